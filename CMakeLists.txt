@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(marrow LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(MARROW_LIBRARIES /usr CACHE PATH "Prefix that holds Eigen, tinygltf, nlohmann json, nanoflann and doctest")
+
+add_compile_options(-Wall -Wextra -Werror)
+if(EMSCRIPTEN)
+  # Eigen vectorises for WASM only through Emscripten's SSE emulation.
+  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
+add_library(marrow_core STATIC ${core_sources})
+target_include_directories(marrow_core PUBLIC wasm)
+target_include_directories(marrow_core SYSTEM PUBLIC ${MARROW_LIBRARIES}/include ${MARROW_LIBRARIES}/include/eigen3)
+
+if(EMSCRIPTEN)
+  file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
+  add_executable(marrow ${binding_sources})
+  target_link_libraries(marrow PRIVATE marrow_core embind)
+  target_link_options(marrow PRIVATE
+    -fwasm-exceptions
+    -sEXPORT_ES6
+    -sALLOW_MEMORY_GROWTH
+    -sMAXIMUM_MEMORY=4GB
+    -sSTACK_SIZE=1MB # the default overflows in Eigen's sparse LDLT
+    -sDYNAMIC_EXECUTION=0 # runs under a content security policy without unsafe-eval
+    -sFILESYSTEM=0
+    "SHELL:--emit-tsd marrow.d.ts")
+else()
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
+  add_executable(core_tests ${test_sources})
+  target_include_directories(core_tests PRIVATE tests/core)
+  target_link_libraries(core_tests PRIVATE marrow_core)
+endif()

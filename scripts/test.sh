@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Every check, cheapest first. Installs the toolchain and Chromium when they are missing.
+set -euo pipefail
+source "$(dirname "$0")/toolchain.sh"
+cd "$ROOT"
+
+step() { printf '\n== %s\n' "$1"; }
+
+install_chromium() {
+  if command -v apt-get >/dev/null && as_root apt-get update && as_root apt-get install -y chromium; then return; fi
+  npx playwright install chromium
+}
+
+step "The committed WASM matches its sources"
+[ "$(scripts/stamp.sh)" = "$(cat web/core/stamp)" ] || fail "web/core is stale: run npm run build:core and commit it."
+
+step "Biome and tsc"
+npm run --silent lint
+
+step "Native tests, with sanitizers"
+scripts/test-core.sh
+
+step "WASM rebuild"
+build wasm
+
+step "clang-format and clang-tidy"
+scripts/lint-core.sh
+
+step "Library and command"
+npx vitest run
+
+step "Page"
+[ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || install_chromium
+npx playwright test

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs the pinned C++ toolchain once a machine and points at it.
+
+COMPILERS=(emscripten=4.0.9 clangxx=21.1.8 clang-tools=21.1.8 cmake=4.4.4 ninja=1.13.2 ccache=4.14)
+# A prefix of their own, for two reasons: Emscripten must not see the compilers' host headers, and
+# its package pins binaryen 117, which lacks options that an optimised link passes.
+LIBRARIES=(eigen=5.0.1 nlohmann_json=3.12.0 nanoflann=1.6.1 doctest=2.5.2 binaryen=121)
+# conda-forge has no tinygltf, so its one header comes out of Debian's package.
+TINYGLTF=libtinygltf-dev=2.7.0+dfsg-2
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+CACHE=${MARROW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/marrow}
+PINS="${COMPILERS[*]} ${LIBRARIES[*]} $TINYGLTF"
+TOOLCHAIN=$CACHE/toolchain-$(sha256sum <<<"$PINS" | cut -c1-12)
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_tinygltf() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  if [ -n "${TINYGLTF_HEADER:-}" ]; then
+    cp "$TINYGLTF_HEADER" "$1/tiny_gltf.h"
+    return
+  fi
+  command -v apt-get >/dev/null || fail "Set TINYGLTF_HEADER to tiny_gltf.h from tinygltf 2.7.0."
+  apt-get download "$TINYGLTF" 2>/dev/null || { as_root apt-get update && apt-get download "$TINYGLTF"; } ||
+    fail "apt has no $TINYGLTF. Set TINYGLTF_HEADER to tiny_gltf.h from tinygltf 2.7.0."
+  dpkg-deb --extract ./*.deb .
+  cp usr/include/tiny_gltf.h "$1"
+)
+
+install_toolchain() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    fail "The C++ toolchain comes from conda-forge: install micromamba, mamba or conda first."
+  echo "Installing the C++ toolchain into $TOOLCHAIN (about 3 GB, once)"
+  rm -rf "$TOOLCHAIN"
+  "$conda" create -q -y -p "$TOOLCHAIN/compilers" --override-channels -c conda-forge "${COMPILERS[@]}"
+  "$conda" create -q -y -p "$TOOLCHAIN/libraries" --override-channels -c conda-forge "${LIBRARIES[@]}"
+  install_tinygltf "$TOOLCHAIN/libraries/include"
+  touch "$TOOLCHAIN/complete"
+}
+
+[ -e "$TOOLCHAIN/complete" ] || install_toolchain
+
+export EM_BINARYEN_ROOT=$TOOLCHAIN/libraries
+export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
+
+# Runs a command with the pinned tools first on PATH. They include a second Node, so PATH is not exported.
+pinned() {
+  PATH=$TOOLCHAIN/compilers/bin:$PATH MARROW_LIBRARIES=$TOOLCHAIN/libraries "$@"
+}
+
+# build PRESET: configures and builds one of CMakePresets.json into build/PRESET.
+build() {
+  local configure=(cmake)
+  [ "$1" = wasm ] && configure=(emcmake cmake)
+  pinned "${configure[@]}" -S "$ROOT" --preset "$1" --log-level=WARNING >/dev/null
+  pinned cmake --build "$ROOT/build/$1" --parallel "$(nproc)"
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "skeleton/skeleton.h"
+#include "volume/solid.h"
+
+namespace marrow {
+
+// What the user knows about the model. Directions are unit vectors in model space.
+struct FitHints {
+  std::optional<bool> humanoid;
+  std::optional<Vec3> up;
+  std::optional<Vec3> front;
+};
+
+struct FittedSkeleton {
+  Skeleton skeleton;  // one root; names are unique
+  bool humanoid = false;
+  std::string plan;            // biped, quadruped, multiped or legless
+  Vec3 up = Vec3::UnitY();     // along a model axis
+  Vec3 front = Vec3::UnitZ();  // along another model axis
+  float confidence = 0;        // 0 to 1
+  std::vector<std::string> warnings;
+};
+
+FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints = {});
+
+}  // namespace marrow

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "skeleton/skeleton.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// Each joint's transform from bind space to posed space. `turns` holds one rotation a joint, about
+// the joint's own bind axes; all identity is the bind pose.
+std::vector<Eigen::Isometry3f> poseSkeleton(const Skeleton& skeleton,
+                                            std::span<const Eigen::Quaternionf> turns);
+
+std::vector<Vec3> blendPositions(std::span<const Vec3> positions, const Weights& weights,
+                                 std::span<const Eigen::Isometry3f> pose);
+
+}  // namespace marrow
