@@ -1,0 +1,74 @@
+#include "geometry/weld.h"
+
+#include <bit>
+#include <limits>
+
+namespace marrow {
+namespace {
+
+using Key = std::array<uint32_t, 3>;
+
+// Open addressing: std::unordered_map allocates a node a key, several times slower at millions of keys.
+template <class KeyOf>
+Groups groupByKey(size_t count, KeyOf keyOf) {
+  constexpr uint32_t free = std::numeric_limits<uint32_t>::max();
+  Groups groups{std::vector<uint32_t>(count)};
+  std::vector<uint32_t> table(std::bit_ceil(count + count / 2 + 1), free);
+  std::vector<Key> keys;
+  for (size_t item = 0; item < count; ++item) {
+    const Key key = keyOf(item);
+    uint64_t hash = 0;
+    for (const uint32_t word : key) hash = (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15U;
+    size_t slot = (hash >> 32U) & (table.size() - 1);
+    while (table[slot] != free && keys[table[slot]] != key) slot = (slot + 1) & (table.size() - 1);
+    if (table[slot] == free) {
+      table[slot] = groups.count++;
+      keys.push_back(key);
+    }
+    groups.of[item] = table[slot];
+  }
+  return groups;
+}
+
+}  // namespace
+
+Groups groupByCell(std::span<const Vec3> points, float side) {
+  return groupByKey(points.size(), [&](size_t point) {
+    // Cells stay floats, which cannot overflow. Adding zero turns -0 into +0.
+    const Vec3 cell = (points[point] / side).array().rint() + 0.0f;
+    return Key{std::bit_cast<uint32_t>(cell.x()), std::bit_cast<uint32_t>(cell.y()),
+               std::bit_cast<uint32_t>(cell.z())};
+  });
+}
+
+Mesh mergeVertices(const Mesh& mesh, const Groups& groups) {
+  Mesh merged{std::vector<Vec3>(groups.count, Vec3::Zero()), mesh.triangles};
+  std::vector<uint32_t> members(groups.count);
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const uint32_t group = groups.of[vertex];
+    merged.positions[group] +=
+        (mesh.positions[vertex] - merged.positions[group]) / static_cast<float>(++members[group]);
+  }
+  for (Triangle& triangle : merged.triangles) {
+    for (uint32_t& corner : triangle) corner = groups.of[corner];
+  }
+  return merged;
+}
+
+void dropRepeatedTriangles(Mesh& mesh) {
+  std::erase_if(mesh.triangles, [](const Triangle& t) { return t[0] == t[1] && t[1] == t[2]; });
+  const Groups alike = groupByKey(mesh.triangles.size(), [&](size_t index) {
+    Key corners = mesh.triangles[index];
+    std::ranges::sort(corners);
+    if (corners[1] == corners[2]) corners[1] = corners[0];
+    return corners;
+  });
+  uint32_t kept = 0;
+  for (size_t index = 0; index < alike.of.size(); ++index) {
+    if (alike.of[index] == kept) mesh.triangles[kept++] = mesh.triangles[index];
+  }
+  mesh.triangles.resize(kept);
+  mesh.triangles.shrink_to_fit();
+}
+
+}  // namespace marrow

@@ -1,0 +1,74 @@
+#include "skeleton/fit.h"
+
+#include <algorithm>
+
+#include "skeleton/assemble.h"
+#include "skeleton/bone_axes.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kWideGap = 0.1f;  // of the body's size
+
+std::string planOf(std::ptrdiff_t legs) {
+  if (legs == 0) return "legless";
+  if (legs <= 2) return "biped";
+  return legs <= 4 ? "quadruped" : "multiped";
+}
+
+bool hasArms(const Solid& solid, const Anatomy& anatomy, const Stance& stance, const Spine& spine) {
+  for (size_t index = 0; index < anatomy.limbs.size(); ++index) {
+    const Limb& limb = anatomy.limbs[index];
+    if (stance.isLeg[index] || limb.carrier >= 0 || limb.curve.length() < 0.15f * solid.size) continue;
+    if (const float arc = attachment(anatomy, limb); arc > spine.hips && arc < spine.head.value_or(0))
+      return true;
+  }
+  return false;
+}
+
+// A rough grade of how much the shape looked like a body. It is not a probability.
+void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
+  float paired = 0;
+  float all = 0;
+  for (const Limb& limb : anatomy.limbs) {
+    all += limb.volume;
+    if (limb.twin >= 0) paired += limb.volume;
+  }
+  fitted.confidence = 0.3f + (solid.mirrored ? 0.2f : 0) + (fitted.plan != "legless" ? 0.15f : 0) +
+                      0.2f * paired / (all + 1e-6f);
+  if (paired == 0 && anatomy.trunk.length() < 6 * meanRadius(solid, anatomy.trunk)) {
+    fitted.confidence = 0.15f;
+    fitted.warnings.emplace_back(
+        "No pair of limbs was found, so this may not be a character. It got a simple chain of joints.");
+  }
+  if (solid.widestGap > kWideGap * solid.size) {
+    fitted.confidence /= 2;
+    fitted.warnings.emplace_back(
+        "The model has parts far apart, and they were rigged as one body. Remove anything that is not the "
+        "character.");
+  }
+}
+
+}  // namespace
+
+FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
+  Anatomy anatomy = findAnatomy(solid);
+  const Stance stance = guessStance(solid, anatomy, hints);
+  if (stance.headAtStart) anatomy.trunk = anatomy.trunk.reversed();
+  const Spine spine = placeSpine(solid, anatomy, stance);
+
+  const Frame& frame = solid.proxy.frame;
+  FittedSkeleton fitted;
+  fitted.plan = planOf(std::ranges::count(stance.isLeg, true));
+  fitted.humanoid = hints.humanoid.value_or(stance.isUpright && fitted.plan == "biped" &&
+                                            hasArms(solid, anatomy, stance, spine));
+  fitted.up = (frame.axes * stance.up).array().round();
+  fitted.front = (frame.axes * stance.front).array().round();
+  fitted.skeleton = assembleSkeleton(solid, anatomy, stance, spine, fitted.humanoid);
+  for (Joint& joint : fitted.skeleton) joint.position = frame.leave(joint.position);
+  alignBoneAxes(fitted.skeleton, fitted.up, fitted.front);
+  judge(solid, anatomy, fitted);
+  return fitted;
+}
+
+}  // namespace marrow

@@ -1,0 +1,124 @@
+#include "skeleton/stance.h"
+
+#include <algorithm>
+
+namespace marrow {
+namespace {
+
+constexpr float kUpPrior = 0.25f;
+constexpr float kUpSide = 0.4f;
+constexpr float kHeadRise = 1.0f;
+constexpr float kHeadBlunt = 1.0f;
+constexpr float kHeadToes = 0.5f;
+constexpr float kFrontPrior = 0.15f;
+
+Vec3 modelAxis(const Solid& solid, const Vec3& axis) {
+  return solid.proxy.frame.axes.transpose() * axis;
+}
+
+// The best of the six model axes by `score`, among those at right angles to `across`.
+template <class Score>
+Vec3 bestAxis(const Solid& solid, const Vec3& across, Score score) {
+  Vec3 best = Vec3::Zero();
+  float most = std::numeric_limits<float>::lowest();
+  for (int index = 0; index < 6; ++index) {
+    const Vec3 axis = modelAxis(solid, (index < 3 ? 1.0f : -1.0f) * Vec3::Unit(index % 3));
+    if (std::abs(axis.dot(across)) > 0.5f) continue;
+    if (const float value = score(axis); value > most) {
+      best = axis;
+      most = value;
+    }
+  }
+  return best;
+}
+
+float lowest(const std::vector<Vec3>& points, const Vec3& up) {
+  return std::ranges::min_element(points, {}, [&](const Vec3& point) { return point.dot(up); })->dot(up);
+}
+
+// By limb: how well it would hold the body up, from zero for one that does not reach the floor.
+std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec3& up) {
+  const float floor = lowest(solid.proxy.mesh.positions, up);
+  std::vector<float> held;
+  for (const Limb& limb : anatomy.limbs) {
+    const float lift = lowest(limb.curve.points(), up) - floor - meanRadius(solid, limb.curve);
+    const float downward = limb.curve.direction(limb.curve.length(), 0).dot(up);
+    const bool stands = limb.carrier < 0 && limb.twin >= 0 && lift < 0.05f * solid.size;
+    held.push_back(stands ? std::max(0.0f, downward) * std::sqrt(limb.volume) : 0);
+  }
+  return held;
+}
+
+// From the left limbs to the right, or the reverse: zero when nothing says.
+Vec3 sideAxis(const Solid& solid, const Anatomy& anatomy) {
+  if (solid.mirrored) return Vec3::UnitX();
+  Vec3 sum = Vec3::Zero();
+  for (const Limb& limb : anatomy.limbs) {
+    if (limb.twin < 0 || limb.carrier >= 0) continue;
+    const Vec3 apart =
+        limb.volume * (limb.curve.start() - anatomy.limbs[limb.twin].curve.start()).normalized();
+    sum += apart.dot(sum) < 0 ? -apart : apart;
+  }
+  return 0.5f * sum.normalized();
+}
+
+// Positive when the trunk's start looks more like a head than its end: a tail tapers and a head does not.
+float bluntness(const Solid& solid, const Curve& trunk) {
+  const float start = meanRadius(solid, trunk.part(0, 0.25f * trunk.length()));
+  const float end = meanRadius(solid, trunk.part(0.75f * trunk.length(), trunk.length()));
+  return (start - end) / (start + end);
+}
+
+// Toes point forward.
+Vec3 toeward(const Anatomy& anatomy, const std::vector<bool>& isLeg) {
+  Vec3 sum = Vec3::Zero();
+  for (size_t limb = 0; limb < isLeg.size(); ++limb) {
+    const Curve& leg = anatomy.limbs[limb].curve;
+    if (isLeg[limb]) sum += leg.direction(0.75f * leg.length(), leg.length());
+  }
+  return sum / std::max(1.0f, static_cast<float>(std::ranges::count(isLeg, true)));
+}
+
+}  // namespace
+
+Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& hints) {
+  const Curve& trunk = anatomy.trunk;
+  const Vec3 side = sideAxis(solid, anatomy);
+  const Vec3 usualUp = modelAxis(solid, Vec3::UnitY());
+  const Vec3 usualFront = modelAxis(solid, Vec3::UnitZ());
+  Stance stance;
+
+  const Vec3 givenFront = modelAxis(solid, hints.front.value_or(Vec3::Zero()));
+  stance.up = hints.up ? modelAxis(solid, *hints.up) : bestAxis(solid, givenFront, [&](const Vec3& up) {
+    float score = kUpPrior * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) -
+                  kUpSide * std::abs(up.dot(side));
+    for (const float held : support(solid, anatomy, up)) score += held;
+    return score;
+  });
+
+  // A leg lifted in a stride is still one, like its twin.
+  const std::vector<float> held = support(solid, anatomy, stance.up);
+  const float most = held.empty() ? 0 : std::ranges::max(held);
+  for (size_t limb = 0; limb < held.size(); ++limb) {
+    const int twin = anatomy.limbs[limb].twin;
+    stance.isLeg.push_back(twin >= 0 && std::max(held[limb], held[twin]) > 0.2f * most + 0.01f);
+  }
+
+  const Vec3 toStart = trunk.direction(0.85f * trunk.length(), 0.15f * trunk.length());
+  const Vec3 toes = toeward(anatomy, stance.isLeg);
+  const float rise = toStart.dot(stance.up);
+  const float blunt = bluntness(solid, trunk);
+  stance.isUpright = std::abs(rise) > 0.75f;
+  stance.headAtStart = kHeadRise * rise + kHeadBlunt * blunt + kHeadToes * toStart.dot(toes) +
+                           0.05f * toStart.dot(usualFront) + 3 * toStart.dot(givenFront) >
+                       0;
+
+  const Vec3 toHead = stance.headAtStart ? toStart : -toStart;
+  stance.front = hints.front ? givenFront : bestAxis(solid, stance.up, [&](const Vec3& front) {
+    const float lead = stance.isUpright ? 0.3f : 1.0f;
+    return front.dot(lead * toHead + toes + kFrontPrior * usualFront) - std::abs(front.dot(side));
+  });
+  return stance;
+}
+
+}  // namespace marrow

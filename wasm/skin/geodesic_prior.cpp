@@ -1,0 +1,157 @@
+#include "skin/geodesic_prior.h"
+
+#include <optional>
+
+#include "geometry/nearest.h"
+#include "volume/distance.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kCredit = 0.3f;
+constexpr float kFacing = 1.0f;
+constexpr float kFacing0 = 0.3f;
+constexpr float kDetour = 1.0f;
+constexpr float kSlack = 1.5f;
+constexpr float kTrim = 0.1f;
+constexpr float kTrimFork = 0.2f;
+constexpr float kSoft = 0.002f;
+constexpr float kFall = 8;
+constexpr float kBehind = 0.3f;
+constexpr float kBeyond = 0.3f;
+constexpr float kInset = 1.0f;
+constexpr float kOutside = 0.3f;
+constexpr float kTrimR = 0.1f;
+constexpr float kMargin = 0.05f;
+
+class Locator {
+ public:
+  explicit Locator(const Voxels& voxels) : voxels_(voxels) {}
+
+  int nearestVoxel(const Vec3& point) {
+    if (const int voxel = voxels_.at(point); voxel >= 0) return voxel;
+    if (!skin_) {
+      std::vector<Vec3> centres;
+      for (int voxel = 0; voxel < voxels_.count(); ++voxel) {
+        if (voxels_.isExposed(voxel)) centres.push_back(voxels_.centre(exposed_.emplace_back(voxel)));
+      }
+      skin_.emplace(std::move(centres));
+    }
+    return exposed_[skin_->nearest(point)];
+  }
+
+ private:
+  const Voxels& voxels_;
+  std::vector<int> exposed_;
+  std::optional<NearestPoints> skin_;
+};
+
+struct Seed {
+  int voxel;
+  float gap;
+};
+
+// Where a bone runs outside the solid, its paths start at the nearest voxel with the gap already paid.
+std::vector<Seed> seedsOf(const Bone& bone, const Solid& solid, Locator& locator) {
+  std::vector<Seed> seeds;
+  for (const Segment& segment : bone.segments) {
+    const int steps = 1 + static_cast<int>(std::min(segment.length(), 2 * solid.size));
+    for (int step = 0; step <= steps; ++step) {
+      const Vec3 point = segment.at(static_cast<float>(step) / static_cast<float>(steps));
+      const int voxel = locator.nearestVoxel(point);
+      seeds.push_back({voxel, (point - solid.voxels.centre(voxel)).norm()});
+    }
+  }
+  return seeds;
+}
+
+std::vector<Vec3> vertexNormals(const Mesh& mesh) {
+  std::vector<Vec3> normals(mesh.positions.size(), Vec3::Zero());
+  std::vector<float> areas(mesh.positions.size(), 1e-12f);
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec3 area = areaVector(mesh, triangle);
+    for (const uint32_t corner : triangle) {
+      normals[corner] += area;
+      areas[corner] += area.norm();
+    }
+  }
+  // Left short of unit length at a crease, where the direction says less.
+  for (size_t vertex = 0; vertex < normals.size(); ++vertex) normals[vertex] /= areas[vertex];
+  return normals;
+}
+
+struct K {
+  float credit = kCredit, facing = kFacing, facing0 = kFacing0, detour = kDetour, slack = kSlack,
+        trim = kTrim, trimFork = kTrimFork, soft = kSoft, fall = kFall, behind = kBehind, beyond = kBeyond,
+        inset = kInset, outside = kOutside, trimR = kTrimR;
+};
+
+// Voxels are too coarse for fingers, so the straight distance is the base and the geodesic adds only its
+// detour.
+float boneDistance(const K& k, const Solid& solid, const Bone& bone, const Vec3& point, const Vec3& normal,
+                   float geodesic) {
+  float straight = kFar;
+  float best = kFar;
+  for (const Segment& whole : bone.segments) {
+    straight = std::min(straight, (point - whole.nearest(point)).norm());
+    const float trim = (bone.segments.size() > 1 ? k.trimFork : k.trim) +
+                       k.trimR * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
+    const Segment segment{whole.from, whole.at(std::max(0.05f, 1 - trim))};
+    const Vec3 foot = segment.nearest(point);
+    const Vec3 away = (point - foot).normalized();
+    const float length = (point - foot).norm();
+    const float along = away.dot((segment.to - segment.from).normalized());
+    const float radius = solid.depthAt(foot);
+    float distance = length - k.credit * std::min(radius, length) + k.soft * solid.size;
+    distance *= 1 + k.facing * std::max(0.0f, k.facing0 * normal.norm() - normal.dot(away));
+    distance *= 1 + (along > 0 ? k.beyond : k.behind) * along * along;
+    if (radius == 0) distance *= 1 + k.outside;
+    best = std::min(best, distance);
+  }
+  return best + k.detour * std::max(0.0f, geodesic - 1.1f * straight - k.slack);
+}
+
+}  // namespace
+
+std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bones) {
+  const K k;
+  const Mesh& mesh = solid.proxy.mesh;
+  const std::vector<Vec3> normals = vertexNormals(mesh);
+  Locator locator(solid.voxels);
+  std::vector<int> homes;
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const int beneath = solid.voxels.at(mesh.positions[vertex] - k.inset * normals[vertex]);
+    homes.push_back(beneath >= 0 ? beneath : locator.nearestVoxel(mesh.positions[vertex]));
+  }
+
+  std::vector<std::vector<Seed>> seeds;
+  Geodesics nearest(solid.voxels);
+  for (const Bone& bone : bones) {
+    for (const Seed& seed : seeds.emplace_back(seedsOf(bone, solid, locator)))
+      nearest.addSource(seed.voxel, seed.gap, 0);
+  }
+  nearest.spread();
+
+  std::vector<Prior> priors(mesh.positions.size());
+  Geodesics own(solid.voxels);
+  const float margin = kMargin * solid.size;
+  for (size_t index = 0; index < bones.size(); ++index) {
+    for (const Seed& seed : seeds[index]) own.addSource(seed.voxel, seed.gap, 0);
+    own.spread([&](int voxel, float distance) { return distance < 1.3f * nearest.distance(voxel) + margin; });
+    for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
+      const float geodesic = own.distance(homes[vertex]);
+      if (geodesic == kFar) continue;
+      const float distance =
+          boneDistance(k, solid, bones[index], mesh.positions[vertex], normals[vertex], geodesic);
+      priors[vertex].influences.offer(bones[index].joint, 1 / distance);
+    }
+    own.clear();
+  }
+  for (Prior& prior : priors) {
+    prior.distance = 1 / prior.influences.all().front().amount;
+    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, k.fall); });
+  }
+  return priors;
+}
+
+}  // namespace marrow
