@@ -23,9 +23,16 @@ if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
   add_executable(marrow ${binding_sources})
   target_link_libraries(marrow PRIVATE marrow_core embind)
+  # JSON handling is most of the code and little of the time.
+  set(compact_sources ${core_sources})
+  list(FILTER compact_sources INCLUDE REGEX "/wasm/io/")
+  list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|placer|ply_table|polygon|stl|text)\\.cpp$")
+  set_source_files_properties(${compact_sources} ${binding_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE
     -fwasm-exceptions
     -sEXPORT_ES6
+    -sENVIRONMENT=web,worker # no Node imports for bundlers to trip on; under Node, web/ passes the binary in
+    -sINCOMING_MODULE_JS_API=wasmBinary,printErr
     -sALLOW_MEMORY_GROWTH
     -sMAXIMUM_MEMORY=4GB
     -sSTACK_SIZE=1MB # the default overflows in Eigen's sparse LDLT

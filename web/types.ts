@@ -17,9 +17,26 @@ export interface MeshInput {
   indices?: ArrayLike<number>;
 }
 
-/** One model: alone, with its side files, or in a zip. Bytes without a name are recognised by content. */
+/**
+ * One model: alone, with its side files, or in a zip. Bytes without a name are recognised by content.
+ * In Node a string is a file's path, and side files are looked for in its folder.
+ */
 export type Input =
-  File | NamedFile | Iterable<File | NamedFile> | Blob | Uint8Array | ArrayBuffer | MeshInput;
+  File | NamedFile | Iterable<File | NamedFile> | Blob | Uint8Array | ArrayBuffer | MeshInput | string;
+
+/** Where to load the library's own files from, when they are not beside its script. */
+export interface AssetUrls {
+  /** `browser-worker.js`, or `node-worker.js` in Node. */
+  worker?: string | URL;
+  /** `marrow.wasm`. */
+  core?: string | URL;
+  /** `draco_decoder_gltf.wasm`, loaded only for files that need it. */
+  draco?: string | URL;
+}
+
+export interface RiggerOptions {
+  assets?: AssetUrls;
+}
 
 export type Stage = 'open' | 'solid' | 'skeleton' | 'skin' | 'write';
 
@@ -37,6 +54,8 @@ export interface CallOptions {
 export interface SkinOptions extends CallOptions {
   influences?: 4 | 8;
   method?: 'auto' | 'geometric';
+  /** A whole number. The geometric method draws no random numbers, so every seed gives one result. */
+  seed?: number;
 }
 
 export interface RigOptions extends SkinOptions {
@@ -96,8 +115,8 @@ export interface Character {
   readonly hasSkeleton: boolean;
   /** Fits a skeleton and weights. An existing rig is replaced. */
   rig(options?: RigOptions): Promise<Rig>;
-  /** Weights for the file's own skeleton. */
-  skin(options?: SkinOptions): Promise<Rig>;
+  /** Weights for the file's own skeleton. `body`, `up` and `front` only override the report's guesses. */
+  skin(options?: RigOptions): Promise<Rig>;
   /** Weights for an edited skeleton, which replaces the current one. */
   reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
   /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
@@ -112,7 +131,7 @@ export interface Rigger {
   /** `open`, `rig`, `export` and `dispose` in one call. */
   rig(input: Input, options?: RigOptions): Promise<RiggedFile>;
   /** `open`, `skin`, `export` and `dispose` in one call. */
-  skin(input: Input, options?: SkinOptions): Promise<RiggedFile>;
+  skin(input: Input, options?: RigOptions): Promise<RiggedFile>;
   /** Ends the worker. */
   dispose(): void;
 }

@@ -1,0 +1,120 @@
+#include "bindings/values.h"
+
+namespace marrow::js {
+namespace {
+
+std::vector<val> itemsOf(const val& array) {
+  return emscripten::vecFromJSArray<val>(array);
+}
+
+std::optional<Picture> toPicture(const val& picture) {
+  if (picture.isUndefined()) return std::nullopt;
+  return Picture{picture["id"].as<int>(), picture["size"].as<size_t>(), picture["mimeType"].as<std::string>()};
+}
+
+std::optional<Vec3> toDirection(const val& vector) {
+  if (vector.isUndefined()) return std::nullopt;
+  return Vec3(toVector<float>(vector).data());
+}
+
+template <class Vector>
+val fromVector(const Vector& vector) {
+  return val::global("Array").call<val>("from", viewOf<float>({vector.data(), Vector::SizeAtCompileTime}));
+}
+
+}  // namespace
+
+std::string_view asText(const Bytes& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+GltfParts toGltfParts(const val& parts) {
+  GltfParts result;
+  result.json = parts["json"].as<std::string>();
+  for (const val& view : itemsOf(parts["views"])) result.views.push_back(toVector<uint8_t>(view));
+  for (const val& picture : itemsOf(parts["pictures"])) result.pictures.push_back(toPicture(picture));
+  for (const val& item : itemsOf(parts["decoded"])) {
+    result.decoded.push_back({item["mesh"].as<size_t>(), item["primitive"].as<size_t>(), item["attribute"].as<std::string>(),
+                              item["count"].as<size_t>(), toVector<uint8_t>(item["bytes"])});
+  }
+  return result;
+}
+
+FitHints toHints(const val& hints) {
+  FitHints result;
+  if (!hints["humanoid"].isUndefined()) result.humanoid = hints["humanoid"].as<bool>();
+  result.up = toDirection(hints["up"]);
+  result.front = toDirection(hints["front"]);
+  return result;
+}
+
+Skeleton toSkeleton(const val& joints) {
+  Skeleton skeleton;
+  for (const val& joint : itemsOf(joints)) {
+    skeleton.push_back({joint["name"].as<std::string>(), joint["parent"].as<int>(), Vec3(toVector<float>(joint["position"]).data()),
+                        Eigen::Quaternionf(toVector<float>(joint["rotation"]).data()).normalized(), joint["deforms"].as<bool>()});
+  }
+  return skeleton;
+}
+
+Weights toWeights(const val& rig) {
+  return {rig["influences"].as<int>(), toVector<uint16_t>(rig["skinIndices"]), toVector<float>(rig["skinWeights"])};
+}
+
+val fromSkeleton(const Skeleton& skeleton) {
+  val joints = val::array();
+  for (const Joint& joint : skeleton) {
+    val item = val::object();
+    item.set("name", joint.name);
+    item.set("parent", joint.parent);
+    item.set("position", fromVector(joint.position));
+    item.set("rotation", fromVector(joint.rotation.coeffs()));
+    item.set("deforms", joint.deforms);
+    joints.call<void>("push", item);
+  }
+  return joints;
+}
+
+val fromWeights(const Weights& weights) {
+  val result = val::object();
+  result.set("influences", weights.influences);
+  result.set("skinIndices", copyOf<uint16_t>(weights.joints));
+  result.set("skinWeights", copyOf<float>(weights.amounts));
+  return result;
+}
+
+val fromFit(const FittedSkeleton& fit) {
+  val result = val::object();
+  result.set("joints", fromSkeleton(fit.skeleton));
+  result.set("humanoid", fit.humanoid);
+  result.set("plan", fit.plan);
+  result.set("up", fromVector(fit.up));
+  result.set("front", fromVector(fit.front));
+  result.set("confidence", fit.confidence);
+  result.set("warnings", fromStrings(fit.warnings));
+  return result;
+}
+
+val fromStrings(const std::vector<std::string>& strings) {
+  return val::array(strings);
+}
+
+val fromGlb(const Glb& glb, const val& pictures) {
+  val file = val::global("Uint8Array").new_(static_cast<double>(glb.size));
+  for (const Glb::Piece& piece : glb.pieces) {
+    file.call<void>("set", piece.bytes ? viewOf<uint8_t>(*piece.bytes) : pictures[piece.picture], static_cast<double>(piece.offset));
+  }
+  return file;
+}
+
+std::optional<std::string> ScriptedSideFiles::library(const std::string& name, bool required) {
+  const val bytes = files_.call<val>("library", name, required);
+  if (bytes.isUndefined()) return std::nullopt;
+  return std::string(asText(toVector<uint8_t>(bytes)));
+}
+
+std::optional<Picture> ScriptedSideFiles::picture(const std::string& name, const std::string& library) {
+  return toPicture(files_.call<val>("picture", name, library));
+}
+
+}  // namespace marrow::js

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/glb.h"
+#include "io/gltf.h"
+#include "skeleton/fit.h"
+#include "skin/weights.h"
+
+// Copies between JavaScript's plain data, typed in web/worker/core.ts, and the core's values.
+namespace marrow::js {
+
+using emscripten::val;
+
+template <class T>
+std::vector<T> toVector(const val& numbers) {
+  return emscripten::convertJSArrayToNumberVector<T>(numbers);
+}
+
+// A typed array over WASM memory: valid only until that memory is freed or grows.
+template <class T>
+val viewOf(std::span<const T> values) {
+  return val(emscripten::typed_memory_view(values.size(), values.data()));
+}
+
+template <class T>
+val copyOf(std::span<const T> values) {
+  return viewOf(values).template call<val>("slice");
+}
+
+std::string_view asText(const Bytes& bytes);
+GltfParts toGltfParts(const val& parts);
+FitHints toHints(const val& hints);
+Skeleton toSkeleton(const val& joints);
+Weights toWeights(const val& rig);
+
+val fromSkeleton(const Skeleton& skeleton);
+val fromWeights(const Weights& weights);
+val fromFit(const FittedSkeleton& fit);
+val fromStrings(const std::vector<std::string>& strings);
+
+// Joins the pieces in JavaScript's memory. `pictures` holds their bytes by id.
+val fromGlb(const Glb& glb, const val& pictures);
+
+class ScriptedSideFiles : public SideFiles {
+ public:
+  explicit ScriptedSideFiles(val files) : files_(std::move(files)) {}
+
+  std::optional<std::string> library(const std::string& name, bool required) override;
+  std::optional<Picture> picture(const std::string& name, const std::string& library) override;
+
+ private:
+  val files_;
+};
+
+}  // namespace marrow::js

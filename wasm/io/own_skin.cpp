@@ -1,0 +1,150 @@
+#include "io/own_skin.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "io/limits.h"
+#include "io/placer.h"
+#include "io/text.h"
+
+namespace marrow {
+namespace {
+
+// `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, but not `Tendril` or `bend`.
+bool namesATip(const std::string& name) {
+  const auto is = [&](size_t i, int (*test)(int)) { return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0; };
+  for (size_t i = 0; i < name.size(); ++i) {
+    const std::string word = lowercase(name.substr(i, 3));
+    const bool starts = i == 0 || !is(i - 1, std::isalpha) || (is(i, std::isupper) && !is(i - 1, std::isupper));
+    if ((word == "end" || word == "nub") && starts && !is(i + 3, std::islower)) return true;
+  }
+  return false;
+}
+
+// Fills in names and parents. The skin's own order is kept, except that parents come first.
+void orderJoints(const Asset& asset, OwnSkin& own) {
+  const std::vector<int>& nodes = asset.model.skins[0].joints;
+  std::vector<int> slotOf(asset.model.nodes.size(), -1);
+  for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
+  std::vector<int> jointOf(slotOf.size(), -1);
+  for (const int start : nodes) {
+    std::vector<int> chain;
+    int above = start;
+    for (; above >= 0 && jointOf[above] < 0; above = asset.tree.parents[above]) {
+      if (slotOf[above] >= 0) chain.push_back(above);
+    }
+    for (int parent = above < 0 ? -1 : jointOf[above]; !chain.empty(); chain.pop_back()) {
+      const int node = chain.back();
+      const std::string& name = asset.model.nodes[node].name;
+      if (parent >= 0) own.skeleton[parent].deforms = true;
+      own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
+                              .parent = parent,
+                              .deforms = parent < 0 || !namesATip(name)});
+      own.slots.push_back(slotOf[node]);
+      parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
+    }
+  }
+}
+
+// The skin's joints go where their inverse binds say, and carry the other nodes along.
+std::vector<Transform> bindPose(const Asset& asset, std::span<const Transform> inverseBinds, const Transform& fromBindSpace) {
+  std::vector<Transform> worlds = asset.tree.worlds;
+  std::vector<bool> isJoint(worlds.size());
+  for (size_t slot = 0; slot < inverseBinds.size(); ++slot) {
+    const int node = asset.model.skins[0].joints[slot];
+    worlds[node] = fromBindSpace * inverseBinds[slot].inverse();
+    isJoint[node] = true;
+  }
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (!isJoint[node] && parent >= 0) worlds[node] = worlds[parent] * asset.tree.locals[node];
+  }
+  return worlds;
+}
+
+// The chamfer distance between the joints and a sample of the vertices.
+double misfit(const Asset& asset, std::span<const Transform> worlds) {
+  constexpr size_t kSamples = 2000;
+  const std::vector<int>& joints = asset.model.skins[0].joints;
+  const std::vector<Vec3>& positions = asset.mesh.positions;
+  const size_t step = positions.size() / kSamples + 1;
+  Eigen::MatrixXd distances(joints.size(), (positions.size() + step - 1) / step);
+  for (int sample = 0; sample < distances.cols(); ++sample) {
+    for (int joint = 0; joint < distances.rows(); ++joint) {
+      distances(joint, sample) = (worlds[joints[joint]].translation() - positions[sample * step].cast<double>()).norm();
+    }
+  }
+  return distances.rowwise().minCoeff().mean() + distances.colwise().minCoeff().mean();
+}
+
+bool isInvertible(const Transform& transform) {
+  return transform.matrix().allFinite() && transform.inverse().matrix().allFinite();
+}
+
+bool isBound(const Asset& asset) {
+  return std::ranges::any_of(asset.placements, [&](const Placement& placement) {
+    return isSkinned(asset.model.nodes[placement.node], asset.primitive(placement, placement.sets[0].primitives[0]));
+  });
+}
+
+// With nothing bound, only the fit can tell whether the mesh stands in the pose of the nodes or of the
+// inverse binds. The nodes win unless they are clearly worse, because then the mesh does not move.
+std::optional<Transform> fitBindSpace(const Asset& asset, std::span<const Transform> inverseBinds) {
+  std::optional<Transform> best;
+  double least = 0.8 * misfit(asset, asset.tree.worlds);
+  for (const Transform& space : {Transform::Identity(), asset.tree.worlds[asset.placements[0].node]}) {
+    if (!isInvertible(space)) continue;
+    if (const double distance = misfit(asset, bindPose(asset, inverseBinds, space)); distance < least) {
+      least = distance;
+      best = space;
+    }
+  }
+  return best;
+}
+
+void choosePose(const Asset& asset, OwnSkin& own) {
+  own.worlds = asset.tree.worlds;
+  const auto& skin = asset.model.skins[0];
+  const std::vector<Transform> inverseBinds = readInverseBinds(asset.model, skin);
+  const auto skinning = [&](size_t slot) -> Transform { return own.worlds[skin.joints[slot]] * inverseBinds[slot]; };
+  const Transform atRoot = skinning(own.slots[0]);
+  if (!std::ranges::all_of(inverseBinds, isInvertible) || !isInvertible(atRoot)) return;
+
+  Box box;
+  for (const Vec3& position : asset.mesh.positions) box.extend(position);
+  const Transform back = atRoot.inverse();
+  const auto agrees = [&](const Transform& transform) { return agreeOn(box, Transform::Identity(), transform); };
+  if (std::ranges::all_of(own.slots, [&](size_t slot) { return agrees(skinning(slot) * back); })) {
+    own.fromBindSpace = agrees(atRoot) ? Transform::Identity() : atRoot;
+    return;
+  }
+  // Inverse binds that are all alike say nothing of where the joints were.
+  const auto isLikeFirst = [&](const Transform& bind) { return bind.isApprox(inverseBinds[0]); };
+  if (std::ranges::all_of(inverseBinds, isLikeFirst)) return;
+  own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, inverseBinds);
+  if (!own.fromBindSpace) return;
+  own.worlds = bindPose(asset, inverseBinds, *own.fromBindSpace);
+  own.mesh = gatherMesh(asset, own.worlds);
+  own.warnings.emplace_back("Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
+}
+
+}  // namespace
+
+OwnSkin readOwnSkin(const Asset& asset) {
+  if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) {
+    throw Error("NO_SKELETON", "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF.");
+  }
+  OwnSkin own;
+  orderJoints(asset, own);
+  choosePose(asset, own);
+  for (size_t joint = 0; joint < own.slots.size(); ++joint) {
+    const Transform& world = own.worlds[asset.model.skins[0].joints[own.slots[joint]]];
+    own.skeleton[joint].position = world.translation().cast<float>();
+    own.skeleton[joint].rotation = rotationOf(world).cast<float>();
+    if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");
+  }
+  return own;
+}
+
+}  // namespace marrow

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/open.h"
+
+namespace marrow {
+
+// Where a viewer puts each vertex of a set: by its skin if it has one, else by its node.
+class Placer {
+ public:
+  // `worlds` has a transform for each node.
+  Placer(const Asset& asset, const Placement& placement, const VertexSet& set, std::span<const Transform> worlds);
+
+  [[nodiscard]] Transform at(size_t vertex) const;
+  [[nodiscard]] bool mirrors() const { return transforms_[0].linear().determinant() < 0; }
+  [[nodiscard]] bool movesNothing() const;
+
+ private:
+  struct Influences {
+    std::vector<float> joints;
+    std::vector<float> weights;
+  };
+
+  void readInfluences(const Model& model, const tinygltf::Primitive& primitive, size_t count);
+
+  std::vector<Transform> transforms_;  // one for all vertices, or one a joint
+  std::vector<Influences> influences_;  // four a vertex in each
+};
+
+// Whether the node has a skin and the primitive has weights for it.
+bool isSkinned(const tinygltf::Node& node, const tinygltf::Primitive& primitive);
+
+// Identities when the skin states none.
+std::vector<Transform> readInverseBinds(const Model& model, const tinygltf::Skin& skin);
+
+// Whether two transforms put a box in the same place, up to the rounding of a chain of floats.
+bool agreeOn(const Box& box, const Transform& a, const Transform& b);
+
+}  // namespace marrow

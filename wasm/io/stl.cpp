@@ -1,0 +1,128 @@
+#include "io/stl.h"
+
+#include <bit>
+#include <cstring>
+
+#include "io/distinct.h"
+#include "io/limits.h"
+#include "io/surface.h"
+#include "io/text.h"
+
+namespace marrow {
+namespace {
+
+constexpr size_t kHeaderSize = 84;
+constexpr size_t kFacetSize = 50;
+constexpr uint32_t kUncoloured = 0x8000;
+
+template <class T>
+T load(std::string_view file, size_t offset) {
+  T value;
+  std::memcpy(&value, file.data() + offset, sizeof value);
+  return value;
+}
+
+class Facets {
+ public:
+  // `colour` has five bits a channel, red lowest.
+  void addCorner(const std::array<float, 3>& xyz, uint32_t colour = kUncoloured) {
+    const auto bits = [&](int axis) { return std::bit_cast<uint32_t>(xyz[axis] + 0.0F); };  // -0 becomes 0
+    indices_.push_back(corners_.add({bits(0), bits(1), bits(2), colour}));
+    coloured_ |= colour != kUncoloured;
+  }
+
+  void moveTo(Document& document, const std::string& name) {
+    std::vector<Surface> surfaces(1);
+    Surface& surface = surfaces[0];
+    for (const auto& [x, y, z, colour] : corners_.keys()) {
+      surface.positions.emplace_back(std::bit_cast<float>(x), std::bit_cast<float>(y), std::bit_cast<float>(z));
+      if (!coloured_) continue;
+      const uint32_t rgb = colour == kUncoloured ? 0x7FFF : colour;
+      surface.colours.emplace_back(Eigen::Vector4f(rgb & 31, rgb >> 5 & 31, rgb >> 10 & 31, 31) / 31);
+    }
+    surface.indices = std::move(indices_);
+    *this = {};
+    addObject(document, name, std::move(surfaces));
+  }
+
+ private:
+  Distinct<4> corners_;
+  std::vector<uint32_t> indices_;
+  bool coloured_ = false;
+};
+
+// Materialise announces itself in the header and clears the top bit of a coloured facet. VisCAM and
+// SolidView set that bit, and put blue lowest.
+uint32_t facetColour(uint32_t bits, bool materialise) {
+  if (((bits & kUncoloured) != 0) == materialise) return kUncoloured;
+  return materialise ? bits : (bits >> 10 & 31) | (bits & 31 << 5) | (bits & 31) << 10;
+}
+
+Document readBinary(std::string_view file, const std::string& name) {
+  if (file.size() < kHeaderSize) throw damaged("it is too short to be an STL file");
+  const size_t room = (file.size() - kHeaderSize) / kFacetSize;
+  size_t count = load<uint32_t>(file, kHeaderSize - 4);
+  if (count == 0) count = room;  // streaming writers leave the count unset
+  if (count > room) {
+    throw damaged("it claims " + std::to_string(count) + " triangles but is cut short after " + std::to_string(room));
+  }
+  kTriangleLimit.check(count);
+  const bool materialise = file.substr(0, kHeaderSize).find("COLOR=") != std::string_view::npos;
+  Facets facets;
+  for (size_t facet = kHeaderSize; facet < kHeaderSize + count * kFacetSize; facet += kFacetSize) {
+    const uint32_t colour = facetColour(load<uint16_t>(file, facet + 48), materialise);
+    for (size_t corner = 1; corner <= 3; ++corner) {
+      facets.addCorner(load<std::array<float, 3>>(file, facet + 12 * corner), colour);
+    }
+  }
+  Document document;
+  facets.moveTo(document, name);
+  return document;
+}
+
+Document readAscii(std::string_view file, const std::string& name) {
+  Document document;
+  Facets facets;
+  std::string solid = name;
+  std::vector<std::array<float, 3>> loop;
+  size_t triangles = 0;
+  Lines lines(file);
+  while (auto line = lines.next()) {
+    // Some writers put a whole facet on one line.
+    for (std::string word; !(word = lowercase(takeWord(*line))).empty() && word != "endsolid";) {
+      if (word == "solid") {
+        facets.moveTo(document, solid);
+        solid = trim(*line).empty() ? name : toUtf8(trim(*line));
+        break;
+      }
+      if (word == "vertex") {
+        loop.push_back({lines.takeCoordinate(*line), lines.takeCoordinate(*line), lines.takeCoordinate(*line)});
+      } else if (word == "endloop") {
+        if (loop.size() < 3) throw lines.fault("ends a facet of fewer than three corners");
+        kTriangleLimit.check(triangles += loop.size() - 2);
+        for (size_t i = 2; i < loop.size(); ++i) {
+          for (const size_t corner : {size_t{0}, i - 1, i}) facets.addCorner(loop[corner]);
+        }
+        loop.clear();
+      }
+    }
+  }
+  if (!loop.empty()) throw damaged("it is cut short in the middle of a facet");
+  facets.moveTo(document, solid);
+  return document;
+}
+
+// Many binary files begin with "solid" too, but their triangle count always holds a zero byte.
+bool isAscii(std::string_view file) {
+  std::string_view start = Lines(file).rest();
+  const bool hasCount = file.size() >= kHeaderSize && file[kHeaderSize - 1] == 0;
+  return !hasCount && lowercase(takeWord(start).substr(0, 5)) == "solid";
+}
+
+}  // namespace
+
+Document readStl(std::string_view file, const std::string& name) {
+  return isAscii(file) ? readAscii(file, name) : readBinary(file, name);
+}
+
+}  // namespace marrow

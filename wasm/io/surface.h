@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/mesh.h"
+#include "io/document.h"
+
+namespace marrow {
+
+enum class Drawing : uint8_t { Points = 0, Lines = 1, Triangles = 4 };
+
+// One primitive from a format other than glTF. An attribute is empty or has a value for each position.
+struct Surface {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;             // any length; zero where unknown
+  std::vector<Eigen::Vector2f> uvs;      // origin at the bottom left
+  std::vector<Eigen::Vector4f> colours;  // sRGB and alpha, 0 to 1
+  std::vector<uint32_t> indices;
+  Drawing drawing = Drawing::Triangles;
+  std::optional<int> material;  // a plain matte one when absent
+};
+
+// Adds a named node, whose mesh holds those of the surfaces that draw something, to the document's scene.
+void addObject(Document& document, const std::string& name, std::vector<Surface> surfaces);
+
+// A material as these formats assume it: not metal, and seen from both sides.
+Json matteMaterial(const std::string& name);
+
+// Returns the index of a texture that shows the picture.
+int addTexture(Document& document, const Picture& picture, const std::string& name, bool clamped = false);
+
+// Bare arrays as a document. The indices are checked when it is opened.
+Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices);
+
+}  // namespace marrow

@@ -1,0 +1,224 @@
+#include "io/write.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "io/bake.h"
+#include "io/channel.h"
+#include "io/node_editor.h"
+#include "io/placer.h"
+#include "io/prune.h"
+
+namespace marrow {
+namespace {
+
+constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
+
+// Patches a copy of the source's JSON, so that all it does not know survives. The rig is skin 0.
+class Writer {
+ public:
+  explicit Writer(const Asset& asset) : asset_(asset), out_(asset.document), nodes_(out_.json, asset.tree) {}
+
+  void dropOldRig(const OldRig& old) {
+    dropRigData(out_, old);
+    for (const int node : asset_.tree.order) {
+      if (old.removed[node]) nodes_.remove(node);
+      if (!old.lifted[node]) continue;
+      nodes_.move(node, -1);
+      setTransform(nodes_[node], asset_.tree.worlds[node]);
+    }
+    for (Json& node : items(out_.json, "nodes")) {
+      if (Json* skin = findMember(node, "skin")) *skin = skin->get<int>() + 1;
+    }
+    const int last = append(out_.json, "skins", Json::object());
+    const auto skins = items(out_.json, "skins");
+    std::rotate(skins.begin(), skins.begin() + last, skins.end());
+  }
+
+  void addSkeleton(const Skeleton& skeleton) {
+    std::vector<Transform> worlds;
+    for (const Joint& joint : skeleton) {
+      worlds.push_back(compose(joint.position.cast<double>(), joint.rotation.coeffs().cast<double>(), Eigen::Vector3d::Ones()));
+      Json node;
+      node["name"] = joint.name;
+      setTransform(node, joint.parent < 0 ? worlds.back() : worlds[joint.parent].inverse() * worlds.back());
+      joints_.push_back(nodes_.add(std::move(node), joint.parent < 0 ? -1 : joints_[joint.parent]));
+    }
+    skin()["name"] = "Skeleton";
+    skin()["joints"] = joints_;
+    setInverseBinds(worlds);
+    skin()["skeleton"] = showJoints();
+  }
+
+  void keepSkeleton(const OwnSkin& own) {
+    joints_ = asset_.model.skins[0].joints;
+    keepsSkeleton_ = true;
+    showJoints();
+    if (own.fromBindSpace) return;
+    std::vector<Transform> worlds;
+    worlds.reserve(joints_.size());
+    for (const int joint : joints_) worlds.push_back(own.worlds[joint]);
+    setInverseBinds(worlds);
+  }
+
+  // Children come first, so that a mesh whose only children were meshes is free to move too.
+  Document bindMeshes(std::span<const Transform> worlds, const Weights& weights) && {
+    const std::vector<int> meshes = bakeMeshes(worlds, weights);
+    const std::vector<bool> anchored = findAnchored();
+    NodeNames names(out_.json, {});
+    std::map<size_t, std::vector<int>> heirs;
+    for (size_t end = meshes.size(); end > 0;) {
+      const int node = asset_.placements[end - 1].node;
+      size_t begin = end;
+      while (begin > 0 && asset_.placements[begin - 1].node == node) --begin;
+      heirs[node] = bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
+      end = begin;
+    }
+    redirectMorphs(heirs);
+    const auto isInstanced = [](const Json& node) { return member(node, "extensions").contains(kInstancing); };
+    if (std::ranges::none_of(items(out_.json, "nodes"), isInstanced)) undeclareExtension(out_, kInstancing);
+    prune(out_, nodes_.commit());
+    return std::move(out_);
+  }
+
+ private:
+  Json& skin() { return out_.json["skins"][0]; }
+
+  void setInverseBinds(std::span<const Transform> worlds) {
+    std::vector<Eigen::Matrix4f> matrices;
+    for (const Transform& world : worlds) {
+      matrices.emplace_back(world.inverse().matrix().cast<float>());
+      if (!matrices.back().allFinite()) matrices.back().setIdentity();  // a joint scaled to nothing
+    }
+    skin()["inverseBindMatrices"] = addAccessor(out_, toBytes(matrices), gl::kFloat, 16);
+  }
+
+  // glTF wants the joints under one root, in every scene that shows a mesh. Returns that root.
+  int showJoints() {
+    std::set<int> roots;
+    for (const int joint : joints_) roots.insert(nodes_.rootOf(joint));
+    int root = *roots.begin();
+    if (roots.size() > 1) {
+      Json armature;
+      armature["name"] = NodeNames(out_.json, {}).claim("Armature", "_root");
+      root = nodes_.add(std::move(armature));
+      for (const int old : roots) nodes_.move(old, root);
+      skin().erase("skeleton");
+    }
+    for (const Placement& placement : asset_.placements) nodes_.show(root, asset_.tree.scenes[placement.node]);
+    return root;
+  }
+
+  // Returns each placement's mesh: its own if no other node needs that, else a copy.
+  std::vector<int> bakeMeshes(std::span<const Transform> worlds, const Weights& weights) {
+    std::set<int> taken;
+    for (const int node : asset_.tree.order) {
+      if (!asset_.tree.shown[node]) taken.insert(asset_.model.nodes[node].mesh);
+    }
+    std::vector<int> meshes;
+    for (const Placement& placement : asset_.placements) {
+      int mesh = asset_.model.nodes[placement.node].mesh;
+      if (!taken.insert(mesh).second) mesh = append(out_.json, "meshes", nullptr);
+      Json baked = bakeMesh(out_, asset_, placement, worlds, weights);
+      out_.json["meshes"][mesh] = std::move(baked);
+      meshes.push_back(mesh);
+    }
+    return meshes;
+  }
+
+  // The nodes whose transform matters apart from their mesh.
+  std::vector<bool> findAnchored() {
+    std::vector<bool> anchored;
+    for (const Json& node : items(out_.json, "nodes")) {
+      anchored.push_back(node.contains("camera") || member(node, "extensions").contains("KHR_lights_punctual"));
+    }
+    for (const int joint : joints_) anchored[joint] = true;
+    for (const Json& clip : items(out_.json, "animations")) {
+      for (const Json& channel : items(clip, "channels")) {
+        const auto target = channelTarget(channel, anchored.size());
+        if (target && target->moves) anchored[target->node] = true;
+      }
+    }
+    return anchored;
+  }
+
+  // A skinned mesh belongs on a root without a transform. The node becomes one unless something else
+  // depends on it, and further instances get nodes of their own. Returns the nodes that show its meshes.
+  std::vector<int> bindNode(int node, std::span<const int> meshes, bool anchored, NodeNames& names) {
+    const tinygltf::Node& source = asset_.model.nodes[node];
+    const bool inPlace = (keepsSkeleton_ && source.skin >= 0) ||
+                         (!anchored && asset_.tree.parents[node] < 0 && asset_.tree.locals[node].matrix().isIdentity(0));
+    const bool leaves = !inPlace && !anchored && !nodes_.hasChildren(node);
+    if (leaves) {
+      nodes_.move(node, -1);
+      setTransform(nodes_[node], Transform::Identity());
+    }
+    eraseExtension(nodes_[node], kInstancing);
+    for (const char* key : {"mesh", "skin", "weights"}) nodes_[node].erase(key);
+
+    std::vector<int> heirs;
+    for (const int mesh : meshes) {
+      const bool isNew = !heirs.empty() || (!inPlace && !leaves);
+      const int heir = heirs.emplace_back(isNew ? nodes_.add(Json::object()) : node);
+      if (isNew) nodes_[heir]["name"] = names.claim(source.name.empty() ? "Mesh" : source.name, "_mesh");
+      nodes_.show(heir, asset_.tree.scenes[node]);
+      nodes_[heir]["mesh"] = mesh;
+      nodes_[heir]["skin"] = 0;
+      setOrErase(nodes_[heir], "weights", source.weights);
+    }
+    return heirs;
+  }
+
+  void redirectMorphs(const std::map<size_t, std::vector<int>>& heirs) {
+    for (Json& clip : items(out_.json, "animations")) {
+      Json channels = Json::array();
+      for (Json& channel : items(clip, "channels")) {
+        const auto target = channelTarget(channel, asset_.model.nodes.size());
+        if (!target || !target->morphs || !heirs.contains(target->node)) {
+          channels.push_back(channel);
+          continue;
+        }
+        for (const int heir : heirs.at(target->node)) {
+          retarget(channel, heir);
+          channels.push_back(channel);
+        }
+      }
+      clip["channels"] = std::move(channels);
+    }
+  }
+
+  const Asset& asset_;
+  Document out_;
+  NodeEditor nodes_;
+  std::vector<int> joints_;
+  bool keepsSkeleton_ = false;
+};
+
+}  // namespace
+
+void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) {
+  NodeNames names(asset.document.json, old.removed);
+  for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
+}
+
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights) {
+  const OldRig old = findOldRig(asset);
+  makeNamesUnique(asset, old, skeleton);
+  Writer writer(asset);
+  writer.dropOldRig(old);
+  writer.addSkeleton(skeleton);
+  return std::move(writer).bindMeshes(asset.tree.worlds, weights);
+}
+
+Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights) {
+  for (uint16_t& joint : weights.joints) joint = own.slots[joint];
+  std::vector<Transform> worlds = own.worlds;
+  const Transform toBindSpace = own.fromBindSpace.value_or(Transform::Identity()).inverse();
+  for (Transform& world : worlds) world = toBindSpace * world;
+  Writer writer(asset);
+  writer.keepSkeleton(own);
+  return std::move(writer).bindMeshes(worlds, weights);
+}
+
+}  // namespace marrow

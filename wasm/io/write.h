@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/old_rig.h"
+#include "io/open.h"
+#include "io/own_skin.h"
+#include "skeleton/skeleton.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// Renames the joints whose name another node, or an earlier joint, would share.
+void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
+
+// The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights);
+
+// The asset with every mesh bound to its own first skin. The weights index `own.skeleton`.
+Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights);
+
+}  // namespace marrow

@@ -1,0 +1,32 @@
+import { createRiggerOn } from './client/rigger.js';
+import type { Rigger, RiggerOptions } from './types.js';
+
+export * from './api.js';
+
+/** Makes a rigger. Its worker starts on first use. */
+export function createRigger(options?: RiggerOptions): Rigger {
+  return createRiggerOn(
+    {
+      readsPaths: false,
+      resolveUrl: (url) => new URL(url, location.href).href,
+      portable: async (blob) => blob,
+      spawn(url, { onReply, onCrash }) {
+        // Bundlers find the worker only in this literal form.
+        const worker = url
+          ? new Worker(url, { type: 'module' })
+          : new Worker(new URL('./browser-worker.js', import.meta.url), { type: 'module' });
+        worker.onmessage = (event) => onReply(event.data);
+        worker.onerror = (event) => {
+          event.preventDefault();
+          onCrash(event.message ?? 'its script did not load');
+        };
+        return {
+          post: (request) => worker.postMessage(request),
+          setBusy() {},
+          end: () => worker.terminate(),
+        };
+      },
+    },
+    options,
+  );
+}

@@ -1,0 +1,138 @@
+import { availableParallelism } from 'node:os';
+import { extname } from 'node:path';
+import { parseArgs } from 'node:util';
+import { invalidArgument } from '../errors.js';
+import { resolveOptions } from '../options.js';
+import type { RigOptions } from '../types.js';
+
+export interface Batch {
+  verb: 'rig' | 'skin';
+  files: string[];
+  destination: { file: string } | { directory: string };
+  options: RigOptions;
+  jobs: number;
+  json: boolean;
+  skipExisting: boolean;
+}
+
+export interface Serve {
+  verb: 'serve';
+  port?: number;
+  open: boolean;
+}
+
+export type Command = Batch | Serve | { verb: 'help' } | { verb: 'version' };
+
+const TEXT = { type: 'string' } as const;
+const SWITCH = { type: 'boolean' } as const;
+const BATCH_FLAGS = {
+  output: { ...TEXT, short: 'o' },
+  'out-dir': TEXT,
+  format: TEXT,
+  body: TEXT,
+  up: TEXT,
+  front: TEXT,
+  influences: TEXT,
+  method: TEXT,
+  seed: TEXT,
+  jobs: TEXT,
+  'skip-existing': SWITCH,
+  json: SWITCH,
+};
+const SERVE_FLAGS = { port: TEXT, open: SWITCH };
+const GENERAL_FLAGS = { help: { ...SWITCH, short: 'h' }, version: { ...SWITCH, short: 'v' } };
+// Each worker holds a whole model.
+const MAX_DEFAULT_JOBS = 4;
+
+type Flags = Partial<Record<keyof typeof BATCH_FLAGS | keyof typeof SERVE_FLAGS, string>>;
+type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
+
+/** parseArgs's own strict mode would refuse `--up -z`. A switch that is set has the value ''. */
+function checkFlags(tokens: Token[], verb: string, allowed: Record<string, { type: string }>): Flags {
+  const flags: Record<string, string> = {};
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue;
+    const { name, rawName, value } = token;
+    const type = Object.hasOwn(allowed, name) ? allowed[name]?.type : undefined;
+    if (!type) throw invalidArgument(`marrow ${verb} has no option ${rawName}.`);
+    if (type === 'boolean' && value !== undefined) throw invalidArgument(`${rawName} takes no value.`);
+    if (type === 'string' && (!value || (value.startsWith('--') && !token.inlineValue))) {
+      throw invalidArgument(`${rawName} needs a value.`);
+    }
+    flags[name] = value ?? '';
+  }
+  return flags;
+}
+
+function wholeNumber(
+  flags: Flags,
+  name: keyof Flags,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): number | undefined {
+  const text = flags[name];
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
+  throw invalidArgument(`--${name} must be a whole number ${range}, not "${text}".`);
+}
+
+function destinationOf(
+  { output, 'out-dir': directory, format }: Flags,
+  files: string[],
+): Batch['destination'] {
+  if (format !== undefined && format.toLowerCase() !== 'glb')
+    throw invalidArgument(`--format must be glb, not "${format}".`);
+  if (output && directory) throw invalidArgument('Give -o or --out-dir, not both.');
+  if (directory) return { directory };
+  if (!output) throw invalidArgument('Say where to write: -o OUT.glb, or --out-dir DIR.');
+  if (files.length > 1) throw invalidArgument('-o takes one input file. Use --out-dir for several.');
+  if (extname(output).toLowerCase() !== '.glb')
+    throw invalidArgument(`Marrow writes only GLB: "${output}" must end in .glb.`);
+  return { file: output };
+}
+
+/** `Z` means `+z`. */
+const axisOf = (text?: string) => text?.toLowerCase().replace(/^[xyz]$/, '+$&');
+
+function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
+  if (files.length === 0) throw invalidArgument(`marrow ${verb} needs at least one file.`);
+  const { body, method, influences } = flags;
+  const options = {
+    body,
+    method,
+    up: axisOf(flags.up),
+    front: axisOf(flags.front),
+    influences: influences && (Number(influences) || influences),
+    seed: wholeNumber(flags, 'seed', 0),
+  } as RigOptions;
+  resolveOptions(options, '--');
+  return {
+    verb,
+    files,
+    destination: destinationOf(flags, files),
+    options,
+    jobs: wholeNumber(flags, 'jobs', 1) ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
+    json: 'json' in flags,
+    skipExisting: 'skip-existing' in flags,
+  };
+}
+
+/** Throws INVALID_ARGUMENT for a wrong call. */
+export function parseCommand(args: string[]): Command {
+  const options = { ...BATCH_FLAGS, ...SERVE_FLAGS, ...GENERAL_FLAGS };
+  const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const [verb, ...files] = positionals;
+  if (values.help || verb === 'help') return { verb: 'help' };
+  if (values.version && verb === undefined) return { verb: 'version' };
+  if (verb === 'rig' || verb === 'skin')
+    return parseBatch(verb, files, checkFlags(tokens, verb, BATCH_FLAGS));
+  if (verb !== 'serve') {
+    throw invalidArgument(
+      `${verb === undefined ? 'Give a command' : `There is no command "${verb}"`}. Use rig, skin or serve.`,
+    );
+  }
+  const flags = checkFlags(tokens, verb, SERVE_FLAGS);
+  if (files.length > 0) throw invalidArgument('marrow serve takes no files. Drop them on the page.');
+  return { verb, port: wholeNumber(flags, 'port', 0, 65_535), open: 'open' in flags };
+}

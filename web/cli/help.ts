@@ -1,0 +1,38 @@
+export const DEFAULT_PORT = 4747;
+
+export const HELP = `Marrow gives a 3D character a skeleton and skin weights, on this machine.
+
+Usage:
+  marrow rig  FILE... (-o OUT | --out-dir DIR)   Fit a skeleton and weights. An existing rig is replaced.
+  marrow skin FILE... (-o OUT | --out-dir DIR)   Compute weights for the file's own skeleton.
+  marrow serve [--port N] [--open]               Serve the page on localhost.
+
+FILE is GLB, glTF, OBJ, STL, PLY, or a zip that holds one. Side files are read from its folder.
+
+Options of rig and skin:
+  -o, --output OUT      Write the one FILE to OUT, which ends in .glb.
+  --out-dir DIR         Write each FILE to DIR/<name>.glb. DIR is created if absent.
+  --format glb          The format for --out-dir.
+  --body BODY           auto (default), humanoid or creature.
+  --up AXIS             +x, -x, +y, -y, +z or -z. Guessed by default.
+  --front AXIS          The way the model faces. Guessed by default.
+  --influences N        Joints a vertex: 4 (default) or 8.
+  --method METHOD       auto (default) or geometric.
+  --seed N              Seed for methods that sample. The geometric one does not.
+  --jobs N              Files at a time. Default: one a core, at most 4.
+  --skip-existing       Leave a FILE alone if its output exists.
+  --json                Print one line of JSON a file.
+
+Options of serve:
+  --port N              Default: ${DEFAULT_PORT}, or a free port if that is taken. 0 picks a free one.
+  --open                Open the page in a browser.
+
+  -h, --help            Print this.
+  -v, --version         Print the version.
+
+Examples:
+  marrow rig hero.obj -o hero.glb
+  marrow rig scans/*.ply --out-dir rigged --up +z --json
+
+Exit status: 0 when every file succeeds, 1 when one fails, 2 for a wrong call.
+`;

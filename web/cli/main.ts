@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { messageOf, RigError } from '../errors.js';
+import { parseCommand } from './arguments.js';
+import { runBatch } from './batch.js';
+import { HELP } from './help.js';
+import { serve } from './serve.js';
+import { printLine } from './terminal.js';
+
+// This file runs as dist/lib/cli.js.
+const PACKAGE = new URL('../../package.json', import.meta.url);
+const SITE = new URL('../site/', import.meta.url);
+
+async function run(args: string[]): Promise<number> {
+  const command = parseCommand(args);
+  if (command.verb === 'help') process.stdout.write(HELP);
+  else if (command.verb === 'version') printLine('stdout', JSON.parse(readFileSync(PACKAGE, 'utf8')).version);
+  else if (command.verb === 'serve') await serve(fileURLToPath(SITE), command);
+  else return runBatch(command);
+  return 0;
+}
+
+// A reader that leaves early, such as `head`, is no reason to leave files unrigged.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+try {
+  process.exitCode = await run(process.argv.slice(2));
+} catch (error) {
+  const wrongCall = error instanceof RigError && error.code === 'INVALID_ARGUMENT';
+  printLine('stderr', `marrow: ${messageOf(error)}${wrongCall ? ' See marrow --help.' : ''}`);
+  process.exitCode = wrongCall ? 2 : 1;
+}

@@ -1,0 +1,65 @@
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, parse } from 'node:path';
+import { messageOf } from '../errors.js';
+import type { Batch } from './arguments.js';
+
+export interface Job {
+  file: string;
+  output: string;
+  /** Why the output must not be written. */
+  conflict?: string;
+}
+
+/** The same for every name and link of one file; undefined when there is none. */
+function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `-o` names its file, so it may replace the input. `--out-dir` never does. */
+export function planJobs({ files, destination }: Batch): Job[] {
+  if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
+  const inputs = new Set(files.map(identityOf).filter(Boolean));
+  const owners = new Map<string, string>();
+  return files.map((file) => {
+    const output = join(destination.directory, `${parse(file).name}.glb`);
+    if (inputs.has(identityOf(output))) {
+      return {
+        file,
+        output,
+        conflict: `Its output ${output} would overwrite an input. Choose another --out-dir, or name the file with -o.`,
+      };
+    }
+    const key = process.platform === 'linux' ? output : output.normalize().toLowerCase();
+    const owner = owners.get(key);
+    if (owner !== undefined)
+      return {
+        file,
+        output,
+        conflict: `Its output ${output} is also that of ${owner}. Rename one, or give it its own -o.`,
+      };
+    if (identityOf(file)) owners.set(key, file);
+    return { file, output };
+  });
+}
+
+/** Writes beside the target and renames, so that the output appears whole or not at all. */
+export function writeWhole(path: string, bytes: Uint8Array): void {
+  const partial = join(dirname(path), `.marrow-${process.pid}.partial`);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(partial, bytes);
+      renameSync(partial, path);
+    } finally {
+      rmSync(partial, { force: true });
+    }
+  } catch (error) {
+    const cause = messageOf(error).split(',')[0];
+    throw new Error(`Its output ${path} cannot be written (${cause}). Choose another place.`);
+  }
+}

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { extname, join } from 'node:path';
+import { messageOf } from '../errors.js';
+import type { Serve } from './arguments.js';
+import { DEFAULT_PORT } from './help.js';
+import { printLine } from './terminal.js';
+
+const LOOPBACK = '127.0.0.1';
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.json': 'application/json',
+  '.wasm': 'application/wasm',
+  '.glb': 'model/gltf-binary',
+  '.svg': 'image/svg+xml',
+  '.png': 'image/png',
+  '.woff2': 'font/woff2',
+  '.txt': 'text/plain; charset=utf-8',
+};
+
+async function respond(site: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (request.method !== 'GET' && request.method !== 'HEAD') {
+    response.writeHead(405, { Allow: 'GET, HEAD' }).end();
+    return;
+  }
+  try {
+    const path = decodeURIComponent((request.url ?? '/').replace(/\?.*/s, ''));
+    const file = join(site, path.endsWith('/') ? `${path}index.html` : path);
+    if (!file.startsWith(site)) throw new Error('outside the page');
+    const body = await readFile(file);
+    response.writeHead(200, {
+      'Content-Type': CONTENT_TYPES[extname(file)] ?? 'application/octet-stream',
+      'Content-Length': body.length,
+      'Cache-Control': 'no-cache',
+      'X-Content-Type-Options': 'nosniff',
+    });
+    response.end(body);
+  } catch {
+    response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found\n');
+  }
+}
+
+async function listen(server: Server, port: number | undefined): Promise<void> {
+  try {
+    await once(server.listen(port ?? DEFAULT_PORT, LOOPBACK), 'listening');
+  } catch (error) {
+    if (port === undefined) return listen(server, 0);
+    throw new Error(`Port ${port} cannot be used (${messageOf(error)}). Choose another with --port.`);
+  }
+}
+
+function openBrowser(address: string): void {
+  const openers: Record<string, string> = { darwin: 'open', win32: 'explorer' };
+  // Without a desktop there is nothing to open, and the printed address is enough.
+  spawn(openers[process.platform] ?? 'xdg-open', [address], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}
+
+/** Serves the folder `site`, whose path ends in a separator, until the process is ended. */
+export async function serve(site: string, { port, open }: Serve): Promise<void> {
+  if (!existsSync(join(site, 'index.html'))) throw new Error('The page is not built. Run `npm run build`.');
+  const server = createServer((request, response) => void respond(site, request, response));
+  await listen(server, port);
+  const address = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  printLine('stdout', `Marrow is at ${address} (Ctrl+C stops it)`);
+  if (open) openBrowser(address);
+}

@@ -1,0 +1,49 @@
+import { resolveOptions } from '../options.js';
+import type { Input, Rigger, RiggerOptions, RigOptions } from '../types.js';
+import { RemoteModel, RIG_STAGES, toCharacter } from './character.js';
+import { Connection } from './connection.js';
+import type { Platform } from './platform.js';
+import { toSource } from './source.js';
+import { Task } from './task.js';
+
+export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
+  const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
+    name,
+    url && platform.resolveUrl(url),
+  ]);
+  const connection = new Connection(platform, Object.fromEntries(urls));
+
+  async function fileToFile(operation: 'rig' | 'skin', input: Input, options: RigOptions = {}) {
+    const started = performance.now();
+    const task = new Task(['open', ...RIG_STAGES, 'write'], options);
+    const settings = resolveOptions(options);
+    const model = new RemoteModel(connection, await toSource(input, platform));
+    try {
+      const rig = await model.bind(task, operation, settings);
+      const glb = await task.finish(model.export(task));
+      rig.report.seconds = Math.round(performance.now() - started) / 1000;
+      return { glb, rig };
+    } finally {
+      model.dispose();
+    }
+  }
+
+  return {
+    async open(input, options = {}) {
+      const task = new Task(['open'], options);
+      const model = new RemoteModel(connection, await toSource(input, platform));
+      try {
+        return toCharacter(
+          model,
+          await task.finish(model.call(task, { operation: 'summary', args: () => [] })),
+        );
+      } catch (error) {
+        model.dispose();
+        throw error;
+      }
+    },
+    rig: (input, options) => fileToFile('rig', input, options),
+    skin: (input, options) => fileToFile('skin', input, options),
+    dispose: () => connection.dispose(),
+  };
+}

@@ -1,0 +1,68 @@
+import { checkSize, invalidArgument } from '../errors.js';
+import type { Source, SourceFile } from '../protocol.js';
+import type { Input, MeshInput } from '../types.js';
+import type { Platform } from './platform.js';
+
+const UNNAMED = 'model';
+
+// Not instanceof, which fails for a buffer from an iframe or a test runner's sandbox.
+const isBuffer = (value: unknown): value is ArrayBuffer =>
+  /^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value));
+
+const isData = (value: unknown): value is Blob | ArrayBuffer | ArrayBufferView =>
+  value instanceof Blob || isBuffer(value) || ArrayBuffer.isView(value);
+
+function copyOf(data: Blob | ArrayBuffer | ArrayBufferView, path: string): Blob | Uint8Array {
+  if (data instanceof Blob) return data;
+  checkSize(data.byteLength, 'It', path);
+  if (data.byteLength === 0) return new Uint8Array();
+  return (
+    isBuffer(data) ? new Uint8Array(data) : new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+  ).slice();
+}
+
+function toFile(item: unknown): SourceFile {
+  const { name, webkitRelativePath, data }: Record<string, unknown> = Object(item);
+  const given = webkitRelativePath || name;
+  const path = typeof given === 'string' && given ? given : UNNAMED;
+  if (isData(item)) return { path, data: copyOf(item, path) };
+  if (isData(data)) return { path, data: copyOf(data, path) };
+  throw invalidArgument(
+    'The input must be a file, bytes, { name, data }, a list of files, or { positions, indices }.',
+  );
+}
+
+function toArrays({ positions, indices }: MeshInput): Source {
+  const isTriples = (list: unknown) => typeof list === 'object' && Object(list).length % 3 === 0;
+  if (!isTriples(positions)) throw invalidArgument('positions must hold three numbers a vertex.');
+  const xyz = Float32Array.from(positions);
+  if (!xyz.every(Number.isFinite)) throw invalidArgument('positions must hold only finite numbers.');
+  const count = xyz.length / 3;
+  const corners = indices ?? new Uint32Array(count).map((_, index) => index);
+  if (!isTriples(corners)) {
+    throw invalidArgument('indices must hold three a triangle. Without them, every three vertices make one.');
+  }
+  const copy = Uint32Array.from(corners);
+  const wrong = copy.findIndex((index, at) => index !== corners[at] || index >= count);
+  if (wrong >= 0)
+    throw invalidArgument(`indices[${wrong}] is ${corners[wrong]}, but there are ${count} vertices.`);
+  return { kind: 'arrays', positions: xyz, indices: copy };
+}
+
+/** Copies the input before it first yields, so the caller may reuse its buffers at once. */
+export async function toSource(input: Input, platform: Platform): Promise<Source> {
+  if (typeof input === 'string') {
+    if (platform.readsPaths) return { kind: 'path', path: input };
+    throw invalidArgument('Only Node can open a path. Fetch the model and pass its bytes.');
+  }
+  if ('positions' in Object(input)) return toArrays(input as MeshInput);
+  const isList = !isData(input) && Symbol.iterator in Object(input);
+  const files = isList ? Array.from(input as Iterable<unknown>, toFile) : [toFile(input)];
+  if (files.length === 0) throw invalidArgument('The list of files is empty.');
+  for (const file of files) {
+    if (!(file.data instanceof Blob)) continue;
+    if (platform.readsPaths) checkSize(file.data.size, 'It', file.path);
+    file.data = await platform.portable(file.data);
+  }
+  return { kind: 'files', files };
+}

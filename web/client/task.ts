@@ -1,0 +1,44 @@
+import { invalidArgument } from '../errors.js';
+import type { CallOptions, Stage } from '../types.js';
+
+// Rough shares of the time that a whole rig takes.
+const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, write: 1 };
+
+/** A call's signal, and its progress through the stages that it expects. */
+export class Task {
+  readonly signal?: AbortSignal;
+  readonly #onProgress: CallOptions['onProgress'];
+  #fraction = 0;
+
+  constructor(
+    private readonly stages: readonly Stage[],
+    options: CallOptions,
+  ) {
+    if (typeof options !== 'object' || options === null)
+      throw invalidArgument('The options must be an object.');
+    const { signal, onProgress } = options;
+    if (signal && typeof signal.addEventListener !== 'function')
+      throw invalidArgument('signal must be an AbortSignal.');
+    if (onProgress && typeof onProgress !== 'function')
+      throw invalidArgument('onProgress must be a function.');
+    this.signal = signal;
+    this.#onProgress = onProgress;
+  }
+
+  /** A stage that was not expected, such as reopening after a cancelled call, leaves the fraction be. */
+  reach(stage: Stage): void {
+    const cost = (stages: readonly Stage[]) => stages.reduce((sum, each) => sum + COSTS[each], 0);
+    const index = this.stages.indexOf(stage);
+    if (index > 0)
+      this.#fraction = Math.max(this.#fraction, cost(this.stages.slice(0, index)) / cost(this.stages));
+    this.#onProgress?.({ stage, fraction: this.#fraction });
+  }
+
+  /** Reports the end once the result is there. */
+  async finish<Result>(result: Promise<Result>): Promise<Result> {
+    const value = await result;
+    const stage = this.stages.at(-1);
+    if (stage) this.#onProgress?.({ stage, fraction: 1 });
+    return value;
+  }
+}

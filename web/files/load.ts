@@ -1,0 +1,126 @@
+import { RigError } from '../errors.js';
+import type { Source } from '../protocol.js';
+import type { Host } from '../worker/host.js';
+import { readEntry, withoutUtf16 } from './bytes.js';
+import { detectFormat, MODEL_EXTENSIONS, refusalByName } from './detect.js';
+import type { DracoLoader } from './draco.js';
+import {
+  baseNameOf,
+  directoryOf,
+  type Entry,
+  extensionOf,
+  type Folder,
+  folderOf,
+  normalise,
+} from './folder.js';
+import { type GltfParts, readGltf } from './gltf.js';
+import { SideFiles } from './side-files.js';
+
+/** A model in the form that the core reads. */
+export type Readable =
+  | ({ format: 'gltf' } & GltfParts)
+  | { format: 'obj' | 'ply' | 'stl'; name: string; bytes: Uint8Array; sideFiles: SideFiles }
+  | { format: 'arrays'; name: string; positions: Float32Array; indices: Uint32Array };
+
+export interface Loaded {
+  name: string;
+  readable: Readable;
+  sideFiles: SideFiles;
+}
+
+const ARRAYS_NAME = 'mesh';
+// Asset stores wrap one zip in another.
+const MAX_ZIP_DEPTH = 2;
+
+const isLitter = (path: string) => /(^|\/)(__MACOSX\/|\._)/.test(path);
+const rankOf = (path: string) => MODEL_EXTENSIONS.indexOf(extensionOf(path));
+
+/** Best first. */
+function modelsAmong<File extends { path: string }>(files: File[]): File[] {
+  const depthOf = (path: string) => path.split('/').length;
+  return files
+    .filter(({ path }) => rankOf(path) >= 0 && !isLitter(path))
+    .sort(
+      (a, b) =>
+        rankOf(a.path) - rankOf(b.path) || depthOf(a.path) - depthOf(b.path) || (a.path < b.path ? -1 : 1),
+    );
+}
+
+/** The name that errors go by. */
+export function labelOf(source: Source): string {
+  if (source.kind === 'files') return (modelsAmong(source.files)[0] ?? source.files[0])?.path ?? '';
+  return source.kind === 'path' ? source.path : ARRAYS_NAME;
+}
+
+function chooseModel(entries: Entry[], warnings: string[]): Entry {
+  const [model, ...others] = modelsAmong(entries);
+  if (!model) {
+    // Pictures and side files are to be expected; a model in another format is the news.
+    const foreign = entries.find(
+      ({ path }) => !isLitter(path) && /Export|splats/.test(refusalByName(path) ?? ''),
+    );
+    const reason = foreign ? `The only model is "${foreign.path}". ${refusalByName(foreign.path)}` : '';
+    throw new RigError(
+      'UNSUPPORTED_FORMAT',
+      reason || 'There is no GLB, glTF, OBJ, STL or PLY file among the files. Add the model.',
+    );
+  }
+  if (others.length > 0) {
+    warnings.push(
+      `There are ${others.length + 1} models; "${model.path}" is used. Give one alone to choose it.`,
+    );
+  }
+  return model;
+}
+
+async function loadModel(
+  model: Entry,
+  folder: Folder,
+  loadDraco: DracoLoader,
+  warnings: string[],
+  depth = 0,
+): Promise<Loaded> {
+  const bytes = withoutUtf16(readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`));
+  const format = detectFormat(bytes, model.path);
+  if (format === 'zip') {
+    if (depth === MAX_ZIP_DEPTH)
+      throw new RigError('UNSUPPORTED_FORMAT', 'It holds zips within zips. Unpack it first.');
+    const { listZip } = await import('./zip.js');
+    const inside = listZip(bytes, directoryOf(model.path));
+    const around = depth === 0 ? [] : folder.list();
+    return loadModel(
+      chooseModel(inside, warnings),
+      folderOf([...around, ...inside]),
+      loadDraco,
+      warnings,
+      depth + 1,
+    );
+  }
+  const name = baseNameOf(model.path);
+  const sideFiles = new SideFiles(folder, model.path);
+  for (const warning of warnings) sideFiles.warnings.add(warning);
+  const readable: Readable =
+    format === 'gltf'
+      ? { format, ...(await readGltf(bytes, sideFiles, loadDraco)) }
+      : { format, name: name.replace(/(?<=.)\.[^.]*$/, ''), bytes, sideFiles };
+  return { name, readable, sideFiles };
+}
+
+export async function loadSource(source: Source, host: Host, loadDraco: DracoLoader): Promise<Loaded> {
+  if (source.kind === 'arrays') {
+    const readable = { format: 'arrays', name: ARRAYS_NAME, ...source } as const;
+    return { name: ARRAYS_NAME, readable, sideFiles: new SideFiles(folderOf([]), ARRAYS_NAME) };
+  }
+  if (source.kind === 'path') {
+    const { model, folder } = (host as Required<Host>).openPath(source.path);
+    return loadModel(model, folder, loadDraco, []);
+  }
+  const entries = source.files.map(({ path, data }) => ({
+    path: normalise(path),
+    size: data instanceof Blob ? data.size : data.length,
+    read: () => (data instanceof Blob ? (host as Required<Host>).readBlob(data) : data),
+  }));
+  const warnings: string[] = [];
+  const model = entries.length === 1 ? (entries[0] as Entry) : chooseModel(entries, warnings);
+  return loadModel(model, folderOf(entries), loadDraco, warnings);
+}

@@ -1,0 +1,123 @@
+import { damaged, RigError } from '../errors.js';
+import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
+import { LFS_POINTER } from './detect.js';
+import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, locate, normalise } from './folder.js';
+
+/** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
+export interface Picture {
+  id: number;
+  size: number;
+  mimeType: string;
+}
+
+const SIGNATURES = {
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+  'image/ktx2': /^\xabKTX 20/,
+  'image/avif': /^.{4}ftypavi/s,
+  'image/vnd-ms.dds': /^DDS /,
+};
+// The rest need an extension that only a glTF source can already carry.
+const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
+
+const typeOf = (bytes: Uint8Array) =>
+  Object.entries(SIGNATURES).find(([, start]) => start.test(headOf(bytes, 12)))?.[0];
+const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) === LFS_POINTER;
+const isDataUri = (name: string) => name.startsWith('data:');
+
+/** The files that one model names, and the warnings about those that cannot be had. */
+export class SideFiles {
+  readonly pictures: Uint8Array[] = [];
+  readonly warnings = new Set<string>();
+  readonly #byPath = new Map<string, Picture | undefined>();
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly modelPath: string,
+  ) {}
+
+  /** A glTF buffer, without which there is no model. */
+  buffer(uri: string): Uint8Array {
+    const bytes = isDataUri(uri)
+      ? decodeDataUri(uri)
+      : this.#read(this.#find(uri, this.modelPath, 'buffer'), 'buffer');
+    if (!bytes) throw damaged('an embedded buffer is not valid base64');
+    return bytes;
+  }
+
+  library(name: string, required: boolean): Uint8Array | undefined {
+    if (!required && !locate(this.folder, name, this.modelPath)) return undefined;
+    return this.#orWarn(() =>
+      withoutUtf16(this.#read(this.#find(name, this.modelPath, 'material file'), 'material file')),
+    );
+  }
+
+  /** A texture of an OBJ's library, or of a PLY when `library` is empty. */
+  picture(name: string, library: string): Picture | undefined {
+    const from = (library && locate(this.folder, library, this.modelPath)?.path) || this.modelPath;
+    return this.#pictureAt(name, from, PLAIN_TYPES);
+  }
+
+  /** A glTF image, by its URI or its bytes. Bytes inside the file are kept whatever they hold. */
+  image(source: string | Uint8Array, declaredType?: string): Picture | undefined {
+    if (typeof source === 'string' && !isDataUri(source))
+      return this.#pictureAt(source, this.modelPath, Object.keys(SIGNATURES));
+    const bytes = typeof source === 'string' ? decodeDataUri(source) : source;
+    const uriType = typeof source === 'string' ? /^data:(image\/[^;,]+)/.exec(source)?.[1] : undefined;
+    const type = bytes?.length ? (typeOf(bytes) ?? declaredType ?? uriType) : undefined;
+    if (bytes && type) return this.#keep(bytes, type);
+    this.warnings.add('An embedded texture is damaged, and is left out.');
+    return undefined;
+  }
+
+  #pictureAt(name: string, from: string, types: string[]): Picture | undefined {
+    return this.#orWarn(() => {
+      const entry = this.#find(name, from, 'texture');
+      if (this.#byPath.has(entry.path)) return this.#byPath.get(entry.path);
+      const bytes = this.#read(entry, 'texture');
+      const type = typeOf(bytes) ?? '';
+      if (!types.includes(type)) {
+        throw new RigError(
+          'UNSUPPORTED_FORMAT',
+          `Its texture "${name}" is in a format that glTF cannot hold. Save it as PNG or JPEG.`,
+        );
+      }
+      this.#byPath.set(entry.path, this.#keep(bytes, type));
+      return this.#byPath.get(entry.path);
+    });
+  }
+
+  #keep(bytes: Uint8Array, mimeType: string): Picture {
+    return { id: this.pictures.push(bytes) - 1, size: bytes.length, mimeType };
+  }
+
+  #find(name: string, from: string, role: string): Entry {
+    const entry = locate(this.folder, name, from);
+    if (entry) return entry;
+    const outside = isAbsolute(name) || normalise(directoryOf(from) + name).startsWith('../');
+    const cause = outside ? "is outside the model's folder, where Marrow does not look" : 'is missing';
+    throw new RigError(
+      'MISSING_FILE',
+      `Its ${role} "${name}" ${isUrl(name) ? 'is a URL, which Marrow never fetches' : cause}. Put the file beside the model, or drop them together.`,
+    );
+  }
+
+  #read(entry: Entry, role: string): Uint8Array {
+    const subject = `Its ${role} "${entry.path}"`;
+    const bytes = readEntry(entry, subject);
+    if (isLfsPointer(bytes))
+      throw new RigError('MISSING_FILE', `${subject} is a Git LFS pointer. Run \`git lfs pull\`.`);
+    return bytes;
+  }
+
+  #orWarn<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof RigError)) throw error;
+      this.warnings.add(error.reason);
+      return undefined;
+    }
+  }
+}

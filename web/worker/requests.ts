@@ -1,0 +1,76 @@
+import { crashed, messageOf, RigError } from '../errors.js';
+import { labelOf, loadSource } from '../files/load.js';
+import type { BinaryUrls, Request, Source } from '../protocol.js';
+import type { Stage } from '../types.js';
+import { type Core, Subject, startCore } from './core.js';
+import type { Host } from './host.js';
+import { Session } from './session.js';
+
+async function loading<Result>(what: string, result: Promise<Result>): Promise<Result> {
+  try {
+    return await result;
+  } catch (error) {
+    throw new RigError(
+      'LOAD_FAILED',
+      `${what} did not load (${messageOf(error)}). Check where it is loaded from.`,
+    );
+  }
+}
+
+/** The buffers of a result that is, or directly holds, typed arrays. */
+function buffersOf(value: unknown): ArrayBuffer[] {
+  const parts = ArrayBuffer.isView(value) ? [value] : Object.values(Object(value));
+  return parts.filter((part) => ArrayBuffer.isView(part)).map((part) => part.buffer as ArrayBuffer);
+}
+
+/** Returns the worker's message handler. The rigger sends a call only when the last has ended. */
+export function serveRequests(host: Host): (request: Request) => void {
+  const sessions = new Map<number, Session>();
+  const labels = new Map<number, string>();
+  let urls: BinaryUrls = {};
+  let core: Promise<Core> | undefined;
+  const reach = (stage: Stage) => host.reply({ kind: 'stage', stage }, []);
+
+  async function open(source: Source): Promise<Session> {
+    reach('open');
+    core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
+    const [started, loaded] = await Promise.all([
+      core,
+      loadSource(source, host, () => loading('The Draco decoder', host.loadDraco(urls.draco))),
+    ]);
+    const subject = new Subject(started);
+    try {
+      return new Session(subject, loaded, reach);
+    } catch (error) {
+      if (error instanceof RigError) subject.delete();
+      throw error;
+    }
+  }
+
+  async function call({ model, source, operation, args }: Request & { kind: 'call' }): Promise<void> {
+    try {
+      if (source && !sessions.has(model)) {
+        labels.set(model, labelOf(source));
+        sessions.set(model, await open(source));
+      }
+      const session = sessions.get(model) as Session;
+      const value: unknown = Reflect.apply(session[operation], session, args);
+      host.reply({ kind: 'done', value }, buffersOf(value));
+    } catch (error) {
+      const { code, reason } = error instanceof RigError ? error : crashed(error);
+      host.reply({ kind: 'failed', code, reason, file: labels.get(model) }, []);
+    }
+  }
+
+  return (request) => {
+    if (request.kind === 'start') {
+      urls = request.urls;
+    } else if (request.kind === 'call') {
+      void call(request);
+    } else {
+      sessions.get(request.model)?.close();
+      sessions.delete(request.model);
+      labels.delete(request.model);
+    }
+  };
+}
