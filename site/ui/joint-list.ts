@@ -1,0 +1,61 @@
+import type { Joint } from 'marrow-rig';
+import type { Editor } from '../editor.ts';
+import { childrenOf, tipsOf } from '../hierarchy.ts';
+import { JOINT_COLOURS } from '../palette.ts';
+import { byId, find, fromTemplate } from './dom.ts';
+
+/** Radio buttons, so that the browser supplies arrow keys and screen reader support. */
+export function bindJointList(editor: Editor): void {
+  const list = byId('joints');
+  let rows = new Map<number, HTMLElement>();
+
+  function makeRow(joint: Joint, index: number, depth: number): HTMLElement {
+    const row = fromTemplate('joint');
+    find(row, 'span').textContent = joint.name || `Joint ${index}`;
+    row.style.setProperty('--depth', String(depth));
+    row.style.setProperty('--colour', JOINT_COLOURS[index % JOINT_COLOURS.length] ?? null);
+    row.addEventListener('change', () => editor.set({ selected: index }));
+    return row;
+  }
+
+  editor.watch(['joints'], ({ joints }) => {
+    rows = new Map(outline(joints).map(({ joint, index, depth }) => [index, makeRow(joint, index, depth)]));
+    list.replaceChildren(...rows.values());
+  });
+  editor.watch(['pose'], ({ pose }) => {
+    for (const [index, row] of rows) row.classList.toggle('posed', pose.has(index));
+  });
+  editor.watch(['selected'], ({ selected }) => {
+    for (const [index, row] of rows) {
+      find<HTMLInputElement>(row, 'input').checked = index === selected;
+      if (index === selected) reveal(row, list);
+    }
+  });
+  addEventListener('keydown', ({ key }) => {
+    if (key === 'Escape') editor.set({ selected: undefined });
+  });
+}
+
+/** Depth first, without tips. Only the start of a branch is indented, so a long tail stays in view. */
+function outline(joints: readonly Joint[]) {
+  const tips = tipsOf(joints);
+  const children = childrenOf(joints).map((list) => list.filter((child) => !tips.has(child)));
+  const rows: { joint: Joint; index: number; depth: number }[] = [];
+
+  function visit(index: number, depth: number, startsBranch: boolean): void {
+    const joint = joints[index];
+    const below = children[index] ?? [];
+    if (joint) rows.push({ joint, index, depth });
+    const forks = below.length > 1;
+    for (const child of below) visit(child, forks || startsBranch ? depth + 1 : depth, forks);
+  }
+
+  for (const [index, { parent }] of joints.entries()) if (parent < 0) visit(index, 0, false);
+  return rows;
+}
+
+/** Unlike `scrollIntoView`, this leaves the page alone: on a phone that would scroll the model away. */
+function reveal(row: HTMLElement, list: HTMLElement): void {
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(row.offsetTop, Math.max(lowest, list.scrollTop));
+}

@@ -1,0 +1,26 @@
+import { type Editor, type Shading, selectedJoint, shadingOf } from '../editor.ts';
+import { HEAT } from '../palette.ts';
+import { byId } from './dom.ts';
+
+/** The switches over the viewport, and the heat map's legend. */
+export function bindViewTools(editor: Editor): void {
+  const skeleton = byId('skeleton');
+  skeleton.addEventListener('click', () => editor.set({ skeleton: !editor.state.skeleton }));
+  editor.watch(['skeleton'], (state) => skeleton.setAttribute('aria-pressed', String(state.skeleton)));
+
+  const radios = byId('shading').querySelectorAll('input');
+  // A click, not a change: choosing the shading already shown must also make it stick.
+  for (const radio of radios)
+    radio.addEventListener('click', () => editor.set({ shading: radio.value as Shading }));
+  byId('legend-ramp').style.background = `linear-gradient(to right, ${HEAT.join()})`;
+
+  editor.watch(['shading', 'selected'], (state) => {
+    const shading = shadingOf(state);
+    const joint = selectedJoint(state);
+    for (const radio of radios) radio.checked = radio.value === shading;
+    byId('legend').hidden = shading !== 'weights';
+    byId('legend-title').textContent = joint
+      ? `Weight of ${joint.name}`
+      : 'Select a joint to see its weights';
+  });
+}

@@ -1,0 +1,93 @@
+import type { Joint } from 'marrow-rig';
+import {
+  type BufferGeometry,
+  Color,
+  Group,
+  InstancedMesh,
+  LatheGeometry,
+  MathUtils,
+  Matrix4,
+  MeshMatcapMaterial,
+  type Object3D,
+  Quaternion,
+  SphereGeometry,
+  Vector2,
+  Vector3,
+} from 'three';
+import { childrenOf, tipsOf } from '../hierarchy.ts';
+
+const IVORY = new Color('#fff4e4');
+const SELECTED = new Color('#35e0ff');
+const ALONG = new Vector3(0, 1, 0);
+
+/** A bone as drawn: from the joint that turns it to one of that joint's children, in the studio's space. */
+export interface Segment {
+  joint: number;
+  head: Vector3;
+  tail: Vector3;
+}
+
+/** A tapered bone from each joint to each child, and a ball on every joint but the tips. */
+export class BoneOverlay {
+  readonly root = new Group();
+  /** One of no length for each ball, then the bones. */
+  readonly segments: Segment[];
+  readonly #places: Map<Object3D, Vector3>;
+  readonly #balls: InstancedMesh<BufferGeometry, MeshMatcapMaterial>;
+  readonly #shafts: InstancedMesh<BufferGeometry, MeshMatcapMaterial>;
+
+  constructor(joints: readonly Joint[], nodes: Object3D[]) {
+    this.#places = new Map(nodes.map((node) => [node, new Vector3()]));
+    const places = [...this.#places.values()];
+    const segment = (joint: number, end: number) => {
+      const [head, tail] = [places[joint], places[end]];
+      return head && tail ? [{ joint, head, tail }] : [];
+    };
+    const tips = tipsOf(joints);
+    const balls = joints.flatMap((_, joint) => (tips.has(joint) ? [] : segment(joint, joint)));
+    const shafts = childrenOf(joints).flatMap((ends, joint) => ends.flatMap((end) => segment(joint, end)));
+    this.segments = [...balls, ...shafts];
+
+    const octahedron = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)], 4);
+    this.#shafts = this.#addInstances(octahedron, shafts.length, true);
+    this.#balls = this.#addInstances(new SphereGeometry(1, 12, 8), balls.length, false);
+  }
+
+  update(selected: number | undefined): void {
+    for (const [node, place] of this.#places) node.getWorldPosition(place);
+    const ballRadius = this.#balls.count > 60 ? 0.004 : 0.0065;
+    for (const [index, { joint, head, tail }] of this.segments.entries()) {
+      const span = tail.clone().sub(head);
+      const length = span.length();
+      const width = MathUtils.clamp(length * 0.11, 0.003, 0.014);
+      const isBall = index < this.#balls.count;
+      const scale = isBall ? new Vector3().setScalar(ballRadius) : new Vector3(width, length, width);
+      const turn =
+        length > 0 ? new Quaternion().setFromUnitVectors(ALONG, span.normalize()) : new Quaternion();
+      const [mesh, slot] = isBall ? [this.#balls, index] : [this.#shafts, index - this.#balls.count];
+      mesh.setMatrixAt(slot, new Matrix4().compose(head, turn, scale));
+      mesh.setColorAt(slot, joint === selected ? SELECTED : IVORY);
+    }
+    for (const mesh of [this.#balls, this.#shafts]) {
+      mesh.instanceMatrix.needsUpdate = true;
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
+  }
+
+  dispose(): void {
+    this.root.removeFromParent();
+    for (const mesh of [this.#balls, this.#shafts])
+      for (const part of [mesh, mesh.geometry, mesh.material]) part.dispose();
+  }
+
+  #addInstances(geometry: BufferGeometry, count: number, flatShading: boolean) {
+    const mesh = new InstancedMesh(
+      geometry,
+      new MeshMatcapMaterial({ flatShading, toneMapped: false }),
+      count,
+    );
+    mesh.frustumCulled = false;
+    this.root.add(mesh);
+    return mesh;
+  }
+}

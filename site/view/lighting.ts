@@ -1,0 +1,65 @@
+import {
+  DirectionalLight,
+  Mesh,
+  PlaneGeometry,
+  PMREMGenerator,
+  type Scene,
+  ShaderMaterial,
+  ShadowMaterial,
+  type Texture,
+  type WebGLRenderer,
+} from 'three';
+import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
+
+export function roomLight(renderer: WebGLRenderer): Texture {
+  const room = new RoomEnvironment();
+  const generator = new PMREMGenerator(renderer);
+  const { texture } = generator.fromScene(room);
+  generator.dispose();
+  room.dispose();
+  return texture;
+}
+
+export function addLightsAndFloor(scene: Scene): void {
+  scene.environmentIntensity = 0.55;
+
+  const key = new DirectionalLight('#fff1e0', 1.7);
+  key.position.set(0.7, 3, 1.5);
+  key.castShadow = true;
+  key.shadow.radius = 5;
+  key.shadow.bias = -0.001;
+  Object.assign(key.shadow.camera, { left: -1.2, right: 1.2, top: 1.2, bottom: -1.2, near: 1, far: 6 });
+
+  const rim = new DirectionalLight('#bcd2ff', 1.4);
+  rim.position.set(-2, 1.2, -2.5);
+
+  const plane = new PlaneGeometry(3, 3).rotateX(-Math.PI / 2);
+  const shadow = new Mesh(plane, new ShadowMaterial({ opacity: 0.4, depthWrite: false }));
+  shadow.receiveShadow = true;
+  const grid = new Mesh(plane, fadingGrid());
+  grid.renderOrder = -2;
+  shadow.renderOrder = -1;
+  scene.add(key, rim, grid, shadow);
+}
+
+function fadingGrid(): ShaderMaterial {
+  return new ShaderMaterial({
+    transparent: true,
+    depthWrite: false,
+    vertexShader: `
+      varying vec2 place;
+      void main() {
+        place = position.xz;
+        gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+      }`,
+    fragmentShader: `
+      varying vec2 place;
+      void main() {
+        vec2 cell = place * 8.0;
+        vec2 pixels = abs(fract(cell + 0.5) - 0.5) / fwidth(cell);
+        float line = 1.0 - min(min(pixels.x, pixels.y), 1.0);
+        float fade = 1.0 - smoothstep(0.1, 1.3, length(place));
+        gl_FragColor = vec4(1.0, 0.95, 0.92, fade * (0.06 + 0.13 * line));
+      }`,
+  });
+}

@@ -1,0 +1,97 @@
+import {
+  NeutralToneMapping,
+  PerspectiveCamera,
+  Scene,
+  type Vector3,
+  VSMShadowMap,
+  WebGLRenderer,
+} from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { aimAt } from './framing.ts';
+import { addLightsAndFloor, roomLight } from './lighting.ts';
+
+/** The renderer, camera and set, for a model of size 1 on the origin. It draws only when asked to. */
+export class Studio {
+  readonly renderer: WebGLRenderer;
+  readonly camera = new PerspectiveCamera(30, 1, 0.02, 100);
+  readonly orbit: OrbitControls;
+  readonly scene = new Scene();
+  /** Drawn over the scene, with a depth of its own. */
+  readonly overlay = new Scene();
+  #drawPending = false;
+  /** What to keep in view as the canvas changes size, until the user moves the camera. */
+  #subject: Vector3[] | undefined;
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.renderer = createRenderer(canvas);
+    addLightsAndFloor(this.scene);
+    const light = () => {
+      this.scene.environment = roomLight(this.renderer);
+      this.recastShadow();
+    };
+    light();
+    canvas.addEventListener('webglcontextrestored', light);
+
+    this.orbit = new OrbitControls(this.camera, canvas);
+    this.orbit.minDistance = 0.1;
+    this.orbit.maxDistance = 20;
+    this.orbit.zoomToCursor = true;
+    this.orbit.listenToKeyEvents(canvas);
+    this.orbit.addEventListener('change', () => {
+      this.#subject = undefined;
+      this.redraw();
+    });
+    new ResizeObserver(() => this.#resize()).observe(canvas);
+  }
+
+  frame(points: Vector3[]): void {
+    this.orbit.target.copy(aimAt(this.camera, points));
+    this.orbit.update();
+    this.#subject = points;
+  }
+
+  redraw(): void {
+    if (this.#drawPending) return;
+    this.#drawPending = true;
+    requestAnimationFrame(() => this.#drawPending && this.#draw());
+  }
+
+  /** Orbiting reuses the shadow, which halves the work on a large mesh. */
+  recastShadow(): void {
+    this.renderer.shadowMap.needsUpdate = true;
+    this.redraw();
+  }
+
+  #resize(): void {
+    const { clientWidth, clientHeight } = this.renderer.domElement;
+    if (clientWidth === 0 || clientHeight === 0) return;
+    this.renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
+    this.camera.aspect = clientWidth / clientHeight;
+    this.camera.updateProjectionMatrix();
+    if (this.#subject) this.frame(this.#subject);
+    // Resizing clears the canvas, and waiting a frame would flicker.
+    this.#draw();
+  }
+
+  #draw(): void {
+    this.#drawPending = false;
+    this.renderer.clear();
+    this.renderer.render(this.scene, this.camera);
+    this.renderer.clearDepth();
+    this.renderer.render(this.overlay, this.camera);
+  }
+}
+
+function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
+  const context = canvas.getContext('webgl2', { antialias: true });
+  if (!context)
+    throw new Error('This browser has no WebGL 2: turn on graphics acceleration, or try another.');
+  const renderer = new WebGLRenderer({ canvas, context });
+  renderer.setClearColor('black', 0);
+  renderer.autoClear = false;
+  renderer.toneMapping = NeutralToneMapping;
+  renderer.shadowMap.enabled = true;
+  renderer.shadowMap.autoUpdate = false;
+  renderer.shadowMap.type = VSMShadowMap;
+  return renderer;
+}

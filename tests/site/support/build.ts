@@ -1,0 +1,6 @@
+import { execSync } from 'node:child_process';
+
+/** The tests drive the built page, so it must not be stale. */
+export default function build(): void {
+  execSync('npm run --silent build', { stdio: ['ignore', 'ignore', 'inherit'] });
+}
