@@ -58,7 +58,8 @@ class Subject {
     const auto format = request["format"].as<std::string>();
     if (format == "gltf") return readGltf(toGltfParts(request));
     const auto name = request["name"].as<std::string>();
-    if (format == "arrays") return documentOf(name, toVector<float>(request["positions"]), toVector<uint32_t>(request["indices"]));
+    if (format == "arrays")
+      return documentOf(name, toVector<float>(request["positions"]), toVector<uint32_t>(request["indices"]));
     const Bytes bytes = toVector<uint8_t>(request["bytes"]);
     ScriptedSideFiles files(request["sideFiles"]);
     if (format == "obj") return readObj(asText(bytes), name, files);
@@ -111,15 +112,16 @@ class Subject {
 
   val bind(const val& request) {
     const bool forOwn = isOwn(request);
-    return fromWeights(bindSkin(mesh(forOwn), solid(forOwn), toSkeleton(request["joints"]), request["influences"].as<int>()));
+    return fromWeights(bindSkin(mesh(forOwn), solid(forOwn), toSkeleton(request["joints"]),
+                                request["influences"].as<int>()));
   }
 
   val pose(const val& request) {
     const std::vector<float> xyzw = toVector<float>(request["turns"]);
     std::vector<Eigen::Quaternionf> turns;
     for (size_t i = 0; i < xyzw.size(); i += 4) turns.emplace_back(&xyzw[i]);
-    const std::vector<Vec3> posed =
-        blendPositions(mesh(isOwn(request)).positions, toWeights(request), poseSkeleton(toSkeleton(request["joints"]), turns));
+    const std::vector<Vec3> posed = blendPositions(mesh(isOwn(request)).positions, toWeights(request),
+                                                   poseSkeleton(toSkeleton(request["joints"]), turns));
     return copyOf<float>({posed.front().data(), 3 * posed.size()});
   }
 

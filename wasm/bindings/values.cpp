@@ -9,7 +9,8 @@ std::vector<val> itemsOf(const val& array) {
 
 std::optional<Picture> toPicture(const val& picture) {
   if (picture.isUndefined()) return std::nullopt;
-  return Picture{picture["id"].as<int>(), picture["size"].as<size_t>(), picture["mimeType"].as<std::string>()};
+  return Picture{picture["id"].as<int>(), picture["size"].as<size_t>(),
+                 picture["mimeType"].as<std::string>()};
 }
 
 std::optional<Vec3> toDirection(const val& vector) {
@@ -34,8 +35,9 @@ GltfParts toGltfParts(const val& parts) {
   for (const val& view : itemsOf(parts["views"])) result.views.push_back(toVector<uint8_t>(view));
   for (const val& picture : itemsOf(parts["pictures"])) result.pictures.push_back(toPicture(picture));
   for (const val& item : itemsOf(parts["decoded"])) {
-    result.decoded.push_back({item["mesh"].as<size_t>(), item["primitive"].as<size_t>(), item["attribute"].as<std::string>(),
-                              item["count"].as<size_t>(), toVector<uint8_t>(item["bytes"])});
+    result.decoded.push_back({item["mesh"].as<size_t>(), item["primitive"].as<size_t>(),
+                              item["attribute"].as<std::string>(), item["count"].as<size_t>(),
+                              toVector<uint8_t>(item["bytes"])});
   }
   return result;
 }
@@ -51,14 +53,17 @@ FitHints toHints(const val& hints) {
 Skeleton toSkeleton(const val& joints) {
   Skeleton skeleton;
   for (const val& joint : itemsOf(joints)) {
-    skeleton.push_back({joint["name"].as<std::string>(), joint["parent"].as<int>(), Vec3(toVector<float>(joint["position"]).data()),
-                        Eigen::Quaternionf(toVector<float>(joint["rotation"]).data()).normalized(), joint["deforms"].as<bool>()});
+    skeleton.push_back({joint["name"].as<std::string>(), joint["parent"].as<int>(),
+                        Vec3(toVector<float>(joint["position"]).data()),
+                        Eigen::Quaternionf(toVector<float>(joint["rotation"]).data()).normalized(),
+                        joint["deforms"].as<bool>()});
   }
   return skeleton;
 }
 
 Weights toWeights(const val& rig) {
-  return {rig["influences"].as<int>(), toVector<uint16_t>(rig["skinIndices"]), toVector<float>(rig["skinWeights"])};
+  return {rig["influences"].as<int>(), toVector<uint16_t>(rig["skinIndices"]),
+          toVector<float>(rig["skinWeights"])};
 }
 
 val fromSkeleton(const Skeleton& skeleton) {
@@ -102,7 +107,8 @@ val fromStrings(const std::vector<std::string>& strings) {
 val fromGlb(const Glb& glb, const val& pictures) {
   val file = val::global("Uint8Array").new_(static_cast<double>(glb.size));
   for (const Glb::Piece& piece : glb.pieces) {
-    file.call<void>("set", piece.bytes ? viewOf<uint8_t>(*piece.bytes) : pictures[piece.picture], static_cast<double>(piece.offset));
+    file.call<void>("set", piece.bytes ? viewOf<uint8_t>(*piece.bytes) : pictures[piece.picture],
+                    static_cast<double>(piece.offset));
   }
   return file;
 }

@@ -28,18 +28,22 @@ class Reader {
   Reader(const Model& model, int index) : model_(model), index_(index), accessor_(model.accessors[index]) {
     const int width = tinygltf::GetNumComponentsInType(accessor_.type);
     if (accessor_.bufferView >= 0) {
-      dense_ = locate(accessor_.bufferView, accessor_.byteOffset, accessor_.count, width, accessor_.componentType);
+      dense_ =
+          locate(accessor_.bufferView, accessor_.byteOffset, accessor_.count, width, accessor_.componentType);
     }
     if (const auto& sparse = accessor_.sparse; sparse.isSparse) {
-      patchRows_ = locate(sparse.indices.bufferView, sparse.indices.byteOffset, sparse.count, 1, sparse.indices.componentType);
-      patches_ = locate(sparse.values.bufferView, sparse.values.byteOffset, sparse.count, width, accessor_.componentType);
+      patchRows_ = locate(sparse.indices.bufferView, sparse.indices.byteOffset, sparse.count, 1,
+                          sparse.indices.componentType);
+      patches_ = locate(sparse.values.bufferView, sparse.values.byteOffset, sparse.count, width,
+                        accessor_.componentType);
     }
     dense_.normalized = patches_.normalized = accessor_.normalized;
   }
 
   template <class Value>
   [[nodiscard]] std::vector<Value> read(int width, size_t rows) const {
-    if (tinygltf::GetNumComponentsInType(accessor_.type) != width) throw fault(index_, "has the wrong type for its use");
+    if (tinygltf::GetNumComponentsInType(accessor_.type) != width)
+      throw fault(index_, "has the wrong type for its use");
     if (accessor_.count < rows) throw fault(index_, "has too few values");
     Rows dense = dense_;
     dense.count = std::min(dense.count, rows);
@@ -61,7 +65,8 @@ class Reader {
     const size_t stride = model_.views[view].byteStride == 0 ? rowSize : model_.views[view].byteStride;
     const Bytes& bytes = *model_.bytes[view];
     if (count == 0) return {};
-    if (offset > bytes.size() || count > bytes.size() || offset + (count - 1) * stride + rowSize > bytes.size()) {
+    if (offset > bytes.size() || count > bytes.size() ||
+        offset + (count - 1) * stride + rowSize > bytes.size()) {
       throw fault(index_, "reaches past the end of its buffer");
     }
     return {std::span(bytes).subspan(offset), static_cast<size_t>(count), stride, width, componentType};
@@ -80,7 +85,8 @@ class Reader {
     }
     if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Value>) {
       constexpr auto kFull = static_cast<Value>(std::numeric_limits<Stored>::max());
-      if (rows.normalized) std::ranges::for_each(values, [](Value& value) { value = std::max<Value>(value / kFull, -1); });
+      if (rows.normalized)
+        std::ranges::for_each(values, [](Value& value) { value = std::max<Value>(value / kFull, -1); });
     }
     return values;
   }

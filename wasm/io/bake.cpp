@@ -49,10 +49,12 @@ class AttributeMover {
     std::vector<float> values = readFloats(model_, accessor, 3, lengths_.size());
     for (size_t vertex = 0; vertex < lengths_.size(); ++vertex) {
       Eigen::Map<Vec3> value(&values[vertex * 3]);
-      if (!value.isZero(0)) value = (linearAt(vertex) * value.cast<double>() / lengths_[vertex]).cast<float>();
+      if (!value.isZero(0))
+        value = (linearAt(vertex) * value.cast<double>() / lengths_[vertex]).cast<float>();
     }
     const bool sparse = model_.accessors[accessor].bufferView < 0;
-    return store(accessor, values, sparse ? addSparseAttribute(out_, values, 3) : addAttribute(out_, values, 3));
+    return store(accessor, values,
+                 sparse ? addSparseAttribute(out_, values, 3) : addAttribute(out_, values, 3));
   }
 
  private:
@@ -94,7 +96,8 @@ void moveVertices(Document& out, const Model& model, const tinygltf::Primitive& 
 
 void replaceWeights(Document& out, const VertexSet& set, const Weights& weights, Json& attributes) {
   for (auto old = attributes.begin(); old != attributes.end();) {
-    old = old.key().starts_with("JOINTS_") || old.key().starts_with("WEIGHTS_") ? attributes.erase(old) : std::next(old);
+    old = old.key().starts_with("JOINTS_") || old.key().starts_with("WEIGHTS_") ? attributes.erase(old)
+                                                                                : std::next(old);
   }
   for (int group = 0; 4 * group < weights.influences; ++group) {
     std::vector<uint16_t> joints(4 * set.count);
@@ -115,7 +118,8 @@ void replaceWeights(Document& out, const VertexSet& set, const Weights& weights,
 // A viewer reversed the winding for the mirrored node, and will not for the skinned one.
 void reverseWinding(Document& out, const Model& model, const tinygltf::Primitive& source, Json& primitive) {
   std::vector<uint32_t> indices;
-  for (const Triangle& triangle : readTriangles(model, source, true)) indices.insert(indices.end(), triangle.begin(), triangle.end());
+  for (const Triangle& triangle : readTriangles(model, source, true))
+    indices.insert(indices.end(), triangle.begin(), triangle.end());
   if (indices.empty()) return;
   primitive["indices"] = addIndices(out, indices);
   primitive.erase("mode");
@@ -123,15 +127,17 @@ void reverseWinding(Document& out, const Model& model, const tinygltf::Primitive
 
 }  // namespace
 
-Json bakeMesh(Document& out, const Asset& asset, const Placement& placement, std::span<const Transform> worlds,
-              const Weights& weights) {
+Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
+              std::span<const Transform> worlds, const Weights& weights) {
   Json mesh = asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh);
   // A primitive without vertices draws nothing and can have no weights, so it does not return.
   std::map<int, Json> baked;
   for (const VertexSet& set : placement.sets) {
     const Placer placer(asset, placement, set, worlds);
     Json shared = mesh["primitives"][set.primitives[0]];
-    if (!placer.movesNothing()) moveVertices(out, asset.model, asset.primitive(placement, set.primitives[0]), placer, set.count, shared);
+    if (!placer.movesNothing())
+      moveVertices(out, asset.model, asset.primitive(placement, set.primitives[0]), placer, set.count,
+                   shared);
     replaceWeights(out, set, weights, shared["attributes"]);
     for (const int index : set.primitives) {
       Json& primitive = baked[index] = mesh["primitives"][index];

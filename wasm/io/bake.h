@@ -9,7 +9,7 @@ namespace marrow {
 
 // The JSON of a placement's mesh, ready for a skinned node. Such a node's transform is ignored, so the
 // vertices are moved to where `worlds` puts them; those already there keep their accessors.
-Json bakeMesh(Document& out, const Asset& asset, const Placement& placement, std::span<const Transform> worlds,
-              const Weights& weights);
+Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
+              std::span<const Transform> worlds, const Weights& weights);
 
 }  // namespace marrow

@@ -26,13 +26,15 @@ std::optional<ChannelTarget> channelTarget(const Json& channel, size_t nodeCount
   if (!pointer && !target.contains("node")) return std::nullopt;
   const std::string path = pointer ? pointer->second : "/" + target.at("path").get<std::string>();
   return ChannelTarget{indexBelow(pointer ? Json(pointer->first) : target.at("node"), nodeCount, "nodes"),
-                       path == "/translation" || path == "/rotation" || path == "/scale", path.starts_with("/weights")};
+                       path == "/translation" || path == "/rotation" || path == "/scale",
+                       path.starts_with("/weights")};
 }
 
 void retarget(Json& channel, size_t node) {
   Json& target = channel.at("target");
   if (const auto pointer = splitPointer(target)) {
-    target["extensions"]["KHR_animation_pointer"]["pointer"] = std::string(kPrefix) + std::to_string(node) + pointer->second;
+    target["extensions"]["KHR_animation_pointer"]["pointer"] =
+        std::string(kPrefix) + std::to_string(node) + pointer->second;
   } else {
     target["node"] = node;
   }

@@ -10,7 +10,8 @@ Json describeAccessor(size_t count, int componentType, int width) {
   Json accessor;
   accessor["componentType"] = componentType;
   accessor["count"] = count;
-  accessor["type"] = width == 1 ? "SCALAR" : (width == 16 ? "MAT4" : "VEC" + std::to_string(width));
+  accessor["type"] = width == 1 ? "SCALAR" : "VEC" + std::to_string(width);
+  if (width == 16) accessor["type"] = "MAT4";
   return accessor;
 }
 
@@ -24,7 +25,8 @@ int addView(Document& document, Bytes bytes, int target) {
 }
 
 int addAccessor(Document& document, Bytes bytes, int componentType, int width, int target) {
-  const size_t componentSize = componentType >= gl::kUnsignedInt ? 4 : (componentType == gl::kUnsignedShort ? 2 : 1);
+  size_t componentSize = componentType == gl::kUnsignedShort ? 2 : 4;
+  if (componentType == gl::kUnsignedByte) componentSize = 1;
   Json accessor = describeAccessor(bytes.size() / componentSize / width, componentType, width);
   accessor["bufferView"] = addView(document, std::move(bytes), target);
   return append(document.json, "accessors", std::move(accessor));
@@ -41,7 +43,8 @@ int addIndices(Document& document, const std::vector<uint32_t>& indices) {
 
 int addAttribute(Document& document, std::span<const float> values, int width) {
   const auto* first = reinterpret_cast<const uint8_t*>(values.data());
-  return addAccessor(document, Bytes(first, first + values.size_bytes()), gl::kFloat, width, gl::kVertexBuffer);
+  return addAccessor(document, Bytes(first, first + values.size_bytes()), gl::kFloat, width,
+                     gl::kVertexBuffer);
 }
 
 int addSparseAttribute(Document& document, std::span<const float> values, int width) {
@@ -78,9 +81,11 @@ void setBounds(Document& document, int accessor, std::span<const float> xyz) {
 }
 
 void declareExtension(Document& document, const std::string& name, bool required) {
-  undeclareExtension(document, name);
-  append(document.json, "extensionsUsed", name);
-  if (required) append(document.json, "extensionsRequired", name);
+  const auto list = [&](const char* key) {
+    if (std::ranges::count(items(document.json, key), Json(name)) == 0) append(document.json, key, name);
+  };
+  list("extensionsUsed");
+  if (required) list("extensionsRequired");
 }
 
 void undeclareExtension(Document& document, const std::string& name) {
@@ -94,7 +99,8 @@ void undeclareExtension(Document& document, const std::string& name) {
 }
 
 void warn(Document& document, const std::string& warning) {
-  if (std::ranges::find(document.warnings, warning) == document.warnings.end()) document.warnings.push_back(warning);
+  if (std::ranges::find(document.warnings, warning) == document.warnings.end())
+    document.warnings.push_back(warning);
 }
 
 }  // namespace marrow

@@ -27,8 +27,9 @@ constexpr int kIndexBuffer = 34963;
 // Every format is read into one.
 struct Document {
   Json json = {{"asset", {{"version", "2.0"}, {"generator", "Marrow"}}}};
-  std::vector<std::shared_ptr<const Bytes>> views;  // one a buffer view; empty where the caller keeps the bytes
-  std::vector<Picture> pictures;                    // one an image
+  std::vector<std::shared_ptr<const Bytes>>
+      views;                      // one a buffer view; empty where the caller keeps the bytes
+  std::vector<Picture> pictures;  // one an image
   std::vector<std::string> warnings;
 };
 

@@ -10,7 +10,8 @@ namespace {
 constexpr uint32_t kMagic = 0x46546C67;
 constexpr uint32_t kJsonChunk = 0x4E4F534A;
 constexpr uint32_t kBinaryChunk = 0x004E4942;
-constexpr Limit kSizeLimit{UINT32_MAX, "the 4 GiB that a GLB file can hold", "Shrink its textures or decimate it."};
+constexpr Limit kSizeLimit{UINT32_MAX, "the 4 GiB that a GLB file can hold",
+                           "Shrink its textures or decimate it."};
 
 uint64_t padded(uint64_t size) {
   return (size + 3) / 4 * 4;
@@ -56,7 +57,8 @@ Glb packGlb(Document document) {
   const size_t headSize = 28 + text.size();
   kSizeLimit.check(glb.size += headSize);
 
-  Bytes head = toBytes<uint32_t>({kMagic, 2, static_cast<uint32_t>(glb.size), static_cast<uint32_t>(text.size()), kJsonChunk});
+  Bytes head = toBytes<uint32_t>(
+      {kMagic, 2, static_cast<uint32_t>(glb.size), static_cast<uint32_t>(text.size()), kJsonChunk});
   const Bytes binaryHeader = toBytes<uint32_t>({static_cast<uint32_t>(binarySize), kBinaryChunk});
   head.insert(head.end(), text.begin(), text.end());
   head.insert(head.end(), binaryHeader.begin(), binaryHeader.end());

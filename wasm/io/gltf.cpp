@@ -19,7 +19,8 @@ void addDecoded(Document& document, DecodedAccessor decoded) {
   Json& primitive = document.json.at("meshes").at(decoded.mesh).at("primitives").at(decoded.primitive);
   eraseExtension(primitive, "KHR_draco_mesh_compression");
   if (decoded.attribute.empty()) {
-    primitive["indices"] = addAccessor(document, std::move(decoded.bytes), gl::kUnsignedInt, 1, gl::kIndexBuffer);
+    primitive["indices"] =
+        addAccessor(document, std::move(decoded.bytes), gl::kUnsignedInt, 1, gl::kIndexBuffer);
     primitive["mode"] = 4;
     return;
   }
@@ -71,6 +72,27 @@ void renumberSlots(Json& owner, const std::vector<int>& textures) {
   }
 }
 
+// Some tools put such an image where only PNG and JPEG belong, which makes the file invalid.
+void moveSourcesIntoExtensions(Document& document) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 4> kExtensions{
+      {{"image/ktx2", "KHR_texture_basisu"},
+       {"image/webp", "EXT_texture_webp"},
+       {"image/avif", "EXT_texture_avif"},
+       {"image/vnd-ms.dds", "MSFT_texture_dds"}}};
+  for (Json& texture : items(document.json, "textures")) {
+    if (!texture.contains("source")) continue;
+    const size_t image = indexBelow(texture["source"], document.pictures.size(), "images");
+    for (const auto& [mimeType, extension] : kExtensions) {
+      if (document.pictures[image].mimeType != mimeType) continue;
+      texture.erase("source");
+      texture["extensions"][extension]["source"] = image;
+      declareExtension(document, extension, false);
+      warn(document,
+           std::string("Some of its textures show only in viewers that support ") + extension + ".");
+    }
+  }
+}
+
 // A dead link would be an invalid file, and a viewer would try to fetch it.
 void adoptPictures(Document& document, const std::vector<std::optional<Picture>>& pictures) {
   std::vector<bool> present;
@@ -112,6 +134,7 @@ Document readGltf(GltfParts parts) {
     undeclareExtension(document, meshopt);
   }
   adoptPictures(document, parts.pictures);
+  moveSourcesIntoExtensions(document);
   return document;
 }
 

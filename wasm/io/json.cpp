@@ -28,8 +28,8 @@ std::span<const Json> items(const Json& owner, std::string_view key) {
 size_t indexBelow(const Json& value, size_t count, std::string_view what) {
   const double index = value.is_number() ? value.get<double>() : -1;
   if (index < 0 || index >= count) {
-    throw damaged("it refers to item " + value.dump().substr(0, 20) + " of its " + std::to_string(count) + " " +
-                  std::string(what));
+    throw damaged("it refers to item " + value.dump().substr(0, 20) + " of its " + std::to_string(count) +
+                  " " + std::string(what));
   }
   return static_cast<size_t>(index);
 }

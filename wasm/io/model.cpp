@@ -13,7 +13,9 @@ namespace {
 Json plain(const Json& value) {
   if (value.is_number()) {
     const double number = value.get<double>();
-    return number >= 0 && number <= UINT32_MAX && number == std::floor(number) ? Json(static_cast<uint32_t>(number)) : value;
+    return number >= 0 && number <= UINT32_MAX && number == std::floor(number)
+               ? Json(static_cast<uint32_t>(number))
+               : value;
   }
   if (!value.is_structured()) return value;
   Json copy(value.type());
@@ -61,7 +63,8 @@ void checkIndex(int index, const std::vector<Item>& list, const char* what, bool
 
 void checkPrimitive(const Model& model, const tinygltf::Primitive& primitive) {
   checkIndex(primitive.indices, model.accessors, "accessors", true);
-  for (const auto& [name, accessor] : primitive.attributes) checkIndex(accessor, model.accessors, "accessors");
+  for (const auto& [name, accessor] : primitive.attributes)
+    checkIndex(accessor, model.accessors, "accessors");
   for (const auto& target : primitive.targets) {
     for (const auto& [name, accessor] : target) checkIndex(accessor, model.accessors, "accessors");
   }
@@ -94,7 +97,8 @@ void checkIndices(const Model& model) {
 Model parseModel(const Document& document) {
   const Json& json = document.json;
   Model model;
-  model.accessors = parseList<tinygltf::Accessor>(items(json, "accessors"), "accessor", tinygltf::ParseAccessor);
+  model.accessors =
+      parseList<tinygltf::Accessor>(items(json, "accessors"), "accessor", tinygltf::ParseAccessor);
   model.views = parseList<tinygltf::BufferView>(items(json, "bufferViews"), "buffer view", parseView);
   model.bytes = document.views;
   model.meshes = parseList<tinygltf::Mesh>(items(json, "meshes"), "mesh", parseMesh);

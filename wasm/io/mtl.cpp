@@ -30,7 +30,8 @@ void takeNumbers(std::string_view& words, std::array<float, 3>& numbers) {
 }
 
 TextureMap parseMap(std::string_view words) {
-  constexpr std::array<std::string_view, 7> kOneWord{"-blendu", "-blendv", "-cc", "-imfchan", "-type", "-texres", "-boost"};
+  constexpr std::array<std::string_view, 7> kOneWord{"-blendu", "-blendv", "-cc",   "-imfchan",
+                                                     "-type",   "-texres", "-boost"};
   TextureMap map;
   for (std::array<float, 3> ignored{};;) {
     map.file = unquote(trim(words));
@@ -93,7 +94,8 @@ class Converter {
   [[nodiscard]] Colour colour(const char* keyword, float fallback) const {
     std::string_view words = statement({keyword});
     Colour rgb;
-    for (float& channel : rgb) fallback = channel = std::clamp(takeNumber(words).value_or(fallback), 0.0F, 1.0F);
+    for (float& channel : rgb)
+      fallback = channel = std::clamp(takeNumber(words).value_or(fallback), 0.0F, 1.0F);
     return rgb;
   }
 
@@ -107,7 +109,8 @@ class Converter {
     info["index"] = addTexture(document_, *picture, map.file, map.clamped);
     if (map.offset[0] != 0 || map.offset[1] != 0 || map.scale[0] != 1 || map.scale[1] != 1) {
       Json& transform = info["extensions"]["KHR_texture_transform"];
-      transform["offset"] = std::array{map.offset[0], 1 - map.scale[1] - map.offset[1]};  // V runs down in glTF
+      transform["offset"] =
+          std::array{map.offset[0], 1 - map.scale[1] - map.offset[1]};  // V runs down in glTF
       transform["scale"] = std::array{map.scale[0], map.scale[1]};
       declareExtension(document_, "KHR_texture_transform", false);
     }
@@ -146,7 +149,8 @@ class Converter {
       if (!keyword.starts_with("map_") && keyword != "disp" && keyword != "refl") continue;
       const std::string file = parseMap(words).file;
       if (file.empty() || std::ranges::find(handled_, file) != handled_.end()) continue;
-      warn(document_, "The texture " + excerpt(file) + " is left out: glTF has no place for " + keyword + ".");
+      warn(document_,
+           "The texture " + excerpt(file) + " is left out: glTF has no place for " + keyword + ".");
     }
   }
 
@@ -191,7 +195,8 @@ bool MaterialLibrary::loadFile(const std::string& name, bool required) {
 int MaterialLibrary::use(Document& document, const std::string& name) {
   if (const auto known = used_.find(name); known != used_.end()) return known->second;
   const auto found = definitions_.find(name);
-  Json material = found == definitions_.end() ? matteMaterial(name) : Converter(document, files_, found->second).convert(name);
+  Json material = found == definitions_.end() ? matteMaterial(name)
+                                              : Converter(document, files_, found->second).convert(name);
   return used_[name] = append(document.json, "materials", std::move(material));
 }
 

@@ -28,7 +28,8 @@ NodeNames::NodeNames(const Json& json, const std::vector<bool>& skipped) {
   const auto nodes = items(json, "nodes");
   for (size_t node = 0; node < nodes.size(); ++node) {
     const Json& name = member(nodes[node], "name");
-    if (name.is_string() && (node >= skipped.size() || !skipped[node])) taken_.insert(asThreeSeesIt(name.get<std::string>()));
+    if (name.is_string() && (node >= skipped.size() || !skipped[node]))
+      taken_.insert(asThreeSeesIt(name.get<std::string>()));
   }
 }
 
@@ -41,7 +42,8 @@ std::string NodeNames::claim(const std::string& name, const std::string& suffix)
   return candidate;
 }
 
-NodeEditor::NodeEditor(Json& json, const NodeTree& tree) : json_(json), parents_(tree.parents), childCounts_(parents_.size()) {
+NodeEditor::NodeEditor(Json& json, const NodeTree& tree)
+    : json_(json), parents_(tree.parents), childCounts_(parents_.size()) {
   for (const auto& scenes : tree.scenes) scenes_.emplace_back(scenes.begin(), scenes.end());
   for (const int parent : parents_) {
     if (parent >= 0) ++childCounts_[parent];
@@ -89,8 +91,10 @@ std::vector<bool> NodeEditor::commit() {
     if (parents_[node] != -1) continue;
     for (const int scene : scenes_[node]) roots[scene].insert(node);
   }
-  for (int node = 0; std::cmp_less(node, parents_.size()); ++node) relist((*this)[node], "children", std::move(children[node]));
-  for (size_t scene = 0; scene < scenes.size(); ++scene) relist(scenes[scene], "nodes", std::move(roots[scene]));
+  for (int node = 0; std::cmp_less(node, parents_.size()); ++node)
+    relist((*this)[node], "children", std::move(children[node]));
+  for (size_t scene = 0; scene < scenes.size(); ++scene)
+    relist(scenes[scene], "nodes", std::move(roots[scene]));
   return remains;
 }
 

@@ -15,7 +15,8 @@ Matrix valueOr(const std::vector<double>& numbers, const Matrix& fallback) {
 }
 
 Transform localTransform(const tinygltf::Node& node) {
-  if (!node.matrix.empty()) return Transform(valueOr<Eigen::Matrix4d>(node.matrix, Eigen::Matrix4d::Identity()).topRows<3>());
+  if (!node.matrix.empty())
+    return Transform(valueOr<Eigen::Matrix4d>(node.matrix, Eigen::Matrix4d::Identity()).topRows<3>());
   return compose(valueOr<Eigen::Vector3d>(node.translation, Eigen::Vector3d::Zero()),
                  valueOr<Eigen::Vector4d>(node.rotation, Eigen::Vector4d::UnitW()),
                  valueOr<Eigen::Vector3d>(node.scale, Eigen::Vector3d::Ones()));
@@ -52,7 +53,8 @@ void findScenes(const Json& json, NodeTree& tree) {
 }
 
 template <class Vector>
-void setUnlessNear(Json& node, const char* key, const Vector& value, const Vector& neutral, double tolerance) {
+void setUnlessNear(Json& node, const char* key, const Vector& value, const Vector& neutral,
+                   double tolerance) {
   node.erase(key);
   if ((value - neutral).norm() > tolerance) node[key] = std::vector<double>(value.begin(), value.end());
 }
@@ -72,7 +74,8 @@ NodeTree buildNodeTree(const Document& document, const Model& model) {
   findScenes(document.json, tree);
   const Json& chosen = member(document.json, "scene");
   const size_t scenes = items(document.json, "scenes").size();
-  const int scene = chosen.is_null() || scenes == 0 ? 0 : static_cast<int>(indexBelow(chosen, scenes, "scenes"));
+  const int scene =
+      chosen.is_null() || scenes == 0 ? 0 : static_cast<int>(indexBelow(chosen, scenes, "scenes"));
   tree.worlds = tree.locals;
   tree.shown.resize(count);
   for (const int node : tree.order) {
@@ -85,7 +88,8 @@ NodeTree buildNodeTree(const Document& document, const Model& model) {
   return tree;
 }
 
-Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyzw, const Eigen::Vector3d& scale) {
+Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyzw,
+                  const Eigen::Vector3d& scale) {
   Transform transform = Transform::Identity();
   transform.linear() = Eigen::Quaterniond(xyzw.normalized()).toRotationMatrix() * scale.asDiagonal();
   transform.translation() = translation;

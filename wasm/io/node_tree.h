@@ -23,7 +23,8 @@ struct NodeTree {
 NodeTree buildNodeTree(const Document& document, const Model& model);
 
 // A zero quaternion counts as no rotation.
-Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyzw, const Eigen::Vector3d& scale);
+Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyzw,
+                  const Eigen::Vector3d& scale);
 
 // The rotation of a transform's axes, leaving out scale, shear and any mirror.
 Eigen::Quaterniond rotationOf(const Transform& transform);

@@ -75,7 +75,8 @@ class ObjReader {
       materials_.load(toUtf8(trim(words)));
     } else if (keyword == "surf") {
       warn(document_, "Its free-form surfaces are left out. Convert them to polygons to keep them.");
-    } else if (keyword.size() > 1 && keyword[0] == 'v' && (keyword[1] == ',' || keyword[1] == ';' || (keyword[1] & 0x80) != 0)) {
+    } else if (keyword.size() > 1 && keyword[0] == 'v' &&
+               (keyword[1] == ',' || keyword[1] == ';' || (keyword[1] & 0x80) != 0)) {
       throw lines_.fault("separates its values with something other than spaces or tabs");
     }
   }
@@ -98,7 +99,8 @@ class ObjReader {
     for (float& value : positions_.emplace_back()) value = lines_.takeCoordinate(words);
     Eigen::Vector4f colour(0, 0, 0, -1);
     int count = 0;
-    for (std::optional<float> value; count < 4 && (value = takeNumber(words)); ++count) colour[count] = *value;
+    for (std::optional<float> value; count < 4 && (value = takeNumber(words)); ++count)
+      colour[count] = *value;
     if (count < 3) return;  // nothing more, or a homogeneous coordinate
     colours_.resize(positions_.size(), Eigen::Vector4f::Constant(-1));
     colours_.back() = colour;
@@ -108,9 +110,11 @@ class ObjReader {
   void scaleColours() {
     if (colours_.empty()) return;
     colours_.resize(positions_.size(), Eigen::Vector4f::Constant(-1));
-    const bool bytes = std::ranges::any_of(colours_, [](const auto& colour) { return colour.maxCoeff() >= 2; });
+    const bool bytes =
+        std::ranges::any_of(colours_, [](const auto& colour) { return colour.maxCoeff() >= 2; });
+    const float full = bytes ? 255 : 1;
     for (auto& colour : colours_) {
-      for (float& channel : colour) channel = channel == -1 ? 1 : channel / (bytes ? 255.0F : 1.0F);
+      for (float& channel : colour) channel = channel == -1 ? 1 : channel / full;
     }
   }
 
@@ -150,12 +154,16 @@ class ObjReader {
 
   void parseCorners(std::string_view words) {
     corners_.clear();
-    for (std::string_view word; !(word = takeWord(words)).empty() && word[0] != '#';) corners_.push_back(parseCorner(word));
+    for (std::string_view word; !(word = takeWord(words)).empty() && word[0] != '#';)
+      corners_.push_back(parseCorner(word));
   }
 
   void readFace(std::string_view words) {
     parseCorners(words);
-    if (corners_.size() < 3) return warn(document_, "Faces with fewer than three corners are left out.");
+    if (corners_.size() < 3) {
+      warn(document_, "Faces with fewer than three corners are left out.");
+      return;
+    }
     kTriangleLimit.check(triangles_ += corners_.size() - 2);
     if (faces_ == nullptr) faces_ = &batchFor(Drawing::Triangles);
     faces_->sizes.push_back(corners_.size());
@@ -208,8 +216,9 @@ class ObjReader {
     surface.colours = gather(colours_, corners, 0);
     surface.uvs = gather(uvs_, corners, 1);
     surface.normals = gather(normals_, corners, 2);
-    surface.indices = drawing == Drawing::Triangles ? triangulate(surface.positions, batch.elements, batch.sizes)
-                                                    : std::move(batch.elements);
+    surface.indices = drawing == Drawing::Triangles
+                          ? triangulate(surface.positions, batch.elements, batch.sizes)
+                          : std::move(batch.elements);
     return surface;
   }
 

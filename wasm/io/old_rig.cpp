@@ -55,7 +55,8 @@ void flagNodes(const Asset& asset, const std::vector<bool>& isJoint, OldRig& rig
 std::vector<bool> findMeshCarriers(const Asset& asset) {
   std::vector<bool> carries(asset.model.nodes.size());
   for (const Placement& placement : asset.placements) {
-    for (int node = placement.node; node >= 0 && !carries[node]; node = asset.tree.parents[node]) carries[node] = true;
+    for (int node = placement.node; node >= 0 && !carries[node]; node = asset.tree.parents[node])
+      carries[node] = true;
   }
   return carries;
 }
@@ -69,7 +70,8 @@ void warnOfClips(const Json& json, const std::string& lead, Test test, OldRig& r
   for (const Json& clip : items(json, "animations")) {
     if (std::ranges::none_of(items(clip, "channels"), test) || ++count > kMostNamed) continue;
     const Json& name = member(clip, "name");
-    names += (count > 1 ? ", " : "") + (name.is_string() ? excerpt(name.get<std::string>()) : "one without a name");
+    names += (count > 1 ? ", " : "") +
+             (name.is_string() ? excerpt(name.get<std::string>()) : "one without a name");
   }
   if (count > kMostNamed) names += " and " + std::to_string(count - kMostNamed) + " more";
   if (count > 0) rig.warnings.push_back(lead + names + ".");
@@ -88,16 +90,21 @@ OldRig findOldRig(const Asset& asset) {
   const std::vector<bool> isJoint = findOldJoints(asset);
   flagNodes(asset, isJoint, rig);
   if (const auto joints = std::count(isJoint.begin(), isJoint.end(), true); joints > 0) {
-    rig.warnings.push_back("Its own skeleton of " + std::to_string(joints) + " joints is replaced. Use `skin` to keep it.");
+    rig.warnings.push_back("Its own skeleton of " + std::to_string(joints) +
+                           " joints is replaced. Use `skin` to keep it.");
   }
-  warnOfClips(json, "Animation of the old skeleton is dropped: ", [&](const Json& channel) { return rig.owns(channel); }, rig);
+  warnOfClips(
+      json,
+      "Animation of the old skeleton is dropped: ", [&](const Json& channel) { return rig.owns(channel); },
+      rig);
   const std::vector<bool> carries = findMeshCarriers(asset);
   const auto movedAMesh = [&](const Json& channel) {
     const auto target = channelTarget(channel, carries.size());
     return target && target->moves && carries[target->node] && !rig.owns(channel);
   };
   warnOfClips(json, "Meshes now follow the skeleton, not these clips: ", movedAMesh, rig);
-  if (std::ranges::any_of(kAvatarExtensions, [&](const char* name) { return member(json, "extensions").contains(name); })) {
+  if (std::ranges::any_of(kAvatarExtensions,
+                          [&](const char* name) { return member(json, "extensions").contains(name); })) {
     rig.warnings.emplace_back("Its VRM data describes the old skeleton and is dropped.");
   }
   return rig;

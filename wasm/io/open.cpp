@@ -18,9 +18,11 @@ size_t vertexCount(const Model& model, const tinygltf::Primitive& primitive) {
 }
 
 size_t triangleCount(const Model& model, const tinygltf::Primitive& primitive) {
-  const size_t corners = primitive.indices < 0 ? vertexCount(model, primitive) : model.accessors[primitive.indices].count;
+  const size_t corners =
+      primitive.indices < 0 ? vertexCount(model, primitive) : model.accessors[primitive.indices].count;
   if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return corners / 3;
-  const bool chained = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP || primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
+  const bool chained =
+      primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP || primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
   return chained && corners > 2 ? corners - 2 : 0;
 }
 
@@ -47,7 +49,8 @@ std::vector<VertexSet> findVertexSets(const Model& model, const tinygltf::Mesh& 
 }
 
 std::vector<Transform> readInstances(const Model& model, const Json& node) {
-  const Json& attributes = member(member(member(node, "extensions"), "EXT_mesh_gpu_instancing"), "attributes");
+  const Json& attributes =
+      member(member(member(node, "extensions"), "EXT_mesh_gpu_instancing"), "attributes");
   if (attributes.empty()) return {Transform::Identity()};
   const auto indexOf = [&](const Json& accessor) {
     return static_cast<int>(indexBelow(accessor, model.accessors.size(), "accessors"));
@@ -56,7 +59,8 @@ std::vector<Transform> readInstances(const Model& model, const Json& node) {
   kPlacementLimit.check(count);
   const auto column = [&](const char* name, int width, float fallback) {
     const Json& accessor = member(attributes, name);
-    return accessor.is_null() ? std::vector(count * width, fallback) : readFloats(model, indexOf(accessor), width, count);
+    return accessor.is_null() ? std::vector(count * width, fallback)
+                              : readFloats(model, indexOf(accessor), width, count);
   };
   const auto translations = column("TRANSLATION", 3, 0);
   const auto rotations = column("ROTATION", 4, 0);
@@ -64,7 +68,8 @@ std::vector<Transform> readInstances(const Model& model, const Json& node) {
   std::vector<Transform> instances;
   instances.reserve(count);
   for (size_t i = 0; i < count; ++i) {
-    instances.push_back(compose(Vec3(&translations[3 * i]).cast<double>(), Eigen::Vector4f(&rotations[4 * i]).cast<double>(),
+    instances.push_back(compose(Vec3(&translations[3 * i]).cast<double>(),
+                                Eigen::Vector4f(&rotations[4 * i]).cast<double>(),
                                 Vec3(&scales[3 * i]).cast<double>()));
   }
   return instances;
@@ -81,7 +86,8 @@ std::vector<Placement> findPlacements(const Asset& asset) {
     const std::vector<VertexSet> sets = findVertexSets(asset.model, mesh);
     if (sets.empty()) continue;
     for (const Transform& instance : readInstances(asset.model, asset.document.json.at("nodes").at(node))) {
-      for (const auto& primitive : mesh.primitives) kTriangleLimit.check(triangles += triangleCount(asset.model, primitive));
+      for (const auto& primitive : mesh.primitives)
+        kTriangleLimit.check(triangles += triangleCount(asset.model, primitive));
       placements.push_back({node, instance, sets});
       kPlacementLimit.check(placements.size());
       for (VertexSet& set : placements.back().sets) {
@@ -137,10 +143,12 @@ std::vector<Triangle> readTriangles(const Model& model, const tinygltf::Primitiv
   std::vector<Triangle> triangles(triangleCount(model, primitive));
   if (triangles.empty()) return triangles;
   const size_t vertices = vertexCount(model, primitive);
-  std::vector<uint32_t> indices = primitive.indices < 0 ? std::vector<uint32_t>(vertices) : readIndices(model, primitive.indices);
+  std::vector<uint32_t> indices =
+      primitive.indices < 0 ? std::vector<uint32_t>(vertices) : readIndices(model, primitive.indices);
   if (primitive.indices < 0) std::iota(indices.begin(), indices.end(), 0);
   if (const uint32_t highest = std::ranges::max(indices); highest >= vertices) {
-    throw damaged("a triangle uses vertex " + std::to_string(highest) + ", but its mesh has only " + std::to_string(vertices));
+    throw damaged("a triangle uses vertex " + std::to_string(highest) + ", but its mesh has only " +
+                  std::to_string(vertices));
   }
   for (size_t i = 0; i < triangles.size(); ++i) {
     if (primitive.mode == TINYGLTF_MODE_TRIANGLES) {
@@ -164,11 +172,14 @@ Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds) {
       const Placer placer(asset, placement, set, worlds);
       const std::vector<float> xyz = readShownPositions(asset, placement, set);
       for (size_t vertex = 0; vertex < set.count; ++vertex) {
-        mesh.positions.emplace_back((placer.at(vertex) * Vec3(&xyz[3 * vertex]).cast<double>()).cast<float>());
-        if (!mesh.positions.back().allFinite()) throw damaged("a vertex has a coordinate that is not a finite number");
+        mesh.positions.emplace_back(
+            (placer.at(vertex) * Vec3(&xyz[3 * vertex]).cast<double>()).cast<float>());
+        if (!mesh.positions.back().allFinite())
+          throw damaged("a vertex has a coordinate that is not a finite number");
       }
       for (const int primitive : set.primitives) {
-        for (Triangle triangle : readTriangles(asset.model, asset.primitive(placement, primitive), placer.mirrors())) {
+        for (Triangle triangle :
+             readTriangles(asset.model, asset.primitive(placement, primitive), placer.mirrors())) {
           for (uint32_t& corner : triangle) corner += set.first;
           mesh.triangles.push_back(triangle);
         }
@@ -183,12 +194,14 @@ Asset openAsset(Document document) {
   asset.document = std::move(document);
   placeLooseMeshes(asset.document.json);
   asset.model = parseModel(asset.document);
-  for (int accessor = 0; std::cmp_less(accessor, asset.model.accessors.size()); ++accessor) checkAccessor(asset.model, accessor);
+  for (int accessor = 0; std::cmp_less(accessor, asset.model.accessors.size()); ++accessor)
+    checkAccessor(asset.model, accessor);
   asset.tree = buildNodeTree(asset.document, asset.model);
   asset.placements = findPlacements(asset);
   asset.mesh = gatherMesh(asset, asset.tree.worlds);
   repairBounds(asset);
-  if (items(asset.document.json, "scenes").size() > 1) warn(asset.document, "It has several scenes; only the default one is rigged.");
+  if (items(asset.document.json, "scenes").size() > 1)
+    warn(asset.document, "It has several scenes; only the default one is rigged.");
   return asset;
 }
 

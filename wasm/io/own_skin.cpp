@@ -13,10 +13,13 @@ namespace {
 
 // `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, but not `Tendril` or `bend`.
 bool namesATip(const std::string& name) {
-  const auto is = [&](size_t i, int (*test)(int)) { return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0; };
+  const auto is = [&](size_t i, int (*test)(int)) {
+    return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
+  };
   for (size_t i = 0; i < name.size(); ++i) {
     const std::string word = lowercase(name.substr(i, 3));
-    const bool starts = i == 0 || !is(i - 1, std::isalpha) || (is(i, std::isupper) && !is(i - 1, std::isupper));
+    const bool starts =
+        i == 0 || !is(i - 1, std::isalpha) || (is(i, std::isupper) && !is(i - 1, std::isupper));
     if ((word == "end" || word == "nub") && starts && !is(i + 3, std::islower)) return true;
   }
   return false;
@@ -48,7 +51,8 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
 }
 
 // The skin's joints go where their inverse binds say, and carry the other nodes along.
-std::vector<Transform> bindPose(const Asset& asset, std::span<const Transform> inverseBinds, const Transform& fromBindSpace) {
+std::vector<Transform> bindPose(const Asset& asset, std::span<const Transform> inverseBinds,
+                                const Transform& fromBindSpace) {
   std::vector<Transform> worlds = asset.tree.worlds;
   std::vector<bool> isJoint(worlds.size());
   for (size_t slot = 0; slot < inverseBinds.size(); ++slot) {
@@ -72,7 +76,8 @@ double misfit(const Asset& asset, std::span<const Transform> worlds) {
   Eigen::MatrixXd distances(joints.size(), (positions.size() + step - 1) / step);
   for (int sample = 0; sample < distances.cols(); ++sample) {
     for (int joint = 0; joint < distances.rows(); ++joint) {
-      distances(joint, sample) = (worlds[joints[joint]].translation() - positions[sample * step].cast<double>()).norm();
+      distances(joint, sample) =
+          (worlds[joints[joint]].translation() - positions[sample * step].cast<double>()).norm();
     }
   }
   return distances.rowwise().minCoeff().mean() + distances.colwise().minCoeff().mean();
@@ -84,7 +89,8 @@ bool isInvertible(const Transform& transform) {
 
 bool isBound(const Asset& asset) {
   return std::ranges::any_of(asset.placements, [&](const Placement& placement) {
-    return isSkinned(asset.model.nodes[placement.node], asset.primitive(placement, placement.sets[0].primitives[0]));
+    return isSkinned(asset.model.nodes[placement.node],
+                     asset.primitive(placement, placement.sets[0].primitives[0]));
   });
 }
 
@@ -107,14 +113,18 @@ void choosePose(const Asset& asset, OwnSkin& own) {
   own.worlds = asset.tree.worlds;
   const auto& skin = asset.model.skins[0];
   const std::vector<Transform> inverseBinds = readInverseBinds(asset.model, skin);
-  const auto skinning = [&](size_t slot) -> Transform { return own.worlds[skin.joints[slot]] * inverseBinds[slot]; };
+  const auto skinning = [&](size_t slot) -> Transform {
+    return own.worlds[skin.joints[slot]] * inverseBinds[slot];
+  };
   const Transform atRoot = skinning(own.slots[0]);
   if (!std::ranges::all_of(inverseBinds, isInvertible) || !isInvertible(atRoot)) return;
 
   Box box;
   for (const Vec3& position : asset.mesh.positions) box.extend(position);
   const Transform back = atRoot.inverse();
-  const auto agrees = [&](const Transform& transform) { return agreeOn(box, Transform::Identity(), transform); };
+  const auto agrees = [&](const Transform& transform) {
+    return agreeOn(box, Transform::Identity(), transform);
+  };
   if (std::ranges::all_of(own.slots, [&](size_t slot) { return agrees(skinning(slot) * back); })) {
     own.fromBindSpace = agrees(atRoot) ? Transform::Identity() : atRoot;
     return;
@@ -126,14 +136,16 @@ void choosePose(const Asset& asset, OwnSkin& own) {
   if (!own.fromBindSpace) return;
   own.worlds = bindPose(asset, inverseBinds, *own.fromBindSpace);
   own.mesh = gatherMesh(asset, own.worlds);
-  own.warnings.emplace_back("Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
+  own.warnings.emplace_back(
+      "Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
 }
 
 }  // namespace
 
 OwnSkin readOwnSkin(const Asset& asset) {
   if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) {
-    throw Error("NO_SKELETON", "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF.");
+    throw Error("NO_SKELETON",
+                "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF.");
   }
   OwnSkin own;
   orderJoints(asset, own);

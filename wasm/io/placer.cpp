@@ -7,7 +7,8 @@
 
 namespace marrow {
 
-Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& set, std::span<const Transform> worlds) {
+Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& set,
+               std::span<const Transform> worlds) {
   const auto& node = asset.model.nodes[placement.node];
   const auto& primitive = asset.primitive(placement, set.primitives[0]);
   if (!isSkinned(node, primitive)) {
@@ -17,7 +18,8 @@ Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& 
   const auto& skin = asset.model.skins[node.skin];
   if (skin.joints.empty()) throw damaged("a skin has no joints");
   transforms_ = readInverseBinds(asset.model, skin);
-  for (size_t joint = 0; joint < transforms_.size(); ++joint) transforms_[joint] = worlds[skin.joints[joint]] * transforms_[joint];
+  for (size_t joint = 0; joint < transforms_.size(); ++joint)
+    transforms_[joint] = worlds[skin.joints[joint]] * transforms_[joint];
 
   // In the bind pose the joints agree, and the vertices should come back bit for bit.
   const auto xyz = readFloats(asset.model, primitive.attributes.at("POSITION"), 3, set.count);
@@ -37,7 +39,8 @@ void Placer::readInfluences(const Model& model, const tinygltf::Primitive& primi
     const auto joints = primitive.attributes.find("JOINTS_" + std::to_string(set));
     const auto weights = primitive.attributes.find("WEIGHTS_" + std::to_string(set));
     if (joints == primitive.attributes.end() || weights == primitive.attributes.end()) return;
-    influences_.push_back({readFloats(model, joints->second, 4, count), readFloats(model, weights->second, 4, count)});
+    influences_.push_back(
+        {readFloats(model, joints->second, 4, count), readFloats(model, weights->second, 4, count)});
   }
 }
 
@@ -64,7 +67,8 @@ bool Placer::movesNothing() const {
 }
 
 bool isSkinned(const tinygltf::Node& node, const tinygltf::Primitive& primitive) {
-  return node.skin >= 0 && primitive.attributes.contains("JOINTS_0") && primitive.attributes.contains("WEIGHTS_0");
+  return node.skin >= 0 && primitive.attributes.contains("JOINTS_0") &&
+         primitive.attributes.contains("WEIGHTS_0");
 }
 
 std::vector<Transform> readInverseBinds(const Model& model, const tinygltf::Skin& skin) {

@@ -11,7 +11,8 @@ namespace marrow {
 class Placer {
  public:
   // `worlds` has a transform for each node.
-  Placer(const Asset& asset, const Placement& placement, const VertexSet& set, std::span<const Transform> worlds);
+  Placer(const Asset& asset, const Placement& placement, const VertexSet& set,
+         std::span<const Transform> worlds);
 
   [[nodiscard]] Transform at(size_t vertex) const;
   [[nodiscard]] bool mirrors() const { return transforms_[0].linear().determinant() < 0; }
@@ -25,7 +26,7 @@ class Placer {
 
   void readInfluences(const Model& model, const tinygltf::Primitive& primitive, size_t count);
 
-  std::vector<Transform> transforms_;  // one for all vertices, or one a joint
+  std::vector<Transform> transforms_;   // one for all vertices, or one a joint
   std::vector<Influences> influences_;  // four a vertex in each
 };
 

@@ -35,7 +35,8 @@ float fullScale(const PlyProperty& channel) {
 }
 
 std::vector<Eigen::Vector4f> readColours(const PlyElement& element) {
-  const std::array channels{element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
+  const std::array channels{element.find({"red", "r", "diffuse_red"}),
+                            element.find({"green", "g", "diffuse_green"}),
                             element.find({"blue", "b", "diffuse_blue"}), element.find({"alpha", "a"})};
   float scale = 1;
   for (const PlyProperty* channel : std::span(channels).first(3)) {
@@ -55,7 +56,8 @@ Surface readVertices(const PlyElement& element) {
   surface.positions = columns<Vec3>(element, {{"x"}, {"y"}, {"z"}});
   if (surface.positions.empty()) throw damaged("it has no vertices with x, y and z");
   surface.normals = columns<Vec3>(element, {{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
-  surface.uvs = columns<Eigen::Vector2f>(element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
+  surface.uvs = columns<Eigen::Vector2f>(
+      element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
   surface.colours = readColours(element);
   return surface;
 }
@@ -89,7 +91,9 @@ void addStrips(const PlyProperty& list, Surface& surface) {
 class FaceAttributes {
  public:
   explicit FaceAttributes(const PlyElement& faces)
-      : uvs_(faces.find({"texcoord"}, true)), textures_(faces.find({"texnumber"})), colours_(readColours(faces)) {}
+      : uvs_(faces.find({"texcoord"}, true)),
+        textures_(faces.find({"texnumber"})),
+        colours_(readColours(faces)) {}
 
   [[nodiscard]] bool any() const { return uvs_ != nullptr || !colours_.empty(); }
 
@@ -126,17 +130,20 @@ class FaceAttributes {
     Surface surface;
   };
 
-  void addCorner(Batch& batch, const Surface& shared, uint32_t vertex, const Eigen::Vector2f& uv, size_t face) const {
+  void addCorner(Batch& batch, const Surface& shared, uint32_t vertex, const Eigen::Vector2f& uv,
+                 size_t face) const {
     const bool ownColour = !colours_.empty() && shared.colours.empty();
     const Eigen::Vector4f colour = ownColour ? colours_[face] : Eigen::Vector4f::Ones();
     const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
-    batch.corners.push_back(batch.vertices.add({vertex, bits(uv[0]), bits(uv[1]), bits(colour[0]), bits(colour[1]), bits(colour[2])}));
+    batch.corners.push_back(batch.vertices.add(
+        {vertex, bits(uv[0]), bits(uv[1]), bits(colour[0]), bits(colour[1]), bits(colour[2])}));
     Surface& surface = batch.surface;
     if (batch.corners.back() < surface.positions.size()) return;
     surface.positions.push_back(shared.positions[vertex]);
     if (!shared.normals.empty()) surface.normals.push_back(shared.normals[vertex]);
     if (uvs_ != nullptr || !shared.uvs.empty()) surface.uvs.push_back(uv);
-    if (ownColour || !shared.colours.empty()) surface.colours.push_back(ownColour ? colour : shared.colours[vertex]);
+    if (ownColour || !shared.colours.empty())
+      surface.colours.push_back(ownColour ? colour : shared.colours[vertex]);
   }
 
   const PlyProperty* uvs_;
@@ -179,7 +186,8 @@ void checkIsMesh(const PlyTable& table) {
   const PlyElement& vertices = table.find("vertex");
   if (indexList(table.find("face")) == nullptr && indexList(table.find("tristrips")) == nullptr) {
     if (vertices.find({"f_dc_0", "rot_0", "packed_position"}) == nullptr) throw noTriangles();
-    throw Error("UNSUPPORTED_FORMAT", "It holds Gaussian splats, which Marrow cannot rig. Convert it to a triangle mesh.");
+    throw Error("UNSUPPORTED_FORMAT",
+                "It holds Gaussian splats, which Marrow cannot rig. Convert it to a triangle mesh.");
   }
   kVertexLimit.check(vertices.count);
   kTriangleLimit.check(table.find("face").count);

@@ -68,7 +68,8 @@ void checkRoom(const PlyTable& table) {
   uint64_t least = 0;
   for (const PlyElement& element : table.elements) {
     for (const PlyProperty& property : element.properties) {
-      const int size = table.encoding == Encoding::Ascii ? 1 : property.lengthType.value_or(property.type).size;
+      const int size =
+          table.encoding == Encoding::Ascii ? 1 : property.lengthType.value_or(property.type).size;
       least += uint64_t{element.count} * size;
     }
     if (least > table.body.size()) {
@@ -90,7 +91,8 @@ class BodyReader {
         if (std::isnan(claimed) || claimed < 0 || claimed > rest_.size()) throw cutShort();
         length = property.lengths.emplace_back(claimed);
       }
-      for (uint32_t i = 0; i < length; ++i) property.values.push_back(static_cast<float>(read(property.type)));
+      for (uint32_t i = 0; i < length; ++i)
+        property.values.push_back(static_cast<float>(read(property.type)));
     }
   }
 
@@ -109,12 +111,15 @@ class BodyReader {
     if (std::cmp_less(rest_.size(), type.size)) throw cutShort();
     uint64_t bits = 0;
     for (int i = 0; i < type.size; ++i) {
-      bits = bits << 8 | static_cast<uint8_t>(rest_[encoding_ == Encoding::BigEndian ? i : type.size - 1 - i]);
+      bits =
+          bits << 8 | static_cast<uint8_t>(rest_[encoding_ == Encoding::BigEndian ? i : type.size - 1 - i]);
     }
     rest_.remove_prefix(type.size);
-    if (type.isFloat) return type.size == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits));
+    if (type.isFloat)
+      return type.size == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits));
     const int spare = 64 - 8 * type.size;
-    return type.isSigned ? static_cast<double>(static_cast<int64_t>(bits << spare) >> spare) : static_cast<double>(bits);
+    return type.isSigned ? static_cast<double>(static_cast<int64_t>(bits << spare) >> spare)
+                         : static_cast<double>(bits);
   }
 
   std::string_view rest_;

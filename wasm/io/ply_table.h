@@ -28,7 +28,8 @@ struct PlyElement {
   std::vector<PlyProperty> properties;
 
   // The first property with one of these names that is, or is not, a list.
-  [[nodiscard]] const PlyProperty* find(std::initializer_list<std::string_view> names, bool list = false) const;
+  [[nodiscard]] const PlyProperty* find(std::initializer_list<std::string_view> names,
+                                        bool list = false) const;
 };
 
 // A PLY file's elements as columns of numbers, with no meaning attached.

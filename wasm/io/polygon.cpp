@@ -16,7 +16,9 @@ double turn(const Point& a, const Point& b, const Point& c) {
 
 // The corners as seen from the side where they run anticlockwise.
 std::vector<Point> flatten(std::span<const Vec3> positions, std::span<const uint32_t> corners) {
-  const auto spoke = [&](size_t i) -> Eigen::Vector3d { return (positions[corners[i]] - positions[corners[0]]).cast<double>(); };
+  const auto spoke = [&](size_t i) -> Eigen::Vector3d {
+    return (positions[corners[i]] - positions[corners[0]]).cast<double>();
+  };
   Eigen::Vector3d normal = Eigen::Vector3d::Zero();
   for (size_t i = 2; i < corners.size(); ++i) normal += spoke(i - 1).cross(spoke(i));
   int axis = 0;
@@ -25,8 +27,8 @@ std::vector<Point> flatten(std::span<const Vec3> positions, std::span<const uint
   std::vector<Point> points;
   points.reserve(corners.size());
   for (const uint32_t corner : corners) {
- points.emplace_back(positions[corner][(axis + 1) % 3], side * positions[corner][(axis + 2) % 3]);
-}
+    points.emplace_back(positions[corner][(axis + 1) % 3], side * positions[corner][(axis + 2) % 3]);
+  }
   return points;
 }
 
@@ -36,12 +38,14 @@ bool isEar(const Triangle& ear, std::span<const Point> points, std::span<const u
   const Point& c = points[ear[2]];
   return turn(a, b, c) > 0 && std::ranges::none_of(reflex, [&](uint32_t corner) {
            const Point& p = points[corner];
-           return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
+           return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+                  turn(c, a, p) >= 0;
          });
 }
 
 // Ear clipping: Meisters 1975. Only a corner that is not convex can lie inside an ear.
-void clipEars(std::span<const Point> points, std::span<const uint32_t> corners, std::vector<uint32_t>& indices) {
+void clipEars(std::span<const Point> points, std::span<const uint32_t> corners,
+              std::vector<uint32_t>& indices) {
   const uint32_t count = corners.size();
   std::vector<uint32_t> next(count);
   std::vector<uint32_t> reflex;

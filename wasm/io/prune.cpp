@@ -27,7 +27,8 @@ class References {
   }
 
   // Keeps what is referred to, flagged in `keep` or pinned, and renumbers the references.
-  std::vector<int> compact(Json& owner, const char* key, const Numbers& foreign, std::vector<bool> keep = {}) const {
+  std::vector<int> compact(Json& owner, const char* key, const Numbers& foreign,
+                           std::vector<bool> keep = {}) const {
     keep.resize(items(owner, key).size());
     for (const Json* place : places_) keep[indexBelow(*place, keep.size(), key)] = true;
     if (const auto beyond = foreign.lower_bound(keep.size()); beyond != foreign.begin()) {
@@ -44,8 +45,8 @@ class References {
 
 // Whether the extension is known to hold no index that pruning changes.
 bool isHarmless(std::string_view extension) {
-  constexpr std::array kPrefixes{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_xmp",
-                                 "KHR_animation_pointer", "VRMC_materials_"};
+  constexpr std::array kPrefixes{"KHR_materials_", "KHR_texture_",          "EXT_texture_",   "KHR_lights_",
+                                 "KHR_xmp",        "KHR_animation_pointer", "VRMC_materials_"};
   return std::ranges::any_of(kPrefixes, [&](const char* prefix) { return extension.starts_with(prefix); });
 }
 
@@ -56,7 +57,8 @@ void collectForeignNumbers(const Json& value, bool foreign, Numbers& numbers) {
     if (foreign || value.is_array() || (child.key() != "extensions" && child.key() != "extras")) {
       collectForeignNumbers(*child, foreign, numbers);
     } else if (child.key() == "extensions" && child->is_object()) {
-      for (const auto& [name, extension] : child->items()) collectForeignNumbers(extension, !isHarmless(name), numbers);
+      for (const auto& [name, extension] : child->items())
+        collectForeignNumbers(extension, !isHarmless(name), numbers);
     }
   }
 }

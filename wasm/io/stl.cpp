@@ -35,7 +35,8 @@ class Facets {
     std::vector<Surface> surfaces(1);
     Surface& surface = surfaces[0];
     for (const auto& [x, y, z, colour] : corners_.keys()) {
-      surface.positions.emplace_back(std::bit_cast<float>(x), std::bit_cast<float>(y), std::bit_cast<float>(z));
+      surface.positions.emplace_back(std::bit_cast<float>(x), std::bit_cast<float>(y),
+                                     std::bit_cast<float>(z));
       if (!coloured_) continue;
       const uint32_t rgb = colour == kUncoloured ? 0x7FFF : colour;
       surface.colours.emplace_back(Eigen::Vector4f(rgb & 31, rgb >> 5 & 31, rgb >> 10 & 31, 31) / 31);
@@ -64,7 +65,8 @@ Document readBinary(std::string_view file, const std::string& name) {
   size_t count = load<uint32_t>(file, kHeaderSize - 4);
   if (count == 0) count = room;  // streaming writers leave the count unset
   if (count > room) {
-    throw damaged("it claims " + std::to_string(count) + " triangles but is cut short after " + std::to_string(room));
+    throw damaged("it claims " + std::to_string(count) + " triangles but is cut short after " +
+                  std::to_string(room));
   }
   kTriangleLimit.check(count);
   const bool materialise = file.substr(0, kHeaderSize).find("COLOR=") != std::string_view::npos;
@@ -96,7 +98,8 @@ Document readAscii(std::string_view file, const std::string& name) {
         break;
       }
       if (word == "vertex") {
-        loop.push_back({lines.takeCoordinate(*line), lines.takeCoordinate(*line), lines.takeCoordinate(*line)});
+        loop.push_back(
+            {lines.takeCoordinate(*line), lines.takeCoordinate(*line), lines.takeCoordinate(*line)});
       } else if (word == "endloop") {
         if (loop.size() < 3) throw lines.fault("ends a facet of fewer than three corners");
         kTriangleLimit.check(triangles += loop.size() - 2);

@@ -30,7 +30,8 @@ void repairNormals(Surface& surface) {
       if (unknown[corner]) surface.normals[corner] += face;
     }
   }
-  for (Vec3& normal : surface.normals) normal = std::isnormal(normal.squaredNorm()) ? normal.normalized() : Vec3::UnitY();
+  for (Vec3& normal : surface.normals)
+    normal = std::isnormal(normal.squaredNorm()) ? normal.normalized() : Vec3::UnitY();
 }
 
 float srgbToLinear(float value) {
@@ -55,7 +56,8 @@ int plainMaterial(Document& document) {
   Json plain = matteMaterial("Default");
   const auto materials = items(document.json, "materials");
   const auto found = std::ranges::find(materials, plain);
-  return found != materials.end() ? found - materials.begin() : append(document.json, "materials", std::move(plain));
+  return found != materials.end() ? found - materials.begin()
+                                  : append(document.json, "materials", std::move(plain));
 }
 
 bool usesTexture(const Json& material) {
@@ -81,7 +83,8 @@ Json addPrimitive(Document& document, Surface& surface) {
     surface.uvs.resize(surface.positions.size(), Eigen::Vector2f::Zero());
   }
   if (!surface.uvs.empty()) {
-    for (auto& uv : surface.uvs) uv = uv.allFinite() ? Eigen::Vector2f(uv.x(), 1 - uv.y()) : Eigen::Vector2f::Zero();
+    for (auto& uv : surface.uvs)
+      uv = uv.allFinite() ? Eigen::Vector2f(uv.x(), 1 - uv.y()) : Eigen::Vector2f::Zero();
     attributes["TEXCOORD_0"] = addAttribute(document, floatsOf(surface.uvs), 2);
   }
   if (!surface.colours.empty()) attributes["COLOR_0"] = addColours(document, surface.colours);
@@ -102,7 +105,8 @@ int addImage(Document& document, const Picture& picture, const std::string& name
 void addObject(Document& document, const std::string& name, std::vector<Surface> surfaces) {
   Json mesh;
   for (Surface& surface : surfaces) {
-    if (!surface.indices.empty() && !surface.positions.empty()) append(mesh, "primitives", addPrimitive(document, surface));
+    if (!surface.indices.empty() && !surface.positions.empty())
+      append(mesh, "primitives", addPrimitive(document, surface));
   }
   if (mesh.is_null()) return;
   Json node;

@@ -35,12 +35,13 @@ double takeSign(std::string_view& text) {
 // Appends the leading digits to `value` and counts them.
 int takeDigits(std::string_view& text, double& value) {
   int count = 0;
-  for (; !text.empty() && isDigit(text[0]); text.remove_prefix(1), ++count) value = value * 10 + (text[0] - '0');
+  for (; !text.empty() && isDigit(text[0]); text.remove_prefix(1), ++count)
+    value = value * 10 + (text[0] - '0');
   return count;
 }
 
 double powerOfTen(double exponent) {
-  static constexpr std::array kExact{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
+  static constexpr std::array kExact{1e0, 1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
                                      1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
   return exponent < kExact.size() ? kExact[static_cast<size_t>(exponent)] : std::pow(10, exponent);
 }
@@ -106,7 +107,8 @@ Error Lines::fault(const std::string& what) const {
 float Lines::takeCoordinate(std::string_view& words) const {
   if (const auto number = takeNumber(words)) return *number;
   const std::string_view word = takeWord(words);
-  throw fault(word.empty() ? "has too few numbers" : "has " + excerpt(word) + " where a finite number belongs");
+  throw fault(word.empty() ? "has too few numbers"
+                           : "has " + excerpt(word) + " where a finite number belongs");
 }
 
 std::string_view trim(std::string_view text) {

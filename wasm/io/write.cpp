@@ -39,7 +39,8 @@ class Writer {
   void addSkeleton(const Skeleton& skeleton) {
     std::vector<Transform> worlds;
     for (const Joint& joint : skeleton) {
-      worlds.push_back(compose(joint.position.cast<double>(), joint.rotation.coeffs().cast<double>(), Eigen::Vector3d::Ones()));
+      worlds.push_back(compose(joint.position.cast<double>(), joint.rotation.coeffs().cast<double>(),
+                               Eigen::Vector3d::Ones()));
       Json node;
       node["name"] = joint.name;
       setTransform(node, joint.parent < 0 ? worlds.back() : worlds[joint.parent].inverse() * worlds.back());
@@ -76,7 +77,9 @@ class Writer {
       end = begin;
     }
     redirectMorphs(heirs);
-    const auto isInstanced = [](const Json& node) { return member(node, "extensions").contains(kInstancing); };
+    const auto isInstanced = [](const Json& node) {
+      return member(node, "extensions").contains(kInstancing);
+    };
     if (std::ranges::none_of(items(out_.json, "nodes"), isInstanced)) undeclareExtension(out_, kInstancing);
     prune(out_, nodes_.commit());
     return std::move(out_);
@@ -106,7 +109,8 @@ class Writer {
       for (const int old : roots) nodes_.move(old, root);
       skin().erase("skeleton");
     }
-    for (const Placement& placement : asset_.placements) nodes_.show(root, asset_.tree.scenes[placement.node]);
+    for (const Placement& placement : asset_.placements)
+      nodes_.show(root, asset_.tree.scenes[placement.node]);
     return root;
   }
 
@@ -131,7 +135,8 @@ class Writer {
   std::vector<bool> findAnchored() {
     std::vector<bool> anchored;
     for (const Json& node : items(out_.json, "nodes")) {
-      anchored.push_back(node.contains("camera") || member(node, "extensions").contains("KHR_lights_punctual"));
+      anchored.push_back(node.contains("camera") ||
+                         member(node, "extensions").contains("KHR_lights_punctual"));
     }
     for (const int joint : joints_) anchored[joint] = true;
     for (const Json& clip : items(out_.json, "animations")) {
@@ -147,8 +152,9 @@ class Writer {
   // depends on it, and further instances get nodes of their own. Returns the nodes that show its meshes.
   std::vector<int> bindNode(int node, std::span<const int> meshes, bool anchored, NodeNames& names) {
     const tinygltf::Node& source = asset_.model.nodes[node];
-    const bool inPlace = (keepsSkeleton_ && source.skin >= 0) ||
-                         (!anchored && asset_.tree.parents[node] < 0 && asset_.tree.locals[node].matrix().isIdentity(0));
+    const bool inPlace =
+        (keepsSkeleton_ && source.skin >= 0) ||
+        (!anchored && asset_.tree.parents[node] < 0 && asset_.tree.locals[node].matrix().isIdentity(0));
     const bool leaves = !inPlace && !anchored && !nodes_.hasChildren(node);
     if (leaves) {
       nodes_.move(node, -1);
