@@ -10,12 +10,13 @@ function unzip(zip: Uint8Array, filter: (file: { name: string; originalSize: num
   }
 }
 
-/** Each file is inflated only when read, and to no more than its stated size. */
+/** Each file is inflated only when read, and to no more than its stated size, which fflate reads as signed. */
 export function listZip(zip: Uint8Array, prefix: string): Entry[] {
   const entries: Entry[] = [];
   unzip(zip, ({ name, originalSize }) => {
     const read = () => unzip(zip, (file) => file.name === name)[name] as Uint8Array;
-    if (!/[\\/]$/.test(name)) entries.push({ path: prefix + normalise(name), size: originalSize, read });
+    if (!/[\\/]$/.test(name))
+      entries.push({ path: prefix + normalise(name), size: originalSize >>> 0, read });
     return false;
   });
   return entries;

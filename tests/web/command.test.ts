@@ -1,0 +1,130 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { figureObj, PNG } from './support/figure.js';
+import { Fixture } from './support/gltf.js';
+import { expectValid, jsonOf } from './support/inspect.js';
+import { PROJECT, scratchFolder } from './support/scratch.js';
+
+/** Arguments are split at spaces. */
+function marrow(cwd: string, line: string) {
+  const run = spawnSync(
+    process.execPath,
+    [join(PROJECT, 'bin/marrow.js'), ...line.split(' ').filter(Boolean)],
+    { cwd, encoding: 'utf8' },
+  );
+  return {
+    ...run,
+    reports: () =>
+      run.stdout
+        .trim()
+        .split('\n')
+        .map((report) => JSON.parse(report)),
+  };
+}
+
+test('a batch goes on past a bad file, reports in order, and exits 1', async () => {
+  const folder = scratchFolder({ 'a.obj': figureObj(), 'bad.glb': '', 'c.gltf': new Fixture().bytes() });
+  const run = marrow(folder, 'rig a.obj bad.glb c.gltf --out-dir out/new --json --jobs 2 --up y --front -z');
+  const [first, second, third] = run.reports();
+  expect(run.status).toBe(1);
+  expect(Object.keys(first).join(' ')).toBe(
+    'file output body plan up front joints confidence warnings backend seconds',
+  );
+  expect(second).toMatchObject({ file: 'bad.glb', error: expect.stringContaining('empty') });
+  expect(third).toMatchObject({ output: 'out/new/c.glb', up: '+y', front: '-z' });
+  expect(run.stderr).toMatch(/^marrow: bad\.glb: [^\n]+\n$/);
+  expect(readdirSync(join(folder, 'out/new'))).toEqual(['a.glb', 'c.glb']);
+  await expectValid(readFileSync(join(folder, 'out/new/a.glb')));
+});
+
+test('an input is overwritten only when -o names it', () => {
+  const folder = scratchFolder({ 'a.glb': new Fixture().bytes() });
+  expect(marrow(folder, 'rig a.glb --out-dir .')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('overwrite'),
+  });
+  expect(readFileSync(join(folder, 'a.glb')).equals(new Fixture().bytes())).toBe(true);
+  expect(marrow(folder, 'rig a.glb -o a.glb').status).toBe(0);
+  expect(marrow(folder, 'skin a.glb -o b.glb --influences 8').status).toBe(0);
+  expect(jsonOf(readFileSync(join(folder, 'b.glb'))).meshes?.[0]?.primitives[0]?.attributes).toHaveProperty(
+    'JOINTS_1',
+  );
+});
+
+test('of two inputs with one stem the second fails, and --skip-existing skips', () => {
+  const folder = scratchFolder({
+    'a.obj': figureObj(),
+    'more/a.obj': figureObj(),
+    'b.obj': '',
+    'out/b.glb': 'kept',
+  });
+  const reports = marrow(folder, 'rig a.obj more/a.obj b.obj --out-dir out --json --skip-existing').reports();
+  expect(reports).toMatchObject([
+    { output: 'out/a.glb' },
+    { error: expect.stringContaining('also that of a.obj') },
+    { skipped: true },
+  ]);
+  expect(readFileSync(join(folder, 'out/b.glb'), 'utf8')).toBe('kept');
+});
+
+test('an output that cannot be written leaves nothing behind', () => {
+  const folder = scratchFolder({ 'a.obj': figureObj(), 'out/a.glb/file': '' });
+  expect(marrow(folder, 'rig a.obj --out-dir out')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('cannot be written'),
+  });
+  expect(readdirSync(join(folder, 'out'))).toEqual(['a.glb']);
+});
+
+test("nothing is read from outside the model's folder, even through a link", () => {
+  const images = [{ uri: '../secret.png' }, { uri: 'link.png' }, { uri: 'Maps/Here.png' }];
+  const folder = scratchFolder({
+    'secret.png': PNG,
+    'in/maps/here.png': PNG,
+    'in/a.gltf': new Fixture().with({ images }).bytes(),
+  });
+  symlinkSync('../secret.png', join(folder, 'in/link.png'));
+  expect(marrow(folder, 'rig in/a.gltf -o a.glb').stderr).toMatch(/warning: .*secret\.png.*outside/);
+  expect(jsonOf(readFileSync(join(folder, 'a.glb'))).images?.length).toBe(1);
+});
+
+test('control characters never reach the terminal', () => {
+  const folder = scratchFolder({ 'a\x1b[2J.obj': figureObj('mtllib \u009b31m.mtl') });
+  for (const flag of ['', '--json']) {
+    const { stdout, stderr } = marrow(folder, `rig a\x1b[2J.obj -o a.glb ${flag}`);
+    expect(stdout + stderr).toContain('\\u009b');
+    expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+  }
+});
+
+test.each([
+  ['', 'Give a command'],
+  ['animate a.obj', 'no command "animate"'],
+  ['rig -o a.glb', 'at least one file'],
+  ['rig a.obj', '--out-dir'],
+  ['rig a.obj b.obj -o a.glb', 'one input'],
+  ['rig a.obj -o a.fbx', '.glb'],
+  ['rig a.obj -o --json', '-o needs a value'],
+  ['rig a.obj --out-dir x --format vrm', '--format'],
+  ['rig a.obj -o a.glb --upright', 'no option --upright'],
+  ['rig a.obj -o a.glb --method tokens', '--method must be'],
+  ['rig a.obj -o a.glb --up +y --front -y', 'different axes'],
+  ['rig a.obj -o a.glb --jobs 0', '--jobs'],
+  ['serve --port 70000', '--port'],
+])('"marrow %s" is a wrong call', (line, hint) => {
+  expect(marrow(scratchFolder(), line)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(hint),
+  });
+});
+
+test('--help and --version print and succeed', () => {
+  expect(marrow(PROJECT, 'rig --help')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('--out-dir'),
+  });
+  expect(marrow(PROJECT, '--version').stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+});

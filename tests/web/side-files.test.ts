@@ -1,0 +1,91 @@
+import { zipSync } from 'fflate';
+import type { NamedFile } from 'marrow-rig';
+import { expect, test } from 'vitest';
+import { bytesOf, figureObj, PNG } from './support/figure.js';
+import { Fixture } from './support/gltf.js';
+import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
+
+const rigger = sharedRigger();
+const drop = (files: Record<string, Uint8Array>): NamedFile[] =>
+  Object.entries(files).map(([name, data]) => ({ name, data }));
+const imagesOf = async (glb: Uint8Array) =>
+  (await read(glb))
+    .getRoot()
+    .listTextures()
+    .map((texture) => texture.getImage());
+
+function texturedObj(texture: string) {
+  return {
+    'hero/hero.obj': figureObj('mtllib my hero.mtl\nusemtl skin'),
+    'hero/my hero.mtl': bytesOf(`newmtl skin\nKd 1 0 0\nmap_Kd ${texture}\n`),
+    'hero/maps/my skin.png': PNG,
+    'hero/maps/old.tga': new Uint8Array(40),
+  };
+}
+
+test.each([
+  'maps/my skin.png',
+  '-s 2 2 -clamp on maps\\My Skin.PNG',
+  'C:\\Users\\Zoë\\my skin.png',
+  '"/home/zoe/my skin.png"',
+])('an OBJ finds the texture %s', async (texture) => {
+  const { glb, rig } = await rigger.rig(drop(texturedObj(texture)));
+  await expectValid(glb);
+  expect(await imagesOf(glb)).toEqual([PNG]);
+  expect(rig.report.warnings.join()).not.toContain('texture');
+});
+
+test.each([
+  ['absent.png', 'is missing'],
+  ['maps/old.tga', 'glTF cannot hold'],
+  ['../../secret.png', 'outside'],
+  ['https://example.invalid/a.png', 'never fetches'],
+])('the texture %s is a warning, and the colour stands in', async (texture, cause) => {
+  const { glb, rig } = await rigger.rig(drop(texturedObj(texture)));
+  await expectValid(glb);
+  expect(rig.report.warnings).toContainEqual(expect.stringContaining(cause));
+  expect(jsonOf(glb).materials?.[0]?.pbrMetallicRoughness?.baseColorFactor).toEqual([1, 0, 0, 1]);
+});
+
+test('a zip, even inside another, opens like its files', async () => {
+  const files = texturedObj('maps/my skin.png');
+  const { glb } = await rigger.rig(drop(files));
+  const zip = zipSync({ ...files, '__MACOSX/._a.obj': PNG });
+  expect((await rigger.rig(zip)).glb).toEqual(glb);
+  expect((await rigger.rig(new File([zipSync({ 'source/hero.zip': zip })], 'download.zip'))).glb).toEqual(
+    glb,
+  );
+});
+
+test('UTF-16 text reads like UTF-8', async () => {
+  const utf16 = Buffer.from(`\ufeff${new TextDecoder().decode(figureObj('o Zoë'))}`, 'utf16le');
+  expect((await rigger.rig(utf16)).glb).toEqual((await rigger.rig(figureObj('o Zoë'))).glb);
+});
+
+test.each(['data/my%20mesh.bin', 'data\\my mesh.bin', './DATA/My Mesh.bin'])(
+  'a glTF with a BOM finds the buffer %s',
+  async (uri) => {
+    const fixture = new Fixture();
+    const gltf = Buffer.concat([bytesOf('\ufeff'), fixture.bytes(uri)]);
+    await expectValid((await rigger.rig(drop({ 'a.gltf': gltf, 'data/my mesh.bin': fixture.binary }))).glb);
+  },
+);
+
+test('a glTF loses only the texture whose image is missing', async () => {
+  const fixture = new Fixture().with({
+    images: [{ uri: 'absent.png' }, { uri: 'here.png' }],
+    textures: [{ source: 0 }, { source: 1 }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, emissiveTexture: { index: 1 } }],
+  });
+  const { glb, rig } = await rigger.rig(drop({ 'a.gltf': fixture.bytes(), 'here.png': PNG }));
+  await expectValid(glb);
+  expect(jsonOf(glb).materials).toEqual([{ pbrMetallicRoughness: {}, emissiveTexture: { index: 0 } }]);
+  expect(await imagesOf(glb)).toEqual([PNG]);
+  expect(rig.report.warnings).toContainEqual(expect.stringContaining('absent.png'));
+});
+
+test('of several models the best format is used, with a warning', async () => {
+  const character = await rigger.open(drop({ 'a.obj': figureObj(), 'b.gltf': new Fixture().bytes() }));
+  expect(character.name).toBe('b.gltf');
+  expect((await character.rig()).report.warnings).toContainEqual(expect.stringContaining('2 models'));
+});
