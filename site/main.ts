@@ -65,6 +65,8 @@ function adopt(rigged: Rigged): void {
   if (shown?.character !== rigged.character) shown?.character.dispose();
   shown = rigged;
   document.body.classList.add('studio');
+  // On a phone the view is above the drop zone and the samples.
+  scrollTo(0, 0);
   editor.start(rigged.rig.joints);
   showWarnings(rigged.rig.report.warnings);
   announce(`Rigged ${rigged.character.name} with ${rigged.rig.report.joints} joints.`);

@@ -22,11 +22,14 @@ export function acceptFiles(onFiles: FilesHandler): void {
 
 function acceptDrops(onFiles: FilesHandler): void {
   const veil = byId('drop-veil');
-  addEventListener('dragover', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    veil.hidden = false;
-  });
+  // Both, or a drop that comes just as the pointer enters an element is refused.
+  for (const type of ['dragenter', 'dragover'] as const) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      veil.hidden = false;
+    });
+  }
   // The veil covers the window, so leaving it is leaving the page.
   veil.addEventListener('dragleave', () => {
     veil.hidden = true;

@@ -1,5 +1,6 @@
 import type { Joint } from 'marrow-rig';
 import {
+  BackSide,
   type BufferGeometry,
   Color,
   Group,
@@ -7,6 +8,7 @@ import {
   LatheGeometry,
   MathUtils,
   Matrix4,
+  MeshBasicMaterial,
   MeshMatcapMaterial,
   type Object3D,
   Quaternion,
@@ -16,8 +18,10 @@ import {
 } from 'three';
 import { childrenOf, tipsOf } from '../hierarchy.ts';
 
-const IVORY = new Color('#fff4e4');
+// Brighter than white, because the material's shading only darkens.
+const IVORY = new Color('#fff4e4').multiplyScalar(1.4);
 const SELECTED = new Color('#35e0ff');
+const OUTLINE = 1.3;
 const ALONG = new Vector3(0, 1, 0);
 
 /** A bone as drawn: from the joint that turns it to one of that joint's children, in the studio's space. */
@@ -33,8 +37,8 @@ export class BoneOverlay {
   /** One of no length for each ball, then the bones. */
   readonly segments: Segment[];
   readonly #places: Map<Object3D, Vector3>;
-  readonly #balls: InstancedMesh<BufferGeometry, MeshMatcapMaterial>;
-  readonly #shafts: InstancedMesh<BufferGeometry, MeshMatcapMaterial>;
+  readonly #balls: InstancedMesh;
+  readonly #shafts: InstancedMesh;
 
   constructor(joints: readonly Joint[], nodes: Object3D[]) {
     this.#places = new Map(nodes.map((node) => [node, new Vector3()]));
@@ -55,11 +59,11 @@ export class BoneOverlay {
 
   update(selected: number | undefined): void {
     for (const [node, place] of this.#places) node.getWorldPosition(place);
-    const ballRadius = this.#balls.count > 60 ? 0.004 : 0.0065;
+    const ballRadius = this.#balls.count > 60 ? 0.004 : 0.0055;
     for (const [index, { joint, head, tail }] of this.segments.entries()) {
       const span = tail.clone().sub(head);
       const length = span.length();
-      const width = MathUtils.clamp(length * 0.11, 0.003, 0.014);
+      const width = MathUtils.clamp(length * 0.11, 0.003, 0.0105);
       const isBall = index < this.#balls.count;
       const scale = isBall ? new Vector3().setScalar(ballRadius) : new Vector3(width, length, width);
       const turn =
@@ -76,18 +80,25 @@ export class BoneOverlay {
 
   dispose(): void {
     this.root.removeFromParent();
-    for (const mesh of [this.#balls, this.#shafts])
-      for (const part of [mesh, mesh.geometry, mesh.material]) part.dispose();
+    for (const mesh of this.root.children) {
+      if (mesh instanceof InstancedMesh)
+        for (const part of [mesh, mesh.geometry, mesh.material]) part.dispose();
+    }
   }
 
-  #addInstances(geometry: BufferGeometry, count: number, flatShading: boolean) {
-    const mesh = new InstancedMesh(
-      geometry,
-      new MeshMatcapMaterial({ flatShading, toneMapped: false }),
+  /** Each instance is drawn over a larger dark copy, an outline that shows on a pale model. */
+  #addInstances(geometry: BufferGeometry, count: number, isShaft: boolean): InstancedMesh {
+    const surface = new MeshMatcapMaterial({ flatShading: isShaft, toneMapped: false });
+    const mesh = new InstancedMesh(geometry, surface, count);
+    const hull = geometry.clone().scale(OUTLINE, isShaft ? 1 : OUTLINE, OUTLINE);
+    const outline = new InstancedMesh(
+      hull,
+      new MeshBasicMaterial({ color: '#241d20', side: BackSide }),
       count,
     );
-    mesh.frustumCulled = false;
-    this.root.add(mesh);
+    outline.instanceMatrix = mesh.instanceMatrix;
+    mesh.frustumCulled = outline.frustumCulled = false;
+    this.root.add(mesh, outline);
     return mesh;
   }
 }

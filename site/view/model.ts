@@ -1,7 +1,6 @@
 import type { Rig } from 'marrow-rig';
 import {
   type Bone,
-  DoubleSide,
   Euler,
   Group,
   Light,
@@ -9,7 +8,6 @@ import {
   type Material,
   MathUtils,
   Mesh,
-  MeshStandardMaterial,
   Points,
   Quaternion,
   SkinnedMesh,
@@ -19,6 +17,7 @@ import {
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { type Angles, type EditorState, UNTURNED } from '../editor.ts';
+import { dressBareMeshes } from './clay.ts';
 import { orderBones } from './joint-order.ts';
 import { standOnFloor } from './placement.ts';
 import type { WeightPaint } from './weight-paint.ts';
@@ -38,7 +37,6 @@ export class Model {
       // The file's own lights were set for its own scale.
       if (object instanceof Light) object.intensity = 0;
       if (!(object instanceof SkinnedMesh)) return;
-      if (parser.associations.get(object.material)?.materials === undefined) makeClay(object.material);
       object.castShadow = true;
       // Otherwise Three.js skins every vertex on the CPU for bounds that the next pose makes wrong.
       object.frustumCulled = false;
@@ -46,6 +44,7 @@ export class Model {
       this.#materials.set(object, object.material);
     });
     const meshes = [...this.#materials.keys()];
+    dressBareMeshes(meshes, (material) => parser.associations.get(material)?.materials === undefined);
     this.bones = orderBones(meshes);
     this.#bind = this.bones.map((bone) => bone.quaternion.clone());
     this.outline = standOnFloor(this.root.add(scene), meshes, report);
@@ -84,15 +83,4 @@ export class Model {
       object.material.dispose();
     });
   }
-}
-
-/** glTF's default material is rough white metal, which hides a shape. */
-function makeClay(material: Material): void {
-  if (!(material instanceof MeshStandardMaterial)) return;
-  material.setValues({
-    color: material.vertexColors ? 'white' : '#a08f86',
-    metalness: 0,
-    roughness: 0.6,
-    side: DoubleSide,
-  });
 }
