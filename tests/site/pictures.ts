@@ -16,3 +16,15 @@ test('thumbnails', async ({ app, page }) => {
     await app.canvas.screenshot({ path: `site/samples/thumbnails/${sample}.webp`, quality: 85 });
   }
 });
+
+test('the README’s picture', async ({ app, page }) => {
+  // The first run shares the machine with software WebGL starting up, which would inflate the time shown.
+  for (const sample of ['robot', 'dragon']) {
+    await app.button(sample).click();
+    await app.expectRigged(`${sample}.glb`);
+  }
+  await page.getByRole('radio', { name: 'Material' }).click();
+  await app.joints.nth(6).check();
+  await page.getByRole('slider', { name: 'Rotate X' }).fill('15');
+  await page.screenshot({ path: 'docs/page.jpg', quality: 90 });
+});

@@ -1,0 +1,80 @@
+/** A red figure, with enough vertices to bend and to carry a heat map. */
+import { Document, NodeIO } from '@gltf-transform/core';
+import { clay, sculpt } from '../../../site/samples/sculpt.ts';
+import { egg, limb, mirrored } from '../../../site/samples/shapes.ts';
+import type { Colour } from './screen.ts';
+
+const body = sculpt(
+  0.04,
+  clay(
+    'white',
+    0.04,
+    limb([0, 0.95, 0, 0.14], [0, 1.35, 0, 0.15]),
+    egg([0, 1.62, 0.02], [0.12, 0.14, 0.12]),
+    ...mirrored((s) => [
+      limb([s * 0.15, 1.38, 0, 0.07], [s * 0.45, 1.25, -0.03, 0.06], [s * 0.75, 1.1, 0.04, 0.05]),
+      limb(
+        [s * 0.1, 0.9, 0, 0.08],
+        [s * 0.17, 0.5, 0.04, 0.07],
+        [s * 0.2, 0.06, 0, 0.06],
+        [s * 0.2, 0.05, 0.16, 0.05],
+      ),
+    ]),
+  ),
+);
+body.geometry.deleteAttribute('color');
+
+export const POSITIONS = Float32Array.from(body.geometry.getAttribute('position').array);
+export const isRed: Colour = (red, green, blue) => red > 60 && red > 2.5 * Math.max(green, blue);
+
+/** Without normals, as many scans are. */
+export function figure(): Document {
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const accessor = () => document.createAccessor().setBuffer(buffer);
+  const primitive = document
+    .createPrimitive()
+    .setAttribute('POSITION', accessor().setType('VEC3').setArray(POSITIONS))
+    .setAttribute(
+      'TEXCOORD_0',
+      accessor()
+        .setType('VEC2')
+        .setArray(new Float32Array((POSITIONS.length / 3) * 2)),
+    )
+    .setIndices(accessor().setArray(Uint32Array.from(body.geometry.index?.array ?? [])))
+    .setMaterial(document.createMaterial().setBaseColorFactor([0.8, 0, 0, 1]).setMetallicFactor(0));
+  document
+    .createScene()
+    .addChild(document.createNode('figure').setMesh(document.createMesh().addPrimitive(primitive)));
+  return document;
+}
+
+export function figureGlb(document = figure()): Promise<Uint8Array> {
+  return new NodeIO().writeBinary(document);
+}
+
+/** A spine of three joints, named from the hips up, in a skin that lists children before parents. */
+export function figureWithSkeleton(names: [string, string, string]): Document {
+  const document = figure();
+  const head = document.createNode(names[2]).setTranslation([0, 0.3, 0]);
+  const chest = document.createNode(names[1]).setTranslation([0, 0.3, 0]).addChild(head);
+  const hips = document.createNode(names[0]).setTranslation([0, 0.9, 0]).addChild(chest);
+  document.getRoot().listScenes()[0]?.addChild(hips);
+  document.createSkin().addJoint(head).addJoint(chest).addJoint(hips);
+  return document;
+}
+
+/** `figure.gltf` and its buffer, with a texture at `uri` in place of its red. */
+export async function figureGltf(uri: string) {
+  const { json, resources } = await new NodeIO().writeJSON(figure(), { basename: 'figure' });
+  const basis = uri.endsWith('.ktx2') ? ['KHR_texture_basisu'] : undefined;
+  const textured = {
+    ...json,
+    extensionsUsed: basis,
+    extensionsRequired: basis,
+    images: [{ uri }],
+    textures: [basis ? { extensions: { KHR_texture_basisu: { source: 0 } } } : { source: 0 }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
+  };
+  return { 'figure.gltf': JSON.stringify(textured), ...resources };
+}
