@@ -12,13 +12,15 @@ namespace {
 
 constexpr float kCornerSlope = 0.4f;
 constexpr float kKeepSide = 6;
-constexpr float kRetreat = 0.9f;
+constexpr float kRetreat = 0.8f;
 constexpr float kClear = 0.6f;
 constexpr float kLimbLength = 0.05f;
 constexpr float kTwigLength = 0.14f;
 constexpr float kLimbHeft = 2e-5f;
 constexpr float kTwigHeft = 5;
 
+constexpr float kSheetRadius = 0.012f;
+constexpr float kWebFill = 0.85f;
 constexpr int kOnTrunk = -1;
 constexpr int kFree = -2;
 
@@ -58,6 +60,7 @@ Curve withStraightStart(const Solid& solid, const Curve& curve) {
 Curve longestChord(const Solid& solid, const Vec3& centre) {
   Curve longest({centre});
   for (const int axis : {1, 2, 0}) {
+    if (axis == 0 && solid.mirrored) continue;
     const Curve chord(
         {solid.exitPoint(centre, -Vec3::Unit(axis)), solid.exitPoint(centre, Vec3::Unit(axis))});
     if (chord.length() > 1.1f * longest.length()) longest = chord.part(0, chord.length());
@@ -119,7 +122,7 @@ class Dissector {
     for (const size_t tip : order) {
       if (limbOf_[tip] >= 0) continue;
       std::optional<Limb> limb = shapeLimb(tip);
-      if (!limb) continue;
+      if (!limb || isVein(limb->curve)) continue;
       add(tip, *limb);
       if (tips_[tip].twin >= 0 && limbOf_[tips_[tip].twin] < 0) addTwin(tip);
     }
@@ -177,6 +180,20 @@ class Dissector {
       return std::nullopt;
     const Vec3 joint = carrying.at(carrying.nearestArc(tree_[path[fork]].position));
     return Limb{fromPivot(solid_, free, joint, sideways(tip, exit, joint)), volume, carrier};
+  }
+
+  // A thin branch joined along its length to a limb is part of the same sheet: a wing, a fin or a cape.
+  [[nodiscard]] bool isVein(const Curve& curve) const {
+    if (meanRadius(solid_, curve.part(curve.length() / 2, curve.length())) > 1 + kSheetRadius * solid_.size) return false;
+    return std::ranges::any_of(anatomy_.limbs, [&](const Limb& limb) {
+      return std::ranges::all_of(std::array{0.45f, 0.6f, 0.75f}, [&](float share) {
+        const Vec3 own = curve.at(share * curve.length());
+        const Vec3 other = limb.curve.at(std::max(limb.curve.nearestArc(own), 0.2f * limb.curve.length()));
+        const std::vector<Vec3> web = Curve({own, other}).part(0, (own - other).norm()).points();
+        const auto filled = std::ranges::count_if(web, [&](const Vec3& point) { return solid_.depthAt(point) > 0; });
+        return static_cast<float>(filled) >= kWebFill * static_cast<float>(web.size());
+      });
+    });
   }
 
   // The direction in which a limb must not sink into its carrier.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "geometry/segment.h"
 #include "skeleton/spacing.h"
 
 namespace marrow {
@@ -10,7 +11,7 @@ namespace {
 
 constexpr float kHeadLimb = 0.16f;
 constexpr float kLoneShare = 0.09f;
-constexpr float kCollar = 0.25f;
+constexpr float kCollar = 0.09f;
 
 // The joints along one curve, for finding which of them carries a limb.
 struct Chain {
@@ -106,6 +107,9 @@ class Assembler {
     const float length = limb.curve.length() / solid_.size;
     if (onHead) {
       if (limb.carrier >= 0 || length < kHeadLimb) return {};
+      // The longest pair and the longest single part are enough: ears, say, and a ponytail.
+      const auto sameKind = std::ranges::count_if(headLimbs_, [&](size_t other) { return (anatomy_.limbs[other].twin < 0) == (limb.twin < 0); });
+      if (sameKind >= (limb.twin < 0 ? 1 : 2)) return {};
       return spaceChain(solid_, limb.curve, 1, 0.13f);
     }
     if (limb.carrier >= 0) return spaceChain(solid_, limb.curve, 1, 0.15f);
@@ -126,10 +130,10 @@ class Assembler {
     const Limb& limb = anatomy_.limbs[index];
     int parent = carryingJoint(index);
     if (parent < 0) return;
-    const bool onHead = parent == head_ || (limb.carrier >= 0 && onHead_[limb.carrier]);
-    onHead_[index] = onHead;
+    const bool onHead = parent == head_ || (limb.carrier >= 0 && std::ranges::count(headLimbs_, limb.carrier) > 0);
     const std::vector<float> arcs = spaceJoints(index, onHead);
     if (arcs.empty()) return;
+    if (onHead) headLimbs_.push_back(index);
 
     const std::string kind = stance_.isLeg[index] ? "leg" : "limb";
     const bool twinIsNamed = limb.twin >= 0 && !stems_[limb.twin].empty();
@@ -139,7 +143,8 @@ class Assembler {
     if (stance_.isUpright && !stance_.isLeg[index] && !onHead && limb.twin >= 0 && limb.carrier < 0 &&
         arcs.size() == 3) {
       const Vec3 breastbone = anatomy_.trunk.at(attachment(anatomy_, limb));
-      parent = addJoint(stem + "_0" + side, parent, breastbone + kCollar * (limb.curve.start() - breastbone));
+      const Segment collar{limb.curve.start(), breastbone};
+      parent = addJoint(stem + "_0" + side, parent, collar.at(std::min(0.75f, kCollar * solid_.size / (collar.length() + 1))));
     }
     const int last = addChain(limbs_[index], limb.curve, arcs, parent, stem, side);
     addTip(skeleton_[last].name, last, limb.curve.end());
@@ -156,7 +161,7 @@ class Assembler {
   int head_ = -1;
   std::vector<Chain> limbs_;
   std::vector<std::string> stems_;
-  std::vector<bool> onHead_ = std::vector<bool>(limbs_.size());
+  std::vector<size_t> headLimbs_;
   std::map<std::string, int> named_;
 };
 

@@ -11,7 +11,10 @@ constexpr float kBend = 30;
 constexpr float kNarrow = 0.15f;
 constexpr float kLimbGirth = 0.7f;
 constexpr float kLimbShare = 0.05f;
-constexpr float kElbow = 0.40f;
+constexpr float kStifle = 0.32f;
+constexpr float kHock = 0.61f;
+constexpr float kFetlock = 0.85f;
+constexpr float kElbow = 0.38f;
 constexpr float kWrist = 0.77f;
 
 constexpr int kMostChainBones = 24;
@@ -96,7 +99,7 @@ std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int mostBone
     case 3:
       return divide(solid, limb, {kElbow, kWrist, 1}).arcs;
     default:
-      return divide(solid, limb, {0.32f, 0.61f, 0.85f, 1}).arcs;
+      return divide(solid, limb, {kStifle, kHock, kFetlock, 1}).arcs;
   }
 }
 

@@ -14,7 +14,7 @@ constexpr float kTailShare = 0.065f;
 constexpr float kNeckBase = 0.3f;
 constexpr float kNeckLeast = 0.025f;
 constexpr float kBackGirth = 0.4f;
-constexpr float kBackShare = 0.06f;
+constexpr float kBackShare = 0.045f;
 constexpr float kNeckness = 0.1f;
 constexpr float kHeadLift = 0.2f;
 constexpr float kHeadGirth = 1.2f;
@@ -91,10 +91,22 @@ class Placer {
                    [&](float arc) { return radius(arc) - 0.3f * std::abs(arc - middle); });
   }
 
+  // The head lies beyond the legs and, on a level body, beyond any pair nearly as large as the largest.
+  [[nodiscard]] float foremostLimbs(float hips) const {
+    float foremost = legSpan().value_or(std::pair(hips, hips)).second;
+    if (stance_.isUpright) return foremost;
+    float largest = 0;
+    for (const Limb& limb : anatomy_.limbs) largest = std::max(largest, limb.twin < 0 ? 0 : limb.volume);
+    for (const Limb& limb : anatomy_.limbs) {
+      if (limb.twin >= 0 && limb.volume > 0.4f * largest) foremost = std::max(foremost, attachment(anatomy_, limb));
+    }
+    return std::min(foremost, 0.85f * trunk_.length());
+  }
+
   // Just past the neck's narrowest point, or, where nothing narrows, a head's length from the end.
   [[nodiscard]] float findHead(float hips) const {
     const float end = trunk_.length();
-    const float from = std::max(legSpan().value_or(std::pair(hips, hips)).second, hips + 0.2f * (end - hips));
+    const float from = std::max(foremostLimbs(hips), std::lerp(hips, end, 0.2f));
     const float window = 0.2f * solid_.size;
     const auto neckness = [&](float arc) {
       const float skull = meanRadius(solid_, trunk_.part(arc, std::min(end, arc + window))) / solid_.size;

@@ -115,7 +115,7 @@ Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& h
 
   const Vec3 toHead = stance.headAtStart ? toStart : -toStart;
   stance.front = hints.front ? givenFront : bestAxis(solid, stance.up, [&](const Vec3& front) {
-    const float lead = stance.isUpright ? 0.3f : 1.0f;
+    const float lead = stance.isUpright ? 0.05f : 1.0f;
     return front.dot(lead * toHead + toes + kFrontPrior * usualFront) - std::abs(front.dot(side));
   });
   return stance;

@@ -15,7 +15,7 @@ constexpr float kLeastCot = 0.02f;
 constexpr float kLinkReach = 0.01f;
 constexpr float kLink = 0.1f;
 constexpr float kHeatDist = 0.5f;
-constexpr float kHeatSize = 0.003f;
+constexpr float kHeatSize = 0.005f;
 constexpr float kSharpen = 1.0f;
 
 constexpr float kLeastHeat = 0.002f;

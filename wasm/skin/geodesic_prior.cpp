@@ -8,19 +8,19 @@
 namespace marrow {
 namespace {
 
-constexpr float kCredit = 0.3f;
-constexpr float kFacing = 1.0f;
-constexpr float kFacing0 = 0.3f;
-constexpr float kDetour = 1.0f;
+constexpr float kCredit = 0.48f;
+constexpr float kFacing = 4;
+constexpr float kFacing0 = 0.5f;
+constexpr float kDetour = 4;
 constexpr float kSlack = 1.5f;
-constexpr float kTrim = 0.1f;
-constexpr float kTrimFork = 0.2f;
+constexpr float kTrim = 0.02f;
+constexpr float kTrimFork = 0.08f;
 constexpr float kSoft = 0.002f;
-constexpr float kFall = 8;
-constexpr float kBehind = 0.3f;
-constexpr float kBeyond = 0.3f;
+constexpr float kFall = 12;
+constexpr float kBehind = 0.75f;
+constexpr float kBeyond = 0.5f;
 constexpr float kInset = 1.0f;
-constexpr float kOutside = 0.3f;
+constexpr float kOutside = 0.1f;
 constexpr float kTrimR = 0.1f;
 constexpr float kMargin = 0.05f;
 
@@ -80,47 +80,40 @@ std::vector<Vec3> vertexNormals(const Mesh& mesh) {
   return normals;
 }
 
-struct K {
-  float credit = kCredit, facing = kFacing, facing0 = kFacing0, detour = kDetour, slack = kSlack,
-        trim = kTrim, trimFork = kTrimFork, soft = kSoft, fall = kFall, behind = kBehind, beyond = kBeyond,
-        inset = kInset, outside = kOutside, trimR = kTrimR;
-};
-
 // Voxels are too coarse for fingers, so the straight distance is the base and the geodesic adds only its
 // detour.
-float boneDistance(const K& k, const Solid& solid, const Bone& bone, const Vec3& point, const Vec3& normal,
+float boneDistance(const Solid& solid, const Bone& bone, const Vec3& point, const Vec3& normal,
                    float geodesic) {
   float straight = kFar;
   float best = kFar;
   for (const Segment& whole : bone.segments) {
     straight = std::min(straight, (point - whole.nearest(point)).norm());
-    const float trim = (bone.segments.size() > 1 ? k.trimFork : k.trim) +
-                       k.trimR * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
+    const float trim = (bone.segments.size() > 1 ? kTrimFork : kTrim) +
+                       kTrimR * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
     const Segment segment{whole.from, whole.at(std::max(0.05f, 1 - trim))};
     const Vec3 foot = segment.nearest(point);
     const Vec3 away = (point - foot).normalized();
     const float length = (point - foot).norm();
     const float along = away.dot((segment.to - segment.from).normalized());
     const float radius = solid.depthAt(foot);
-    float distance = length - k.credit * std::min(radius, length) + k.soft * solid.size;
-    distance *= 1 + k.facing * std::max(0.0f, k.facing0 * normal.norm() - normal.dot(away));
-    distance *= 1 + (along > 0 ? k.beyond : k.behind) * along * along;
-    if (radius == 0) distance *= 1 + k.outside;
+    float distance = length - kCredit * std::min(radius, length) + kSoft * solid.size;
+    distance *= 1 + kFacing * std::max(0.0f, kFacing0 * normal.norm() - normal.dot(away));
+    distance *= 1 + (along > 0 ? kBeyond : kBehind) * along * along;
+    if (radius == 0) distance *= 1 + kOutside;
     best = std::min(best, distance);
   }
-  return best + k.detour * std::max(0.0f, geodesic - 1.1f * straight - k.slack);
+  return best + kDetour * std::max(0.0f, geodesic - 1.1f * straight - kSlack);
 }
 
 }  // namespace
 
 std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bones) {
-  const K k;
   const Mesh& mesh = solid.proxy.mesh;
   const std::vector<Vec3> normals = vertexNormals(mesh);
   Locator locator(solid.voxels);
   std::vector<int> homes;
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const int beneath = solid.voxels.at(mesh.positions[vertex] - k.inset * normals[vertex]);
+    const int beneath = solid.voxels.at(mesh.positions[vertex] - kInset * normals[vertex]);
     homes.push_back(beneath >= 0 ? beneath : locator.nearestVoxel(mesh.positions[vertex]));
   }
 
@@ -142,14 +135,14 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bo
       const float geodesic = own.distance(homes[vertex]);
       if (geodesic == kFar) continue;
       const float distance =
-          boneDistance(k, solid, bones[index], mesh.positions[vertex], normals[vertex], geodesic);
+          boneDistance(solid, bones[index], mesh.positions[vertex], normals[vertex], geodesic);
       priors[vertex].influences.offer(bones[index].joint, 1 / distance);
     }
     own.clear();
   }
   for (Prior& prior : priors) {
     prior.distance = 1 / prior.influences.all().front().amount;
-    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, k.fall); });
+    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, kFall); });
   }
   return priors;
 }

@@ -50,6 +50,74 @@ void drawBridge(Occupancy& occupancy, const Segment& bridge) {
   }
 }
 
+struct Meeting {
+  Segment bridge;
+  std::pair<int, int> parts;  // in rising order, like the bridge's ends
+};
+
+// Two flat faces meet everywhere at once. Of each pair's meetings, the one in the middle; shortest first.
+std::vector<Meeting> middlemost(std::vector<Meeting> meetings) {
+  std::ranges::stable_sort(meetings, {}, &Meeting::parts);
+  std::vector<Meeting> chosen;
+  for (auto first = meetings.begin(); first != meetings.end();) {
+    const auto pair = std::ranges::equal_range(first, meetings.end(), first->parts, {}, &Meeting::parts);
+    Vec3 middle = Vec3::Zero();
+    for (const Meeting& meeting : pair) middle += meeting.bridge.at(0.5f) / static_cast<float>(pair.size());
+    chosen.push_back(std::ranges::min(pair, {}, [&](const Meeting& meeting) {
+      return meeting.bridge.length() + 0.5f * (meeting.bridge.at(0.5f) - middle).norm();
+    }));
+    first = pair.end();
+  }
+  std::ranges::stable_sort(chosen, {}, [](const Meeting& meeting) { return meeting.bridge.length(); });
+  return chosen;
+}
+
+// All parts grow into the empty cells at once, so they meet in the order of Kruskal's minimum spanning tree.
+class Growth {
+ public:
+  Growth(const Grid& grid, const std::vector<Part>& parts) : grid_(grid), claimOn_(grid.cellCount(), kUnclaimed) {
+    for (size_t part = 0; part < parts.size(); ++part) {
+      for (const int cell : parts[part]) {
+        claimOn_[cell] = static_cast<int>(claims_.size());
+        claims_.push_back({static_cast<int>(part), cell});
+        front_.push_back(cell);
+      }
+    }
+  }
+
+  // Grows by one cell, and returns where parts that are not `joined` yet have met.
+  std::vector<Meeting> step(DisjointSets& joined) {
+    std::vector<Meeting> meetings;
+    for (const int cell : std::exchange(front_, {})) {
+      const Claim& own = claims_[claimOn_[cell]];
+      const Vec3 centre = grid_.centre(cell);
+      for (int face = 0; face < 6; ++face) {
+        const int next = grid_.cellAt(centre + (face < 3 ? 1.0f : -1.0f) * Vec3::Unit(face % 3));
+        if (next < 0) continue;
+        if (claimOn_[next] == kUnclaimed) {
+          claimOn_[next] = claimOn_[cell];
+          front_.push_back(next);
+        } else if (const Claim& met = claims_[claimOn_[next]]; joined.find(met.part) != joined.find(own.part)) {
+          const auto [low, high] = std::ranges::minmax(own, met, {}, &Claim::part);
+          meetings.push_back({{grid_.centre(low.source), grid_.centre(high.source)}, {low.part, high.part}});
+        }
+      }
+    }
+    return meetings;
+  }
+
+ private:
+  struct Claim {
+    int part;
+    int source;  // the part's cell that this claim grew from
+  };
+
+  const Grid& grid_;
+  std::vector<int> claimOn_;  // by cell
+  std::vector<Claim> claims_;
+  std::vector<int> front_;
+};
+
 }  // namespace
 
 float joinParts(Occupancy& occupancy) {
@@ -57,49 +125,12 @@ float joinParts(Occupancy& occupancy) {
   eraseCrumbs(occupancy, parts);
   if (parts.size() == 1) return 0;
 
-  // All parts grow at once, so they meet in the order of Kruskal's minimum spanning tree.
-  struct Claim {
-    int part;
-    int source;
-  };
-  const Grid& grid = occupancy.grid;
-  std::vector<Claim> claims;
-  std::vector<int> claimOn(occupancy.cells.size(), kUnclaimed);
-  std::vector<int> front;
-  for (size_t part = 0; part < parts.size(); ++part) {
-    for (const int cell : parts[part]) {
-      claimOn[cell] = static_cast<int>(claims.size());
-      claims.push_back({static_cast<int>(part), cell});
-      front.push_back(cell);
-    }
-  }
-
+  Growth growth(occupancy.grid, parts);
   DisjointSets joined(parts.size());
   float widest = 0;
-  size_t apart = parts.size();
-  while (apart > 1 && !front.empty()) {
-    struct Meeting {
-      Segment bridge;
-      int one;
-      int other;
-    };
-    std::vector<Meeting> meetings;
-    for (const int cell : std::exchange(front, {})) {
-      const Claim& own = claims[claimOn[cell]];
-      for (int face = 0; face < 6; ++face) {
-        const int next = grid.cellAt(grid.centre(cell) + (face < 3 ? 1.0f : -1.0f) * Vec3::Unit(face % 3));
-        if (next < 0) continue;
-        if (claimOn[next] == kUnclaimed) {
-          claimOn[next] = claimOn[cell];
-          front.push_back(next);
-        } else if (const Claim& met = claims[claimOn[next]]; joined.find(met.part) != joined.find(own.part)) {
-          meetings.push_back({{grid.centre(own.source), grid.centre(met.source)}, own.part, met.part});
-        }
-      }
-    }
-    std::ranges::stable_sort(meetings, {}, [](const Meeting& meeting) { return meeting.bridge.length(); });
-    for (const Meeting& meeting : meetings) {
-      if (!joined.join(meeting.one, meeting.other)) continue;
+  for (size_t apart = parts.size(); apart > 1;) {
+    for (const Meeting& meeting : middlemost(growth.step(joined))) {
+      if (!joined.join(meeting.parts.first, meeting.parts.second)) continue;
       drawBridge(occupancy, meeting.bridge);
       widest = std::max(widest, meeting.bridge.length());
       --apart;

@@ -1,104 +1,79 @@
 #include "volume/medial_tree.h"
 
-#include <numeric>
-#include <queue>
-
 #include "volume/distance.h"
+#include "volume/ridges.h"
 
-// TEASAR: Sato, Bitter, Bender, Kaufman and Nakajima 2000. Unlike the paper, paths also avoid buried
-// surfaces, so that a hand resting on a thigh is reached along its arm.
+// TEASAR: Sato, Bitter, Bender, Kaufman and Nakajima 2000. The paper branches to whatever is far from the
+// tree, which fills a wing with veins; here a part must also be shaped like a limb.
 namespace marrow {
 namespace {
 
-constexpr float kTollDepth = 1.5f;
-constexpr float kTollClear = 1.5f;
-constexpr float kWidest = 1.2f;
-constexpr float kMerge = 0.6f;
-constexpr float kStickSize = 0.05f;
-constexpr float kStickRadius = 0.6f;
-
 constexpr size_t kMostBranches = 64;
 
-// Deep, and near the centre of mass.
-int findCentre(const Solid& solid) {
-  const Voxels& voxels = solid.voxels;
-  Eigen::Vector3d sum = Eigen::Vector3d::Zero();
-  for (int voxel = 0; voxel < voxels.count(); ++voxel) sum += voxels.centre(voxel).cast<double>();
-  const Vec3 centroid = (sum / voxels.count()).cast<float>();
-  int best = 0;
-  float bestScore = -kFar;
-  for (int voxel = 0; voxel < voxels.count(); ++voxel) {
-    const float score = solid.depth[voxel] - 0.25f * (voxels.centre(voxel) - centroid).norm();
-    if (score > bestScore) {
-      best = voxel;
-      bestScore = score;
-    }
-  }
-  return best;
-}
-
-// For every voxel, the way back to the centre that keeps deepest inside.
-struct Ridges {
-  std::vector<int> previous;
-  std::vector<float> length;
-};
-
-Ridges followRidges(const Solid& solid, int centre) {
-  const Voxels& voxels = solid.voxels;
-  std::vector<double> toll(voxels.count());
-  const float a = kTollDepth, b = kTollClear;
-  for (int voxel = 0; voxel < voxels.count(); ++voxel) {
-    toll[voxel] = std::pow(solid.depth[voxel], -a) * std::pow(solid.clearance[voxel], -b);
-  }
-  Ridges ridges{std::vector<int>(voxels.count(), -1), std::vector<float>(voxels.count())};
-  std::vector<double> cost(voxels.count(), kFar);
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  queue.emplace(cost[centre] = 0, centre);
-  while (!queue.empty()) {
-    const auto [paid, voxel] = queue.top();
-    queue.pop();
-    if (paid > cost[voxel]) continue;
-    voxels.forEachNeighbour(voxel, [&](int next, float step) {
-      const double offer = paid + step * (toll[voxel] + toll[next]);
-      if (offer >= cost[next]) return;
-      ridges.previous[next] = voxel;
-      ridges.length[next] = ridges.length[voxel] + step;
-      queue.emplace(cost[next] = offer, next);
-    });
-  }
-  return ridges;
-}
+// How far a part must reach beyond the tree's balls. Lengths are shares of the body's size.
+constexpr float kBulkReach = 0.22f;    // whatever its shape, if thick; twice as far if thin
+constexpr float kBulkDepth = 0.025f;
+constexpr float kSlenderReach = 0.05f;  // if slender, and that much more
+constexpr float kReachPerRadius = 0.6f;  // for each radius of the ball it sticks out of
+constexpr float kHuggingRun = 0.15f;   // or how far it must run beside the tree, like an arm against the ribs
+constexpr float kHuggingClearance = 0.012f;
+constexpr float kWidest = 1.2f;  // a slender part's outer half, measured from its tip, over its reach
+constexpr float kMerge = 0.6f;   // radii from a node, within which a new branch joins it
 
 class Tracer {
  public:
-  explicit Tracer(const Solid& solid) : solid_(solid), reach_(solid.voxels) {
-    const int centre = findCentre(solid);
-    ridges_ = followRidges(solid, centre);
-    addNode(centre, -1);
+  explicit Tracer(const Solid& solid) : solid_(solid), ridges_(followRidges(solid)), reach_(solid.voxels) {
+    addNode(ridges_.centre, -1);
     reach_.spread();
+    for (int voxel = 0; voxel < solid.voxels.count(); ++voxel) {
+      if (solid.depth[voxel] < 1) farthestFirst_.push_back(voxel);
+    }
+    std::ranges::stable_sort(farthestFirst_, std::greater(), [&](int voxel) { return ridges_.length[voxel]; });
   }
 
   MedialTree trace() {
-    std::vector<int> farthestFirst(solid_.voxels.count());
-    std::iota(farthestFirst.begin(), farthestFirst.end(), 0);
-    std::erase_if(farthestFirst, [&](int voxel) { return solid_.depth[voxel] >= 1; });
-    std::ranges::stable_sort(farthestFirst, std::greater(), [&](int voxel) { return ridges_.length[voxel]; });
-    size_t branches = 0;
-    for (const int tip : farthestFirst) {
-      if (branches >= kMostBranches) break;
-      if (dismissed_[tip] || !sticksOut(tip, 1) || !isSlender(tip)) continue;
-      addBranch(tip);
-      ++branches;
-      // A borderline part is kept on both sides or on neither.
-      const int twin = solid_.mirrored ? voxelNear(reflected(solid_.voxels.centre(tip))) : -1;
-      if (twin >= 0 && sticksOut(twin, 0.6f)) addBranch(twin);
+    branchWhere([&](int tip) { return isBulky(tip); });
+    // What looked wide while its neighbour had no branch may be slender on a second look.
+    for (int look = 0; look < 2; ++look) {
+      dismissed_.assign(solid_.voxels.count(), false);
+      branchWhere([&](int tip) { return sticksOut(tip, 1) && !dismissed_[tip] && isSlender(tip); });
     }
+    branchWhere([&](int tip) { return runBeside(tip) > kHuggingRun * solid_.size; });
     for (const int voxel : reach_.reached()) tree_[reach_.source(voxel)].volume += 1;
     return tree_;
   }
 
  private:
+  template <class Test>
+  void branchWhere(Test test) {
+    for (const int tip : farthestFirst_) {
+      if (branches_ >= kMostBranches) return;
+      if (!test(tip)) continue;
+      addBranch(tip);
+      // A borderline part is kept on both sides or on neither.
+      const int twin = solid_.mirrored ? voxelNear(reflected(solid_.voxels.centre(tip))) : -1;
+      if (twin >= 0 && sticksOut(twin, 0.6f)) addBranch(twin);
+    }
+  }
+
+  [[nodiscard]] bool isBulky(int tip) const {
+    const float reach = reach_.distance(tip);
+    if (reach < kBulkReach * solid_.size) return false;
+    int halfway = tip;
+    while (reach_.distance(halfway) > reach / 2) halfway = ridges_.previous[halfway];
+    return reach > 2 * kBulkReach * solid_.size || solid_.depth[halfway] > kBulkDepth * solid_.size;
+  }
+
+  // Steps of the ridge from a voxel that pass through solid flesh outside the tree's balls.
+  [[nodiscard]] float runBeside(int tip) const {
+    float run = 0;
+    for (int voxel = tip; reach_.distance(voxel) > 0; voxel = ridges_.previous[voxel]) {
+      const float clearance = solid_.clearance[voxel];
+      if (clearance > std::max(1.0f, kHuggingClearance * solid_.size) && reach_.distance(voxel) > 0.5f * clearance) ++run;
+    }
+    return run;
+  }
+
   [[nodiscard]] int voxelNear(const Vec3& point) const {
     int found = solid_.voxels.at(point);
     for (int around = 0; around < 27 && found < 0; ++around) {
@@ -110,7 +85,7 @@ class Tracer {
 
   [[nodiscard]] bool sticksOut(int voxel, float strictness) const {
     return reach_.distance(voxel) >
-           strictness * (stickA * solid_.size + stickB * tree_[reach_.source(voxel)].radius);
+           strictness * (kSlenderReach * solid_.size + kReachPerRadius * tree_[reach_.source(voxel)].radius);
   }
 
   // The edge of a wing or a cape also lies far from the tree, but is much wider than it is long.
@@ -158,16 +133,18 @@ class Tracer {
     int node = -1;
     for (int voxel = tip; (node = nodeMet(voxel)) < 0; voxel = ridges_.previous[voxel]) path.push_back(voxel);
     for (auto voxel = path.rbegin(); voxel != path.rend(); ++voxel) node = addNode(*voxel, node);
+    ++branches_;
     reach_.spread();
   }
 
-  float stickA = kStickSize, stickB = kStickRadius;
   const Solid& solid_;
   Ridges ridges_;
   Geodesics reach_;  // beyond the balls of the nodes so far
   std::vector<int> nodeIn_ = std::vector<int>(solid_.voxels.count(), -1);
   std::vector<int> seenFrom_ = std::vector<int>(solid_.voxels.count(), -1);
-  std::vector<bool> dismissed_ = std::vector<bool>(solid_.voxels.count());
+  std::vector<bool> dismissed_;
+  std::vector<int> farthestFirst_;  // the voxels on the outside
+  size_t branches_ = 0;
   MedialTree tree_;
 };
 

@@ -2,8 +2,10 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "geometry/frame.h"
 #include "geometry/nearest.h"
 #include "geometry/sampling.h"
+#include "volume/voxelize.h"
 
 namespace marrow {
 namespace {
@@ -12,6 +14,9 @@ constexpr size_t kSamples = 8000;
 constexpr size_t kProbeStride = 20;
 constexpr float kMatchDistance = 0.008f;
 constexpr float kLeastMatch = 0.6f;
+// A body in a T is nearly symmetric from front to back too, but only its true mirror pairs limbs up.
+constexpr float kPairedBonus = 0.5f;
+constexpr float kResolution = 96;
 constexpr float kTie = 0.02f;          // an earlier candidate wins unless beaten by this much
 constexpr float kAxisSnap = 0.99996f;  // half a degree
 
@@ -27,6 +32,15 @@ class Matcher {
       sum += match(plane, probe, kMatchDistance).weight;
     }
     return sum / probes;
+  }
+
+  // The share of the surface that has open air between it and its image, as a pair of legs has.
+  [[nodiscard]] float paired(const Plane& plane, const Occupancy& body) const {
+    const auto apart = std::ranges::count_if(samples_.points, [&](const Vec3& point) {
+      const int cell = body.grid.cellAt(kResolution * plane.projection(point));
+      return cell < 0 || body.cells[cell] == Cell::kEmpty;
+    });
+    return static_cast<float>(apart) / static_cast<float>(samples_.points.size());
   }
 
   // One Gauss-Newton step of point-to-plane ICP between the surface and its reflection.
@@ -95,13 +109,15 @@ std::optional<Plane> findMirrorPlane(const Mesh& mesh) {
   if (samples.points.empty()) return std::nullopt;
   const std::vector<Plane> candidates = candidatePlanes(samples.points);
   const Matcher matcher(std::move(samples));
+  const Occupancy body = voxelize(Frame{.unit = 1 / kResolution}.enter(mesh));
 
   std::optional<Plane> best;
-  float toBeat = kLeastMatch;
+  float toBeat = 0;
   for (Plane plane : candidates) {
     for (const float tolerance : {8.0f, 4.0f, 2.0f, 1.0f, 1.0f})
       plane = matcher.refine(plane, tolerance * kMatchDistance);
-    if (const float score = matcher.score(plane); score > toBeat) {
+    const float match = matcher.score(plane);
+    if (const float score = match * (1 + kPairedBonus * matcher.paired(plane, body)); match > kLeastMatch && score > toBeat) {
       best = plane;
       toBeat = score + kTie;
     }
