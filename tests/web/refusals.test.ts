@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { RigError } from 'marrow-rig';
@@ -20,8 +21,8 @@ function claiming(count: number): Uint8Array {
 }
 
 function zipClaiming(size: number): Uint8Array {
-  const zip = Buffer.from(zipSync({ 'a.obj': bytesOf('v 0 0 0') }));
-  zip.writeUInt32LE(size, zip.indexOf('PK\x01\x02') + 24);
+  const zip = Buffer.from(zipSync({ 'a.obj': randomBytes(size / 500) }));
+  zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02') + 24);
   return zip;
 }
 
@@ -33,7 +34,7 @@ test.each([
   ['a.fbx', bytesOf('Kaydara FBX Binary'), 'UNSUPPORTED_FORMAT', 'FBX'],
   ['a.blend', bytesOf('BLENDER-v304'), 'UNSUPPORTED_FORMAT', 'Export'],
   ['a.zip', zipSync({ 'hero.fbx': PNG }), 'UNSUPPORTED_FORMAT', 'hero.fbx'],
-  ['a.zip', zipClaiming(2 ** 31), 'TOO_LARGE', '1 GiB'],
+  ['a.zip', zipClaiming(1_100_000_000), 'TOO_LARGE', '1 GiB'],
   ['a.ply', ply('property float f_dc_0\n'), 'UNSUPPORTED_FORMAT', 'splats'],
   ['a.ply', ply(''), 'NO_TRIANGLES', 'point cloud'],
   ['a.obj', bytesOf('v 0 0 0\nv 1 x 0\n'), 'INVALID_FILE', 'line 2'],

@@ -116,18 +116,27 @@ class Subject {
                                 request["influences"].as<int>()));
   }
 
+  // A model given by its path is read again after a cancelled call.
+  [[nodiscard]] Weights weightsOf(const val& request) const {
+    Weights weights = toWeights(request);
+    if (weights.amounts.size() != asset_.mesh.positions.size() * weights.influences) {
+      throw Error("INVALID_FILE", "It has changed since it was rigged. Open it again.");
+    }
+    return weights;
+  }
+
   val pose(const val& request) {
     const std::vector<float> xyzw = toVector<float>(request["turns"]);
     std::vector<Eigen::Quaternionf> turns;
     for (size_t i = 0; i < xyzw.size(); i += 4) turns.emplace_back(&xyzw[i]);
-    const std::vector<Vec3> posed = blendPositions(mesh(isOwn(request)).positions, toWeights(request),
+    const std::vector<Vec3> posed = blendPositions(mesh(isOwn(request)).positions, weightsOf(request),
                                                    poseSkeleton(toSkeleton(request["joints"]), turns));
     return copyOf<float>({posed.front().data(), 3 * posed.size()});
   }
 
   val write(const val& request) {
-    Document rigged = isOwn(request) ? withNewWeights(asset_, own(), toWeights(request))
-                                     : withNewRig(asset_, toSkeleton(request["joints"]), toWeights(request));
+    Document rigged = isOwn(request) ? withNewWeights(asset_, own(), weightsOf(request))
+                                     : withNewRig(asset_, toSkeleton(request["joints"]), weightsOf(request));
     return fromGlb(packGlb(std::move(rigged)), request["pictures"]);
   }
 

@@ -1,6 +1,8 @@
 #define TINYGLTF_IMPLEMENTATION
 #include "io/model.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "io/limits.h"
@@ -8,6 +10,21 @@
 
 namespace marrow {
 namespace {
+
+bool isWhole(const Json& value) {
+  return value.is_number_unsigned() && value <= INT32_MAX;
+}
+
+// tinygltf takes a malformed optional number as absent, which would misread the file in silence.
+void checkWholeNumbers(const std::string& key, const Json& value) {
+  constexpr std::array<std::string_view, 7> kSingle{
+      "mesh", "skin", "mode", "bufferView", "byteOffset", "byteStride", "inverseBindMatrices"};
+  const bool single = std::ranges::count(kSingle, key) > 0 || (key == "indices" && !value.is_object());
+  const bool list = key == "children" || key == "joints";
+  if ((single && !isWhole(value)) || (list && !std::ranges::all_of(value, isWhole))) {
+    throw damaged("its " + excerpt(key) + " of " + excerpt(value.dump()) + " is not a usable whole number");
+  }
+}
 
 // What tinygltf should see of a value: no extras to copy, and every whole number, even 3.0, unsigned.
 Json plain(const Json& value) {
@@ -23,7 +40,7 @@ Json plain(const Json& value) {
     if (value.is_array()) {
       copy.push_back(plain(*child));
     } else if (child.key() != "extras" && child.key() != "extensions") {
-      copy[child.key()] = plain(*child);
+      checkWholeNumbers(child.key(), copy[child.key()] = plain(*child));
     }
   }
   return copy;

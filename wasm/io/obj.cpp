@@ -82,7 +82,7 @@ class ObjReader {
   }
 
   // Exporters write NaN for the normals and UVs of degenerate faces, which is no reason to refuse a file.
-  Vec3 takeVector(std::string_view words) const {
+  [[nodiscard]] Vec3 takeVector(std::string_view words) const {
     Vec3 vector = Vec3::Zero();
     for (float& value : vector) {
       const std::string_view word = takeWord(words);
@@ -141,7 +141,8 @@ class ObjReader {
     for (size_t part = 0; part < 3 && at < end; ++part) {
       int32_t index = 0;
       at = std::from_chars(at, end, index).ptr;
-      if (at < end && *at++ != '/') throw lines_.fault("has " + excerpt(word) + " where an index belongs");
+      if (at < end && *at != '/') throw lines_.fault("has " + excerpt(word) + " where an index belongs");
+      if (at < end) ++at;
       corner[part] = index < 0 ? std::max<int64_t>(0, int64_t{index} + 1 + counts[part]) : index;
     }
     if (corner[0] == 0) throw lines_.fault("uses vertex " + excerpt(word) + ", which does not exist");

@@ -148,7 +148,7 @@ PlyTable readPlyHeader(std::string_view file) {
   while (auto line = lines.next()) {
     const std::string keyword = lowercase(takeWord(*line));
     const std::string words = lowercase(trim(*line));
-    const bool endsInLineFeed = lines.rest().data()[-1] == '\n';
+    const bool endsInLineFeed = file[file.size() - lines.rest().size() - 1] == '\n';
     if (keyword == "end_header") {
       table.body = lines.rest();
       // Where lines end in CR alone, a line feed here is the first byte of the data.
@@ -167,6 +167,9 @@ PlyTable readPlyHeader(std::string_view file) {
     } else if (keyword == "property") {
       if (table.elements.empty()) throw lines.fault("has a property outside any element");
       table.elements.back().properties.push_back(parseProperty(words, lines));
+    } else if (keyword.find("element") != std::string::npos ||
+               keyword.find("property") != std::string::npos) {
+      throw lines.fault("has stray characters in " + excerpt(keyword));
     }
   }
   throw damaged("its PLY header never ends");

@@ -31,6 +31,12 @@ class Facets {
     coloured_ |= colour != kUncoloured;
   }
 
+  void addLoop(const std::vector<std::array<float, 3>>& loop) {
+    for (size_t i = 2; i < loop.size(); ++i) {
+      for (const size_t corner : {size_t{0}, i - 1, i}) addCorner(loop[corner]);
+    }
+  }
+
   void moveTo(Document& document, const std::string& name) {
     std::vector<Surface> surfaces(1);
     Surface& surface = surfaces[0];
@@ -103,9 +109,7 @@ Document readAscii(std::string_view file, const std::string& name) {
       } else if (word == "endloop") {
         if (loop.size() < 3) throw lines.fault("ends a facet of fewer than three corners");
         kTriangleLimit.check(triangles += loop.size() - 2);
-        for (size_t i = 2; i < loop.size(); ++i) {
-          for (const size_t corner : {size_t{0}, i - 1, i}) facets.addCorner(loop[corner]);
-        }
+        facets.addLoop(loop);
         loop.clear();
       }
     }

@@ -33,7 +33,7 @@ class Writer {
     }
     const int last = append(out_.json, "skins", Json::object());
     const auto skins = items(out_.json, "skins");
-    std::rotate(skins.begin(), skins.begin() + last, skins.end());
+    std::ranges::rotate(skins, skins.begin() + last);
   }
 
   void addSkeleton(const Skeleton& skeleton) {

@@ -10,13 +10,12 @@ function unzip(zip: Uint8Array, filter: (file: { name: string; originalSize: num
   }
 }
 
-/** Each file is inflated only when read, and to no more than its stated size, which fflate reads as signed. */
+/** Each file is inflated only when read, and to no more than its stated size. */
 export function listZip(zip: Uint8Array, prefix: string): Entry[] {
   const entries: Entry[] = [];
   unzip(zip, ({ name, originalSize }) => {
     const read = () => unzip(zip, (file) => file.name === name)[name] as Uint8Array;
-    if (!/[\\/]$/.test(name))
-      entries.push({ path: prefix + normalise(name), size: originalSize >>> 0, read });
+    if (!/[\\/]$/.test(name)) entries.push({ path: prefix + normalise(name), size: originalSize, read });
     return false;
   });
   return entries;
