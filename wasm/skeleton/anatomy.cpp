@@ -6,96 +6,23 @@
 #include <span>
 
 #include "skeleton/branches.h"
+#include "skeleton/centre_lines.h"
 
 namespace marrow {
 namespace {
 
-constexpr float kCornerSlope = 0.4f;
-constexpr float kKeepSide = 6;
-constexpr float kRetreat = 0.8f;
-constexpr float kClear = 0.6f;
-constexpr float kLimbLength = 0.05f;
-constexpr float kTwigLength = 0.14f;
-constexpr float kLimbHeft = 2e-5f;
-constexpr float kTwigHeft = 5;
-
+// Lengths are shares of the body's size. Heft is length squared times the share of the volume.
+constexpr float kLeastLimbLength = 0.05f;
+constexpr float kLeastLimbHeft = 2e-5f;
+constexpr float kLeastTwigLength = 0.14f;  // a twig hangs from a limb
+constexpr float kLeastTwigHeft = 1e-4f;
 constexpr float kSheetRadius = 0.012f;
-constexpr float kWebFill = 0.85f;
+constexpr float kWebFill = 0.85f;   // share of the way between two branches that a web fills
+constexpr float kSteepestWeb = 0.85f;  // cosine
+constexpr float kFreeRadii = 0.6f;  // how far out of its carrier a limb counts as free, in its own radii
+
 constexpr int kOnTrunk = -1;
-constexpr int kFree = -2;
-
-Curve curveAlong(const MedialTree& tree, std::span<const int> path) {
-  std::vector<Vec3> points;
-  for (const int node : path) points.push_back(tree[node].position);
-  return Curve(std::move(points));
-}
-
-// Moves onto the mirror plane whatever is about as deep there; a curled tail stays where it is.
-Curve snappedToMirror(const Solid& solid, const Curve& curve) {
-  if (!solid.mirrored) return curve;
-  std::vector<Vec3> points = curve.points();
-  for (Vec3& point : points) {
-    const Vec3 onPlane(0, point.y(), point.z());
-    const float depth = solid.depthAt(onPlane);
-    if (depth > 0.7f * solid.depthAt(point) - 0.5f && std::abs(point.x()) < 1.5f * depth + 1) point = onPlane;
-  }
-  return Curve(std::move(points));
-}
-
-// A ridge ends in a corner, or at a fork inside the body. Either way the start is replaced by a straight run
-// from the last thick point to the surface.
-Curve withStraightStart(const Solid& solid, const Curve& curve) {
-  float cut = 0;
-  const float startDepth = solid.depthAt(curve.start());
-  for (int step = 1; static_cast<float>(step) < curve.length() / 2; ++step) {
-    const auto arc = static_cast<float>(step);
-    if (solid.depthAt(curve.at(arc)) - startDepth > kCornerSlope * arc) cut = arc;
-  }
-  const Vec3 from = curve.at(cut);
-  const Vec3 outward = curve.direction(cut + 2 + 2 * solid.depthAt(from), cut);
-  return curve.part(cut, curve.length()).startingFrom(solid.exitPoint(from, outward));
-}
-
-// A body with no branch at all is a lump: its trunk is its longest chord along an axis.
-Curve longestChord(const Solid& solid, const Vec3& centre) {
-  Curve longest({centre});
-  for (const int axis : {1, 2, 0}) {
-    if (axis == 0 && solid.mirrored) continue;
-    const Curve chord(
-        {solid.exitPoint(centre, -Vec3::Unit(axis)), solid.exitPoint(centre, Vec3::Unit(axis))});
-    if (chord.length() > 1.1f * longest.length()) longest = chord.part(0, chord.length());
-  }
-  return longest;
-}
-
-Curve shapeTrunk(const Solid& solid, const Curve& ridge) {
-  Curve trunk = snappedToMirror(solid, centred(solid, snappedToMirror(solid, ridge)));
-  if (trunk.length() < 2 + 0.3f * solid.depthAt(trunk.start())) return longestChord(solid, trunk.start());
-  for (int end = 0; end < 2; ++end) trunk = withStraightStart(solid, trunk).reversed();
-  return snappedToMirror(solid, trunk);
-}
-
-// How far a point lies outside the union of the balls along a curve.
-float distanceOutside(const Solid& solid, const Curve& curve, const Vec3& point) {
-  float least = std::numeric_limits<float>::max();
-  for (const Vec3& centre : curve.points())
-    least = std::min(least, (point - centre).norm() - solid.depthAt(centre));
-  return least;
-}
-
-// A ridge bends towards the spine as it enters the body, but a hip or a shoulder lies on the limb's own line.
-Curve fromPivot(const Solid& solid, const Curve& free, const Vec3& fork, const Vec3& sideways) {
-  const Vec3& exit = free.start();
-  const float radius = solid.depthAt(exit);
-  const Vec3 inward = free.direction(std::max(3 * radius, 0.3f * free.length()), 0.5f * radius);
-  const auto alongBody = [&](const Vec3& v) -> Vec3 { return v - v.dot(sideways) * sideways; };
-  const float across = inward.dot(sideways);
-  const float level = alongBody(inward).dot(fork - exit) /
-                      (alongBody(inward).squaredNorm() + kKeepSide * across * across + 1e-3f);
-  float retreat = std::clamp(kRetreat * level, 0.0f, 2.5f * solid.depthAt(fork));
-  while (retreat > 0 && solid.depthAt(exit + retreat * inward) < 0.6f * radius) retreat -= 0.5f;
-  return retreat > 0 ? free.startingFrom(exit + retreat * inward) : free;
-}
+constexpr int kUnowned = -2;
 
 class Dissector {
  public:
@@ -105,7 +32,7 @@ class Dissector {
         tips_(findTips(solid, tree_)),
         spine_(findTrunk(tree_, tips_)),
         anatomy_{shapeTrunk(solid, curveAlong(tree_, spine_)), {}},
-        owner_(tree_.size(), kFree),
+        owner_(tree_.size(), kUnowned),
         limbOf_(tips_.size(), -1) {
     for (const int node : spine_) owner_[node] = kOnTrunk;
     for (size_t tip = 0; tip < tips_.size(); ++tip) paths_.push_back(pathFromTrunk(tips_[tip].node));
@@ -153,9 +80,8 @@ class Dissector {
 
   // The first step of a path that is clear of the curve it hangs from.
   [[nodiscard]] size_t exitFrom(const Curve& carrier, const NodePath& path, size_t step) const {
-    const float clear = kClear;
-    while (step < path.size() &&
-           distanceOutside(solid_, carrier, tree_[path[step]].position) < clear * tree_[path[step]].radius)
+    while (step < path.size() && distanceOutside(solid_, carrier, tree_[path[step]].position) <
+                                     kFreeRadii * tree_[path[step]].radius)
       ++step;
     return step;
   }
@@ -175,22 +101,25 @@ class Dissector {
     if (tips_[tip].twin < 0) free = snappedToMirror(solid_, free);
     const float length = free.length() / solid_.size;
     const float volume = beyond_[path[exit]];
-    if (length < (carrier < 0 ? kLimbLength : kTwigLength) ||
-        length * length * volume < kLimbHeft * (carrier < 0 ? 1 : kTwigHeft))
-      return std::nullopt;
+    if (length < (carrier < 0 ? kLeastLimbLength : kLeastTwigLength)) return std::nullopt;
+    if (length * length * volume < (carrier < 0 ? kLeastLimbHeft : kLeastTwigHeft)) return std::nullopt;
     const Vec3 joint = carrying.at(carrying.nearestArc(tree_[path[fork]].position));
-    return Limb{fromPivot(solid_, free, joint, sideways(tip, exit, joint)), volume, carrier};
+    return Limb{fromPivot(solid_, shapeLimbEnd(solid_, free), joint, sideways(tip, exit, joint)), volume, carrier};
   }
 
   // A thin branch joined along its length to a limb is part of the same sheet: a wing, a fin or a cape.
   [[nodiscard]] bool isVein(const Curve& curve) const {
-    if (meanRadius(solid_, curve.part(curve.length() / 2, curve.length())) > 1 + kSheetRadius * solid_.size) return false;
+    if (meanRadius(solid_, curve.part(curve.length() / 2, curve.length())) > 1 + kSheetRadius * solid_.size)
+      return false;
     return std::ranges::any_of(anatomy_.limbs, [&](const Limb& limb) {
       return std::ranges::all_of(std::array{0.45f, 0.6f, 0.75f}, [&](float share) {
         const Vec3 own = curve.at(share * curve.length());
         const Vec3 other = limb.curve.at(std::max(limb.curve.nearestArc(own), 0.2f * limb.curve.length()));
+        // A way that leads back along the branch and through the body is no web.
+        if ((other - own).normalized().dot(curve.direction(share * curve.length(), 0)) > kSteepestWeb) return false;
         const std::vector<Vec3> web = Curve({own, other}).part(0, (own - other).norm()).points();
-        const auto filled = std::ranges::count_if(web, [&](const Vec3& point) { return solid_.depthAt(point) > 0; });
+        const auto filled =
+            std::ranges::count_if(web, [&](const Vec3& point) { return solid_.depthAt(point) > 0; });
         return static_cast<float>(filled) >= kWebFill * static_cast<float>(web.size());
       });
     });
@@ -213,7 +142,7 @@ class Dissector {
     const NodePath& path = paths_[tip];
     const size_t exit = exitFrom(anatomy_.trunk, path, 0);
     for (size_t step = exit + (path.size() - exit) / 5; step < path.size(); ++step) {
-      if (owner_[path[step]] == kFree) owner_[path[step]] = limbOf_[tip];
+      if (owner_[path[step]] == kUnowned) owner_[path[step]] = limbOf_[tip];
     }
   }
 
@@ -241,10 +170,10 @@ class Dissector {
   std::vector<Tip> tips_;
   NodePath spine_;
   Anatomy anatomy_;
-  std::vector<int> owner_;  // by node: a limb, kOnTrunk or kFree
-  std::vector<float> beyond_;
-  std::vector<int> limbOf_;  // by tip
-  std::vector<NodePath> paths_;
+  std::vector<int> owner_;       // by node: a limb, kOnTrunk or kUnowned
+  std::vector<float> beyond_;    // by node
+  std::vector<int> limbOf_;      // by tip
+  std::vector<NodePath> paths_;  // by tip, from the trunk
 };
 
 }  // namespace

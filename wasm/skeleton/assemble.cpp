@@ -9,9 +9,12 @@
 namespace marrow {
 namespace {
 
-constexpr float kHeadLimb = 0.16f;
-constexpr float kLoneShare = 0.09f;
-constexpr float kCollar = 0.09f;
+constexpr Stride kEarBone{1, 0.13f};
+constexpr Stride kTwigBone{1, 0.15f};
+constexpr Stride kFinBone{1, 0.09f};
+constexpr Stride kTentacleBone{1, 0.12f};
+constexpr float kShortestEar = 0.2f;  // of the body's size
+constexpr float kLongestCollarbone = 0.09f;
 
 // The joints along one curve, for finding which of them carries a limb.
 struct Chain {
@@ -106,15 +109,16 @@ class Assembler {
     if (limb.isMirrorImage && !limbs_[limb.twin].arcs.empty()) return limbs_[limb.twin].arcs;
     const float length = limb.curve.length() / solid_.size;
     if (onHead) {
-      if (limb.carrier >= 0 || length < kHeadLimb) return {};
+      if (limb.carrier >= 0 || length < kShortestEar) return {};
       // The longest pair and the longest single part are enough: ears, say, and a ponytail.
-      const auto sameKind = std::ranges::count_if(headLimbs_, [&](size_t other) { return (anatomy_.limbs[other].twin < 0) == (limb.twin < 0); });
+      const auto sameKind = std::ranges::count_if(
+          headLimbs_, [&](size_t other) { return (anatomy_.limbs[other].twin < 0) == (limb.twin < 0); });
       if (sameKind >= (limb.twin < 0 ? 1 : 2)) return {};
-      return spaceChain(solid_, limb.curve, 1, 0.13f);
+      return spaceChain(solid_, limb.curve, kEarBone);
     }
-    if (limb.carrier >= 0) return spaceChain(solid_, limb.curve, 1, 0.15f);
-    if (limb.twin < 0 && solid_.mirrored) return spaceChain(solid_, limb.curve, 1, kLoneShare);
-    if (length > 1) return spaceChain(solid_, limb.curve, 1, 0.12f);
+    if (limb.carrier >= 0) return spaceChain(solid_, limb.curve, kTwigBone);
+    if (limb.twin < 0 && solid_.mirrored) return spaceChain(solid_, limb.curve, kFinBone);
+    if (length > 1) return spaceChain(solid_, limb.curve, kTentacleBone);
     return spaceLimb(solid_, limb.curve, humanoid_ || stance_.isUpright ? 3 : 4);
   }
 
@@ -130,21 +134,25 @@ class Assembler {
     const Limb& limb = anatomy_.limbs[index];
     int parent = carryingJoint(index);
     if (parent < 0) return;
-    const bool onHead = parent == head_ || (limb.carrier >= 0 && std::ranges::count(headLimbs_, limb.carrier) > 0);
+    const bool onHead =
+        parent == head_ || (limb.carrier >= 0 && std::ranges::count(headLimbs_, limb.carrier) > 0);
     const std::vector<float> arcs = spaceJoints(index, onHead);
     if (arcs.empty()) return;
     if (onHead) headLimbs_.push_back(index);
 
-    const std::string kind = stance_.isLeg[index] ? "leg" : "limb";
+    const bool isArm = (humanoid_ || stance_.isUpright) && !stance_.isLeg[index] && !onHead &&
+                       limb.twin >= 0 && limb.carrier < 0 && arcs.size() == 3;
+    std::string kind = isArm && humanoid_ ? "arm" : "limb";
+    if (stance_.isLeg[index]) kind = "leg";
     const bool twinIsNamed = limb.twin >= 0 && !stems_[limb.twin].empty();
     const std::string& stem = stems_[index] =
         twinIsNamed ? stems_[limb.twin] : kind + std::to_string(++named_[kind]);
     const std::string side = sideOf(limb);
-    if (stance_.isUpright && !stance_.isLeg[index] && !onHead && limb.twin >= 0 && limb.carrier < 0 &&
-        arcs.size() == 3) {
+    if (isArm) {
       const Vec3 breastbone = anatomy_.trunk.at(attachment(anatomy_, limb));
       const Segment collar{limb.curve.start(), breastbone};
-      parent = addJoint(stem + "_0" + side, parent, collar.at(std::min(0.75f, kCollar * solid_.size / (collar.length() + 1))));
+      parent = addJoint(stem + "_0" + side, parent,
+                        collar.at(std::min(0.75f, kLongestCollarbone * solid_.size / (collar.length() + 1))));
     }
     const int last = addChain(limbs_[index], limb.curve, arcs, parent, stem, side);
     addTip(skeleton_[last].name, last, limb.curve.end());

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
-#include "skeleton/curve.h"
-
 namespace marrow {
 namespace {
 
-constexpr float kMirrorTol = 0.03f;
-constexpr float kBuildTol = 0.45f;
-
 constexpr int kProbes = 12;
+constexpr float kMirrorTolerance = 0.03f;  // of the body's size
+constexpr float kBuildTolerance = 0.45f;   // relative difference in length plus that in thickness
 
 int commonAncestor(const MedialTree& tree, int a, int b) {
   while (a != b) {
@@ -19,12 +16,6 @@ int commonAncestor(const MedialTree& tree, int a, int b) {
     later = tree[later].parent;
   }
   return a;
-}
-
-Curve curveBetween(const MedialTree& tree, int from, int to) {
-  std::vector<Vec3> points;
-  for (const int node : pathBetween(tree, from, to)) points.push_back(tree[node].position);
-  return Curve(std::move(points));
 }
 
 // Both mismatches compare two curves from their tips to where they meet, and are below one for twins.
@@ -39,7 +30,7 @@ float mirrorMismatch(const Solid& solid, const Curve& a, const Curve& b) {
   }
   const float tipGap = (reflected(a.start()) - b.start()).norm();
   if (offPlane < 1.5f || gap > offPlane) return 1;
-  return (gap + tipGap / 4) / (kMirrorTol * solid.size);
+  return (gap + tipGap / 4) / (kMirrorTolerance * solid.size);
 }
 
 float buildMismatch(const Solid& solid, const Curve& a, const Curve& b) {
@@ -53,7 +44,7 @@ float buildMismatch(const Solid& solid, const Curve& a, const Curve& b) {
     total += std::max(one, other) + 1;
   }
   const float lengths = std::abs(a.length() - b.length()) / std::max({a.length(), b.length(), 1.0f});
-  return (lengths + difference / total) / kBuildTol;
+  return (lengths + difference / total) / kBuildTolerance;
 }
 
 bool isOnMirror(const Solid& solid, const Curve& fromTip) {
@@ -74,6 +65,12 @@ NodePath pathBetween(const MedialTree& tree, int from, int to) {
   return path;
 }
 
+Curve curveAlong(const MedialTree& tree, std::span<const int> path) {
+  std::vector<Vec3> points;
+  for (const int node : path) points.push_back(tree[node].position);
+  return Curve(std::move(points));
+}
+
 std::vector<Tip> findTips(const Solid& solid, const MedialTree& tree) {
   std::vector<bool> hasChild(tree.size());
   for (size_t node = 1; node < tree.size(); ++node) hasChild[tree[node].parent] = true;
@@ -88,8 +85,8 @@ std::vector<Tip> findTips(const Solid& solid, const MedialTree& tree) {
   for (size_t a = 0; a < tips.size(); ++a) {
     for (size_t b = 0; b < a; ++b) {
       const int fork = commonAncestor(tree, tips[a].node, tips[b].node);
-      const Curve one = curveBetween(tree, tips[a].node, fork);
-      const Curve other = curveBetween(tree, tips[b].node, fork);
+      const Curve one = curveAlong(tree, pathBetween(tree, tips[a].node, fork));
+      const Curve other = curveAlong(tree, pathBetween(tree, tips[b].node, fork));
       if (const float mismatch = solid.mirrored ? mirrorMismatch(solid, one, other) : 1; mismatch < 1) {
         matches.emplace_back(mismatch - 1, a, b);
       } else if (!isOnMirror(solid, one) && !isOnMirror(solid, other)) {
@@ -108,16 +105,16 @@ std::vector<Tip> findTips(const Solid& solid, const MedialTree& tree) {
 }
 
 NodePath findTrunk(const MedialTree& tree, const std::vector<Tip>& tips) {
-  // Each node knows the pair it lies in, if any, so that a thumb on one hand only cannot end the trunk.
+  // Nodes in a paired part count against a path, so that a sword in one hand cannot end the trunk.
   std::vector<int> ends{0};
-  std::vector<int> passes(tree.size());
+  std::vector<bool> inPair(tree.size());
   for (const Tip& tip : tips) {
     if (tip.twin < 0) continue;
     const int fork = ends.emplace_back(commonAncestor(tree, tip.node, tips[tip.twin].node));
     const NodePath path = pathBetween(tree, tip.node, fork);
     const float clear = 2 * tree[fork].radius;
     for (const int node : path) {
-      if ((tree[node].position - tree[fork].position).norm() > clear) passes[node] = 1;
+      if ((tree[node].position - tree[fork].position).norm() > clear) inPair[node] = true;
     }
   }
   for (const Tip& tip : tips) {
@@ -130,8 +127,7 @@ NodePath findTrunk(const MedialTree& tree, const std::vector<Tip>& tips) {
     for (size_t b = 0; b < a; ++b) {
       NodePath path = pathBetween(tree, ends[a], ends[b]);
       float volume = 0;
-      for (const int node : path)
-        volume += std::pow(tree[node].radius, 1.5f) * (passes[node] == 1 ? -0.5f : 1.0f);
+      for (const int node : path) volume += std::pow(tree[node].radius, 1.5f) * (inPair[node] ? -0.5f : 1.0f);
       if (volume <= most) continue;
       most = volume;
       trunk = std::move(path);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "skeleton/curve.h"
 #include "volume/medial_tree.h"
 
 namespace marrow {
@@ -8,6 +11,7 @@ namespace marrow {
 using NodePath = std::vector<int>;
 
 NodePath pathBetween(const MedialTree& tree, int from, int to);
+Curve curveAlong(const MedialTree& tree, std::span<const int> path);
 
 struct Tip {
   int node = 0;

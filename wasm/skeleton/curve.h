@@ -32,9 +32,6 @@ class Curve {
   std::vector<float> arcs_;
 };
 
-// Smooths away the voxels' stairs and moves each point to the middle of its cross-section.
-Curve centred(const Solid& solid, const Curve& curve);
-
 float meanRadius(const Solid& solid, const Curve& curve);
 
 }  // namespace marrow

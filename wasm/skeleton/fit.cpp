@@ -4,10 +4,12 @@
 
 #include "skeleton/assemble.h"
 #include "skeleton/bone_axes.h"
+#include "skeleton/shoulders.h"
 
 namespace marrow {
 namespace {
 
+constexpr float kFlatDepth = 1;   // voxels: nothing but surface
 constexpr float kWideGap = 0.1f;  // of the body's size
 
 std::string planOf(std::ptrdiff_t legs) {
@@ -36,10 +38,13 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
   }
   fitted.confidence = 0.3f + (solid.mirrored ? 0.2f : 0) + (fitted.plan != "legless" ? 0.15f : 0) +
                       0.2f * paired / (all + 1e-6f);
-  if (paired == 0 && anatomy.trunk.length() < 6 * meanRadius(solid, anatomy.trunk)) {
+  const bool isFlat = std::ranges::max(solid.depth) <= kFlatDepth;
+  const bool isSerpent = all < 0.1f && anatomy.trunk.length() > 8 * meanRadius(solid, anatomy.trunk);
+  if (isFlat || (paired == 0 && !isSerpent)) {
     fitted.confidence = 0.15f;
-    fitted.warnings.emplace_back(
-        "No pair of limbs was found, so this may not be a character. It got a simple chain of joints.");
+    fitted.warnings.emplace_back(std::string("This may not be a character: ") +
+                                 (isFlat ? "it is flat." : "no pair of limbs was found.") +
+                                 " Check its joints before you use them.");
   }
   if (solid.widestGap > kWideGap * solid.size) {
     fitted.confidence /= 2;
@@ -55,7 +60,11 @@ FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
   Anatomy anatomy = findAnatomy(solid);
   const Stance stance = guessStance(solid, anatomy, hints);
   if (stance.headAtStart) anatomy.trunk = anatomy.trunk.reversed();
-  const Spine spine = placeSpine(solid, anatomy, stance);
+  Spine spine = placeSpine(solid, anatomy, stance);
+  if (stance.isUpright && spine.head) {
+    raiseShoulders(solid, stance, *spine.head, anatomy);
+    spine = placeSpine(solid, anatomy, stance);
+  }
 
   const Frame& frame = solid.proxy.frame;
   FittedSkeleton fitted;

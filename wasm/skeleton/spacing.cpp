@@ -7,16 +7,11 @@
 namespace marrow {
 namespace {
 
-constexpr float kBend = 30;
-constexpr float kNarrow = 0.15f;
-constexpr float kLimbGirth = 0.7f;
-constexpr float kLimbShare = 0.05f;
-constexpr float kStifle = 0.32f;
-constexpr float kHock = 0.61f;
-constexpr float kFetlock = 0.85f;
-constexpr float kElbow = 0.38f;
-constexpr float kWrist = 0.77f;
+// Against a cost of one for a joint that is a whole bone from where it is expected.
+constexpr float kStrayingCost = 30;
+constexpr float kNarrowingReward = 0.15f;
 
+constexpr Stride kShortestLimbBone{0.7f, 0.05f};
 constexpr int kMostChainBones = 24;
 
 struct Division {
@@ -45,7 +40,7 @@ Division divide(const Solid& solid, const Curve& curve, const std::vector<float>
   const auto arcOf = [&](int station) {
     return curve.length() * static_cast<float>(station) / static_cast<float>(stations);
   };
-  const float bendWeight = kBend, narrowWeight = kNarrow;
+
   std::vector<float> narrows;
   for (int station = 0; station <= stations; ++station)
     narrows.push_back(narrowing(solid, curve, arcOf(station), typical / 2));
@@ -62,8 +57,8 @@ Division divide(const Solid& solid, const Curve& curve, const std::vector<float>
         const float misplaced = (arcOf(from) - share * arcOf(to)) / typical;
         if (std::isinf(best[from].cost)) continue;
         const float cost =
-            best[from].cost + misplaced * misplaced - narrowWeight * narrows[from] +
-            bendWeight * straying(curve, arcOf(from), arcOf(to)) / (typical * typical * typical);
+            best[from].cost + misplaced * misplaced - kNarrowingReward * narrows[from] +
+            kStrayingCost * straying(curve, arcOf(from), arcOf(to)) / (typical * typical * typical);
         if (cost >= best[to].cost) continue;
         best[to] = {best[from].arcs, cost};
         best[to].arcs.push_back(arcOf(from));
@@ -89,27 +84,27 @@ float narrowing(const Solid& solid, const Curve& curve, float arc, float window)
 }
 
 std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int mostBones) {
-  const float stoutBone = kLimbGirth * meanRadius(solid, limb) + kLimbShare * solid.size;
-  switch (std::min(mostBones, static_cast<int>(limb.length() / stoutBone))) {
+  const float shortest = kShortestLimbBone.length(solid, meanRadius(solid, limb));
+  switch (std::min(mostBones, static_cast<int>(limb.length() / shortest))) {
     case 0:
     case 1:
       return {0};
     case 2:
       return divide(solid, limb, {0.5f, 1}).arcs;
     case 3:
-      return divide(solid, limb, {kElbow, kWrist, 1}).arcs;
+      return divide(solid, limb, {0.38f, 0.77f, 1}).arcs;  // elbow and wrist, or knee and ankle
     default:
-      return divide(solid, limb, {kStifle, kHock, kFetlock, 1}).arcs;
+      return divide(solid, limb, {0.27f, 0.58f, 0.85f, 1}).arcs;  // stifle, hock and fetlock
   }
 }
 
-std::vector<float> spaceChain(const Solid& solid, const Curve& chain, float girths, float share) {
+std::vector<float> spaceChain(const Solid& solid, const Curve& chain, const Stride& stride) {
   const Curve even = chain.part(0, chain.length());
   const float step = even.length() / static_cast<float>(even.points().size());
   std::vector<float> passed;  // in bones, at each point
   for (const Vec3& point : even.points()) {
     passed.push_back((passed.empty() ? 0 : passed.back()) +
-                     step / (girths * solid.depthAt(point) + share * solid.size));
+                     step / stride.length(solid, solid.depthAt(point)));
   }
   const int bones = std::min(static_cast<int>(std::lround(passed.back())), kMostChainBones);
   if (bones <= 1) return {0};

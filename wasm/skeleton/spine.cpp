@@ -7,19 +7,16 @@
 namespace marrow {
 namespace {
 
-constexpr float kTailBase = 0.7f;
-constexpr float kTailLeast = 0.06f;
-constexpr float kTailGirth = 0.7f;
-constexpr float kTailShare = 0.065f;
-constexpr float kNeckBase = 0.3f;
-constexpr float kNeckLeast = 0.025f;
-constexpr float kBackGirth = 0.4f;
-constexpr float kBackShare = 0.045f;
-constexpr float kNeckness = 0.1f;
-constexpr float kHeadLift = 0.2f;
-constexpr float kHeadGirth = 1.2f;
-constexpr float kHeadShare = 0.08f;
-constexpr float kSnout = 0.2f;
+constexpr Stride kTailBone{0.7f, 0.065f};
+constexpr Stride kBackBone{0.4f, 0.045f};
+constexpr Stride kNeckBone{1, 0.06f};
+constexpr Stride kSnoutBone{0.7f, 0.08f};
+constexpr Stride kHeadBone{1.2f, 0.08f};
+constexpr Stride kShortestTail{0.5f, 0.06f};
+constexpr float kShortestNeck = 0.025f;  // of the body's size
+constexpr float kShortestSnout = 0.2f;
+constexpr float kLeastNarrowing = 0.1f;  // that counts as a neck
+constexpr float kHeadLift = 0.2f;        // from the neck towards the middle of the skull
 
 // The arc with the highest score, in steps of one voxel.
 template <class Score>
@@ -45,21 +42,13 @@ class Placer {
     Spine spine;
     spine.hips = findHips();
     spine.crown = trunk_.end();
-    if (const float base = spine.hips - kTailBase * radius(spine.hips);
-        base > kTailLeast * solid_.size + 0.5f * radius(spine.hips)) {
-      spine.tail = chain(base, 0, kTailGirth, kTailShare);
-    }
+    const float tailBase = spine.hips - 0.7f * radius(spine.hips);
+    if (tailBase > kShortestTail.length(solid_, radius(spine.hips)))
+      spine.tail = chain(tailBase, 0, kTailBone);
     const float head = findHead(spine.hips);
     if (head - spine.hips < 0.04f * solid_.size) return spine;
     spine.head = head;
-
-    float backEnd = head;
-    if (const std::optional<float> shoulders = findShoulders(spine.hips, head)) {
-      const float base = *shoulders + kNeckBase * radius(*shoulders);
-      if (head - base > kNeckLeast * solid_.size) spine.neck = chain(backEnd = base, head, 1.0f, 0.06f);
-    }
-    spine.back = chain(spine.hips, backEnd, kBackGirth, kBackShare);
-    spine.back.erase(spine.back.begin());
+    shapeBack(spine, head);
     shapeHead(spine, head);
     return spine;
   }
@@ -67,8 +56,8 @@ class Placer {
  private:
   [[nodiscard]] float radius(float arc) const { return solid_.depthAt(trunk_.at(arc)); }
 
-  [[nodiscard]] std::vector<float> chain(float from, float to, float girths, float share) const {
-    std::vector<float> arcs = spaceChain(solid_, trunk_.part(from, to), girths, share);
+  [[nodiscard]] std::vector<float> chain(float from, float to, const Stride& stride) const {
+    std::vector<float> arcs = spaceChain(solid_, trunk_.part(from, to), stride);
     for (float& arc : arcs) arc = from < to ? from + arc : from - arc;
     return arcs;
   }
@@ -86,7 +75,7 @@ class Placer {
   // Without legs, the thick part nearest the middle.
   [[nodiscard]] float findHips() const {
     if (const auto legs = legSpan()) return legs->first;
-    const float middle = (stance_.isUpright ? 0.3f : 0.55f) * trunk_.length();
+    const float middle = 0.5f * trunk_.length();
     return bestArc(0, 0.65f * trunk_.length(),
                    [&](float arc) { return radius(arc) - 0.3f * std::abs(arc - middle); });
   }
@@ -98,7 +87,8 @@ class Placer {
     float largest = 0;
     for (const Limb& limb : anatomy_.limbs) largest = std::max(largest, limb.twin < 0 ? 0 : limb.volume);
     for (const Limb& limb : anatomy_.limbs) {
-      if (limb.twin >= 0 && limb.volume > 0.4f * largest) foremost = std::max(foremost, attachment(anatomy_, limb));
+      if (limb.twin >= 0 && limb.volume > 0.4f * largest)
+        foremost = std::max(foremost, attachment(anatomy_, limb));
     }
     return std::min(foremost, 0.85f * trunk_.length());
   }
@@ -113,13 +103,12 @@ class Placer {
       return narrowing(solid_, trunk_, arc, window) * std::min(1.0f, skull / 0.03f);
     };
     const float neck = bestArc(from, end, neckness);
-    if (neckness(neck) > kNeckness) {
+    if (neckness(neck) > kLeastNarrowing) {
       const float skull =
           bestArc(neck, std::min(end, neck + window), [&](float arc) { return radius(arc) - 0.1f * arc; });
       return std::lerp(neck, skull, kHeadLift);
     }
-    const float headLength =
-        kHeadGirth * radius(std::max(from, end - 0.1f * solid_.size)) + kHeadShare * solid_.size;
+    const float headLength = kHeadBone.length(solid_, radius(std::max(from, end - 0.1f * solid_.size)));
     return std::max(end - headLength, std::lerp(from, end, 0.3f));
   }
 
@@ -135,13 +124,30 @@ class Placer {
     return shoulders;
   }
 
+  // Upright, the chest's bone ends at the shoulders. On all fours it starts there, and carries the forelegs.
+  void shapeBack(Spine& spine, float head) const {
+    const std::optional<float> shoulders = findShoulders(spine.hips, head);
+    const float neckBase =
+        shoulders ? *shoulders + (stance_.isUpright ? 0.3f : 0.7f) * radius(*shoulders) : head;
+    const bool hasNeck = head - neckBase > kShortestNeck * solid_.size;
+    if (hasNeck) spine.neck = chain(neckBase, head, kNeckBone);
+    if (shoulders && !stance_.isUpright) {
+      const float chest = std::max(*shoulders - 0.4f * radius(*shoulders), (spine.hips + *shoulders) / 2);
+      spine.back = chain(spine.hips, chest, kBackBone);
+      spine.back.push_back(chest);
+    } else {
+      spine.back = chain(spine.hips, hasNeck ? neckBase : head, kBackBone);
+    }
+    spine.back.erase(spine.back.begin());
+  }
+
   // The head's bone runs through the middle of the skull, not out along a nose or a lock of hair.
   void shapeHead(Spine& spine, float head) const {
     const float end = trunk_.length();
     const float skull = bestArc(head, end, [&](float arc) { return radius(arc) - 0.05f * arc; });
     const float beyond = skull + 1.5f * radius(skull);
-    if (end - beyond > kSnout * solid_.size) {
-      spine.snout = chain(std::max(beyond, head + 0.06f * solid_.size), end, 0.7f, 0.08f);
+    if (end - beyond > kShortestSnout * solid_.size) {
+      spine.snout = chain(std::max(beyond, head + 0.06f * solid_.size), end, kSnoutBone);
     } else if (stance_.isUpright && skull - head > 0.4f * radius(skull)) {
       spine.crown = solid_.exitPoint(trunk_.at(skull), trunk_.direction(head - radius(skull), skull));
     }

@@ -1,16 +1,19 @@
 #include "skeleton/stance.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace marrow {
 namespace {
 
-constexpr float kUpPrior = 0.25f;
-constexpr float kUpSide = 0.4f;
-constexpr float kHeadRise = 1.0f;
-constexpr float kHeadBlunt = 1.0f;
-constexpr float kHeadToes = 0.5f;
-constexpr float kFrontPrior = 0.15f;
+// Weights of the clues. The axes that glTF prescribes win unless the body says otherwise.
+constexpr float kUsualUp = 0.2f;
+constexpr float kUsualFront = 0.25f;
+constexpr float kRiseLegless = 0.15f;
+constexpr float kToesHead = 0.5f;
+constexpr float kHeadFront = 0.1f;
+constexpr float kLyingOnSide = 0.4f;
+constexpr float kLeastSupport = 0.04f;  // a fin gives less
 
 Vec3 modelAxis(const Solid& solid, const Vec3& axis) {
   return solid.proxy.frame.axes.transpose() * axis;
@@ -41,10 +44,14 @@ std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec
   const float floor = lowest(solid.proxy.mesh.positions, up);
   std::vector<float> held;
   for (const Limb& limb : anatomy.limbs) {
-    const float lift = lowest(limb.curve.points(), up) - floor - meanRadius(solid, limb.curve);
+    const float radius = meanRadius(solid, limb.curve);
+    const float lift = lowest(limb.curve.points(), up) - floor - radius;
     const float downward = limb.curve.direction(limb.curve.length(), 0).dot(up);
     const bool stands = limb.carrier < 0 && limb.twin >= 0 && lift < 0.05f * solid.size;
-    held.push_back(stands ? std::max(0.0f, downward) * std::sqrt(limb.volume) : 0);
+    // The volume of a tube, not the limb's own, so that a wide wing or fin counts for little.
+    const float tube = std::numbers::pi_v<float> * radius * radius * limb.curve.length() /
+                       static_cast<float>(solid.voxels.count());
+    held.push_back(stands ? std::max(0.0f, downward) * std::sqrt(tube) : 0);
   }
   return held;
 }
@@ -90,8 +97,8 @@ Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& h
 
   const Vec3 givenFront = modelAxis(solid, hints.front.value_or(Vec3::Zero()));
   stance.up = hints.up ? modelAxis(solid, *hints.up) : bestAxis(solid, givenFront, [&](const Vec3& up) {
-    float score = kUpPrior * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) -
-                  kUpSide * std::abs(up.dot(side));
+    float score = kUsualUp * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) -
+                  kLyingOnSide * std::abs(up.dot(side));
     for (const float held : support(solid, anatomy, up)) score += held;
     return score;
   });
@@ -101,22 +108,24 @@ Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& h
   const float most = held.empty() ? 0 : std::ranges::max(held);
   for (size_t limb = 0; limb < held.size(); ++limb) {
     const int twin = anatomy.limbs[limb].twin;
-    stance.isLeg.push_back(twin >= 0 && std::max(held[limb], held[twin]) > 0.2f * most + 0.01f);
+    stance.isLeg.push_back(twin >= 0 && most > kLeastSupport &&
+                           std::max(held[limb], held[twin]) > 0.2f * most);
   }
 
   const Vec3 toStart = trunk.direction(0.85f * trunk.length(), 0.15f * trunk.length());
   const Vec3 toes = toeward(anatomy, stance.isLeg);
   const float rise = toStart.dot(stance.up);
-  const float blunt = bluntness(solid, trunk);
-  stance.isUpright = std::abs(rise) > 0.75f;
-  stance.headAtStart = kHeadRise * rise + kHeadBlunt * blunt + kHeadToes * toStart.dot(toes) +
-                           0.05f * toStart.dot(usualFront) + 3 * toStart.dot(givenFront) >
-                       0;
+  const bool stands = std::ranges::count(stance.isLeg, true) > 0;
+  stance.isUpright = std::abs(rise) > 0.75f && (stands || hints.up);
+  // Without legs, up is only a convention, and says little about where the head is.
+  const float startIsHead = bluntness(solid, trunk) + (stands || hints.up ? 1 : kRiseLegless) * rise +
+                            toStart.dot(kToesHead * toes + kHeadFront * usualFront + 3 * givenFront);
+  stance.headAtStart = startIsHead > 0;
 
   const Vec3 toHead = stance.headAtStart ? toStart : -toStart;
   stance.front = hints.front ? givenFront : bestAxis(solid, stance.up, [&](const Vec3& front) {
     const float lead = stance.isUpright ? 0.05f : 1.0f;
-    return front.dot(lead * toHead + toes + kFrontPrior * usualFront) - std::abs(front.dot(side));
+    return front.dot(lead * toHead + toes + kUsualFront * usualFront) - std::abs(front.dot(side));
   });
   return stance;
 }

@@ -1,6 +1,7 @@
 #include "skin/bone_heat.h"
 
 #include <Eigen/SparseCholesky>
+#include <functional>
 #include <utility>
 
 #include "geometry/nearest.h"
@@ -11,18 +12,19 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastCot = 0.02f;
-constexpr float kLinkReach = 0.01f;
-constexpr float kLink = 0.1f;
-constexpr float kHeatDist = 0.5f;
-constexpr float kHeatSize = 0.005f;
-constexpr float kSharpen = 1.0f;
-
+// Heat spreads about this far: a share of the distance to the bone, plus a share of the body's size.
+constexpr float kBlurPerDistance = 0.5f;
+constexpr float kLeastBlur = 0.005f;
 constexpr float kLeastHeat = 0.002f;
-constexpr float kMostConductance = 100;  // a sliver's cotangent would swamp the rest of the system
+constexpr float kLeastConductance = 0.02f;
+constexpr float kMostConductance = 100;    // a sliver's cotangent would swamp the rest of the system
+constexpr float kShellReach = 0.01f;       // of the body's size
+constexpr float kShellConductance = 0.1f;  // at half that reach
 
 class Conductances {
  public:
+  explicit Conductances(size_t vertices) : diagonal_(vertices) {}
+
   void link(uint32_t a, uint32_t b, double conductance) {
     if (a == b) return;
     entries_.emplace_back(std::max(a, b), std::min(a, b), -conductance);
@@ -31,8 +33,6 @@ class Conductances {
   }
 
   void ground(uint32_t vertex, double conductance) { diagonal_[vertex] += conductance; }
-
-  explicit Conductances(size_t vertices) : diagonal_(vertices) {}
 
   // The lower triangle.
   Eigen::SparseMatrix<double> matrix() && {
@@ -53,7 +53,7 @@ class Conductances {
 std::vector<double> linkSurface(const Proxy& proxy, Conductances& system) {
   const Mesh& mesh = proxy.mesh;
   std::vector<double> areas(mesh.positions.size(), 1e-4 + 0.05 * proxy.cell * proxy.cell);
-  const float least = kLeastCot;
+
   for (const Triangle& triangle : mesh.triangles) {
     const float area = areaVector(mesh, triangle).norm();
     for (size_t corner = 0; corner < 3; ++corner) {
@@ -62,7 +62,7 @@ std::vector<double> linkSurface(const Proxy& proxy, Conductances& system) {
       const Vec3& apex = mesh.positions[triangle[corner]];
       const float halfCotangent =
           area > 0 ? (mesh.positions[from] - apex).dot(mesh.positions[to] - apex) / (4 * area) : 0;
-      system.link(from, to, std::clamp(halfCotangent, least, kMostConductance));
+      system.link(from, to, std::clamp(halfCotangent, kLeastConductance, kMostConductance));
       areas[triangle[corner]] += area / 3;
     }
   }
@@ -80,7 +80,7 @@ void linkShells(const Solid& solid, const Skeleton& skeleton, const std::vector<
   const Groups shells = findShells(mesh);
   if (shells.count == 1) return;
   const NearestPoints tree(mesh.positions);
-  const float reach = kLinkReach * solid.size, strength = kLink;
+  const float reach = kShellReach * solid.size;
   const auto owner = [&](uint32_t vertex) { return priors[vertex].influences.all().front().joint; };
   for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     for (const uint32_t other : tree.nearest(mesh.positions[vertex], 6)) {
@@ -88,7 +88,7 @@ void linkShells(const Solid& solid, const Skeleton& skeleton, const std::vector<
       if (gap >= 1 || shells.of[vertex] == shells.of[other] ||
           !areAdjacent(skeleton, owner(vertex), owner(other)))
         continue;
-      system.link(vertex, other, strength * (1 - gap) / (gap + 0.001f));
+      system.link(vertex, other, kShellConductance * (1 - gap) / (gap + 0.001f));
     }
   }
 }
@@ -122,9 +122,9 @@ std::vector<Influences> diffuseHeat(const Solid& solid, const Skeleton& skeleton
   Conductances system(priors.size());
   std::vector<double> sources = linkSurface(solid.proxy, system);
   linkShells(solid, skeleton, priors, system);
-  const float a = kHeatDist, b = kHeatSize * solid.size;
+
   for (uint32_t vertex = 0; vertex < priors.size(); ++vertex) {
-    const double blur = a * priors[vertex].distance + b;
+    const double blur = kBlurPerDistance * priors[vertex].distance + kLeastBlur * solid.size;
     system.ground(vertex, sources[vertex] /= blur * blur);
   }
   const Factor factor(std::move(system).matrix());
@@ -148,10 +148,10 @@ std::vector<Influences> diffuseHeat(const Solid& solid, const Skeleton& skeleton
       }
     }
   }
-  const float sharpen = kSharpen;
+
   for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
     if (heated[vertex].all().empty()) heated[vertex] = priors[vertex].influences;
-    heated[vertex].reshape([&](float heat) { return std::pow(heat, sharpen); });
+    heated[vertex].reshape(std::identity());
   }
   return heated;
 }

@@ -20,7 +20,9 @@ void dropControls(const Solid& solid, const Skeleton& skeleton, std::vector<Bone
     if (skeleton[joint].parent >= 0) return false;
     const Vec3 place = solid.proxy.frame.enter(skeleton[joint].position);
     const auto reach = kNearBody * solid.size;
-    return std::ranges::none_of(solid.proxy.mesh.positions, [&](const Vec3& own) { return (own - place).norm() < reach; }) && solid.depthAt(place) == 0;
+    return std::ranges::none_of(solid.proxy.mesh.positions,
+                                [&](const Vec3& own) { return (own - place).norm() < reach; }) &&
+           solid.depthAt(place) == 0;
   };
   std::vector<bool> isControl(skeleton.size());
   for (const Bone& bone : bones) {

@@ -8,21 +8,23 @@
 namespace marrow {
 namespace {
 
-constexpr float kCredit = 0.48f;
-constexpr float kFacing = 4;
-constexpr float kFacing0 = 0.5f;
-constexpr float kDetour = 4;
-constexpr float kSlack = 1.5f;
+constexpr float kFalloff = 12;  // the power of distance by which a bone's share falls
+constexpr float kSearchMargin =
+    0.05f;  // of the body's size: how far past its own ground a bone is considered
+
+// What makes a bone seem nearer or farther than it is.
+constexpr float kRadiusCredit = 0.48f;    // a thick bone owns a surface that a thin one is nearer to
+constexpr float kLeastDistance = 0.002f;  // of the body's size
+constexpr float kFacingCost = 4;          // for a surface that faces the bone, as ribs face an arm
+constexpr float kFacingOnset = 0.5f;      // cosine
+constexpr float kBehindCost = 0.75f;      // for a point behind the bone's joint
+constexpr float kBeyondCost = 0.5f;       // or past its end
+constexpr float kDetourCost = 4;
+constexpr float kDetourSlack = 1.5f;  // voxels
+// A bone stops short of its children: by a share of its length, and of the radius there.
 constexpr float kTrim = 0.02f;
-constexpr float kTrimFork = 0.08f;
-constexpr float kSoft = 0.002f;
-constexpr float kFall = 12;
-constexpr float kBehind = 0.75f;
-constexpr float kBeyond = 0.5f;
-constexpr float kInset = 1.0f;
-constexpr float kOutside = 0.1f;
-constexpr float kTrimR = 0.1f;
-constexpr float kMargin = 0.05f;
+constexpr float kTrimAtFork = 0.08f;
+constexpr float kTrimRadii = 0.1f;
 
 class Locator {
  public:
@@ -88,21 +90,21 @@ float boneDistance(const Solid& solid, const Bone& bone, const Vec3& point, cons
   float best = kFar;
   for (const Segment& whole : bone.segments) {
     straight = std::min(straight, (point - whole.nearest(point)).norm());
-    const float trim = (bone.segments.size() > 1 ? kTrimFork : kTrim) +
-                       kTrimR * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
+    const float trim = (bone.segments.size() > 1 ? kTrimAtFork : kTrim) +
+                       kTrimRadii * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
     const Segment segment{whole.from, whole.at(std::max(0.05f, 1 - trim))};
     const Vec3 foot = segment.nearest(point);
     const Vec3 away = (point - foot).normalized();
     const float length = (point - foot).norm();
     const float along = away.dot((segment.to - segment.from).normalized());
     const float radius = solid.depthAt(foot);
-    float distance = length - kCredit * std::min(radius, length) + kSoft * solid.size;
-    distance *= 1 + kFacing * std::max(0.0f, kFacing0 * normal.norm() - normal.dot(away));
-    distance *= 1 + (along > 0 ? kBeyond : kBehind) * along * along;
-    if (radius == 0) distance *= 1 + kOutside;
+    float distance = length - kRadiusCredit * std::min(radius, length) + kLeastDistance * solid.size;
+    distance *= 1 + kFacingCost * std::max(0.0f, kFacingOnset * normal.norm() - normal.dot(away));
+    distance *= 1 + (along > 0 ? kBeyondCost : kBehindCost) * along * along;
+
     best = std::min(best, distance);
   }
-  return best + kDetour * std::max(0.0f, geodesic - 1.1f * straight - kSlack);
+  return best + kDetourCost * std::max(0.0f, geodesic - 1.1f * straight - kDetourSlack);
 }
 
 }  // namespace
@@ -111,9 +113,9 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bo
   const Mesh& mesh = solid.proxy.mesh;
   const std::vector<Vec3> normals = vertexNormals(mesh);
   Locator locator(solid.voxels);
-  std::vector<int> homes;
+  std::vector<int> homes;  // a voxel inward, on the right side of any surface that touches this one
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const int beneath = solid.voxels.at(mesh.positions[vertex] - kInset * normals[vertex]);
+    const int beneath = solid.voxels.at(mesh.positions[vertex] - normals[vertex]);
     homes.push_back(beneath >= 0 ? beneath : locator.nearestVoxel(mesh.positions[vertex]));
   }
 
@@ -127,7 +129,7 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bo
 
   std::vector<Prior> priors(mesh.positions.size());
   Geodesics own(solid.voxels);
-  const float margin = kMargin * solid.size;
+  const float margin = kSearchMargin * solid.size;
   for (size_t index = 0; index < bones.size(); ++index) {
     for (const Seed& seed : seeds[index]) own.addSource(seed.voxel, seed.gap, 0);
     own.spread([&](int voxel, float distance) { return distance < 1.3f * nearest.distance(voxel) + margin; });
@@ -142,7 +144,7 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bo
   }
   for (Prior& prior : priors) {
     prior.distance = 1 / prior.influences.all().front().amount;
-    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, kFall); });
+    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, kFalloff); });
   }
   return priors;
 }

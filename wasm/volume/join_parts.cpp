@@ -75,7 +75,8 @@ std::vector<Meeting> middlemost(std::vector<Meeting> meetings) {
 // All parts grow into the empty cells at once, so they meet in the order of Kruskal's minimum spanning tree.
 class Growth {
  public:
-  Growth(const Grid& grid, const std::vector<Part>& parts) : grid_(grid), claimOn_(grid.cellCount(), kUnclaimed) {
+  Growth(const Grid& grid, const std::vector<Part>& parts)
+      : grid_(grid), claimOn_(grid.cellCount(), kUnclaimed) {
     for (size_t part = 0; part < parts.size(); ++part) {
       for (const int cell : parts[part]) {
         claimOn_[cell] = static_cast<int>(claims_.size());
@@ -97,7 +98,8 @@ class Growth {
         if (claimOn_[next] == kUnclaimed) {
           claimOn_[next] = claimOn_[cell];
           front_.push_back(next);
-        } else if (const Claim& met = claims_[claimOn_[next]]; joined.find(met.part) != joined.find(own.part)) {
+        } else if (const Claim& met = claims_[claimOn_[next]];
+                   joined.find(met.part) != joined.find(own.part)) {
           const auto [low, high] = std::ranges::minmax(own, met, {}, &Claim::part);
           meetings.push_back({{grid_.centre(low.source), grid_.centre(high.source)}, {low.part, high.part}});
         }

@@ -11,11 +11,11 @@ namespace {
 constexpr size_t kMostBranches = 64;
 
 // How far a part must reach beyond the tree's balls. Lengths are shares of the body's size.
-constexpr float kBulkReach = 0.22f;    // whatever its shape, if thick; twice as far if thin
+constexpr float kBulkReach = 0.22f;  // whatever its shape, if thick; twice as far if thin
 constexpr float kBulkDepth = 0.025f;
-constexpr float kSlenderReach = 0.05f;  // if slender, and that much more
+constexpr float kSlenderReach = 0.05f;   // if slender, and that much more
 constexpr float kReachPerRadius = 0.6f;  // for each radius of the ball it sticks out of
-constexpr float kHuggingRun = 0.15f;   // or how far it must run beside the tree, like an arm against the ribs
+constexpr float kHuggingRun = 0.15f;  // or how far it must run beside the tree, like an arm against the ribs
 constexpr float kHuggingClearance = 0.012f;
 constexpr float kWidest = 1.2f;  // a slender part's outer half, measured from its tip, over its reach
 constexpr float kMerge = 0.6f;   // radii from a node, within which a new branch joins it
@@ -28,7 +28,8 @@ class Tracer {
     for (int voxel = 0; voxel < solid.voxels.count(); ++voxel) {
       if (solid.depth[voxel] < 1) farthestFirst_.push_back(voxel);
     }
-    std::ranges::stable_sort(farthestFirst_, std::greater(), [&](int voxel) { return ridges_.length[voxel]; });
+    std::ranges::stable_sort(farthestFirst_, std::greater(),
+                             [&](int voxel) { return ridges_.length[voxel]; });
   }
 
   MedialTree trace() {
@@ -69,7 +70,9 @@ class Tracer {
     float run = 0;
     for (int voxel = tip; reach_.distance(voxel) > 0; voxel = ridges_.previous[voxel]) {
       const float clearance = solid_.clearance[voxel];
-      if (clearance > std::max(1.0f, kHuggingClearance * solid_.size) && reach_.distance(voxel) > 0.5f * clearance) ++run;
+      if (clearance > std::max(1.0f, kHuggingClearance * solid_.size) &&
+          reach_.distance(voxel) > 0.5f * clearance)
+        ++run;
     }
     return run;
   }

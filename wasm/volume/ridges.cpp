@@ -36,7 +36,8 @@ Ridges followRidges(const Solid& solid) {
   const Voxels& voxels = solid.voxels;
   std::vector<double> toll(voxels.count());
   for (int voxel = 0; voxel < voxels.count(); ++voxel) {
-    toll[voxel] = std::pow(solid.depth[voxel], -kDepthPower) * std::pow(solid.clearance[voxel], -kClearancePower);
+    toll[voxel] =
+        std::pow(solid.depth[voxel], -kDepthPower) * std::pow(solid.clearance[voxel], -kClearancePower);
   }
   Ridges ridges{findCentre(solid), std::vector<int>(voxels.count(), -1), std::vector<float>(voxels.count())};
   std::vector<double> cost(voxels.count(), kFar);

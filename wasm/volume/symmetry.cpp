@@ -117,7 +117,8 @@ std::optional<Plane> findMirrorPlane(const Mesh& mesh) {
     for (const float tolerance : {8.0f, 4.0f, 2.0f, 1.0f, 1.0f})
       plane = matcher.refine(plane, tolerance * kMatchDistance);
     const float match = matcher.score(plane);
-    if (const float score = match * (1 + kPairedBonus * matcher.paired(plane, body)); match > kLeastMatch && score > toBeat) {
+    if (const float score = match * (1 + kPairedBonus * matcher.paired(plane, body));
+        match > kLeastMatch && score > toBeat) {
       best = plane;
       toBeat = score + kTie;
     }

@@ -58,7 +58,8 @@ TEST_CASE("repair closes a small hole and makes the winding agree") {
   fillSmallHoles(box);
   CHECK(unifyWinding(box).count == 1);
   float volume = 0;
-  for (const Triangle& triangle : box.triangles) volume += areaVector(box, triangle).dot(box.positions[triangle[0]]) / 3;
+  for (const Triangle& triangle : box.triangles)
+    volume += areaVector(box, triangle).dot(box.positions[triangle[0]]) / 3;
   CHECK(std::abs(volume) == doctest::Approx(1));
 }
 

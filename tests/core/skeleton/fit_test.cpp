@@ -18,13 +18,17 @@ FittedSkeleton fit(const Mesh& mesh, const FitHints& hints = {}) {
 }
 
 const Joint& nearestJoint(const Skeleton& skeleton, const Vec3& point) {
-  return *std::ranges::min_element(skeleton, {}, [&](const Joint& joint) { return (joint.position - point).norm(); });
+  return *std::ranges::min_element(skeleton, {},
+                                   [&](const Joint& joint) { return (joint.position - point).norm(); });
 }
 
-float gapTo(const Skeleton& skeleton, const Vec3& point) { return (nearestJoint(skeleton, point).position - point).norm(); }
+float gapTo(const Skeleton& skeleton, const Vec3& point) {
+  return (nearestJoint(skeleton, point).position - point).norm();
+}
 
 std::ptrdiff_t countNamed(const Skeleton& skeleton, const std::string& prefix) {
-  return std::ranges::count_if(skeleton, [&](const Joint& joint) { return joint.deforms && joint.name.starts_with(prefix); });
+  return std::ranges::count_if(
+      skeleton, [&](const Joint& joint) { return joint.deforms && joint.name.starts_with(prefix); });
 }
 
 // Three joints in a row, each near its true place.
@@ -78,7 +82,9 @@ TEST_CASE("unit, axes, place and dirt do not change the skeleton") {
   for (Triangle& triangle : dirty.triangles) std::ranges::shuffle(triangle, random);
   addBox(dirty, {0.5f, 0.5f, 0}, Vec3::Constant(0.004f));
   addBox(dirty, {0, 9, 0}, Vec3::Constant(0.004f));
-  const Eigen::Affine3f zUpCentimetres = Eigen::Translation3f(9000, 0, 0) * Eigen::AngleAxisf(std::numbers::pi_v<float> / 2, Vec3::UnitX()) * Eigen::Scaling(100.0f);
+  const Eigen::Affine3f zUpCentimetres = Eigen::Translation3f(9000, 0, 0) *
+                                         Eigen::AngleAxisf(std::numbers::pi_v<float> / 2, Vec3::UnitX()) *
+                                         Eigen::Scaling(100.0f);
 
   const FittedSkeleton fitted = fit(transformed(dirty, zUpCentimetres));
   CHECK(fitted.up == Vec3::UnitZ());
@@ -91,7 +97,8 @@ TEST_CASE("unit, axes, place and dirt do not change the skeleton") {
 
 TEST_CASE("a posed person's joints follow the pose, even where a hand rests on the hip") {
   const LimbJoints onHip{{0.19f, 1.42f, 0}, {0.38f, 1.21f, -0.03f}, {0.24f, 1, 0.03f}, {0.19f, 0.9f, 0.05f}};
-  const LimbJoints waving{{0.19f, 1.42f, 0}, {0.46f, 1.38f, 0.05f}, {0.5f, 1.63f, 0.12f}, {0.5f, 1.77f, 0.14f}};
+  const LimbJoints waving{
+      {0.19f, 1.42f, 0}, {0.46f, 1.38f, 0.05f}, {0.5f, 1.63f, 0.12f}, {0.5f, 1.77f, 0.14f}};
   const FittedSkeleton fitted = fit(person(onHip, waving));
   expectLimb(fitted.skeleton, onHip, 1);
   expectLimb(fitted.skeleton, waving, -1);
@@ -112,7 +119,9 @@ TEST_CASE("a spider gets eight legs, each with a joint at its knee") {
   for (const float x : {0.4f, -0.4f}) {
     for (const float z : {-0.26f, -0.04f, 0.18f, 0.4f}) CHECK(gapTo(skeleton, {x, 0.45f, z}) < 0.05f);
   }
-  CHECK(std::ranges::count_if(skeleton, [](const Joint& joint) { return joint.name.starts_with("leg") && !joint.deforms; }) == 8);
+  CHECK(std::ranges::count_if(skeleton, [](const Joint& joint) {
+          return joint.name.starts_with("leg") && !joint.deforms;
+        }) == 8);
 }
 
 TEST_CASE("a snake gets one chain that stays inside it") {
@@ -121,13 +130,15 @@ TEST_CASE("a snake gets one chain that stays inside it") {
   CHECK(fitted.plan == "legless");
   CHECK(countNamed(fitted.skeleton, "") >= 10);
   CHECK(std::ranges::count(fitted.skeleton, false, &Joint::deforms) == 2);
-  for (const Joint& joint : fitted.skeleton) CHECK(solid.depthAt(solid.proxy.frame.enter(joint.position)) > 0);
+  for (const Joint& joint : fitted.skeleton)
+    CHECK(solid.depthAt(solid.proxy.frame.enter(joint.position)) > 0);
 }
 
 TEST_CASE("a wing with no thickness gets one chain, not veins") {
   const Skeleton skeleton = fit(bat()).skeleton;
   const auto inLeftWing = [](const Joint& joint) { return joint.position.x() > 0.05f; };
-  CHECK(std::ranges::count_if(skeleton, [&](const Joint& joint) { return inLeftWing(joint) && !joint.deforms; }) == 1);
+  CHECK(std::ranges::count_if(skeleton,
+                              [&](const Joint& joint) { return inLeftWing(joint) && !joint.deforms; }) == 1);
   CHECK(std::ranges::count_if(skeleton, inLeftWing) >= 3);
   CHECK(gapTo(skeleton, {0.9f, 0.18f, 0.16f}) < 0.1f);
 }

@@ -43,9 +43,13 @@ Mesh rod(int sides = 12) {
   return mesh;
 }
 
-Joint tip(int parent, const Vec3& position) { return {"tip", parent, position, Eigen::Quaternionf::Identity(), false}; }
+Joint tip(int parent, const Vec3& position) {
+  return {"tip", parent, position, Eigen::Quaternionf::Identity(), false};
+}
 
-Skeleton hinge() { return {{"upper", -1, {0, 0, 0}}, {"lower", 0, {0, 1, 0}}, tip(1, {0, 2, 0})}; }
+Skeleton hinge() {
+  return {{"upper", -1, {0, 0, 0}}, {"lower", 0, {0, 1, 0}}, tip(1, {0, 2, 0})};
+}
 
 }  // namespace
 
@@ -59,7 +63,8 @@ TEST_CASE("weights pass smoothly from bone to bone, however dense the mesh") {
     float steepest = 0;
     for (const Triangle& corners : mesh.triangles) {
       const float step = std::abs(weightOn(weights, corners[0], 1) - weightOn(weights, corners[2], 1));
-      steepest = std::max(steepest, step / ((mesh.positions[corners[0]] - mesh.positions[corners[2]]).norm() + 1e-6f));
+      steepest = std::max(steepest,
+                          step / ((mesh.positions[corners[0]] - mesh.positions[corners[2]]).norm() + 1e-6f));
     }
     CHECK(steepest < 14);  // a metre: the blend is spread over 7 cm or more
   }
@@ -72,7 +77,8 @@ TEST_CASE("vertices split at a seam share their weights") {
   std::vector<float> seen(whole.positions.size(), -1);
   size_t differing = 0;
   for (size_t corner = 0; corner < soup.positions.size(); ++corner) {
-    const float before = std::exchange(seen[whole.triangles[corner / 3][corner % 3]], weightOn(weights, corner, 1));
+    const float before =
+        std::exchange(seen[whole.triangles[corner / 3][corner % 3]], weightOn(weights, corner, 1));
     if (before >= 0 && before != weightOn(weights, corner, 1)) ++differing;
   }
   CHECK(differing == 0);
@@ -82,7 +88,8 @@ TEST_CASE("an arm lying against the ribs does not pull them, though its bone is 
   Mesh mesh;
   addCapsule(mesh, {{0, 0, 0}, {0, 1, 0}}, 0.2f, 24);
   addCapsule(mesh, {{0.255f, 1, 0}, {0.255f, 0, 0}}, 0.05f);
-  const Skeleton skeleton{{"back", -1, {0, 0, 0}}, {"chest", 0, {0, 1, 0}}, {"arm", 1, {0.255f, 1, 0}}, tip(2, {0.255f, 0, 0})};
+  const Skeleton skeleton{
+      {"back", -1, {0, 0, 0}}, {"chest", 0, {0, 1, 0}}, {"arm", 1, {0.255f, 1, 0}}, tip(2, {0.255f, 0, 0})};
   const auto ribs = [](const Vec3& p) { return p.y() < 0.6f && p.x() < 0.201f; };
   CHECK(mostWeight(mesh, weigh(mesh, skeleton), 2, ribs) < 0.1f);
 }
@@ -95,9 +102,13 @@ TEST_CASE("a last joint without a tip still holds what lies beyond it") {
 
 TEST_CASE("a root on the floor and its IK target hold nothing") {
   const Mesh mesh = person();
-  const Skeleton skeleton{{"floor", -1, {0, 0, 0}}, {"hips", 0, {0, 0.95f, 0}}, {"target", 0, standingLeg().last}, {"head", 1, {0, 1.6f, 0}}};
+  const Skeleton skeleton{{"floor", -1, {0, 0, 0}},
+                          {"hips", 0, {0, 0.95f, 0}},
+                          {"target", 0, standingLeg().last},
+                          {"head", 1, {0, 1.6f, 0}}};
   const Weights weights = weigh(mesh, skeleton);
-  for (const int joint : {0, 2}) CHECK(mostWeight(mesh, weights, joint, [](const Vec3&) { return true; }) == 0);
+  for (const int joint : {0, 2})
+    CHECK(mostWeight(mesh, weights, joint, [](const Vec3&) { return true; }) == 0);
 }
 
 TEST_CASE("any skeleton gives sound weights: stacked, far away or in several trees") {
@@ -110,7 +121,8 @@ TEST_CASE("any skeleton gives sound weights: stacked, far away or in several tre
     CAPTURE(spread);
     Skeleton skeleton;
     for (int joint = 0; joint < 12; ++joint) {
-      skeleton.push_back({"", static_cast<int>(random() % (joint + 1)) - 1, spread * Vec3{normal(random), normal(random), normal(random)}});
+      skeleton.push_back({"", static_cast<int>(random() % (joint + 1)) - 1,
+                          spread * Vec3{normal(random), normal(random), normal(random)}});
     }
     expectSound(bindSkin(mesh, solid, skeleton, spread < 0.5f ? 4 : 8), mesh, skeleton);
   }
@@ -124,7 +136,8 @@ TEST_CASE("skinning turns a joint about its own axes and carries its children") 
   const Eigen::Quaternionf aboutX(Eigen::AngleAxisf(quarter, Vec3::UnitX()));
   const std::vector<Eigen::Quaternionf> turns{aboutX, aboutX, Eigen::Quaternionf::Identity()};
   const Weights weights{2, {0, 0, 1, 0, 0, 1}, {1, 0, 1, 0, 0.5f, 0.5f}};
-  const std::vector<Vec3> posed = blendPositions(std::vector<Vec3>(3, {0, 2, 0}), weights, poseSkeleton(skeleton, turns));
+  const std::vector<Vec3> posed =
+      blendPositions(std::vector<Vec3>(3, {0, 2, 0}), weights, poseSkeleton(skeleton, turns));
   CHECK(posed[0].isApprox(Vec3(0, 0, 2)));
   CHECK(posed[1].isApprox(Vec3(1, 0, 1)));
   CHECK(posed[2].isApprox(Vec3(0.5f, 0, 1.5f)));

@@ -28,10 +28,12 @@ void addCapsule(Mesh& mesh, const Segment& axis, float radius, int sides) {
   for (int ring = -cap; ring <= shaft + cap; ++ring) {
     const int onShaft = std::clamp(ring, 0, shaft);
     const float latitude = kPi / 2 * static_cast<float>(ring - onShaft) / static_cast<float>(cap);
-    const Vec3 centre = axis.at(static_cast<float>(onShaft) / static_cast<float>(shaft)) + radius * std::sin(latitude) * along;
+    const Vec3 centre = axis.at(static_cast<float>(onShaft) / static_cast<float>(shaft)) +
+                        radius * std::sin(latitude) * along;
     for (int side = 0; side < sides; ++side) {
       const float angle = 2 * kPi * static_cast<float>(side) / static_cast<float>(sides);
-      mesh.positions.emplace_back(centre + radius * std::cos(latitude) * (std::cos(angle) * u + std::sin(angle) * v));
+      mesh.positions.emplace_back(centre +
+                                  radius * std::cos(latitude) * (std::cos(angle) * u + std::sin(angle) * v));
       if (ring == -cap) continue;
       const uint32_t here = first + (ring + cap) * sides + side;
       const uint32_t next = here - side + (side + 1) % sides;
@@ -44,18 +46,26 @@ void addCapsule(Mesh& mesh, const Segment& axis, float radius, int sides) {
 void addBox(Mesh& mesh, const Vec3& centre, const Vec3& sizes) {
   const auto first = static_cast<uint32_t>(mesh.positions.size());
   const Box box(centre - sizes / 2, centre + sizes / 2);
-  for (int corner = 0; corner < 8; ++corner) mesh.positions.push_back(box.corner(static_cast<Box::CornerType>(corner)));
+  for (int corner = 0; corner < 8; ++corner)
+    mesh.positions.push_back(box.corner(static_cast<Box::CornerType>(corner)));
   for (uint32_t axis = 0; axis < 3; ++axis) {
     const uint32_t u = 1U << ((axis + 1) % 3);
     const uint32_t v = 1U << ((axis + 2) % 3);
     const uint32_t far = first + (1U << axis);
-    mesh.triangles.insert(mesh.triangles.end(), {{first, first + v, first + u + v}, {first, first + u + v, first + u}, {far, far + u, far + u + v}, {far, far + u + v, far + v}});
+    mesh.triangles.insert(mesh.triangles.end(), {{first, first + v, first + u + v},
+                                                 {first, first + u + v, first + u},
+                                                 {far, far + u, far + u + v},
+                                                 {far, far + u + v, far + v}});
   }
 }
 
-LimbJoints outstretchedArm() { return {{0.19f, 1.42f, 0}, {0.47f, 1.42f, -0.02f}, {0.73f, 1.42f, 0}, {0.87f, 1.42f, 0}}; }
+LimbJoints outstretchedArm() {
+  return {{0.19f, 1.42f, 0}, {0.47f, 1.42f, -0.02f}, {0.73f, 1.42f, 0}, {0.87f, 1.42f, 0}};
+}
 
-LimbJoints standingLeg() { return {{0.1f, 0.92f, 0}, {0.12f, 0.5f, 0.03f}, {0.13f, 0.06f, 0}, {0.13f, 0.05f, 0.17f}}; }
+LimbJoints standingLeg() {
+  return {{0.1f, 0.92f, 0}, {0.12f, 0.5f, 0.03f}, {0.13f, 0.06f, 0}, {0.13f, 0.05f, 0.17f}};
+}
 
 Mesh person(const LimbJoints& leftArm, const LimbJoints& rightArm, int sides) {
   Mesh mesh;
@@ -77,7 +87,9 @@ Mesh dog() {
   addCapsule(mesh, {{0, 0.6f, -0.4f}, {0, 0.68f, -0.85f}}, 0.03f);
   for (const float side : {1.0f, -1.0f}) {
     for (const float z : {0.3f, -0.3f}) {
-      addLimb(mesh, {{0.1f, 0.5f, z}, {0.11f, 0.27f, z - 0.03f}, {0.11f, 0.04f, z}, {0.11f, 0.03f, z + 0.07f}}, side, 0.045f);
+      addLimb(mesh,
+              {{0.1f, 0.5f, z}, {0.11f, 0.27f, z - 0.03f}, {0.11f, 0.04f, z}, {0.11f, 0.03f, z + 0.07f}},
+              side, 0.045f);
     }
   }
   return mesh;
@@ -88,7 +100,8 @@ Mesh spider() {
   addCapsule(mesh, {{0, 0.3f, -0.3f}, {0, 0.3f, 0.25f}}, 0.12f);
   for (const float side : {1.0f, -1.0f}) {
     for (const float z : {-0.13f, -0.02f, 0.09f, 0.2f}) {
-      addLimb(mesh, {{0.1f, 0.3f, z}, {0.4f, 0.45f, 2 * z}, {0.65f, 0.25f, 3 * z}, {0.72f, 0, 3.3f * z}}, side, 0.025f);
+      addLimb(mesh, {{0.1f, 0.3f, z}, {0.4f, 0.45f, 2 * z}, {0.65f, 0.25f, 3 * z}, {0.72f, 0, 3.3f * z}},
+              side, 0.025f);
     }
   }
   return mesh;
@@ -96,8 +109,11 @@ Mesh spider() {
 
 Mesh snake() {
   Mesh mesh;
-  const auto at = [](int step) { return Vec3(0.2f * std::sin(0.3f * static_cast<float>(step)), 0, 0.05f * static_cast<float>(step)); };
-  for (int step = 0; step < 40; ++step) addCapsule(mesh, {at(step), at(step + 1)}, 0.02f + 0.0008f * static_cast<float>(step));
+  const auto at = [](int step) {
+    return Vec3(0.2f * std::sin(0.3f * static_cast<float>(step)), 0, 0.05f * static_cast<float>(step));
+  };
+  for (int step = 0; step < 40; ++step)
+    addCapsule(mesh, {at(step), at(step + 1)}, 0.02f + 0.0008f * static_cast<float>(step));
   return mesh;
 }
 

@@ -21,7 +21,8 @@ struct LimbJoints {
 LimbJoints outstretchedArm();
 LimbJoints standingLeg();
 
-Mesh person(const LimbJoints& leftArm = outstretchedArm(), const LimbJoints& rightArm = outstretchedArm(), int sides = 12);
+Mesh person(const LimbJoints& leftArm = outstretchedArm(), const LimbJoints& rightArm = outstretchedArm(),
+            int sides = 12);
 Mesh dog();
 Mesh spider();
 Mesh snake();

@@ -30,7 +30,8 @@ inline bool isSoundVertex(const Weights& weights, size_t first, const Skeleton& 
     const float amount = weights.amounts[slot];
     const uint16_t joint = weights.joints[slot];
     if (slot > first && amount > weights.amounts[slot - 1]) return false;
-    const bool usable = amount > 0 && joint < skeleton.size() && skeleton[joint].deforms && used.insert(joint).second;
+    const bool usable =
+        amount > 0 && joint < skeleton.size() && skeleton[joint].deforms && used.insert(joint).second;
     if (!usable && (amount != 0 || joint != 0)) return false;
     sum += amount;
   }

@@ -25,7 +25,8 @@ Geodesics pathsFrom(const Solid& solid, const Vec3& point) {
 TEST_CASE("an open, inside-out tube is still solid, and ends up facing outward") {
   Mesh tube;
   addCapsule(tube, {{0, 0, 0}, {0, 1, 0}}, 0.1f, 24);
-  std::erase_if(tube.triangles, [&](const Triangle& triangle) { return tube.positions[triangle[0]].y() < 0; });
+  std::erase_if(tube.triangles,
+                [&](const Triangle& triangle) { return tube.positions[triangle[0]].y() < 0; });
   for (Triangle& triangle : tube.triangles) std::swap(triangle[0], triangle[1]);
   const Solid solid = buildSolid(tube);
   CHECK(std::abs(depthInMetres(solid, {0, 0.6f, 0}) - 0.1f) < 0.01f);
@@ -50,7 +51,8 @@ TEST_CASE("hundreds of loose parts make one connected solid") {
 TEST_CASE("geodesics go around a gap") {
   const Solid solid = buildSolid(person());
   const Vec3 ankle = standingLeg().last;
-  const float across = pathsFrom(solid, ankle).distance(solid.voxels.at(solid.proxy.frame.enter(reflected(ankle))));
+  const float across =
+      pathsFrom(solid, ankle).distance(solid.voxels.at(solid.proxy.frame.enter(reflected(ankle))));
   CHECK(across * solid.proxy.frame.unit == doctest::Approx(1.7).epsilon(0.06));
 }
 
@@ -60,8 +62,10 @@ TEST_CASE("the mirror plane is found at any angle, despite a prop in one hand") 
   std::mt19937 random(1);
   std::normal_distribution<float> normal;
   for (int trial = 0; trial < 4; ++trial) {
-    const auto turn = Eigen::Quaternionf(Eigen::Vector4f::NullaryExpr([&] { return normal(random); })).normalized();
-    const std::optional<Plane> plane = findMirrorPlane(transformed(mesh, turn * Eigen::Scaling(0.55f) * Eigen::Translation3f(0, -0.9f, 0)));
+    const auto turn =
+        Eigen::Quaternionf(Eigen::Vector4f::NullaryExpr([&] { return normal(random); })).normalized();
+    const std::optional<Plane> plane =
+        findMirrorPlane(transformed(mesh, turn * Eigen::Scaling(0.55f) * Eigen::Translation3f(0, -0.9f, 0)));
     REQUIRE(plane);
     CHECK(std::abs(plane->normal().dot(turn * Vec3::UnitX())) > 0.999f);
   }
