@@ -11,7 +11,7 @@ if [ "${1:-}" = --fix ]; then
 fi
 files=("$@")
 [ $# -gt 0 ] || mapfile -t files < <(find wasm tests/core -name '*.h' -o -name '*.cpp' | sort)
-pinned clang-format "${format[@]}" "${files[@]}"
+"$TOOLCHAIN/linters/bin/clang-format" "${format[@]}" "${files[@]}"
 
 # A pass is remembered under a hash of the file, its project headers, the checks and the toolchain.
 tidy() {
@@ -20,10 +20,10 @@ tidy() {
   local passed
   passed=$PASSES/$(clang++ "${flags[@]}" -MM -MT '' "$1" | tr -d ':\\' |
     xargs sha256sum scripts/lint-core.sh .clang-tidy tests/core/.clang-tidy | sha256sum | cut -d' ' -f1)
-  [ -e "$passed" ] || { clang-tidy --quiet "$1" -- "${flags[@]}" 2> >(grep -v 'warnings generated' >&2) && touch "$passed"; }
+  [ -e "$passed" ] || { "$TIDY" --quiet "$1" -- "${flags[@]}" 2> >(grep -v 'warnings generated' >&2) && touch "$passed"; }
 }
 export -f tidy
-export PASSES=$TOOLCHAIN/clang-tidy-passes
+export TIDY=$TOOLCHAIN/linters/bin/clang-tidy PASSES=$TOOLCHAIN/clang-tidy-passes
 mkdir -p "$PASSES"
 printf '%s\n' "${files[@]}" | { grep '\.cpp$' || true; } |
   pinned xargs -r -P "$(nproc)" -n 1 bash -o pipefail -c 'tidy "$0"'

@@ -1,16 +1,18 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: installs the pinned C++ toolchain once a machine and points at it.
 
-COMPILERS=(emscripten=4.0.9 clangxx=21.1.8 clang-tools=21.1.8 cmake=4.4.4 ninja=1.13.2 ccache=4.14)
+COMPILERS=(emscripten=4.0.9 clangxx=21.1.8 cmake=4.4.4 ninja=1.13.2 ccache=4.14)
 # A prefix of their own, for two reasons: Emscripten must not see the compilers' host headers, and
 # its package pins binaryen 117, which lacks options that an optimised link passes.
 LIBRARIES=(eigen=5.0.1 nlohmann_json=3.12.0 nanoflann=1.6.1 doctest=2.5.2 binaryen=121)
+# Newer than Emscripten's clang: from 22, clang-tidy skips system headers and is five times faster on Eigen.
+LINTERS=(clang-tools=22.1.0 clangxx=22.1.0)
 # conda-forge has no tinygltf, so its one header comes out of Debian's package.
 TINYGLTF=libtinygltf-dev=2.7.0+dfsg-2
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${MARROW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/marrow}
-PINS="${COMPILERS[*]} ${LIBRARIES[*]} $TINYGLTF"
+PINS="${COMPILERS[*]} ${LIBRARIES[*]} ${LINTERS[*]} $TINYGLTF"
 TOOLCHAIN=$CACHE/toolchain-$(sha256sum <<<"$PINS" | cut -c1-12)
 
 fail() {
@@ -41,10 +43,11 @@ install_toolchain() {
   local conda
   conda=$(command -v micromamba || command -v mamba || command -v conda) ||
     fail "The C++ toolchain comes from conda-forge: install micromamba, mamba or conda first."
-  echo "Installing the C++ toolchain into $TOOLCHAIN (about 3 GB, once)"
+  echo "Installing the C++ toolchain into $TOOLCHAIN (about 4 GB, once)"
   rm -rf "$TOOLCHAIN"
   "$conda" create -q -y -p "$TOOLCHAIN/compilers" --override-channels -c conda-forge "${COMPILERS[@]}"
   "$conda" create -q -y -p "$TOOLCHAIN/libraries" --override-channels -c conda-forge "${LIBRARIES[@]}"
+  "$conda" create -q -y -p "$TOOLCHAIN/linters" --override-channels -c conda-forge "${LINTERS[@]}"
   install_tinygltf "$TOOLCHAIN/libraries/include"
   touch "$TOOLCHAIN/complete"
 }

@@ -16,7 +16,7 @@ constexpr uint32_t kSetAside = UINT32_MAX;
 
 [[noreturn]] void refuseFlatMesh() {
   throw Error("NO_SURFACE",
-              "its triangles have no area: every vertex lies on one point or line. Export the model again "
+              "Its triangles have no area: every vertex lies on one point or line. Export the model again "
               "and check its scale.");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <ranges>
 #include <span>
 
 #include "skeleton/branches.h"
@@ -17,9 +18,9 @@ constexpr float kLeastLimbHeft = 2e-5f;
 constexpr float kLeastTwigLength = 0.14f;  // a twig hangs from a limb
 constexpr float kLeastTwigHeft = 1e-4f;
 constexpr float kSheetRadius = 0.012f;
-constexpr float kWebFill = 0.85f;   // share of the way between two branches that a web fills
+constexpr float kWebFill = 0.85f;      // share of the way between two branches that a web fills
 constexpr float kSteepestWeb = 0.85f;  // cosine
-constexpr float kFreeRadii = 0.6f;  // how far out of its carrier a limb counts as free, in its own radii
+constexpr float kFreeRadii = 0.6f;     // how far out of its carrier a limb counts as free, in its own radii
 
 constexpr int kOnTrunk = -1;
 constexpr int kUnowned = -2;
@@ -35,7 +36,7 @@ class Dissector {
         owner_(tree_.size(), kUnowned),
         limbOf_(tips_.size(), -1) {
     for (const int node : spine_) owner_[node] = kOnTrunk;
-    for (size_t tip = 0; tip < tips_.size(); ++tip) paths_.push_back(pathFromTrunk(tips_[tip].node));
+    for (const Tip& tip : tips_) paths_.push_back(pathFromTrunk(tip.node));
     weighNodes();
   }
 
@@ -70,10 +71,10 @@ class Dissector {
     std::vector<bool> counted(tree_.size());
     for (const NodePath& path : paths_) {
       float sum = 0;
-      for (auto node = path.rbegin(); node != path.rend(); ++node) {
-        if (!counted[*node]) sum += tree_[*node].volume / static_cast<float>(solid_.voxels.count());
-        counted[*node] = true;
-        beyond_[*node] += sum;
+      for (const int node : std::views::reverse(path)) {
+        if (!counted[node]) sum += tree_[node].volume / static_cast<float>(solid_.voxels.count());
+        counted[node] = true;
+        beyond_[node] += sum;
       }
     }
   }
@@ -104,7 +105,8 @@ class Dissector {
     if (length < (carrier < 0 ? kLeastLimbLength : kLeastTwigLength)) return std::nullopt;
     if (length * length * volume < (carrier < 0 ? kLeastLimbHeft : kLeastTwigHeft)) return std::nullopt;
     const Vec3 joint = carrying.at(carrying.nearestArc(tree_[path[fork]].position));
-    return Limb{fromPivot(solid_, shapeLimbEnd(solid_, free), joint, sideways(tip, exit, joint)), volume, carrier};
+    return Limb{fromPivot(solid_, shapeLimbEnd(solid_, free), joint, sideways(tip, exit, joint)), volume,
+                carrier};
   }
 
   // A thin branch joined along its length to a limb is part of the same sheet: a wing, a fin or a cape.
@@ -116,7 +118,8 @@ class Dissector {
         const Vec3 own = curve.at(share * curve.length());
         const Vec3 other = limb.curve.at(std::max(limb.curve.nearestArc(own), 0.2f * limb.curve.length()));
         // A way that leads back along the branch and through the body is no web.
-        if ((other - own).normalized().dot(curve.direction(share * curve.length(), 0)) > kSteepestWeb) return false;
+        if ((other - own).normalized().dot(curve.direction(share * curve.length(), 0)) > kSteepestWeb)
+          return false;
         const std::vector<Vec3> web = Curve({own, other}).part(0, (own - other).norm()).points();
         const auto filled =
             std::ranges::count_if(web, [&](const Vec3& point) { return solid_.depthAt(point) > 0; });
@@ -155,9 +158,10 @@ class Dissector {
       twin->curve = twin->curve.mirrored();
       twin->isMirrorImage = true;
       if (carrierTwin >= 0) twin->carrier = carrierTwin;
-    } else if (!(twin = shapeLimb(other))) {
-      return;
+    } else {
+      twin = shapeLimb(other);
     }
+    if (!twin) return;
     if (twin->carrier != first) {
       twin->twin = first;
       anatomy_.limbs[first].twin = static_cast<int>(anatomy_.limbs.size());

@@ -10,7 +10,7 @@ namespace {
 constexpr float kLongestHalfChord = 2.2f;  // local radii
 constexpr float kKeptDepth = 0.75f;        // centring may not make a point shallower than this share
 constexpr float kCornerSlope = 0.4f;       // a ridge that deepens faster than this is only leaving a corner
-constexpr float kToeSlope = 0.5f;  // the same on a limb, where a foot is a gentler slope
+constexpr float kToeSlope = 0.5f;          // the same on a limb, where a foot is a gentler slope
 constexpr float kSidewaysCost = 6;         // a pivot sinks along the body more readily than into its side
 constexpr float kRetreat = 0.8f;           // share of the way to the level of the spine that a pivot sinks
 

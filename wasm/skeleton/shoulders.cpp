@@ -5,7 +5,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastHang = 0.85f;  // cosine between the arm and the trunk
+constexpr float kLeastHang = 0.85f;   // cosine between the arm and the trunk
 constexpr float kBelowHead = 0.045f;  // of the body's size
 constexpr float kLeastRise = 0.04f;
 
@@ -20,7 +20,9 @@ std::optional<Curve> raised(const Solid& solid, const Curve& arm, const Vec3& he
   const float underHead = ((head - from).dot(headward) - kBelowHead * solid.size) / along.dot(headward);
   const Vec3 shoulder = from + std::min(underSkin, underHead) * along;
   const auto offSpine = [&](const Vec3& point) { return (point - head).cross(headward).norm(); };
-  if ((shoulder - arm.start()).dot(headward) < kLeastRise * solid.size || offSpine(shoulder) < 0.6f * offSpine(arm.start())) return std::nullopt;
+  if ((shoulder - arm.start()).dot(headward) < kLeastRise * solid.size ||
+      offSpine(shoulder) < 0.6f * offSpine(arm.start()))
+    return std::nullopt;
   return arm.part(clear, arm.length()).startingFrom(shoulder);
 }
 
@@ -33,7 +35,8 @@ void raiseShoulders(const Solid& solid, const Stance& stance, float head, Anatom
     if (limb.isMirrorImage) {
       limb.curve = anatomy.limbs[limb.twin].curve.mirrored();
     } else if (const float arc = attachment(anatomy, limb); arc < head) {
-      limb.curve = raised(solid, limb.curve, anatomy.trunk.direction(arc, head), anatomy.trunk.at(head)).value_or(limb.curve);
+      limb.curve = raised(solid, limb.curve, anatomy.trunk.direction(arc, head), anatomy.trunk.at(head))
+                       .value_or(limb.curve);
     }
   }
 }

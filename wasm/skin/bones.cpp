@@ -57,7 +57,7 @@ std::vector<Bone> findBones(const Solid& solid, const Skeleton& skeleton) {
   if (bones.empty()) {
     throw Error(
         "NO_SKELETON",
-        "its skeleton has no joint that can hold weight. Add a bone, or fit a new skeleton with rig.");
+        "Its skeleton has no joint that can hold weight. Add a bone, or fit a new skeleton with rig.");
   }
   return bones;
 }

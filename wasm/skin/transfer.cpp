@@ -17,8 +17,7 @@ class Blender {
       for (const uint32_t corner : triangle)
         around_[corner].insert(around_[corner].end(), triangle.begin(), triangle.end());
     }
-    for (uint32_t cluster = 0; cluster < around_.size(); ++cluster) {
-      std::vector<uint32_t>& around = around_[cluster];
+    for (std::vector<uint32_t>& around : around_) {
       std::ranges::sort(around);
       around.erase(std::ranges::unique(around).begin(), around.end());
     }

@@ -1,5 +1,7 @@
 #include "volume/medial_tree.h"
 
+#include <ranges>
+
 #include "volume/distance.h"
 #include "volume/ridges.h"
 
@@ -135,7 +137,7 @@ class Tracer {
     std::vector<int> path;
     int node = -1;
     for (int voxel = tip; (node = nodeMet(voxel)) < 0; voxel = ridges_.previous[voxel]) path.push_back(voxel);
-    for (auto voxel = path.rbegin(); voxel != path.rend(); ++voxel) node = addNode(*voxel, node);
+    for (const int voxel : std::views::reverse(path)) node = addNode(voxel, node);
     ++branches_;
     reach_.spread();
   }

@@ -45,7 +45,8 @@ Ridges followRidges(const Solid& solid) {
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   queue.emplace(cost[ridges.centre] = 0, ridges.centre);
   while (!queue.empty()) {
-    const auto [paid, voxel] = queue.top();
+    const double paid = queue.top().first;
+    const int voxel = queue.top().second;
     queue.pop();
     if (paid > cost[voxel]) continue;
     voxels.forEachNeighbour(voxel, [&](int next, float step) {

@@ -17,6 +17,18 @@ FittedSkeleton fit(const Mesh& mesh, const FitHints& hints = {}) {
   return fitted;
 }
 
+// The outside of a mesh in small boxes, with no surface buried where its parts overlap.
+Mesh fused(const Mesh& mesh) {
+  const Solid solid = buildSolid(mesh);
+  const Frame& frame = solid.proxy.frame;
+  Mesh shell;
+  for (int voxel = 0; voxel < solid.voxels.count(); ++voxel) {
+    if (solid.voxels.isExposed(voxel))
+      addBox(shell, frame.leave(solid.voxels.centre(voxel)), Vec3::Constant(frame.unit));
+  }
+  return shell;
+}
+
 const Joint& nearestJoint(const Skeleton& skeleton, const Vec3& point) {
   return *std::ranges::min_element(skeleton, {},
                                    [&](const Joint& joint) { return (joint.position - point).norm(); });
@@ -104,6 +116,13 @@ TEST_CASE("a posed person's joints follow the pose, even where a hand rests on t
   expectLimb(fitted.skeleton, waving, -1);
 }
 
+TEST_CASE("arms fused to the ribs still hang from the shoulders") {
+  const LimbJoints hanging{{0.17f, 1.42f, 0}, {0.18f, 1.13f, 0}, {0.25f, 0.87f, 0}, {0.28f, 0.73f, 0}};
+  const Skeleton skeleton = fit(fused(person(hanging, hanging))).skeleton;
+  CHECK(gapTo(skeleton, hanging.root) < 0.08f);
+  CHECK(nearestJoint(skeleton, hanging.root).name == "arm1_1_L");
+}
+
 TEST_CASE("a dog gets four legs, a tail and a head") {
   const FittedSkeleton fitted = fit(dog());
   CHECK(fitted.plan == "quadruped");
@@ -112,6 +131,17 @@ TEST_CASE("a dog gets four legs, a tail and a head") {
   CHECK(countNamed(fitted.skeleton, "leg") >= 12);
   CHECK(nearestJoint(fitted.skeleton, {0, 0.65f, -0.65f}).name.starts_with("tail"));
   CHECK(nearestJoint(fitted.skeleton, {0, 0.8f, 0.54f}).name == "head");
+}
+
+TEST_CASE("thin legs sprawled beside a wide body all get joints") {
+  Mesh lizard;
+  addCapsule(lizard, {{0, 0, -0.9f}, {0, 0, 0.6f}}, 0.035f);
+  addCapsule(lizard, {{0, 0, -0.15f}, {0, 0, 0.2f}}, 0.12f);
+  const std::array<Vec3, 4> feet{
+      {{0.36f, -0.05f, -0.25f}, {-0.36f, -0.05f, -0.25f}, {0.3f, -0.05f, 0.42f}, {-0.3f, -0.05f, 0.42f}}};
+  for (const Vec3& foot : feet) addCapsule(lizard, {{0, 0, 0.4f * foot.z()}, foot}, 0.018f);
+  const Skeleton skeleton = fit(lizard).skeleton;
+  for (const Vec3& foot : feet) CHECK(gapTo(skeleton, foot) < 0.05f);
 }
 
 TEST_CASE("a spider gets eight legs, each with a joint at its knee") {
