@@ -61,6 +61,14 @@ test('an edited skeleton is weighted, posed and exported', async () => {
   await failsWith(character.rig(), 'DISPOSED');
 });
 
+test('reweighting keeps the number of influences unless told otherwise', async () => {
+  const character = await rigger.open(FIGURE);
+  const { joints } = await character.rig({ influences: 8 });
+  expect((await character.reweight(joints)).influences).toBe(8);
+  expect((await character.reweight(joints, { influences: 4 })).influences).toBe(4);
+  character.dispose();
+});
+
 test("a cancelled call leaves other characters whole, and the caller's bytes alone", async () => {
   const bytes = figureObj();
   const character = await rigger.open(bytes);

@@ -35,6 +35,15 @@ test.each([
   expect(rig.report.warnings.join()).not.toContain('texture');
 });
 
+test('a WebP texture is kept, but not required of an importer', async () => {
+  const redPixel = Buffer.from('UklGRhwAAABXRUJQVlA4TA8AAAAvAAAAAAcQ/Y/+ByKi/wEA', 'base64');
+  const { glb, rig } = await rigger.rig(drop({ ...texturedObj('skin.webp'), 'hero/skin.webp': redPixel }));
+  await expectValid(glb);
+  expect(jsonOf(glb).extensionsUsed).toEqual(['EXT_texture_webp']);
+  expect(jsonOf(glb).extensionsRequired).toBeUndefined();
+  expect(rig.report.warnings.join()).toContain('WebP');
+});
+
 test.each([
   ['absent.png', 'is missing'],
   ['maps/old.tga', 'glTF cannot hold'],

@@ -12,6 +12,9 @@ namespace marrow {
 namespace {
 
 constexpr float kWeldShare = 1e-5f;  // of the square root of the area, which a far speck does not change
+// In squared body sizes; a character has about one. Only a tangle, as scrambled indices give, has more than
+// this, and voxelising or solving on all of it would take hours.
+constexpr float kMostArea = 300;
 constexpr uint32_t kSetAside = UINT32_MAX;
 
 [[noreturn]] void refuseFlatMesh() {
@@ -77,6 +80,12 @@ Groups cluster(const Mesh& mesh, size_t maxVertices, float& side) {
   }
 }
 
+void thinTangle(Mesh& mesh) {
+  const auto stride = static_cast<size_t>(surfaceArea(mesh) / kMostArea) + 1;
+  size_t index = 0;
+  std::erase_if(mesh.triangles, [&](const Triangle& /*triangle*/) { return index++ % stride != 0; });
+}
+
 void follow(std::vector<uint32_t>& indices, const std::vector<uint32_t>& moved) {
   for (uint32_t& index : indices) {
     if (index != kSetAside) index = moved[index];
@@ -116,6 +125,7 @@ Proxy buildProxy(const Mesh& source, size_t maxVertices) {
     follow(proxy.vertexOf, clusters.of);
   }
   dropRepeatedTriangles(proxy.mesh);
+  thinTangle(proxy.mesh);
   adoptStrays(source, proxy);
   return proxy;
 }

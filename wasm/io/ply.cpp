@@ -132,7 +132,8 @@ class FaceAttributes {
 
   void addCorner(Batch& batch, const Surface& shared, uint32_t vertex, const Eigen::Vector2f& uv,
                  size_t face) const {
-    const bool ownColour = !colours_.empty() && shared.colours.empty();
+    // MeshLab writes white vertices beside coloured faces.
+    const bool ownColour = !colours_.empty() && (shared.colours.empty() || shared.colours[vertex].isOnes());
     const Eigen::Vector4f colour = ownColour ? colours_[face] : Eigen::Vector4f::Ones();
     const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
     batch.corners.push_back(batch.vertices.add(

@@ -58,11 +58,23 @@ class Facets {
   bool coloured_ = false;
 };
 
-// Materialise announces itself in the header and clears the top bit of a coloured facet. VisCAM and
-// SolidView set that bit, and put blue lowest.
-uint32_t facetColour(uint32_t bits, bool materialise) {
-  if (((bits & kUncoloured) != 0) == materialise) return kUncoloured;
-  return materialise ? bits : (bits >> 10 & 31) | (bits & 31 << 5) | (bits & 31) << 10;
+// Materialise's header gives the whole object's colour as `COLOR=` and four bytes.
+std::optional<uint32_t> objectColour(std::string_view file) {
+  constexpr std::string_view key = "COLOR=";
+  const size_t start = file.substr(0, kHeaderSize - 8).find(key);
+  if (start == std::string_view::npos) return std::nullopt;
+  const auto channel = [&](size_t index) -> uint32_t {
+    return load<uint8_t>(file, start + key.size() + index) >> 3;
+  };
+  return channel(0) | channel(1) << 5 | channel(2) << 10;
+}
+
+// Materialise clears the top bit of a facet with its own colour. VisCAM and SolidView set that bit, and
+// put blue lowest.
+uint32_t facetColour(uint32_t bits, std::optional<uint32_t> object) {
+  const bool marked = (bits & kUncoloured) != 0;
+  if (object) return marked ? *object : bits;
+  return marked ? (bits >> 10 & 31) | (bits & 31 << 5) | (bits & 31) << 10 : kUncoloured;
 }
 
 Document readBinary(std::string_view file, const std::string& name) {
@@ -75,10 +87,16 @@ Document readBinary(std::string_view file, const std::string& name) {
                   std::to_string(room));
   }
   kTriangleLimit.check(count);
-  const bool materialise = file.substr(0, kHeaderSize).find("COLOR=") != std::string_view::npos;
+  const size_t end = kHeaderSize + count * kFacetSize;
+  // Words that are all zero were never filled in; they do not mean black.
+  bool anyWord = false;
+  for (size_t facet = kHeaderSize; facet < end; facet += kFacetSize)
+    anyWord |= load<uint16_t>(file, facet + 48) != 0;
+  const std::optional<uint32_t> object = objectColour(file);
   Facets facets;
-  for (size_t facet = kHeaderSize; facet < kHeaderSize + count * kFacetSize; facet += kFacetSize) {
-    const uint32_t colour = facetColour(load<uint16_t>(file, facet + 48), materialise);
+  for (size_t facet = kHeaderSize; facet < end; facet += kFacetSize) {
+    const uint32_t colour =
+        anyWord ? facetColour(load<uint16_t>(file, facet + 48), object) : object.value_or(kUncoloured);
     for (size_t corner = 1; corner <= 3; ++corner) {
       facets.addCorner(load<std::array<float, 3>>(file, facet + 12 * corner), colour);
     }

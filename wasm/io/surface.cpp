@@ -130,7 +130,9 @@ int addTexture(Document& document, const Picture& picture, const std::string& na
   const int image = addImage(document, picture, name);
   if (picture.mimeType == "image/webp") {
     texture["extensions"]["EXT_texture_webp"]["source"] = image;
-    declareExtension(document, "EXT_texture_webp", true);
+    // Not required, so that an importer without it still opens the rig.
+    declareExtension(document, "EXT_texture_webp", false);
+    warn(document, "Its WebP textures show only in viewers that support EXT_texture_webp.");
   } else {
     texture["source"] = image;
   }

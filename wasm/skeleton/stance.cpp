@@ -42,12 +42,14 @@ float lowest(const std::vector<Vec3>& points, const Vec3& up) {
 // By limb: how well it would hold the body up, from zero for one that does not reach the floor.
 std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec3& up) {
   const float floor = lowest(solid.proxy.mesh.positions, up);
+  const float height = -lowest(solid.proxy.mesh.positions, -up) - floor;
+  const float nearFloor = std::min(0.05f * solid.size, 0.15f * height);
   std::vector<float> held;
   for (const Limb& limb : anatomy.limbs) {
     const float radius = meanRadius(solid, limb.curve);
     const float lift = lowest(limb.curve.points(), up) - floor - radius;
     const float downward = limb.curve.direction(limb.curve.length(), 0).dot(up);
-    const bool stands = limb.carrier < 0 && limb.twin >= 0 && lift < 0.05f * solid.size;
+    const bool stands = limb.carrier < 0 && limb.twin >= 0 && lift < nearFloor;
     // The volume of a tube, not the limb's own, so that a wide wing or fin counts for little.
     const float tube = std::numbers::pi_v<float> * radius * radius * limb.curve.length() /
                        static_cast<float>(solid.voxels.count());

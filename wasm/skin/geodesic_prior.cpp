@@ -8,7 +8,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kFalloff = 12;  // the power of distance by which a bone's share falls
+constexpr float kFalloff = 16;  // the power of distance by which a bone's share falls
 constexpr float kSearchMargin =
     0.05f;  // of the body's size: how far past its own ground a bone is considered
 
@@ -20,7 +20,7 @@ constexpr float kFacingOnset = 0.5f;      // cosine
 constexpr float kBehindCost = 0.75f;      // for a point behind the bone's joint
 constexpr float kBeyondCost = 0.5f;       // or past its end
 constexpr float kDetourCost = 4;
-constexpr float kDetourSlack = 1.5f;  // voxels
+constexpr float kDetourSlack = 1;  // voxels
 // A bone stops short of its children: by a share of its length, and of the radius there.
 constexpr float kTrim = 0.02f;
 constexpr float kTrimAtFork = 0.08f;

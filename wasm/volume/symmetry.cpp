@@ -1,6 +1,8 @@
 #include "volume/symmetry.h"
 
 #include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <numbers>
 
 #include "geometry/frame.h"
 #include "geometry/nearest.h"
@@ -90,14 +92,24 @@ std::vector<Plane> candidatePlanes(const std::vector<Vec3>& points) {
   for (const Vec3& point : points) centroid += point / static_cast<float>(points.size());
   Eigen::Matrix3f spread = Eigen::Matrix3f::Zero();
   for (const Vec3& point : points) spread += (point - centroid) * (point - centroid).transpose();
-  const Eigen::Matrix3f principal =
-      Eigen::SelfAdjointEigenSolver<Eigen::Matrix3f>().computeDirect(spread).eigenvectors();
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3f> principal;
+  principal.computeDirect(spread);
 
   std::vector<Plane> planes;
-  for (const int axis : {0, 2, 1}) planes.emplace_back(Vec3::Unit(axis), centroid);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (principal.col(axis).cwiseAbs().maxCoeff() < 0.995f)
-      planes.emplace_back(principal.col(axis), centroid);
+  const auto consider = [&](const Vec3& normal) {
+    const auto isAlike = [&](const Plane& plane) { return std::abs(plane.normal().dot(normal)) > 0.995f; };
+    if (std::ranges::none_of(planes, isAlike)) planes.emplace_back(normal, centroid);
+  };
+  for (const int axis : {0, 2, 1}) consider(Vec3::Unit(axis));
+  for (int axis = 0; axis < 3; ++axis) consider(principal.eigenvectors().col(axis));
+  if (planes.size() == 3) return planes;
+
+  // Two axes of like spread, as in a T, are turned to any angle by a small prop: try those in between.
+  for (int axis = 0; axis < 2; ++axis) {
+    if (2 * principal.eigenvalues()[axis] < principal.eigenvalues()[axis + 1]) continue;
+    const Eigen::AngleAxisf step(std::numbers::pi_v<float> / 8, principal.eigenvectors().col((axis + 2) % 3));
+    Vec3 normal = principal.eigenvectors().col(axis);
+    for (int turn = 1; turn < 8; ++turn) consider(normal = step * normal);
   }
   return planes;
 }

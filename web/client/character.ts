@@ -63,6 +63,10 @@ export class RemoteModel {
     return this.#latest?.description;
   }
 
+  get influences(): Rig['influences'] | undefined {
+    return this.#latest?.binding.influences;
+  }
+
   dispose(): void {
     if (this.#model) this.connection.close(this.#model);
     this.#model = this.#latest = undefined;
@@ -83,10 +87,15 @@ export function toCharacter(model: RemoteModel, summary: Summary): Character {
     async reweight(joints, options = {}) {
       const task = new Task(['skin'], options);
       const [skeleton, settings] = [copyJoints(joints), resolveOptions(options)];
+      const { influences } = options;
       return task.finish(
         model.call(task, {
           operation: 'reweight',
-          args: () => [skeleton, settings, model.description],
+          args: () => [
+            skeleton,
+            { ...settings, influences: influences ?? model.influences ?? settings.influences },
+            model.description,
+          ],
           onDone: (rig) => model.remember(rig, false),
         }),
       );

@@ -44,6 +44,18 @@ TEST_CASE("clustering meets its budget and keeps near shells apart") {
   CHECK(findShells(proxy.mesh).count == 2);
 }
 
+TEST_CASE("scrambled indices give a small proxy") {
+  Mesh tangle;
+  addCapsule(tangle, {Vec3::Zero(), Vec3::Zero()}, 1, 128);
+  std::mt19937 random(4);
+  for (Triangle& triangle : tangle.triangles) {
+    for (uint32_t& corner : triangle) corner = random() % tangle.positions.size();
+  }
+  const Proxy proxy = buildProxy(tangle, 16000);
+  CHECK(proxy.mesh.triangles.size() < 3000);
+  CHECK(std::ranges::max(proxy.vertexOf) < proxy.mesh.positions.size());
+}
+
 TEST_CASE("triangles without area are refused") {
   const Mesh line{{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, {{0, 1, 2}}};
   CHECK_THROWS_WITH_AS(buildProxy(line, 100), doctest::Contains("no area"), Error);

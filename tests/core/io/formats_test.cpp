@@ -100,6 +100,29 @@ TEST_CASE("a binary STL that says solid is read, and welded") {
   CHECK(asset.mesh.positions.size() == 4);
 }
 
+TEST_CASE("STL colours follow the header's convention, and unset words are not black") {
+  const auto colourOf = [](const std::string& header, const std::string& word) {
+    std::string file = samples::binaryStl();
+    file.replace(0, header.size(), header);
+    for (size_t at = 84 + 48; at < file.size(); at += 50) file.replace(at, 2, word);
+    return firstValue(openAsset(readStl(file, "model")), "COLOR_0", 3);
+  };
+  const std::string green("COLOR=\0\xFF\0\xFF", 10);
+  CHECK(colourOf(green, {"\x1F\0", 2}) == std::vector<float>{1, 0, 0});
+  CHECK(colourOf(green, {"\0\x80", 2}) == std::vector<float>{0, 1, 0});
+  CHECK(colourOf(green, {"\0\0", 2}) == std::vector<float>{0, 1, 0});
+  CHECK(colourOf("", "\x1F\x80") == std::vector<float>{0, 0, 1});
+}
+
+TEST_CASE("a PLY face's colour shows on white vertices") {
+  const std::string rgb = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+  const Asset asset = openPly(
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" +
+      rgb + "element face 1\nproperty list uchar int vertex_indices\n" + rgb +
+      "end_header\n0 0 0 255 255 255\n1 0 0 255 255 255\n0 1 0 255 255 255\n3 0 1 2 0 0 255\n");
+  CHECK(firstValue(asset, "COLOR_0", 3) == std::vector<float>{0, 0, 1});
+}
+
 TEST_CASE("PLY reads alike in its three encodings") {
   for (const std::string& file : {samples::asciiPly(), samples::binaryPly(false), samples::binaryPly(true)}) {
     checkRedTexturedSquare(openPly(file));
