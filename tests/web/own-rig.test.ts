@@ -1,6 +1,7 @@
+import type { GLTF } from '@gltf-transform/core';
 import { Matrix4 } from 'three';
 import { expect, test } from 'vitest';
-import { FIGURE, rowsOf } from './support/figure.js';
+import { FIGURE, rowsOf, VERTEX_COUNT } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectSameLook, expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
 
@@ -41,6 +42,39 @@ function withSkeleton({ bound = true, posed = false, inverseBinds = true }): Fix
   return fixture;
 }
 
+/** Adds a node that shows a small box around `centre`. With a skin, the box is on that skin's first joint. */
+function addBox(fixture: Fixture, node: GLTF.INode, centre: number[], parent?: number): void {
+  const corners = rowsOf(FIGURE.normals).slice(0, 8);
+  const positions = corners.flatMap((corner) => corner.map((at, axis) => 0.1 * at + Number(centre[axis])));
+  const weights = corners.flatMap(() => [1, 0, 0, 0]);
+  const attributes = {
+    POSITION: fixture.add(positions, 'VEC3'),
+    ...(node.skin !== undefined && {
+      JOINTS_0: fixture.add(new Uint8Array(32), 'VEC4'),
+      WEIGHTS_0: fixture.add(weights, 'VEC4'),
+    }),
+  };
+  const { meshes = [], nodes = [], scenes = [] } = fixture.json;
+  const indices = fixture.add(FIGURE.indices.slice(0, 36), 'SCALAR');
+  const index = nodes.push({ ...node, mesh: meshes.push({ primitives: [{ attributes, indices }] }) - 1 }) - 1;
+  const holder = parent === undefined ? undefined : nodes[parent];
+  if (holder) holder.children = [...(holder.children ?? []), index];
+  else scenes[0]?.nodes.push(index);
+}
+
+/** The joints that weigh on each vertex of a node's mesh, strongest first. */
+async function jointsOn(glb: Uint8Array, name: string): Promise<string[][]> {
+  const nodes = (await read(glb)).getRoot().listNodes();
+  const node = nodes.find((candidate) => candidate.getName() === name);
+  const joints = node?.getSkin()?.listJoints() ?? [];
+  const rows = (semantic: string) =>
+    rowsOf(node?.getMesh()?.listPrimitives()[0]?.getAttribute(semantic)?.getArray() ?? [], 4);
+  const weights = rows('WEIGHTS_0');
+  return rows('JOINTS_0').map((slots, vertex) =>
+    slots.filter((_, at) => weights[vertex]?.[at]).map((slot) => String(joints[slot]?.getName())),
+  );
+}
+
 test('rig leaves nothing of a posed rig but the shape that it showed', async () => {
   const source = withSkeleton({ posed: true }).bytes();
   const { glb, rig } = await rigger.rig(source);
@@ -50,7 +84,23 @@ test('rig leaves nothing of a posed rig but the shape that it showed', async () 
   expect(json.nodes?.map((node) => node.name)).toEqual(['Figure', ...rig.joints.map((joint) => joint.name)]);
   expect([json.skins?.length, json.animations]).toEqual([1, undefined]);
   expect(json.meshes?.[0]?.primitives[0]?.attributes).not.toHaveProperty('JOINTS_1');
-  expect(rig.report.warnings).toContainEqual(expect.stringContaining('"Flap"'));
+  expect(rig.report.warnings).toContain('These clips animate only the old skeleton and are dropped: "Flap".');
+});
+
+test('rig tells a clip that keeps some channels from one that is dropped', async () => {
+  const fixture = withSkeleton({});
+  fixture.json.nodes?.push({ name: 'Lamp' });
+  fixture.json.scenes?.[0]?.nodes.push(5);
+  fixture.addClip('Mixed', 3, 'rotation', fixture.add([0, 0, 0, 1, ...BEND], 'VEC4'));
+  fixture.json.animations?.[1]?.channels.push({ sampler: 0, target: { node: 5, path: 'rotation' } });
+  const { glb, rig } = await rigger.rig(fixture.bytes());
+  expect(jsonOf(glb).animations?.map(({ name, channels }) => [name, channels.length])).toEqual([
+    ['Mixed', 1],
+  ]);
+  expect(rig.report.warnings.filter((warning) => warning.includes('clips'))).toEqual([
+    'These clips animate only the old skeleton and are dropped: "Flap".',
+    'These clips lose their channels for the old skeleton and keep the rest: "Mixed".',
+  ]);
 });
 
 test('a prop held by an old joint stays where it was', async () => {
@@ -119,6 +169,97 @@ test('skin gives loose joints a common root in the scene', async () => {
   );
 });
 
+test.each([
+  { shift: 0, posed: false, shared: true },
+  { shift: 3, posed: false, shared: true },
+  { shift: 3, posed: true, shared: true },
+  { shift: 3, posed: false, shared: false },
+])('skin joins the skins of one armature: %o', async ({ shift, posed, shared }) => {
+  // The first skin has one joint, and a bind space that lies `shift` to the side of the body's.
+  const fixture = withSkeleton({ posed });
+  const { nodes = [], skins = [] } = fixture.json;
+  const bindAt = (x: number, y: number) =>
+    new Matrix4()
+      .makeScale(0.01, 0.01, 0.01)
+      .setPosition(x + shift, y, 0)
+      .invert().elements;
+  nodes.push({ name: 'crest', translation: [20, 55, 0] });
+  nodes[2]?.children?.push(5);
+  const first = shared ? 3 : 5;
+  skins.unshift({
+    joints: [first],
+    skeleton: first,
+    inverseBindMatrices: fixture.add(bindAt(0.2, 1.45), 'MAT4'),
+  });
+  Object.assign(nodes[0] ?? {}, { skin: 1 });
+  addBox(fixture, { name: 'Badge', skin: 0 }, [0.5 + shift, 1.45, 0]);
+
+  const { glb, rig } = await rigger.skin(fixture.bytes());
+  await expectValid(glb);
+  if (!posed) await expectSameLook(glb, fixture.bytes());
+  expect(jsonOf(glb).skins?.map((skin) => skin.joints)).toEqual([shared ? [3, 4, 2] : [5, 4, 3, 2]]);
+  const binds = (await read(glb)).getRoot().listSkins()[0]?.getInverseBindMatrices()?.getArray() ?? [];
+  const expected = [bindAt(0.2, 1.45), bindAt(0.85, 1.45), shared ? [] : bindAt(0.2, 1.45), bindAt(0, 0.9)];
+  expect([...binds]).toEqual(expected.flat().map((value) => expect.closeTo(value, 3)));
+  const strongest = (await jointsOn(glb, 'Figure')).map(([joint]) => joint);
+  const vertices = rowsOf(FIGURE.positions);
+  expect(strongest[vertices.findIndex(([x = 0]) => x > 0.8)]).toBe('wing');
+  expect(strongest[vertices.findIndex(([, y = 1]) => y < 0.1)]).toBe('pelvis');
+  expect(rig.report.warnings.join()).not.toContain('dropped');
+});
+
+test('skin names the skin of another armature, which it drops', async () => {
+  const fixture = withSkeleton({});
+  fixture.json.nodes?.push({ children: [6] }, { name: 'tail' }, { name: 'Group', children: [1, 5] });
+  fixture.json.skins?.push({ name: 'Pet', joints: [6] });
+  addBox(fixture.with({ scenes: [{ nodes: [0, 7] }] }), { skin: 1 }, [0, 1.85, 0]);
+  const { glb, rig } = await rigger.skin(fixture.bytes());
+  await expectValid(glb);
+  expect(jsonOf(glb).skins?.map((skin) => skin.joints)).toEqual([[4, 3, 2]]);
+  expect(rig.report.warnings).toContainEqual(expect.stringMatching(/another skeleton are dropped.*"Pet"/));
+});
+
+test.each([
+  { holder: 3, joint: 'wing', posed: false },
+  { holder: 3, joint: 'wing', posed: true },
+  { holder: 4, joint: 'wing_end', posed: false },
+])('skin leaves a prop wholly on the joint above it: %o', async ({ holder, joint, posed }) => {
+  const fixture = withSkeleton({ posed });
+  const { nodes = [] } = fixture.json;
+  nodes.push({ name: 'Grip', scale: [100, 100, 100] });
+  Object.assign(nodes[holder] ?? {}, { children: [...(nodes[holder]?.children ?? []), 5] });
+  addBox(fixture, { name: 'Staff' }, [-0.3, -1, 0], 5);
+  const { glb } = await rigger.skin(fixture.bytes());
+  await expectValid(glb);
+  if (!posed) await expectSameLook(glb, fixture.bytes());
+  expect(await jointsOn(glb, 'Staff')).toEqual(Array(8).fill([joint]));
+});
+
+test.each([false, true])('skin bends a body that hangs under its root joint (prop: %s)', async (prop) => {
+  const fixture = withSkeleton({ bound: false }).with({ scenes: [{ nodes: [1] }] });
+  const { nodes = [] } = fixture.json;
+  Object.assign(nodes[0] ?? {}, { translation: [0, -90, 0], scale: [100, 100, 100] });
+  nodes[2]?.children?.push(0);
+  if (prop) addBox(fixture, { name: 'Staff', scale: [100, 100, 100] }, [-0.3, -1, 0], 3);
+  const { glb } = await rigger.skin(fixture.bytes());
+  const joints = await jointsOn(glb, 'Figure');
+  expect(joints).toHaveLength(VERTEX_COUNT);
+  expect(joints[rowsOf(FIGURE.positions).findIndex(([x = 0]) => x > 0.8)]?.[0]).toBe('wing');
+  if (prop) expect(await jointsOn(glb, 'Staff')).toEqual(Array(8).fill(['wing']));
+});
+
 test('skin refuses a file without a skeleton', async () => {
-  await expect(rigger.skin(new Fixture().bytes())).rejects.toMatchObject({ code: 'NO_SKELETON' });
+  await expect(rigger.skin(new Fixture().bytes())).rejects.toMatchObject({
+    code: 'NO_SKELETON',
+    message: expect.stringContaining('export it with its armature'),
+  });
+});
+
+test('skin says why Blender writes bones without a skin', async () => {
+  await expect(
+    rigger.skin(withSkeleton({ bound: false }).with({ skins: undefined }).bytes()),
+  ).rejects.toMatchObject({
+    code: 'NO_SKELETON',
+    message: expect.stringMatching(/Blender leaves the skin out .* Armature modifier .* remove the modifier/),
+  });
 });

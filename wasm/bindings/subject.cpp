@@ -112,8 +112,10 @@ class Subject {
 
   val bind(const val& request) {
     const bool forOwn = isOwn(request);
-    return fromWeights(bindSkin(mesh(forOwn), solid(forOwn), toSkeleton(request["joints"]),
-                                request["influences"].as<int>()));
+    Weights weights =
+        bindSkin(mesh(forOwn), solid(forOwn), toSkeleton(request["joints"]), request["influences"].as<int>());
+    if (forOwn) pinProps(asset_, own(), weights);
+    return fromWeights(weights);
   }
 
   // A model given by its path is read again after a cancelled call.

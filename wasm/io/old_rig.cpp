@@ -61,14 +61,14 @@ std::vector<bool> findMeshCarriers(const Asset& asset) {
   return carries;
 }
 
-// Warns of the clips that have a channel for which `test` holds.
+// Warns of the clips for whose channels `test` holds.
 template <class Test>
 void warnOfClips(const Json& json, const std::string& lead, Test test, OldRig& rig) {
   constexpr int kMostNamed = 5;
   std::string names;
   int count = 0;
   for (const Json& clip : items(json, "animations")) {
-    if (std::ranges::none_of(items(clip, "channels"), test) || ++count > kMostNamed) continue;
+    if (!test(items(clip, "channels")) || ++count > kMostNamed) continue;
     const Json& name = member(clip, "name");
     names += (count > 1 ? ", " : "") +
              (name.is_string() ? excerpt(name.get<std::string>()) : "one without a name");
@@ -93,16 +93,23 @@ OldRig findOldRig(const Asset& asset) {
     rig.warnings.push_back("Its own skeleton of " + std::to_string(joints) +
                            " joints is replaced. Use `skin` to keep it.");
   }
-  warnOfClips(
-      json,
-      "Animation of the old skeleton is dropped: ", [&](const Json& channel) { return rig.owns(channel); },
-      rig);
+  const auto isOwned = [&](const Json& channel) { return rig.owns(channel); };
+  const auto losesAll = [&](auto channels) {
+    return !channels.empty() && std::ranges::all_of(channels, isOwned);
+  };
+  const auto losesSome = [&](auto channels) {
+    return std::ranges::any_of(channels, isOwned) && !losesAll(channels);
+  };
+  warnOfClips(json, "These clips animate only the old skeleton and are dropped: ", losesAll, rig);
+  warnOfClips(json, "These clips lose their channels for the old skeleton and keep the rest: ", losesSome,
+              rig);
   const std::vector<bool> carries = findMeshCarriers(asset);
   const auto movedAMesh = [&](const Json& channel) {
     const auto target = channelTarget(channel, carries.size());
     return target && target->moves && carries[target->node] && !rig.owns(channel);
   };
-  warnOfClips(json, "Meshes now follow the skeleton, not these clips: ", movedAMesh, rig);
+  const auto anyMovedAMesh = [&](auto channels) { return std::ranges::any_of(channels, movedAMesh); };
+  warnOfClips(json, "Meshes now follow the skeleton, not these clips: ", anyMovedAMesh, rig);
   if (std::ranges::any_of(kAvatarExtensions,
                           [&](const char* name) { return member(json, "extensions").contains(name); })) {
     rig.warnings.emplace_back("Its VRM data describes the old skeleton and is dropped.");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
 #include "io/limits.h"
@@ -27,7 +28,7 @@ bool namesATip(const std::string& name) {
 
 // Fills in names and parents. The skin's own order is kept, except that parents come first.
 void orderJoints(const Asset& asset, OwnSkin& own) {
-  const std::vector<int>& nodes = asset.model.skins[0].joints;
+  const std::vector<int>& nodes = own.skin.joints;
   std::vector<int> slotOf(asset.model.nodes.size(), -1);
   for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
   std::vector<int> jointOf(slotOf.size(), -1);
@@ -51,13 +52,12 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
 }
 
 // The skin's joints go where their inverse binds say, and carry the other nodes along.
-std::vector<Transform> bindPose(const Asset& asset, std::span<const Transform> inverseBinds,
-                                const Transform& fromBindSpace) {
+std::vector<Transform> bindPose(const Asset& asset, const MergedSkin& skin, const Transform& fromBindSpace) {
   std::vector<Transform> worlds = asset.tree.worlds;
   std::vector<bool> isJoint(worlds.size());
-  for (size_t slot = 0; slot < inverseBinds.size(); ++slot) {
-    const int node = asset.model.skins[0].joints[slot];
-    worlds[node] = fromBindSpace * inverseBinds[slot].inverse();
+  for (size_t slot = 0; slot < skin.joints.size(); ++slot) {
+    const int node = skin.joints[slot];
+    worlds[node] = fromBindSpace * skin.inverseBinds[slot].inverse();
     isJoint[node] = true;
   }
   for (const int node : asset.tree.order) {
@@ -68,9 +68,8 @@ std::vector<Transform> bindPose(const Asset& asset, std::span<const Transform> i
 }
 
 // The chamfer distance between the joints and a sample of the vertices.
-double misfit(const Asset& asset, std::span<const Transform> worlds) {
+double misfit(const Asset& asset, std::span<const int> joints, std::span<const Transform> worlds) {
   constexpr size_t kSamples = 2000;
-  const std::vector<int>& joints = asset.model.skins[0].joints;
   const std::vector<Vec3>& positions = asset.mesh.positions;
   const size_t step = positions.size() / kSamples + 1;
   Eigen::MatrixXd distances(joints.size(), (positions.size() + step - 1) / step);
@@ -83,10 +82,6 @@ double misfit(const Asset& asset, std::span<const Transform> worlds) {
   return distances.rowwise().minCoeff().mean() + distances.colwise().minCoeff().mean();
 }
 
-bool isInvertible(const Transform& transform) {
-  return transform.matrix().allFinite() && transform.inverse().matrix().allFinite();
-}
-
 bool isBound(const Asset& asset) {
   return std::ranges::any_of(asset.placements, [&](const Placement& placement) {
     return isSkinned(asset.model.nodes[placement.node],
@@ -96,12 +91,12 @@ bool isBound(const Asset& asset) {
 
 // With nothing bound, only the fit can tell whether the mesh stands in the pose of the nodes or of the
 // inverse binds. The nodes win unless they are clearly worse, because then the mesh does not move.
-std::optional<Transform> fitBindSpace(const Asset& asset, std::span<const Transform> inverseBinds) {
+std::optional<Transform> fitBindSpace(const Asset& asset, const MergedSkin& skin) {
   std::optional<Transform> best;
-  double least = 0.8 * misfit(asset, asset.tree.worlds);
+  double least = 0.8 * misfit(asset, skin.joints, asset.tree.worlds);
   for (const Transform& space : {Transform::Identity(), asset.tree.worlds[asset.placements[0].node]}) {
     if (!isInvertible(space)) continue;
-    if (const double distance = misfit(asset, bindPose(asset, inverseBinds, space)); distance < least) {
+    if (const double distance = misfit(asset, skin.joints, bindPose(asset, skin, space)); distance < least) {
       least = distance;
       best = space;
     }
@@ -111,8 +106,8 @@ std::optional<Transform> fitBindSpace(const Asset& asset, std::span<const Transf
 
 void choosePose(const Asset& asset, OwnSkin& own) {
   own.worlds = asset.tree.worlds;
-  const auto& skin = asset.model.skins[0];
-  const std::vector<Transform> inverseBinds = readInverseBinds(asset.model, skin);
+  const MergedSkin& skin = own.skin;
+  const std::span inverseBinds(skin.inverseBinds);
   const auto skinning = [&](size_t slot) -> Transform {
     return own.worlds[skin.joints[slot]] * inverseBinds[slot];
   };
@@ -129,34 +124,95 @@ void choosePose(const Asset& asset, OwnSkin& own) {
     own.fromBindSpace = agrees(atRoot) ? Transform::Identity() : atRoot;
     return;
   }
-  // Inverse binds that are all alike say nothing of where the joints were.
-  const auto isLikeFirst = [&](const Transform& bind) { return bind.isApprox(inverseBinds[0]); };
-  if (std::ranges::all_of(inverseBinds, isLikeFirst)) return;
-  own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, inverseBinds);
+  if (areAlike(inverseBinds.first(asset.model.skins[0].joints.size()))) return;
+  own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, skin);
   if (!own.fromBindSpace) return;
-  own.worlds = bindPose(asset, inverseBinds, *own.fromBindSpace);
+  own.worlds = bindPose(asset, skin, *own.fromBindSpace);
   own.mesh = gatherMesh(asset, own.worlds);
   own.warnings.emplace_back(
       "Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
 }
 
+// Nodes that hold nothing, one under another, may be bones that were written without their skin.
+Error noSkeleton(const Asset& asset) {
+  const auto isEmpty = [&](int node) {
+    return node >= 0 && asset.model.nodes[node].mesh < 0 && asset.model.nodes[node].camera < 0;
+  };
+  const auto mayBeBone = [&](int node) { return isEmpty(node) && isEmpty(asset.tree.parents[node]); };
+  if (std::ranges::none_of(asset.tree.order, mayBeBone)) {
+    return {"NO_SKELETON",
+            "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF."};
+  }
+  return {"NO_SKELETON",
+          "It has no skin, so none of its nodes is a joint. Blender leaves the skin out when a mesh has an "
+          "Armature modifier but no weights: remove the modifier and export it again. Or use `rig` to fit a "
+          "new skeleton."};
+}
+
+bool hasFaces(const Asset& asset, const Placement& placement) {
+  return std::ranges::any_of(
+      asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives,
+      [](const tinygltf::Primitive& primitive) { return primitive.mode >= TINYGLTF_MODE_TRIANGLES; });
+}
+
+// For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
+std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
+  std::vector<int> nearest(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
+    nearest[own.skin.joints[own.slots[joint]]] = joint;
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
+  }
+  std::vector<int> holders;
+  std::set<int> holdersOfFaces;
+  for (const Placement& placement : asset.placements) {
+    holders.push_back(asset.model.nodes[placement.node].skin < 0 ? nearest[placement.node] : -1);
+    if (hasFaces(asset, placement)) holdersOfFaces.insert(holders.back());
+  }
+  if (holdersOfFaces.empty() || holdersOfFaces.contains(-1)) return holders;
+
+  // Every mesh hangs under a joint. The body is on the one above all the others, or else is all of them.
+  const int top = *holdersOfFaces.begin();
+  const bool isAboveAll = std::ranges::all_of(holdersOfFaces, [&](int joint) {
+    while (joint > top) joint = own.skeleton[joint].parent;
+    return joint == top;
+  });
+  std::ranges::replace_if(holders, [&](int joint) { return joint == top || !isAboveAll; }, -1);
+  return holders;
+}
+
 }  // namespace
 
 OwnSkin readOwnSkin(const Asset& asset) {
-  if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) {
-    throw Error("NO_SKELETON",
-                "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF.");
-  }
+  if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) throw noSkeleton(asset);
   OwnSkin own;
+  own.skin = mergeSkins(asset);
+  own.warnings = own.skin.warnings;
   orderJoints(asset, own);
   choosePose(asset, own);
   for (size_t joint = 0; joint < own.slots.size(); ++joint) {
-    const Transform& world = own.worlds[asset.model.skins[0].joints[own.slots[joint]]];
+    const Transform& world = own.worlds[own.skin.joints[own.slots[joint]]];
     own.skeleton[joint].position = world.translation().cast<float>();
     own.skeleton[joint].rotation = rotationOf(world).cast<float>();
     if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");
   }
   return own;
+}
+
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights) {
+  const std::vector<int> holders = findHolders(asset, own);
+  const auto influences = static_cast<size_t>(weights.influences);
+  for (size_t placement = 0; placement < holders.size(); ++placement) {
+    if (holders[placement] < 0) continue;
+    for (const VertexSet& set : asset.placements[placement].sets) {
+      for (size_t slot = set.first * influences; slot < (set.first + set.count) * influences; ++slot) {
+        const bool isFirst = slot % influences == 0;
+        weights.joints[slot] = isFirst ? static_cast<uint16_t>(holders[placement]) : 0;
+        weights.amounts[slot] = isFirst ? 1 : 0;
+      }
+    }
+  }
 }
 
 }  // namespace marrow

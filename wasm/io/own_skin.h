@@ -4,17 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "io/merged_skin.h"
 #include "io/open.h"
 #include "skeleton/skeleton.h"
+#include "skin/weights.h"
 
 namespace marrow {
 
-// An asset's first skin in the pose that its mesh was modelled in, which is where weights belong.
+// An asset's skeleton in the pose that its mesh was modelled in, which is where weights belong.
 struct OwnSkin {
+  MergedSkin skin;
   Skeleton skeleton;
-  std::vector<uint16_t> slots;    // each joint's place in the file's skin
+  std::vector<uint16_t> slots;    // each joint's place in `skin`
   std::vector<Transform> worlds;  // of every node, in that pose
-  // From the space of the file's inverse binds to world space. None when they are of no use, and the
+  // From the space of the skin's inverse binds to world space. None when they are of no use, and the
   // nodes' own pose is the bind pose.
   std::optional<Transform> fromBindSpace;
   std::optional<Mesh> mesh;  // none when the nodes rest in that pose, so the asset's mesh serves
@@ -23,5 +26,9 @@ struct OwnSkin {
 
 // Throws NO_SKELETON when the asset has no skin.
 OwnSkin readOwnSkin(const Asset& asset);
+
+// Puts each unskinned mesh that hangs under a joint, such as a staff in a hand, wholly on that joint.
+// The weights index `own.skeleton`.
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights);
 
 }  // namespace marrow

@@ -48,19 +48,24 @@ class Writer {
     }
     skin()["name"] = "Skeleton";
     skin()["joints"] = joints_;
-    setInverseBinds(worlds);
+    bindAt(worlds);
     skin()["skeleton"] = showJoints();
   }
 
   void keepSkeleton(const OwnSkin& own) {
-    joints_ = asset_.model.skins[0].joints;
+    joints_ = own.skin.joints;
     keepsSkeleton_ = true;
     showJoints();
+    if (joints_.size() > asset_.model.skins[0].joints.size()) {
+      skin()["joints"] = joints_;
+      skin().erase("skeleton");  // it need not be above the added joints
+      if (own.fromBindSpace) setInverseBinds(own.skin.inverseBinds);
+    }
     if (own.fromBindSpace) return;
     std::vector<Transform> worlds;
     worlds.reserve(joints_.size());
     for (const int joint : joints_) worlds.push_back(own.worlds[joint]);
-    setInverseBinds(worlds);
+    bindAt(worlds);
   }
 
   // Children come first, so that a mesh whose only children were meshes is free to move too.
@@ -88,10 +93,16 @@ class Writer {
  private:
   Json& skin() { return out_.json["skins"][0]; }
 
-  void setInverseBinds(std::span<const Transform> worlds) {
+  void bindAt(std::span<const Transform> worlds) {
+    std::vector<Transform> inverseBinds;
+    for (const Transform& world : worlds) inverseBinds.push_back(world.inverse());
+    setInverseBinds(inverseBinds);
+  }
+
+  void setInverseBinds(std::span<const Transform> inverseBinds) {
     std::vector<Eigen::Matrix4f> matrices;
-    for (const Transform& world : worlds) {
-      matrices.emplace_back(world.inverse().matrix().cast<float>());
+    for (const Transform& bind : inverseBinds) {
+      matrices.emplace_back(bind.matrix().cast<float>());
       if (!matrices.back().allFinite()) matrices.back().setIdentity();  // a joint scaled to nothing
     }
     skin()["inverseBindMatrices"] = addAccessor(out_, toBytes(matrices), gl::kFloat, 16);

@@ -14,7 +14,7 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
 Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights);
 
-// The asset with every mesh bound to its own first skin. The weights index `own.skeleton`.
+// The asset with every mesh bound to its own skeleton. The weights index `own.skeleton`.
 Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights);
 
 }  // namespace marrow
