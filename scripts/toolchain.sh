@@ -66,6 +66,8 @@ pinned() {
 build() {
   local configure=(cmake)
   [ "$1" = wasm ] && configure=(emcmake cmake)
+  # CMake remembers its compiler, so new pins need a fresh start.
+  grep -qsF "$TOOLCHAIN" "$ROOT/build/$1/CMakeCache.txt" || rm -rf "${ROOT:?}/build/$1"
   pinned "${configure[@]}" -S "$ROOT" --preset "$1" --log-level=WARNING >/dev/null
   pinned cmake --build "$ROOT/build/$1" --parallel "$(nproc)"
 }

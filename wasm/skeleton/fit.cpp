@@ -9,8 +9,8 @@
 namespace marrow {
 namespace {
 
-constexpr float kFlatDepth = 1;   // voxels: nothing but surface
-constexpr float kWideGap = 0.1f;  // of the body's size
+constexpr float kSheetShare = 0.7f;  // of the voxels on the outside; a fish or a snake has under half
+constexpr float kWideGap = 0.1f;     // of the body's size
 
 std::string planOf(std::ptrdiff_t legs) {
   if (legs == 0) return "legless";
@@ -38,12 +38,14 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
   }
   fitted.confidence = 0.3f + (solid.mirrored ? 0.2f : 0) + (fitted.plan != "legless" ? 0.15f : 0) +
                       0.2f * paired / (all + 1e-6f);
-  const bool isFlat = std::ranges::max(solid.depth) <= kFlatDepth;
+  const auto outside = std::ranges::count_if(solid.depth, [](float depth) { return depth < 1; });
+  const bool isFlat = fitted.plan == "legless" &&
+                      static_cast<float>(outside) > kSheetShare * static_cast<float>(solid.depth.size());
   const bool isSerpent = all < 0.1f && anatomy.trunk.length() > 8 * meanRadius(solid, anatomy.trunk);
   if (isFlat || (paired == 0 && !isSerpent)) {
     fitted.confidence = 0.15f;
     fitted.warnings.emplace_back(std::string("This may not be a character: ") +
-                                 (isFlat ? "it is flat." : "no pair of limbs was found.") +
+                                 (isFlat ? "it is mostly flat." : "no pair of limbs was found.") +
                                  " Check its joints before you use them.");
   }
   if (solid.widestGap > kWideGap * solid.size) {

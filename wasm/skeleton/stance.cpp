@@ -13,6 +13,7 @@ constexpr float kRiseLegless = 0.15f;
 constexpr float kToesHead = 0.5f;
 constexpr float kHeadFront = 0.1f;
 constexpr float kLyingOnSide = 0.4f;
+constexpr float kOuterHalf = 0.7f;
 constexpr float kLeastSupport = 0.04f;  // a fin gives less
 
 Vec3 modelAxis(const Solid& solid, const Vec3& axis) {
@@ -48,11 +49,14 @@ std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec
   for (const Limb& limb : anatomy.limbs) {
     const float radius = meanRadius(solid, limb.curve);
     const float lift = lowest(limb.curve.points(), up) - floor - radius;
-    const float downward = limb.curve.direction(limb.curve.length(), 0).dot(up);
+    // An insect's leg first rises, so its outer half counts too.
+    const float length = limb.curve.length();
+    const float downward = std::max(limb.curve.direction(length, 0).dot(up),
+                                    kOuterHalf * limb.curve.direction(length, length / 2).dot(up));
     const bool stands = limb.carrier < 0 && limb.twin >= 0 && lift < nearFloor;
     // The volume of a tube, not the limb's own, so that a wide wing or fin counts for little.
-    const float tube = std::numbers::pi_v<float> * radius * radius * limb.curve.length() /
-                       static_cast<float>(solid.voxels.count());
+    const float tube =
+        std::numbers::pi_v<float> * radius * radius * length / static_cast<float>(solid.voxels.count());
     held.push_back(stands ? std::max(0.0f, downward) * std::sqrt(tube) : 0);
   }
   return held;

@@ -126,7 +126,7 @@ std::optional<Plane> findMirrorPlane(const Mesh& mesh) {
   std::optional<Plane> best;
   float toBeat = 0;
   for (Plane plane : candidates) {
-    for (const float tolerance : {8.0f, 4.0f, 2.0f, 1.0f, 1.0f})
+    for (const float tolerance : {16.0f, 16.0f, 8.0f, 8.0f, 4.0f, 4.0f, 2.0f, 1.0f, 1.0f})
       plane = matcher.refine(plane, tolerance * kMatchDistance);
     const float match = matcher.score(plane);
     if (const float score = match * (1 + kPairedBonus * matcher.paired(plane, body));

@@ -188,6 +188,14 @@ TEST_CASE("a ball is rigged, with a warning") {
   CHECK(fitted.confidence < cleanPerson().confidence / 2);
 }
 
+TEST_CASE("a flat panel is rigged, with a warning") {
+  Mesh panel;
+  addBox(panel, Vec3::Zero(), {1, 0.6f, 0.002f});
+  const std::vector<std::string> warnings = fit(panel).warnings;
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].find("flat") != std::string::npos);
+}
+
 TEST_CASE("any triangles give a sound rig") {
   for (uint32_t seed = 0; seed < 8; ++seed) {
     CAPTURE(seed);
