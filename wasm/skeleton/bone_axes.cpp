@@ -1,5 +1,7 @@
 #include "skeleton/bone_axes.h"
 
+#include "skeleton/standard_bones.h"
+
 namespace marrow {
 
 void alignBoneAxes(Skeleton& skeleton, const Vec3& up, const Vec3& front) {
@@ -9,10 +11,7 @@ void alignBoneAxes(Skeleton& skeleton, const Vec3& up, const Vec3& front) {
     Joint& parent = skeleton[joint.parent];
     if (!aimed[joint.parent] && joint.position != parent.position) {
       const Vec3 along = (joint.position - parent.position).stableNormalized();
-      const Vec3 side = along.cross(std::abs(along.dot(front)) < 0.8f ? front : up).normalized();
-      Eigen::Matrix3f axes;
-      axes << side, along, side.cross(along);
-      parent.rotation = Eigen::Quaternionf(axes).normalized();
+      parent.rotation = boneRotation(along, std::abs(along.dot(front)) < 0.8f ? front : up);
       aimed[joint.parent] = true;
     }
     joint.rotation = parent.rotation;

@@ -75,6 +75,9 @@ FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
                                             hasArms(solid, anatomy, stance, spine));
   fitted.up = (frame.axes * stance.up).array().round();
   fitted.front = (frame.axes * stance.front).array().round();
+  const Vec3 up = frame.axes * stance.up;
+  const Vec3 front = frame.axes * stance.front;
+  fitted.stance << up.cross(front), up, front;
   fitted.skeleton = assembleSkeleton(solid, anatomy, stance, spine, fitted.humanoid);
   for (Joint& joint : fitted.skeleton) joint.position = frame.leave(joint.position);
   alignBoneAxes(fitted.skeleton, fitted.up, fitted.front);

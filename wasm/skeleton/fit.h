@@ -14,6 +14,7 @@ struct FitHints {
   std::optional<bool> humanoid;
   std::optional<Vec3> up;
   std::optional<Vec3> front;
+  std::optional<int> fingers;  // on each hand of a standard humanoid, 0 to 5
 };
 
 struct FittedSkeleton {
@@ -22,6 +23,10 @@ struct FittedSkeleton {
   std::string plan;            // biped, quadruped, multiped or legless
   Vec3 up = Vec3::UnitY();     // along a model axis
   Vec3 front = Vec3::UnitZ();  // along another model axis
+  // Columns: the body's left, up and front in model space. They leave the model's axes where it stands askew.
+  Eigen::Matrix3f stance = Eigen::Matrix3f::Identity();
+  // Whether the skeleton has the standard bones' names and axes. Fingers may be absent, and chains added.
+  bool isStandard = false;
   float confidence = 0;        // 0 to 1
   std::vector<std::string> warnings;
 };
