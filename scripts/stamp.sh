@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 {
-  find wasm CMakeLists.txt CMakePresets.json -type f
+  find wasm CMakeLists.txt CMakePresets.json -type f -not -path 'wasm/bindings/python/*'
   find web/core -type f -name 'marrow.*'
 } | LC_ALL=C sort | xargs sha256sum | cat - <(grep -E '^(COMPILERS|LIBRARIES|TINYGLTF)=' scripts/toolchain.sh) |
   sha256sum | cut -d' ' -f1

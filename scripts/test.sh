@@ -26,6 +26,9 @@ build wasm
 step "clang-format and clang-tidy"
 scripts/lint-core.sh
 
+step "Training code: ruff, mypy and pytest"
+scripts/test-models.sh
+
 step "Library and command"
 npx vitest run
 

@@ -39,15 +39,20 @@ install_tinygltf() (
   cp usr/include/tiny_gltf.h "$1"
 )
 
-install_toolchain() {
+# from_conda_forge PREFIX PACKAGE...
+from_conda_forge() {
   local conda
   conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-    fail "The C++ toolchain comes from conda-forge: install micromamba, mamba or conda first."
+    fail "The toolchain comes from conda-forge: install micromamba, mamba or conda first."
+  "$conda" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
+install_toolchain() {
   echo "Installing the C++ toolchain into $TOOLCHAIN (about 4 GB, once)"
   rm -rf "$TOOLCHAIN"
-  "$conda" create -q -y -p "$TOOLCHAIN/compilers" --override-channels -c conda-forge "${COMPILERS[@]}"
-  "$conda" create -q -y -p "$TOOLCHAIN/libraries" --override-channels -c conda-forge "${LIBRARIES[@]}"
-  "$conda" create -q -y -p "$TOOLCHAIN/linters" --override-channels -c conda-forge "${LINTERS[@]}"
+  from_conda_forge "$TOOLCHAIN/compilers" "${COMPILERS[@]}"
+  from_conda_forge "$TOOLCHAIN/libraries" "${LIBRARIES[@]}"
+  from_conda_forge "$TOOLCHAIN/linters" "${LINTERS[@]}"
   install_tinygltf "$TOOLCHAIN/libraries/include"
   touch "$TOOLCHAIN/complete"
 }

@@ -27,7 +27,7 @@ struct FittedSkeleton {
   Eigen::Matrix3f stance = Eigen::Matrix3f::Identity();
   // Whether the skeleton has the standard bones' names and axes. Fingers may be absent, and chains added.
   bool isStandard = false;
-  float confidence = 0;        // 0 to 1
+  float confidence = 0;  // 0 to 1
   std::vector<std::string> warnings;
 };
 

@@ -24,7 +24,8 @@ std::vector<StandardBone> listBones() {
   for (const std::string side : {"Left", "Right"}) {
     const Vec3 outward(side == "Left" ? 1 : -1, 0, 0);
     int hand = chest;
-    for (const char* name : {"Shoulder", "Arm", "ForeArm", "Hand"}) hand = add(side + name, hand, outward, -up);
+    for (const char* name : {"Shoulder", "Arm", "ForeArm", "Hand"})
+      hand = add(side + name, hand, outward, -up);
     for (const std::string_view finger : {"Thumb", "Index", "Middle", "Ring", "Pinky"}) {
       const Vec3 along = finger == "Thumb" ? Vec3(outward + 0.8f * front - 0.4f * up) : outward;
       last = hand;
@@ -51,8 +52,9 @@ const std::vector<StandardBone>& standardBones() {
 int findStandardBone(std::string_view name) {
   if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
   const std::vector<StandardBone>& bones = standardBones();
-  const auto found = std::ranges::find_if(
-      bones, [&](const StandardBone& bone) { return std::string_view(bone.name).substr(kPrefix.size()) == name; });
+  const auto found = std::ranges::find_if(bones, [&](const StandardBone& bone) {
+    return std::string_view(bone.name).substr(kPrefix.size()) == name;
+  });
   return found == bones.end() ? -1 : static_cast<int>(found - bones.begin());
 }
 

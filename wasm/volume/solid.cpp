@@ -10,7 +10,6 @@ namespace marrow {
 namespace {
 
 constexpr size_t kProxyVertices = 16000;
-constexpr float kVoxelBudget = 70000;
 constexpr float kCellBudget = 3e6f;
 constexpr int kCoarsest = 48;  // voxels along the longest side
 constexpr int kFinest = 256;
@@ -28,7 +27,7 @@ Frame frameOn(const Plane& mirror) {
 }
 
 // The finest grid within budget, so a slim body gets more voxels along it than a stout one.
-float chooseResolution(const Mesh& mesh) {
+float chooseResolution(const Mesh& mesh, float budget) {
   const Occupancy coarse = voxelize(Frame{.unit = 1.0f / kCoarsest}.enter(mesh));
   const auto walls = static_cast<float>(std::ranges::count(coarse.cells, Cell::kWall));
   const auto inside = static_cast<float>(std::ranges::count(coarse.cells, Cell::kInside));
@@ -37,7 +36,7 @@ float chooseResolution(const Mesh& mesh) {
   for (; resolution > kCoarsest; resolution -= 8) {
     const float scale = static_cast<float>(resolution) / kCoarsest;
     const float voxels = scale * scale * (scale * (inside + walls / 3) + walls / 2);
-    if (voxels <= kVoxelBudget && scale * scale * scale * box <= kCellBudget) break;
+    if (voxels <= budget && scale * scale * scale * box <= kCellBudget) break;
   }
   return static_cast<float>(resolution);
 }
@@ -74,16 +73,16 @@ Vec3 Solid::exitPoint(Vec3 from, const Vec3& direction) const {
   return from;
 }
 
-Solid buildSolid(const Mesh& mesh) {
+Solid buildSolid(const Mesh& mesh, const SolidDetail& detail) {
   Solid solid;
   Proxy& proxy = solid.proxy = buildProxy(mesh, kProxyVertices);
   fillSmallHoles(proxy.mesh);
   dropRepeatedTriangles(proxy.mesh);
-  if (const std::optional<Plane> mirror = findMirrorPlane(proxy.mesh)) {
+  if (const std::optional<Plane> mirror = detail.seeksMirror ? findMirrorPlane(proxy.mesh) : std::nullopt) {
     solid.mirrored = true;
     moveProxy(proxy, frameOn(*mirror));
   }
-  solid.size = chooseResolution(proxy.mesh);
+  solid.size = chooseResolution(proxy.mesh, detail.voxels);
   moveProxy(proxy, {.unit = 1 / solid.size});
 
   Occupancy occupancy = voxelize(proxy.mesh);

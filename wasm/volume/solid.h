@@ -30,7 +30,12 @@ inline Vec3 reflected(const Vec3& point) {
   return {-point.x(), point.y(), point.z()};
 }
 
+struct SolidDetail {
+  float voxels = 70000;  // about how many
+  bool seeksMirror = true;
+};
+
 // Throws Error NO_SURFACE when the triangles have no area.
-Solid buildSolid(const Mesh& mesh);
+Solid buildSolid(const Mesh& mesh, const SolidDetail& detail = {});
 
 }  // namespace marrow

@@ -1,0 +1,62 @@
+#include "bindings/python/calls.h"
+
+#include <numeric>
+
+namespace marrow::python {
+
+Reply* answer(Tensors (*function)(const Tensors&), const Tensors* request) {
+  try {
+    return new Reply{function(*request), ""};
+  } catch (const std::exception& error) {
+    return new Reply{{}, error.what()};
+  }
+}
+
+std::vector<Vec3> toPoints(const Tensor& tensor) {
+  std::vector<Vec3> points;
+  for (size_t first = 0; first + 2 < tensor.values.size(); first += 3)
+    points.emplace_back(&tensor.values[first]);
+  return points;
+}
+
+Mesh toMesh(const Tensors& request) {
+  Mesh mesh{toPoints(request.at("positions")), {}};
+  for (const Vec3& corners : toPoints(request.at("triangles"))) {
+    const Eigen::Vector3<uint32_t> whole = corners.cast<uint32_t>();
+    mesh.triangles.push_back({whole[0], whole[1], whole[2]});
+  }
+  return mesh;
+}
+
+// NOLINTBEGIN(readability-identifier-naming): C symbols.
+extern "C" {
+
+Reply* marrow_new() {
+  return new Reply;
+}
+
+void marrow_free(Reply* reply) {
+  delete reply;
+}
+
+Tensors* marrow_tensors(Reply* reply) {
+  return &reply->tensors;
+}
+
+const char* marrow_error(const Reply* reply) {
+  return reply->error.c_str();
+}
+
+void marrow_put(Tensors* tensors, const char* name, int rank, const int* shape, const float* values) {
+  const int count = std::accumulate(shape, shape + rank, 1, std::multiplies());
+  (*tensors)[name] = {{shape, shape + rank}, {values, values + count}};
+}
+
+void marrow_each(const Tensors* tensors, void (*visit)(const char*, int, const int*, const float*)) {
+  for (const auto& [name, tensor] : *tensors)
+    visit(name.c_str(), static_cast<int>(tensor.shape.size()), tensor.shape.data(), tensor.values.data());
+}
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace marrow::python
