@@ -10,6 +10,11 @@ const chromiumOnPath = (process.env.PATH ?? '')
 // These only end a hang. Software WebGL on a busy machine can take seconds over a frame.
 const PATIENCE = 120_000;
 
+export const LAUNCH_OPTIONS = {
+  executablePath: process.env.CHROMIUM || chromiumOnPath,
+  args: ['--enable-unsafe-swiftshader', '--disable-quic'],
+};
+
 export default defineConfig({
   testDir: 'tests/site',
   globalSetup: join(import.meta.dirname, 'tests/site/support/build.ts'),
@@ -19,9 +24,6 @@ export default defineConfig({
   expect: { timeout: PATIENCE },
   use: {
     viewport: { width: 1000, height: 640 },
-    launchOptions: {
-      executablePath: process.env.CHROMIUM || chromiumOnPath,
-      args: ['--enable-unsafe-swiftshader', '--disable-quic'],
-    },
+    launchOptions: LAUNCH_OPTIONS,
   },
 });

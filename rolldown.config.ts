@@ -1,8 +1,18 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
 
-const BINARIES = ['web/core/marrow.wasm', import.meta.resolve('draco3dgltf/draco_decoder_gltf.wasm')];
+const MODELS = existsSync('models/shipped')
+  ? readdirSync('models/shipped').filter((file) => file.endsWith('.onnx'))
+  : [];
+const BINARIES = [
+  'web/core/marrow.wasm',
+  ...MODELS.map((file) => `models/shipped/${file}`),
+  import.meta.resolve('draco3dgltf/draco_decoder_gltf.wasm'),
+  import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'),
+  import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
+];
 
 const copyBinaries: Plugin = {
   name: 'copy-binaries',
@@ -12,6 +22,25 @@ const copyBinaries: Plugin = {
       this.emitFile({ type: 'asset', fileName: basename(binary), source });
     }
   },
+};
+
+// The user's bundler finds an asset only in a literal `new URL`, so each model needs its own.
+const listModels: Plugin = {
+  name: 'list-models',
+  resolveId: (id) => (id === 'marrow:models' ? id : null),
+  load(id) {
+    if (id !== 'marrow:models') return null;
+    const entries = MODELS.map(
+      (file) => `'${basename(file, '.onnx')}': new URL('./${file}', import.meta.url)`,
+    );
+    return `export const MODEL_URLS = { ${entries.join(', ')} };`;
+  },
+};
+
+// ONNX Runtime names its own script, which bundling renames. The user's bundler would look for it in vain.
+const forgetRuntimeName: Plugin = {
+  name: 'forget-runtime-name',
+  renderChunk: (code) => code.replaceAll(/"ort\.\w+\.bundle\.min\.mjs", (?=import\.meta\.url)/g, ''),
 };
 
 // Everything lands in one folder, so that scripts find each other and the WASM beside themselves.
@@ -28,6 +57,7 @@ export default defineConfig([
     input: { browser: 'web/browser.ts', 'browser-worker': 'web/browser-worker.ts' },
     platform: 'browser',
     external: 'node:fs', // Draco asks for it only under Node
+    plugins: [listModels, forgetRuntimeName],
     output: { dir: 'dist/lib', chunkFileNames: 'browser-[name].js' },
   },
 ]);

@@ -11,17 +11,23 @@ import { announce, clearMessages, showError, showWarnings } from './ui/messages.
 import { bindPoseControls } from './ui/pose-controls.ts';
 import { createProgress } from './ui/progress.ts';
 import { createReport } from './ui/report.ts';
+import { createRigOptions } from './ui/rig-options.ts';
 import { listSamples } from './ui/sample-list.ts';
 import { bindViewTools } from './ui/view-tools.ts';
 
 let shown: Rigged | undefined;
 let running: AbortController | undefined;
+/** For the character on show, including those of a run in progress. */
+let wanted: Choices = {};
 
 const editor = new Editor();
 const preview = createPreview(editor);
 const download = createDownload();
-const progress = createProgress(() => running?.abort());
-const report = createReport(({ character }, choices) => run(character.name, async () => character, choices));
+const progress = createProgress(() => {
+  running?.abort();
+  settle();
+});
+const panels = [createReport(choose), createRigOptions(choose)];
 
 bindJointList(editor);
 bindPoseControls(editor);
@@ -33,13 +39,19 @@ function rigFiles(title: string, files: Promise<NamedFile[]>): void {
   run(title, async (options) => open(await files, options), {});
 }
 
+function choose(changes: Choices): void {
+  if (!shown) return;
+  const { character } = shown;
+  wanted = { ...wanted, ...changes };
+  run(character.name, async () => character, wanted);
+}
+
 /** Rigs a character in place of any run in progress. The one on show is replaced only on success. */
 async function run(title: string, source: (options: CallOptions) => Promise<Character>, choices: Choices) {
   running?.abort();
   const controller = new AbortController();
   const { signal } = controller;
   running = controller;
-  signal.addEventListener('abort', settle);
   clearMessages('error');
   download.offer(undefined);
   progress.start(title);
@@ -77,5 +89,7 @@ function settle(): void {
   running = undefined;
   progress.end();
   download.offer(shown);
-  if (shown) report.show(shown);
+  if (!shown) return;
+  wanted = shown.choices;
+  for (const panel of panels) panel.show(shown);
 }

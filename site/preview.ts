@@ -23,10 +23,10 @@ export function createPreview(editor: Editor) {
     },
 
     /** Rejects only when aborted, and then the view is unchanged. */
-    async show({ glb, rig }: Rigged, signal: AbortSignal): Promise<void> {
+    async show(rigged: Rigged, signal: AbortSignal): Promise<void> {
       try {
         viewer = await load();
-        await viewer.show(glb, rig, signal);
+        await viewer.show(rigged, signal);
         excuse.hidden = true;
       } catch (error) {
         signal.throwIfAborted();

@@ -1,9 +1,12 @@
 import type { CallOptions, Character, Input, Rig, Rigger, RigOptions } from 'marrow-rig';
 
-/** What the user has said about the model, in place of Marrow's guesses. */
-export interface Choices extends Pick<RigOptions, 'up' | 'front'> {
+/** What the user has said about the model, in place of Marrow's guesses and defaults. */
+export interface Choices extends Omit<RigOptions, keyof CallOptions> {
   keepSkeleton?: boolean;
 }
+
+/** Rigs the character on show again, with these choices changed. */
+export type Choose = (changes: Choices) => void;
 
 export interface Rigged {
   character: Character;
@@ -25,7 +28,8 @@ export async function rigAndExport(
   choices: Choices,
   options: CallOptions,
 ): Promise<Rigged> {
-  const { keepSkeleton, ...axes } = choices;
-  const rig = await (keepSkeleton ? character.skin(options) : character.rig({ ...axes, ...options }));
+  const { keepSkeleton, body, up, front, ...others } = choices;
+  const always = { body, up, front, ...options };
+  const rig = await (keepSkeleton ? character.skin(always) : character.rig({ ...others, ...always }));
   return { character, choices, rig, glb: await character.export(options) };
 }

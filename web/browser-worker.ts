@@ -1,3 +1,5 @@
+import { MODEL_URLS } from 'marrow:models';
+import { startWebGpu } from './networks/webgpu.js';
 import { serveRequests } from './worker/requests.js';
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -12,6 +14,13 @@ const handle = serveRequests({
   reply: (reply, transfer) => postMessage(reply, { transfer }),
   loadCore: (url) => download(url ?? new URL('./marrow.wasm', import.meta.url)),
   loadDraco: (url) => download(url ?? new URL('./draco_decoder_gltf.wasm', import.meta.url)),
+  loadRuntime: (url) => download(url ?? new URL('./ort-wasm-simd-threaded.wasm', import.meta.url)),
+  loadModel: (name, url) => download(url ?? MODEL_URLS[name] ?? `${name}.onnx`),
+  startGpu: (url, acceptsSoftware) =>
+    startWebGpu(
+      () => download(url ?? new URL('./ort-wasm-simd-threaded.asyncify.wasm', import.meta.url)),
+      acceptsSoftware,
+    ),
   readBlob: (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)),
 });
 addEventListener('message', (event) => handle(event.data));

@@ -3,12 +3,14 @@ import { parentPort } from 'node:worker_threads';
 import { openPath } from './files/disk.js';
 import { serveRequests } from './worker/requests.js';
 
-const read = (url: string) => readFile(new URL(url, import.meta.url));
+const read = async (url: string) => readFile(new URL(url, import.meta.url));
 
 const handle = serveRequests({
   reply: (reply, transfer) => parentPort?.postMessage(reply, transfer),
   loadCore: (url) => read(url ?? './marrow.wasm'),
   loadDraco: (url) => read(url ?? './draco_decoder_gltf.wasm'),
+  loadRuntime: (url) => read(url ?? './ort-wasm-simd-threaded.wasm'),
+  loadModel: (name, url) => read(url ?? `./${name}.onnx`),
   openPath,
 });
 parentPort?.on('message', handle);

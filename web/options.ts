@@ -1,7 +1,17 @@
 import { invalidArgument } from './errors.js';
 import type { Axis, RigOptions, Vector } from './types.js';
 
-export const RIG_DEFAULTS = Object.freeze({ body: 'auto', influences: 4, method: 'auto', seed: 0 } as const);
+export const RIG_DEFAULTS = Object.freeze({
+  body: 'auto',
+  influences: 4,
+  method: 'auto',
+  seed: 0,
+  names: 'mixamo',
+  rest: 'keep',
+  fingers: 'auto',
+  upright: false,
+  twist: false,
+} as const);
 
 export const AXES: Readonly<Record<Axis, Vector>> = {
   '+x': [1, 0, 0],
@@ -18,28 +28,43 @@ const CHOICES: Record<string, readonly unknown[]> = {
   front: Object.keys(AXES),
   influences: [4, 8],
   method: ['auto', 'geometric'],
+  names: ['mixamo', 'unreal', 'vrm'],
+  rest: ['keep', 't', 'a'],
+  fingers: ['auto', 0, 1, 2, 3, 4, 5],
+  upright: [true, false],
+  twist: [true, false],
 };
 
+// Metres. Beyond these a height is a slip, and the geometry would leave the range of floats.
+const [MIN_HEIGHT, MAX_HEIGHT] = [1e-6, 1e6];
+
 /** The options that reach the worker. */
-export type Settings = Pick<RigOptions, 'up' | 'front'> & Required<Pick<RigOptions, 'body' | 'influences'>>;
+export type Settings = Pick<RigOptions, 'up' | 'front' | 'height'> &
+  Required<Pick<RigOptions, keyof typeof RIG_DEFAULTS>>;
+
+export function checkChoice(name: string, value: unknown, allowed: readonly unknown[]): void {
+  if (value === undefined || allowed.includes(value)) return;
+  throw invalidArgument(`${name} must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}.`);
+}
 
 /** Checks options and fills in the defaults. `prefix` goes before an option's name in a message. */
 export function resolveOptions(options: RigOptions, prefix = ''): Settings {
-  const { signal, onProgress, seed = RIG_DEFAULTS.seed, ...choices } = options;
-  for (const [name, value] of Object.entries(choices)) {
-    if (value === undefined) continue;
-    const allowed = CHOICES[name];
+  const { signal, onProgress, seed = RIG_DEFAULTS.seed, height, ...choices } = options;
+  const given = Object.entries(choices).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    const allowed = Object.hasOwn(CHOICES, name) && CHOICES[name];
     if (!allowed) throw invalidArgument(`There is no option ${prefix}${name}.`);
-    if (!allowed.includes(value)) {
-      throw invalidArgument(
-        `${prefix}${name} must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}.`,
-      );
-    }
+    checkChoice(prefix + name, value, allowed);
   }
   if (!Number.isSafeInteger(seed) || seed < 0) throw invalidArgument(`${prefix}seed must be a whole number.`);
-  const { body = RIG_DEFAULTS.body, influences = RIG_DEFAULTS.influences, up, front } = choices;
+  const { up, front, upright = height !== undefined } = choices;
   if (up && front && up[1] === front[1]) {
     throw invalidArgument(`${prefix}up and ${prefix}front must lie along different axes.`);
   }
-  return { body, influences, up, front };
+  if (height !== undefined) {
+    if (!(typeof height === 'number' && height >= MIN_HEIGHT && height <= MAX_HEIGHT))
+      throw invalidArgument(`${prefix}height must be a positive number of metres, such as 1.8.`);
+    if (!upright) throw invalidArgument(`${prefix}height needs ${prefix}upright.`);
+  }
+  return { ...RIG_DEFAULTS, ...Object.fromEntries(given), seed, height, upright };
 }

@@ -1,7 +1,7 @@
 /** What passes between a rigger and its worker. */
 import type { ErrorCode } from './errors.js';
 import type { Settings } from './options.js';
-import type { Joint, Report, Rig, Stage } from './types.js';
+import type { AssetUrls, Joint, Report, Rig, RiggerOptions, Stage } from './types.js';
 
 export interface SourceFile {
   path: string;
@@ -23,27 +23,50 @@ export interface Summary {
 
 export type Description = Pick<Report, 'body' | 'plan' | 'up' | 'front' | 'confidence'>;
 
-/** A rig, and whether its skeleton is the file's own. */
-export type Binding = Omit<Rig, 'report'> & { own: boolean };
+export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
+
+/** How the mesh got to a rig's `positions`. Writing needs it for normals, tangents and morph targets. */
+export interface Move extends Weights {
+  pose: Float64Array;
+  placement: number[];
+}
+
+/** All that it takes to pose and export a rig, in any worker. */
+export interface Binding extends Weights, Pick<Rig, 'joints' | 'positions'> {
+  /** Whether the skeleton is the file's own. */
+  own: boolean;
+  move?: Move;
+}
+
+export interface Outcome extends Omit<Rig, keyof Binding> {
+  binding: Binding;
+  description: Description;
+}
 
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
 export interface Operations {
   summary(): Summary;
-  rig(settings: Settings): Rig;
-  skin(settings: Settings): Rig;
-  reweight(joints: Joint[], settings: Settings, description?: Description): Rig;
+  rig(settings: Settings): Promise<Outcome>;
+  skin(settings: Settings): Promise<Outcome>;
+  reweight(
+    joints: Joint[],
+    settings: Settings,
+    description?: Description,
+    positions?: Float32Array,
+  ): Promise<Outcome>;
   /** `turns` holds a quaternion a joint. */
   pose(binding: Binding, turns: number[]): Float32Array;
   export(binding: Binding): Uint8Array<ArrayBuffer>;
 }
 
-export interface BinaryUrls {
-  core?: string;
-  draco?: string;
+export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
+
+export interface WorkerSetup extends Pick<RiggerOptions, 'backend'> {
+  urls: { [Name in keyof AssetUrls]: string };
 }
 
 export type Request =
-  | { kind: 'start'; urls: BinaryUrls }
+  | ({ kind: 'start' } & WorkerSetup)
   | { kind: 'close'; model: number }
   | { kind: 'call'; model: number; source?: Source; operation: keyof Operations; args: unknown[] };
 

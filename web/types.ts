@@ -32,11 +32,25 @@ export interface AssetUrls {
   core?: string | URL;
   /** `draco_decoder_gltf.wasm`, loaded only for files that need it. */
   draco?: string | URL;
+  /** The folder that holds the `.onnx` files. */
+  models?: string | URL;
+  /** `ort-wasm-simd-threaded.wasm`, which runs the networks on WASM. */
+  runtime?: string | URL;
+  /** `ort-wasm-simd-threaded.asyncify.wasm`, which runs them on WebGPU. */
+  gpuRuntime?: string | URL;
 }
 
 export interface RiggerOptions {
   assets?: AssetUrls;
+  /**
+   * Where the networks run. `auto` takes WebGPU on a hardware adapter, and `webgpu` on a software one too.
+   * Both fall back to WASM.
+   */
+  backend?: 'auto' | 'webgpu' | 'wasm';
 }
+
+/** What ran the networks. `geometric` means that none ran. */
+export type Backend = 'webgpu' | 'wasm' | 'geometric';
 
 export type Stage = 'open' | 'solid' | 'skeleton' | 'skin' | 'write';
 
@@ -53,8 +67,9 @@ export interface CallOptions {
 
 export interface SkinOptions extends CallOptions {
   influences?: 4 | 8;
+  /** `geometric` uses no network, and loads none. */
   method?: 'auto' | 'geometric';
-  /** A whole number. The geometric method draws no random numbers, so every seed gives one result. */
+  /** A whole number. No method draws random numbers yet, so every seed gives one result. */
   seed?: number;
 }
 
@@ -62,6 +77,18 @@ export interface RigOptions extends SkinOptions {
   body?: 'auto' | Body;
   up?: Axis;
   front?: Axis;
+  /** Whose names a humanoid's joints get. `unreal` adds a `root` on the floor. */
+  names?: 'mixamo' | 'unreal' | 'vrm';
+  /** Moves a humanoid's mesh into a T-pose or an A-pose, which becomes its bind pose. */
+  rest?: 'keep' | 't' | 'a';
+  /** On each of a humanoid's hands. */
+  fingers?: 'auto' | 0 | 1 | 2 | 3 | 4 | 5;
+  /** Adds twist bones to a humanoid's upper arms, forearms and thighs. */
+  twist?: boolean;
+  /** Stands the model on the origin, Y up, facing +Z. */
+  upright?: boolean;
+  /** Scales it to this many metres tall. Implies `upright`. */
+  height?: number;
 }
 
 export interface Joint {
@@ -79,6 +106,7 @@ export interface Joint {
 export interface Report {
   body: Body;
   plan: string;
+  /** In the input's axes, like `front`, even when the output is `upright`. */
   up: Axis;
   front: Axis;
   /** How many joints the skeleton has, tips included. */
@@ -86,8 +114,15 @@ export interface Report {
   /** 0 to 1. */
   confidence: number;
   warnings: string[];
-  backend: string;
+  backend: Backend;
   seconds: number;
+}
+
+/** `joint` turns about its +Y by `share` of the turn that `source` makes about the same line. */
+export interface Twist {
+  joint: number;
+  source: number;
+  share: number;
 }
 
 export interface Rig {
@@ -97,6 +132,10 @@ export interface Rig {
   skinIndices: Uint16Array;
   /** The matching weights. Each vertex's sum to one. */
   skinWeights: Float32Array;
+  /** Only if `rest` or `upright` moved the mesh: three numbers a vertex, in the space of `joints`. */
+  positions?: Float32Array;
+  /** How to drive the twist bones. `pose` does it. */
+  twists: Twist[];
   report: Report;
 }
 
@@ -117,7 +156,7 @@ export interface Character {
   rig(options?: RigOptions): Promise<Rig>;
   /** Weights for the file's own skeleton. `body`, `up` and `front` only override the report's guesses. */
   skin(options?: RigOptions): Promise<Rig>;
-  /** Weights for an edited skeleton, which replaces the current one. */
+  /** Weights for an edited skeleton, which replaces the current one. A moved mesh stays moved. */
   reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
   /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
   pose(rotations: Readonly<Record<string, Quaternion>>, options?: CallOptions): Promise<Float32Array>;

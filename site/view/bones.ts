@@ -1,4 +1,4 @@
-import type { Joint } from 'marrow-rig';
+import type { Rig } from 'marrow-rig';
 import {
   BackSide,
   type BufferGeometry,
@@ -40,7 +40,7 @@ export class BoneOverlay {
   readonly #balls: InstancedMesh;
   readonly #shafts: InstancedMesh;
 
-  constructor(joints: readonly Joint[], nodes: Object3D[]) {
+  constructor({ joints, twists }: Rig, nodes: Object3D[]) {
     this.#places = new Map(nodes.map((node) => [node, new Vector3()]));
     const places = [...this.#places.values()];
     const segment = (joint: number, end: number) => {
@@ -49,7 +49,11 @@ export class BoneOverlay {
     };
     const tips = tipsOf(joints);
     const balls = joints.flatMap((_, joint) => (tips.has(joint) ? [] : segment(joint, joint)));
-    const shafts = childrenOf(joints).flatMap((ends, joint) => ends.flatMap((end) => segment(joint, end)));
+    // A twist bone lies inside its limb's shaft.
+    const isTwist = (end: number) => twists.some(({ joint }) => joint === end);
+    const shafts = childrenOf(joints).flatMap((ends, joint) =>
+      ends.flatMap((end) => (isTwist(end) ? [] : segment(joint, end))),
+    );
     this.segments = [...balls, ...shafts];
 
     const octahedron = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)], 4);

@@ -6,6 +6,8 @@ const SAMPLED_TRIANGLES = 10_000;
 /** The share of the surface that may lie far out on each side without counting as the body. */
 const STRAY_SHARE = 0.02;
 
+export type Axes = Pick<Report, 'up' | 'front'>;
+
 interface Sample {
   point: Vector3;
   area: number;
@@ -15,11 +17,7 @@ interface Sample {
  * Turns, scales and moves `root` so that the body stands on the origin, Y up, facing +Z, with a longest
  * side of 1. Returns points on the body in that space.
  */
-export function standOnFloor(
-  root: Object3D,
-  meshes: SkinnedMesh[],
-  axes: Pick<Report, 'up' | 'front'>,
-): Vector3[] {
+export function standOnFloor(root: Object3D, meshes: SkinnedMesh[], axes: Axes): Vector3[] {
   const [up, front] = [direction(axes.up), direction(axes.front)];
   root.setRotationFromMatrix(new Matrix4().makeBasis(up.clone().cross(front), up, front).transpose());
   root.updateMatrixWorld();

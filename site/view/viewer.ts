@@ -1,5 +1,5 @@
-import type { Rig } from 'marrow-rig';
 import { type Editor, shadingOf } from '../editor.ts';
+import type { Rigged } from '../rigging.ts';
 import { BoneOverlay } from './bones.ts';
 import { createGizmo } from './gizmo.ts';
 import { createLoader } from './loader.ts';
@@ -43,12 +43,13 @@ export class Viewer {
   }
 
   /** The caller then starts the editor on the rig's joints, which draws them. */
-  async show(glb: Uint8Array<ArrayBuffer>, rig: Rig, signal: AbortSignal): Promise<void> {
-    const model = new Model(await this.#load(glb), rig);
+  async show({ glb, rig, choices }: Rigged, signal: AbortSignal): Promise<void> {
+    const isUpright = choices.upright && !choices.keepSkeleton;
+    const model = new Model(await this.#load(glb), rig, isUpright ? { up: '+y', front: '+z' } : rig.report);
     if (signal.aborted) model.dispose();
     signal.throwIfAborted();
     this.clear();
-    const bones = new BoneOverlay(rig.joints, model.bones);
+    const bones = new BoneOverlay(rig, model.bones);
     this.#shown = { model, bones };
     this.#studio.scene.add(model.root);
     this.#studio.overlay.add(bones.root);

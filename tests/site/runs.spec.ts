@@ -48,10 +48,9 @@ test('a cancel keeps the character, which can still be rigged again', async ({ a
   await expect(page.getByRole('status').filter({ hasText: 'Cancelled' })).toBeAttached();
   await expectOnOffer(app, 'first');
 
-  const up = page.getByLabel('Up', { exact: true });
-  await up.selectOption('-x');
+  await app.segment('Up', '-x').click();
   await expectOnOffer(app, 'first');
-  await expect(up).toHaveValue('-x');
+  await expect(app.segment('Up', '-x')).toBeChecked();
 });
 
 test('a drop during a run replaces it', async ({ app, page }) => {

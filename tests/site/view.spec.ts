@@ -5,12 +5,12 @@ import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts
 
 const isHot: Colour = (red, green, blue) => red > 190 && green > 170 && blue < 140;
 
-test('frames a model alike at any size, place and axis, and past a far speck', async ({ app, page }) => {
+test('frames a model alike at any size, place and axis, and past a far speck', async ({ app }) => {
   async function silhouette(name: string, glb: Uint8Array, up: string, front: string) {
     await app.choose({ [name]: glb });
     await app.expectRigged(name);
     for (const [label, axis] of Object.entries({ Up: up, Front: front })) {
-      await page.getByLabel(label, { exact: true }).selectOption(axis);
+      await app.segment(label, axis).click();
       await app.expectRigged(name);
     }
     return pixelsOf(app.canvas, isRed);

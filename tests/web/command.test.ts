@@ -53,6 +53,18 @@ test('an input is overwritten only when -o names it', () => {
   );
 });
 
+test('--height stands the model up, and skin says that it does not', () => {
+  const folder = scratchFolder({ 'a.obj': figureObj() });
+  const topOf = (file: string) => {
+    const { meshes, accessors } = jsonOf(readFileSync(join(folder, file)));
+    return accessors?.[Number(meshes?.[0]?.primitives[0]?.attributes.POSITION)]?.max?.[1];
+  };
+  expect(marrow(folder, 'rig a.obj -o a.glb --height 3').status).toBe(0);
+  expect(topOf('a.glb')).toBeCloseTo(3);
+  expect(marrow(folder, 'skin a.glb -o b.glb --height 1').stderr).toContain('`upright` was ignored');
+  expect(topOf('b.glb')).toBeCloseTo(3);
+});
+
 test('of two inputs with one stem the second fails, and --skip-existing skips', () => {
   const folder = scratchFolder({
     'a.obj': figureObj(),
@@ -108,7 +120,10 @@ test.each([
   ['rig a.obj -o a.fbx', '.glb'],
   ['rig a.obj -o --json', '-o needs a value'],
   ['rig a.obj --out-dir x --format vrm', '--format'],
-  ['rig a.obj -o a.glb --upright', 'no option --upright'],
+  ['rig a.obj -o a.glb --tall', 'no option --tall'],
+  ['rig a.obj -o a.glb --height 1.8m', '--height must be'],
+  ['rig a.obj -o a.glb --fingers 6', '--fingers must be'],
+  ['rig a.obj -o a.glb --rest y', '--rest must be'],
   ['rig a.obj -o a.glb --method tokens', '--method must be'],
   ['rig a.obj -o a.glb --up +y --front -y', 'different axes'],
   ['rig a.obj -o a.glb --jobs 0', '--jobs'],

@@ -93,7 +93,10 @@ test.each<[unknown, unknown]>([
   [FIGURE, null],
   [FIGURE, { influences: 5 }],
   [FIGURE, { up: '+y', front: '-y' }],
-  [FIGURE, { fingers: 5 }],
+  [FIGURE, { fingers: 6 }],
+  [FIGURE, { toes: 5 }],
+  [FIGURE, { height: 0 }],
+  [FIGURE, { height: 2, upright: false }],
 ])('bad arguments %# get a coded error', (input, options) =>
   failsWith(rigger.rig(input as Input, options as RigOptions), 'INVALID_ARGUMENT'),
 );

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "bindings/body.h"
+#include "bindings/networks.h"
 #include "bindings/values.h"
 #include "io/limits.h"
 #include "io/obj.h"
@@ -10,6 +12,7 @@
 #include "io/stl.h"
 #include "io/surface.h"
 #include "io/write.h"
+#include "motion/twist.h"
 #include "skin/bind.h"
 #include "skin/linear_blend.h"
 
@@ -17,9 +20,11 @@ namespace marrow::js {
 namespace {
 
 // `own` in a request selects the file's own skeleton, and the mesh in that skeleton's bind pose.
+// `positions` selects the mesh as `finish` moved it.
 class Subject {
  public:
-  // Returns `{ value }` or `{ code, message }`. An exception that left WASM would leak its stack.
+  // Returns `{ value }`, `{ question }` or `{ code, message }`. An exception that left WASM would leak its
+  // stack.
   val call(const std::string& stage, const val& request) {
     val outcome = val::object();
     const auto fail = [&](const Error& error) {
@@ -28,6 +33,8 @@ class Subject {
     };
     try {
       outcome.set("value", run(stage, request));
+    } catch (const Question& question) {
+      outcome.set("question", fromQuestion(question));
     } catch (const Error& error) {
       fail(error);
     } catch (const Json::exception& error) {
@@ -42,13 +49,15 @@ class Subject {
  private:
   val run(const std::string& stage, const val& request) {
     if (stage == "open") return open(request);
-    if (stage == "fit") return fromFit(fitSkeleton(solid(isOwn(request)), toHints(request)));
+    if (stage == "fit") return fit(request);
     if (stage == "ownSkeleton") return skeletonWithWarnings(own().skeleton, own().warnings);
     if (stage == "adopt") return adopt(request);
     if (stage == "bind") return bind(request);
+    if (stage == "finish") return finish(request);
+    if (stage == "twists") return fromTwists(toSkeleton(request["joints"]));
     if (stage == "pose") return pose(request);
     if (stage == "write") return write(request);
-    if (stage == "solid") solid(isOwn(request));
+    if (stage == "solid") bodyOf(request).solid();
     return val::undefined();
   }
 
@@ -88,18 +97,37 @@ class Subject {
     return *own_;
   }
 
-  const Mesh& mesh(bool forOwn) {
-    if (!forOwn) return asset_.mesh;
-    const std::optional<Mesh>& posed = own().mesh;
-    return posed ? *posed : asset_.mesh;
+  Body& bodyOf(const val& request) {
+    if (!request["positions"].isUndefined()) return movedTo(toPositions(request["positions"]));
+    if (!isOwn(request)) return shown_;
+    const std::optional<Mesh>& inBindPose = own().mesh;
+    if (!inBindPose) return shown_;
+    if (!bound_) bound_.emplace(*inBindPose);
+    return *bound_;
   }
 
-  const Solid& solid(bool forOwn) {
-    const Mesh& source = mesh(forOwn);
-    std::optional<Solid>& built = &source == &asset_.mesh ? solid_ : ownSolid_;
-    if (!built) built = buildSolid(source);
-    return *built;
+  Body& movedTo(std::vector<Vec3> positions) {
+    checkUnchanged(positions.size());
+    if (!moved_ || positions != movedMesh_.positions) {
+      movedMesh_ = {std::move(positions), asset_.mesh.triangles};
+      moved_.emplace(movedMesh_);
+    }
+    return *moved_;
   }
+
+  // A model given by its path is read again after a cancelled call.
+  void checkUnchanged(size_t vertexCount) const {
+    if (vertexCount != asset_.mesh.positions.size())
+      throw Error("INVALID_FILE", "It has changed since it was rigged. Open it again.");
+  }
+
+  [[nodiscard]] Weights weightsOf(const val& request) const {
+    Weights weights = toWeights(request);
+    checkUnchanged(weights.amounts.size() / weights.influences);
+    return weights;
+  }
+
+  val fit(const val& request) { return fromFit(fitSkeleton(bodyOf(request).solid(), toHints(request))); }
 
   // Readies a skeleton to replace the file's own.
   [[nodiscard]] val adopt(const val& request) const {
@@ -110,42 +138,56 @@ class Subject {
     return skeletonWithWarnings(skeleton, old.warnings);
   }
 
+  // The skin stage knows nothing of twist bones.
   val bind(const val& request) {
-    const bool forOwn = isOwn(request);
-    Weights weights =
-        bindSkin(mesh(forOwn), solid(forOwn), toSkeleton(request["joints"]), request["influences"].as<int>());
-    if (forOwn) pinProps(asset_, own(), weights);
+    Body& body = bodyOf(request);
+    const Skeleton skeleton = toSkeleton(request["joints"]);
+    std::vector<uint16_t> kept;
+    const Skeleton plain = withoutTwists(skeleton, kept);
+    Weights weights = bindSkin(body.mesh(), body.solid(), plain, request["influences"].as<int>());
+    for (uint16_t& joint : weights.joints) joint = kept[joint];
+    shareWithTwists(skeleton, body.mesh().positions, weights);
+    if (isOwn(request)) pinProps(asset_, own(), weights);
     return fromWeights(weights);
   }
 
-  // A model given by its path is read again after a cancelled call.
-  [[nodiscard]] Weights weightsOf(const val& request) const {
-    Weights weights = toWeights(request);
-    if (weights.amounts.size() != asset_.mesh.positions.size() * weights.influences) {
-      throw Error("INVALID_FILE", "It has changed since it was rigged. Open it again.");
+  val finish(const val& request) {
+    const FinishedRig rig =
+        finishRig(asset_.mesh, shown_.solid(), toFit(request), weightsOf(request), toFinishOptions(request));
+    val result = fromWeights(rig.weights);
+    result.set("joints", fromSkeleton(rig.skeleton));
+    if (rig.move) {
+      result.set("move", fromMove(*rig.move));
+      result.set("positions", fromPositions(rig.positions));
     }
-    return weights;
+    return result;
   }
 
   val pose(const val& request) {
     const std::vector<float> xyzw = toVector<float>(request["turns"]);
     std::vector<Eigen::Quaternionf> turns;
     for (size_t i = 0; i < xyzw.size(); i += 4) turns.emplace_back(&xyzw[i]);
-    const std::vector<Vec3> posed = blendPositions(mesh(isOwn(request)).positions, weightsOf(request),
-                                                   poseSkeleton(toSkeleton(request["joints"]), turns));
-    return copyOf<float>({posed.front().data(), 3 * posed.size()});
+    const Skeleton skeleton = toSkeleton(request["joints"]);
+    driveTwists(skeleton, turns);
+    return fromPositions(
+        blendPositions(bodyOf(request).mesh().positions, weightsOf(request), poseSkeleton(skeleton, turns)));
   }
 
   val write(const val& request) {
+    std::optional<Move> move;
+    if (!request["move"].isUndefined()) move = toMove(request["move"]);
     Document rigged = isOwn(request) ? withNewWeights(asset_, own(), weightsOf(request))
-                                     : withNewRig(asset_, toSkeleton(request["joints"]), weightsOf(request));
+                                     : withNewRig(asset_, toSkeleton(request["joints"]), weightsOf(request),
+                                                  move ? &*move : nullptr);
     return fromGlb(packGlb(std::move(rigged)), request["pictures"]);
   }
 
   Asset asset_;
   std::optional<OwnSkin> own_;
-  std::optional<Solid> solid_;
-  std::optional<Solid> ownSolid_;
+  Mesh movedMesh_;
+  Body shown_{asset_.mesh};
+  std::optional<Body> bound_;  // in its own skeleton's bind pose
+  std::optional<Body> moved_;
 };
 
 }  // namespace

@@ -1,11 +1,9 @@
 #include "bindings/values.h"
 
+#include "motion/twist.h"
+
 namespace marrow::js {
 namespace {
-
-std::vector<val> itemsOf(const val& array) {
-  return emscripten::vecFromJSArray<val>(array);
-}
 
 std::optional<Picture> toPicture(const val& picture) {
   if (picture.isUndefined()) return std::nullopt;
@@ -19,11 +17,32 @@ std::optional<Vec3> toDirection(const val& vector) {
 }
 
 template <class Vector>
+std::vector<Vector> toRows(const val& numbers) {
+  const auto flat = toVector<typename Vector::Scalar>(numbers);
+  std::vector<Vector> rows;
+  rows.reserve(flat.size() / Vector::SizeAtCompileTime);
+  for (size_t at = 0; at < flat.size(); at += Vector::SizeAtCompileTime) rows.emplace_back(&flat[at]);
+  return rows;
+}
+
+template <class Vector>
+val fromRows(std::span<const Vector> rows) {
+  using Scalar = Vector::Scalar;
+  return copyOf<Scalar>(
+      {reinterpret_cast<const Scalar*>(rows.data()), rows.size() * Vector::SizeAtCompileTime});
+}
+
+template <class Vector>
 val fromVector(const Vector& vector) {
-  return val::global("Array").call<val>("from", viewOf<float>({vector.data(), Vector::SizeAtCompileTime}));
+  return val::global("Array").call<val>(
+      "from", viewOf<typename Vector::Scalar>({vector.data(), Vector::SizeAtCompileTime}));
 }
 
 }  // namespace
+
+std::vector<val> itemsOf(const val& array) {
+  return emscripten::vecFromJSArray<val>(array);
+}
 
 std::string_view asText(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -47,6 +66,7 @@ FitHints toHints(const val& hints) {
   if (!hints["humanoid"].isUndefined()) result.humanoid = hints["humanoid"].as<bool>();
   result.up = toDirection(hints["up"]);
   result.front = toDirection(hints["front"]);
+  if (!hints["fingers"].isUndefined()) result.fingers = hints["fingers"].as<int>();
   return result;
 }
 
@@ -64,6 +84,37 @@ Skeleton toSkeleton(const val& joints) {
 Weights toWeights(const val& rig) {
   return {rig["influences"].as<int>(), toVector<uint16_t>(rig["skinIndices"]),
           toVector<float>(rig["skinWeights"])};
+}
+
+FittedSkeleton toFit(const val& fit) {
+  FittedSkeleton result;
+  result.skeleton = toSkeleton(fit["joints"]);
+  result.humanoid = fit["humanoid"].isTrue();
+  result.stance = Eigen::Matrix3f(toVector<float>(fit["stance"]).data());
+  result.isStandard = fit["isStandard"].isTrue();
+  return result;
+}
+
+FinishOptions toFinishOptions(const val& options) {
+  const auto is = [&](const char* key, const char* value) { return options[key].as<std::string>() == value; };
+  FinishOptions result;
+  if (is("names", "unreal")) result.names = NameStyle::Unreal;
+  if (is("names", "vrm")) result.names = NameStyle::Vrm;
+  if (is("rest", "t")) result.rest = Rest::T;
+  if (is("rest", "a")) result.rest = Rest::A;
+  result.upright = options["upright"].isTrue();
+  if (!options["height"].isUndefined()) result.height = options["height"].as<float>();
+  result.twist = options["twist"].isTrue();
+  return result;
+}
+
+std::vector<Vec3> toPositions(const val& xyz) {
+  return toRows<Vec3>(xyz);
+}
+
+Move toMove(const val& move) {
+  return {toRows<DualQuaternion>(move["pose"]), toWeights(move),
+          Eigen::Affine3d(Eigen::Matrix4d(toVector<double>(move["placement"]).data()))};
 }
 
 val fromSkeleton(const Skeleton& skeleton) {
@@ -95,9 +146,34 @@ val fromFit(const FittedSkeleton& fit) {
   result.set("plan", fit.plan);
   result.set("up", fromVector(fit.up));
   result.set("front", fromVector(fit.front));
+  result.set("stance", fromVector(fit.stance));
+  result.set("isStandard", fit.isStandard);
   result.set("confidence", fit.confidence);
   result.set("warnings", fromStrings(fit.warnings));
   return result;
+}
+
+val fromPositions(std::span<const Vec3> positions) {
+  return fromRows(positions);
+}
+
+val fromMove(const Move& move) {
+  val result = fromWeights(move.weights);
+  result.set("pose", fromRows<DualQuaternion>(move.pose));
+  result.set("placement", fromVector(move.placement.matrix()));
+  return result;
+}
+
+val fromTwists(const Skeleton& skeleton) {
+  val twists = val::array();
+  for (const Twist& twist : findTwists(skeleton)) {
+    val item = val::object();
+    item.set("joint", twist.joint);
+    item.set("source", twist.source);
+    item.set("share", twist.share);
+    twists.call<void>("push", item);
+  }
+  return twists;
 }
 
 val fromStrings(const std::vector<std::string>& strings) {

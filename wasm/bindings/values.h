@@ -8,8 +8,7 @@
 
 #include "io/glb.h"
 #include "io/gltf.h"
-#include "skeleton/fit.h"
-#include "skin/weights.h"
+#include "motion/finish.h"
 
 // Copies between JavaScript's plain data, typed in web/worker/core.ts, and the core's values.
 namespace marrow::js {
@@ -32,15 +31,23 @@ val copyOf(std::span<const T> values) {
   return viewOf(values).template call<val>("slice");
 }
 
+std::vector<val> itemsOf(const val& array);
 std::string_view asText(const Bytes& bytes);
 GltfParts toGltfParts(const val& parts);
 FitHints toHints(const val& hints);
 Skeleton toSkeleton(const val& joints);
 Weights toWeights(const val& rig);
+FittedSkeleton toFit(const val& fit);
+FinishOptions toFinishOptions(const val& options);
+std::vector<Vec3> toPositions(const val& xyz);
+Move toMove(const val& move);
 
 val fromSkeleton(const Skeleton& skeleton);
 val fromWeights(const Weights& weights);
 val fromFit(const FittedSkeleton& fit);
+val fromPositions(std::span<const Vec3> positions);
+val fromMove(const Move& move);
+val fromTwists(const Skeleton& skeleton);
 val fromStrings(const std::vector<std::string>& strings);
 
 // Joins the pieces in JavaScript's memory. `pictures` holds their bytes by id.

@@ -128,12 +128,12 @@ void reverseWinding(Document& out, const Model& model, const tinygltf::Primitive
 }  // namespace
 
 Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
-              std::span<const Transform> worlds, const Weights& weights) {
+              std::span<const Transform> worlds, const Weights& weights, const Move* move) {
   Json mesh = asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh);
   // A primitive without vertices draws nothing and can have no weights, so it does not return.
   std::map<int, Json> baked;
   for (const VertexSet& set : placement.sets) {
-    const Placer placer(asset, placement, set, worlds);
+    const Placer placer(asset, placement, set, worlds, move);
     Json shared = mesh["primitives"][set.primitives[0]];
     if (!placer.movesNothing())
       moveVertices(out, asset.model, asset.primitive(placement, set.primitives[0]), placer, set.count,

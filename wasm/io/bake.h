@@ -3,13 +3,13 @@
 #include <span>
 
 #include "io/open.h"
-#include "skin/weights.h"
+#include "motion/move.h"
 
 namespace marrow {
 
 // The JSON of a placement's mesh, ready for a skinned node. Such a node's transform is ignored, so the
-// vertices are moved to where `worlds` puts them; those already there keep their accessors.
+// vertices are moved to where `worlds` and then any move put them; those already there keep their accessors.
 Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
-              std::span<const Transform> worlds, const Weights& weights);
+              std::span<const Transform> worlds, const Weights& weights, const Move* move);
 
 }  // namespace marrow

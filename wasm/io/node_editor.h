@@ -30,6 +30,7 @@ class NodeEditor {
 
   Json& operator[](int node) { return json_.at("nodes").at(node); }
   [[nodiscard]] bool hasChildren(int node) const { return childCounts_[node] > 0; }
+  [[nodiscard]] bool isRoot(int node) const { return parents_[node] == -1; }
   [[nodiscard]] int rootOf(int node) const;
 
   // A root appears in the scenes that its original did, and those added with show().

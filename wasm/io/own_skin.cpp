@@ -8,12 +8,15 @@
 #include "io/limits.h"
 #include "io/placer.h"
 #include "io/text.h"
+#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
 
-// `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, but not `Tendril` or `bend`.
+// `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, and Mixamo's `LeftHandIndex4`, but not `Tendril` or
+// `bend`.
 bool namesATip(const std::string& name) {
+  if (const int bone = findStandardBone(name); bone >= 0) return standardBones()[bone].isTip;
   const auto is = [&](size_t i, int (*test)(int)) {
     return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
   };

@@ -8,7 +8,8 @@
 namespace marrow {
 
 Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& set,
-               std::span<const Transform> worlds) {
+               std::span<const Transform> worlds, const Move* move)
+    : move_(move), first_(set.first) {
   const auto& node = asset.model.nodes[placement.node];
   const auto& primitive = asset.primitive(placement, set.primitives[0]);
   if (!isSkinned(node, primitive)) {
@@ -44,8 +45,12 @@ void Placer::readInfluences(const Model& model, const tinygltf::Primitive& primi
   }
 }
 
-// Weights are being replaced, so faulty ones are passed over rather than refused.
 Transform Placer::at(size_t vertex) const {
+  return move_ == nullptr ? shownAt(vertex) : move_->at(first_ + vertex) * shownAt(vertex);
+}
+
+// Weights are being replaced, so faulty ones are passed over rather than refused.
+Transform Placer::shownAt(size_t vertex) const {
   Transform blend = Transform::Identity();
   blend.affine().setZero();
   double total = 0;
@@ -63,7 +68,7 @@ Transform Placer::at(size_t vertex) const {
 }
 
 bool Placer::movesNothing() const {
-  return influences_.empty() && transforms_[0].matrix().isIdentity(1e-12);
+  return move_ == nullptr && influences_.empty() && transforms_[0].matrix().isIdentity(1e-12);
 }
 
 bool isSkinned(const tinygltf::Node& node, const tinygltf::Primitive& primitive) {

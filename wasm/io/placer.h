@@ -4,15 +4,16 @@
 #include <vector>
 
 #include "io/open.h"
+#include "motion/move.h"
 
 namespace marrow {
 
 // Where a viewer puts each vertex of a set: by its skin if it has one, else by its node.
 class Placer {
  public:
-  // `worlds` has a transform for each node.
+  // `worlds` has a transform for each node. A move takes the vertices on from there.
   Placer(const Asset& asset, const Placement& placement, const VertexSet& set,
-         std::span<const Transform> worlds);
+         std::span<const Transform> worlds, const Move* move = nullptr);
 
   [[nodiscard]] Transform at(size_t vertex) const;
   [[nodiscard]] bool mirrors() const { return transforms_[0].linear().determinant() < 0; }
@@ -24,8 +25,11 @@ class Placer {
     std::vector<float> weights;
   };
 
+  [[nodiscard]] Transform shownAt(size_t vertex) const;
   void readInfluences(const Model& model, const tinygltf::Primitive& primitive, size_t count);
 
+  const Move* move_;
+  size_t first_;                        // of the set, in the asset's mesh
   std::vector<Transform> transforms_;   // one for all vertices, or one a joint
   std::vector<Influences> influences_;  // four a vertex in each
 };

@@ -18,7 +18,8 @@ constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
 // Patches a copy of the source's JSON, so that all it does not know survives. The rig is skin 0.
 class Writer {
  public:
-  explicit Writer(const Asset& asset) : asset_(asset), out_(asset.document), nodes_(out_.json, asset.tree) {}
+  explicit Writer(const Asset& asset, const Move* move = nullptr)
+      : asset_(asset), move_(move), out_(asset.document), nodes_(out_.json, asset.tree) {}
 
   void dropOldRig(const OldRig& old) {
     dropRigData(out_, old);
@@ -82,6 +83,7 @@ class Writer {
       end = begin;
     }
     redirectMorphs(heirs);
+    if (isPlaced()) carryScenery();
     const auto isInstanced = [](const Json& node) {
       return member(node, "extensions").contains(kInstancing);
     };
@@ -92,6 +94,27 @@ class Writer {
 
  private:
   Json& skin() { return out_.json["skins"][0]; }
+
+  [[nodiscard]] bool isPlaced() const {
+    return move_ != nullptr && !move_->placement.matrix().isIdentity(1e-12);
+  }
+
+  // Cameras, lights and markers go where the model goes. A new parent leaves their own clips valid.
+  void carryScenery() {
+    std::map<std::vector<int>, int> carriers;  // by the scenes that show them
+    for (const int node : asset_.tree.order) {
+      if (!asset_.tree.shown[node] || !nodes_.isRoot(node) || nodes_[node].contains("skin")) continue;
+      const auto [carrier, isNew] = carriers.try_emplace(asset_.tree.scenes[node]);
+      if (isNew) {
+        Json added;
+        added["name"] = NodeNames(out_.json, {}).claim("Upright", "_root");
+        setTransform(added, move_->placement);
+        carrier->second = nodes_.add(std::move(added));
+        nodes_.show(carrier->second, carrier->first);
+      }
+      nodes_.move(node, carrier->second);
+    }
+  }
 
   void bindAt(std::span<const Transform> worlds) {
     std::vector<Transform> inverseBinds;
@@ -135,7 +158,7 @@ class Writer {
     for (const Placement& placement : asset_.placements) {
       int mesh = asset_.model.nodes[placement.node].mesh;
       if (!taken.insert(mesh).second) mesh = append(out_.json, "meshes", nullptr);
-      Json baked = bakeMesh(out_, asset_, placement, worlds, weights);
+      Json baked = bakeMesh(out_, asset_, placement, worlds, weights, move_);
       out_.json["meshes"][mesh] = std::move(baked);
       meshes.push_back(mesh);
     }
@@ -164,8 +187,8 @@ class Writer {
   std::vector<int> bindNode(int node, std::span<const int> meshes, bool anchored, NodeNames& names) {
     const tinygltf::Node& source = asset_.model.nodes[node];
     const bool inPlace =
-        (keepsSkeleton_ && source.skin >= 0) ||
-        (!anchored && asset_.tree.parents[node] < 0 && asset_.tree.locals[node].matrix().isIdentity(0));
+        (keepsSkeleton_ && source.skin >= 0) || (!anchored && !isPlaced() && asset_.tree.parents[node] < 0 &&
+                                                 asset_.tree.locals[node].matrix().isIdentity(0));
     const bool leaves = !inPlace && !anchored && !nodes_.hasChildren(node);
     if (leaves) {
       nodes_.move(node, -1);
@@ -206,6 +229,7 @@ class Writer {
   }
 
   const Asset& asset_;
+  const Move* move_;
   Document out_;
   NodeEditor nodes_;
   std::vector<int> joints_;
@@ -219,10 +243,10 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) 
   for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
 }
 
-Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights) {
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights, const Move* move) {
   const OldRig old = findOldRig(asset);
   makeNamesUnique(asset, old, skeleton);
-  Writer writer(asset);
+  Writer writer(asset, move);
   writer.dropOldRig(old);
   writer.addSkeleton(skeleton);
   return std::move(writer).bindMeshes(asset.tree.worlds, weights);

@@ -3,6 +3,7 @@
 #include "io/old_rig.h"
 #include "io/open.h"
 #include "io/own_skin.h"
+#include "motion/move.h"
 #include "skeleton/skeleton.h"
 #include "skin/weights.h"
 
@@ -12,7 +13,9 @@ namespace marrow {
 void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
 
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
-Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights);
+// With a move, the skeleton is that of the moved mesh.
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,
+                    const Move* move = nullptr);
 
 // The asset with every mesh bound to its own skeleton. The weights index `own.skeleton`.
 Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights);

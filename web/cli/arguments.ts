@@ -33,6 +33,12 @@ const BATCH_FLAGS = {
   up: TEXT,
   front: TEXT,
   influences: TEXT,
+  names: TEXT,
+  rest: TEXT,
+  fingers: TEXT,
+  twist: SWITCH,
+  upright: SWITCH,
+  height: TEXT,
   method: TEXT,
   seed: TEXT,
   jobs: TEXT,
@@ -95,15 +101,24 @@ function destinationOf(
 /** `Z` means `+z`. */
 const axisOf = (text?: string) => text?.toLowerCase().replace(/^[xyz]$/, '+$&');
 
+/** Text that is no number stays text, for the message that refuses it. */
+const numberOf = (text?: string) => (text?.trim() && !Number.isNaN(Number(text)) ? Number(text) : text);
+
 function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
   if (files.length === 0) throw invalidArgument(`marrow ${verb} needs at least one file.`);
-  const { body, method, influences } = flags;
+  const { body, method } = flags;
   const options = {
     body,
     method,
     up: axisOf(flags.up),
     front: axisOf(flags.front),
-    influences: influences && (Number(influences) || influences),
+    influences: numberOf(flags.influences),
+    names: flags.names?.toLowerCase(),
+    rest: flags.rest?.toLowerCase(),
+    fingers: numberOf(flags.fingers),
+    twist: 'twist' in flags,
+    upright: 'upright' in flags || undefined,
+    height: numberOf(flags.height),
     seed: wholeNumber(flags, 'seed', 0),
   } as RigOptions;
   resolveOptions(options, '--');

@@ -17,11 +17,21 @@ Options of rig and skin:
   --up AXIS             +x, -x, +y, -y, +z or -z. Guessed by default.
   --front AXIS          The way the model faces. Guessed by default.
   --influences N        Joints a vertex: 4 (default) or 8.
-  --method METHOD       auto (default) or geometric.
-  --seed N              Seed for methods that sample. The geometric one does not.
+  --method METHOD       auto (default), or geometric, which uses no network.
+  --seed N              Seed for methods that sample. None does yet.
   --jobs N              Files at a time. Default: one a core, at most 4.
   --skip-existing       Leave a FILE alone if its output exists.
   --json                Print one line of JSON a file.
+
+Options of rig:
+  --upright             Stand the model on the origin, Y up, facing +Z. Without it the model stays put.
+  --height M            Scale it to M metres tall. Implies --upright.
+
+Options of rig, for humanoids:
+  --names STYLE         mixamo (default), unreal or vrm.
+  --rest POSE           keep (default), or t or a to move the mesh into that pose.
+  --fingers N           auto (default), or 0 to 5 on each hand.
+  --twist               Add twist bones to the upper arms, forearms and thighs.
 
 Options of serve:
   --port N              Default: ${DEFAULT_PORT}, or a free port if that is taken. 0 picks a free one.
@@ -32,6 +42,7 @@ Options of serve:
 
 Examples:
   marrow rig hero.obj -o hero.glb
+  marrow rig hero.obj -o hero.glb --rest t --height 1.8 --names unreal
   marrow rig scans/*.ply --out-dir rigged --up +z --json
 
 Exit status: 0 when every file succeeds, 1 when one fails, 2 for a wrong call.

@@ -1,7 +1,7 @@
 import { RigError } from '../errors.js';
 import { resolveOptions, type Settings } from '../options.js';
-import type { Binding, Description, Operations, Source, Summary } from '../protocol.js';
-import type { Character, Rig, Stage } from '../types.js';
+import type { Binding, Operations, Outcome, Source, Summary } from '../protocol.js';
+import type { Character, Joint, Rig, Stage } from '../types.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import { copyJoints, copyRotations, turnsOf } from './joints.js';
 import { Task } from './task.js';
@@ -10,10 +10,15 @@ export const RIG_STAGES: readonly Stage[] = ['solid', 'skeleton', 'skin'];
 
 let modelCount = 0;
 
+/** A copy, because the caller may edit it. */
+function toRig({ binding: { own, move, positions, ...plain }, description, ...rest }: Outcome): Rig {
+  return structuredClone({ ...plain, ...(positions && { positions }), ...rest });
+}
+
 /** A model in a worker. Its latest rig stays on this side, where ending the worker cannot lose it. */
 export class RemoteModel {
   #model?: Model;
-  #latest?: { binding: Binding; description: Description };
+  #latest?: Pick<Outcome, 'binding' | 'description'>;
 
   constructor(
     private readonly connection: Connection,
@@ -35,36 +40,50 @@ export class RemoteModel {
     });
   }
 
-  bind(task: Task, operation: 'rig' | 'skin', settings: Settings): Promise<Rig> {
-    return this.call(task, {
-      operation,
-      args: () => [settings],
-      onDone: (rig) => this.remember(rig, operation === 'skin'),
+  async bind(task: Task, operation: 'rig' | 'skin', settings: Settings): Promise<Rig> {
+    return toRig(
+      await this.call(task, {
+        operation,
+        args: () => [settings],
+        onDone: (outcome) => this.#remember(outcome),
+      }),
+    );
+  }
+
+  /** The mesh stays where the latest rig left it, and `influences` as it was unless given. */
+  async reweight(
+    task: Task,
+    joints: Joint[],
+    settings: Settings,
+    influences?: Rig['influences'],
+  ): Promise<Rig> {
+    const outcome = await this.call(task, {
+      operation: 'reweight',
+      args: () => {
+        const { binding, description } = this.#latest ?? {};
+        influences ??= binding?.influences ?? settings.influences;
+        return [joints, { ...settings, influences }, description, binding?.positions];
+      },
+      onDone: (outcome) => {
+        const { move, positions } = this.#latest?.binding ?? {};
+        this.#remember(Object.assign(outcome, { binding: { ...outcome.binding, move, positions } }));
+      },
     });
+    return toRig(outcome);
   }
 
   export(task: Task): Promise<Uint8Array<ArrayBuffer>> {
     return this.call(task, { operation: 'export', args: () => [this.binding] });
   }
 
-  /** Keeps a copy, because the caller may edit the rig. */
-  remember(rig: Rig, own: boolean): void {
-    const { report, ...binding } = structuredClone(rig);
-    this.#latest = { binding: { ...binding, own }, description: report };
+  #remember({ binding, description }: Outcome): void {
+    this.#latest = { binding, description };
   }
 
   get binding(): Binding {
     if (!this.#latest)
       throw new RigError('NO_RIG', 'The character has no rig yet. Call rig() or skin() first.');
     return this.#latest.binding;
-  }
-
-  get description(): Description | undefined {
-    return this.#latest?.description;
-  }
-
-  get influences(): Rig['influences'] | undefined {
-    return this.#latest?.binding.influences;
   }
 
   dispose(): void {
@@ -86,18 +105,8 @@ export function toCharacter(model: RemoteModel, summary: Summary): Character {
     },
     async reweight(joints, options = {}) {
       const task = new Task(['skin'], options);
-      const [skeleton, settings] = [copyJoints(joints), resolveOptions(options)];
-      const { influences } = options;
       return task.finish(
-        model.call(task, {
-          operation: 'reweight',
-          args: () => [
-            skeleton,
-            { ...settings, influences: influences ?? model.influences ?? settings.influences },
-            model.description,
-          ],
-          onDone: (rig) => model.remember(rig, false),
-        }),
+        model.reweight(task, copyJoints(joints), resolveOptions(options), options.influences),
       );
     },
     async pose(rotations, options = {}) {

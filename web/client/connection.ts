@@ -1,6 +1,6 @@
 import { crashed, messageOf, RigError } from '../errors.js';
-import type { Operations, Reply, Source } from '../protocol.js';
-import type { AssetUrls, Stage } from '../types.js';
+import type { Operations, Reply, ResultOf, Source, WorkerSetup } from '../protocol.js';
+import type { Stage } from '../types.js';
 import type { Platform, WorkerHandle } from './platform.js';
 
 export interface Model {
@@ -14,7 +14,7 @@ export interface Call<Name extends keyof Operations = keyof Operations> {
   /** Asked for when the call's turn comes, so that it sees what earlier calls did. */
   args(): Parameters<Operations[Name]>;
   /** Runs before the next call starts. */
-  onDone?(value: ReturnType<Operations[Name]>): void;
+  onDone?(value: ResultOf<Name>): void;
   onStage(stage: Stage): void;
   signal?: AbortSignal;
 }
@@ -42,15 +42,15 @@ export class Connection {
 
   constructor(
     private readonly platform: Platform,
-    private readonly urls: { [Name in keyof AssetUrls]: string },
+    private readonly setup: WorkerSetup,
   ) {}
 
-  call<Name extends keyof Operations>(call: Call<Name>): Promise<ReturnType<Operations[Name]>> {
+  call<Name extends keyof Operations>(call: Call<Name>): Promise<ResultOf<Name>> {
     if (this.#disposed) return Promise.reject(disposed('rigger'));
     if (call.signal?.aborted) return Promise.reject(cancelled());
     const abort = () => this.#drop((pending) => pending.call === call, cancelled());
     call.signal?.addEventListener('abort', abort);
-    return new Promise<ReturnType<Operations[Name]>>((resolve, reject) => {
+    return new Promise<ResultOf<Name>>((resolve, reject) => {
       this.#waiting.push({ call, resolve, reject });
       this.#next();
     }).finally(() => call.signal?.removeEventListener('abort', abort));
@@ -105,7 +105,7 @@ export class Connection {
   }
 
   #startWorker(): WorkerHandle {
-    const worker = this.platform.spawn(this.urls.worker, {
+    const worker = this.platform.spawn(this.setup.urls.worker, {
       onReply: (reply) => worker === this.#worker && this.#receive(reply),
       onCrash: (cause) => {
         if (worker !== this.#worker) return;
@@ -114,7 +114,7 @@ export class Connection {
         this.#drop((pending) => pending === this.#running, error);
       },
     });
-    worker.post({ kind: 'start', urls: this.urls });
+    worker.post({ kind: 'start', ...this.setup });
     return worker;
   }
 

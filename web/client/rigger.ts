@@ -1,4 +1,4 @@
-import { resolveOptions } from '../options.js';
+import { checkChoice, resolveOptions } from '../options.js';
 import type { Input, Rigger, RiggerOptions, RigOptions } from '../types.js';
 import { RemoteModel, RIG_STAGES, toCharacter } from './character.js';
 import { Connection } from './connection.js';
@@ -7,11 +7,13 @@ import { toSource } from './source.js';
 import { Task } from './task.js';
 
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
+  const { backend } = options ?? {};
+  checkChoice('backend', backend, ['auto', 'webgpu', 'wasm']);
   const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
     name,
     url && platform.resolveUrl(url),
   ]);
-  const connection = new Connection(platform, Object.fromEntries(urls));
+  const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend });
 
   async function fileToFile(operation: 'rig' | 'skin', input: Input, options: RigOptions = {}) {
     const started = performance.now();

@@ -2,37 +2,52 @@
 import createModule, { type MainModule } from '../core/marrow.js';
 import { type ErrorCode, RigError } from '../errors.js';
 import type { Readable } from '../files/load.js';
-import type { Binding, Summary } from '../protocol.js';
-import type { Joint, Rig, Vector } from '../types.js';
+import type { Question } from '../networks/networks.js';
+import type { Tensors } from '../networks/runtime.js';
+import type { Settings } from '../options.js';
+import type { Binding, Summary, Weights } from '../protocol.js';
+import type { Joint, Rig, Twist, Vector } from '../types.js';
 
 export interface Hints {
   humanoid?: boolean;
   up?: Vector;
   front?: Vector;
+  fingers?: number;
 }
 
-export interface Fit extends Required<Hints> {
+export interface Fit extends Required<Omit<Hints, 'fingers'>> {
   joints: Joint[];
+  /** Columns: the body's left, up and front. */
+  stance: number[];
+  isStandard: boolean;
   plan: string;
   confidence: number;
   warnings: string[];
 }
 
-type Own = { own: boolean };
+/** Which form of the mesh a stage works on. */
+export type Shape = Pick<Binding, 'own' | 'positions'>;
+/** A stage that is given answers uses its networks. */
+type Learned = { answers?: Tensors[] };
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
 interface Stages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
-  solid(request: Own): undefined;
-  fit(request: Own & Hints): Fit;
+  solid(request: Shape): undefined;
+  fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;
   ownSkeleton(request: object): Skeleton;
   adopt(request: { joints: Joint[] }): Skeleton;
-  bind(
-    request: Own & Pick<Rig, 'joints' | 'influences'>,
-  ): Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
+  bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'>): Weights;
+  finish(request: Omit<Settings, keyof Fit> & Fit & Weights): Omit<Binding, 'own'>;
+  twists(request: { joints: Joint[] }): Twist[];
   pose(request: Binding & { turns: number[] }): Float32Array;
   write(request: Binding & { pictures: Uint8Array[] }): Uint8Array<ArrayBuffer>;
 }
+
+export type LearnedStage = 'fit' | 'bind';
+export type RequestOf<Name extends keyof Stages> = Parameters<Stages[Name]>[0];
+export type ResultOf<Name extends keyof Stages> = ReturnType<Stages[Name]>;
+type Attempt<Name extends keyof Stages> = { value: ResultOf<Name> } | { question: Question };
 
 export type Core = MainModule;
 
@@ -49,14 +64,16 @@ export class Subject {
     this.#handle = new core.Subject();
   }
 
-  run<Name extends keyof Stages>(
-    stage: Name,
-    request: Parameters<Stages[Name]>[0],
-  ): ReturnType<Stages[Name]> {
-    const outcome: { value: ReturnType<Stages[Name]> } | { code: ErrorCode; message: string } =
-      this.#handle.call(stage, request);
+  /** Runs a stage until it ends, or has a question beyond its `answers`. */
+  attempt<Name extends keyof Stages>(stage: Name, request: RequestOf<Name>): Attempt<Name> {
+    const outcome: Attempt<Name> | { code: ErrorCode; message: string } = this.#handle.call(stage, request);
     if ('code' in outcome) throw new RigError(outcome.code, outcome.message);
-    return outcome.value;
+    return outcome;
+  }
+
+  /** Runs a stage without networks. */
+  run<Name extends keyof Stages>(stage: Name, request: RequestOf<Name>): ResultOf<Name> {
+    return (this.attempt(stage, request) as { value: ResultOf<Name> }).value;
   }
 
   delete(): void {

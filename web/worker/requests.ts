@@ -1,6 +1,7 @@
 import { crashed, messageOf, RigError } from '../errors.js';
 import { labelOf, loadSource } from '../files/load.js';
-import type { BinaryUrls, Request, Source } from '../protocol.js';
+import { createNetworks } from '../networks/networks.js';
+import type { Request, Source, WorkerSetup } from '../protocol.js';
 import type { Stage } from '../types.js';
 import { type Core, Subject, startCore } from './core.js';
 import type { Host } from './host.js';
@@ -17,17 +18,20 @@ async function loading<Result>(what: string, result: Promise<Result>): Promise<R
   }
 }
 
-/** The buffers of a result that is, or directly holds, typed arrays. */
+/** The buffers of the typed arrays in a result. */
 function buffersOf(value: unknown): ArrayBuffer[] {
-  const parts = ArrayBuffer.isView(value) ? [value] : Object.values(Object(value));
-  return parts.filter((part) => ArrayBuffer.isView(part)).map((part) => part.buffer as ArrayBuffer);
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return typeof value === 'object' && !Array.isArray(value)
+    ? Object.values(value ?? {}).flatMap(buffersOf)
+    : [];
 }
 
 /** Returns the worker's message handler. The rigger sends a call only when the last has ended. */
 export function serveRequests(host: Host): (request: Request) => void {
   const sessions = new Map<number, Session>();
   const labels = new Map<number, string>();
-  let urls: BinaryUrls = {};
+  let urls: WorkerSetup['urls'] = {};
+  let ask = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
   const reach = (stage: Stage) => host.reply({ kind: 'stage', stage }, []);
 
@@ -40,7 +44,7 @@ export function serveRequests(host: Host): (request: Request) => void {
     ]);
     const subject = new Subject(started);
     try {
-      return new Session(subject, loaded, reach);
+      return new Session(subject, loaded, reach, ask);
     } catch (error) {
       if (error instanceof RigError) subject.delete();
       throw error;
@@ -54,7 +58,7 @@ export function serveRequests(host: Host): (request: Request) => void {
         sessions.set(model, await open(source));
       }
       const session = sessions.get(model) as Session;
-      const value: unknown = Reflect.apply(session[operation], session, args);
+      const value: unknown = await Reflect.apply(session[operation], session, args);
       host.reply({ kind: 'done', value }, buffersOf(value));
     } catch (error) {
       const { code, reason } = error instanceof RigError ? error : crashed(error);
@@ -65,6 +69,7 @@ export function serveRequests(host: Host): (request: Request) => void {
   return (request) => {
     if (request.kind === 'start') {
       urls = request.urls;
+      ask = createNetworks(host, request);
     } else if (request.kind === 'call') {
       void call(request);
     } else {

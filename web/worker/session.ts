@@ -1,8 +1,11 @@
 import type { Loaded } from '../files/load.js';
+import type { Ask } from '../networks/networks.js';
 import { AXES, type Settings } from '../options.js';
-import type { Binding, Description, Operations, Summary } from '../protocol.js';
-import type { Axis, Joint, Rig, Stage, Vector } from '../types.js';
-import type { Fit, Subject } from './core.js';
+import type { Binding, Description, Operations, Outcome, Summary } from '../protocol.js';
+import type { Axis, Joint, Stage, Vector } from '../types.js';
+import type { Fit, Shape, Subject } from './core.js';
+import { Inference } from './inference.js';
+import { unusedByFit, unusedBySkin } from './unused.js';
 
 function nearestAxis([x, y, z]: Vector): Axis {
   const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
@@ -11,21 +14,14 @@ function nearestAxis([x, y, z]: Vector): Axis {
 
 function describe({ humanoid, plan, up, front, confidence }: Fit): Description {
   const body = humanoid ? 'humanoid' : 'creature';
-  return {
-    body,
-    plan,
-    up: nearestAxis(up),
-    front: nearestAxis(front),
-    confidence: Math.round(confidence * 1000) / 1000,
-  };
+  return { body, plan, up: nearestAxis(up), front: nearestAxis(front), confidence };
 }
 
-interface Plan {
+/** One call's state. */
+interface Run {
+  settings: Settings;
   started: number;
-  own: boolean;
-  joints: Joint[];
-  description: Description;
-  warnings: string[];
+  inference: Inference;
 }
 
 /** The order of the stages, for one opened model. */
@@ -38,6 +34,7 @@ export class Session implements Operations {
     private readonly subject: Subject,
     { name, readable, sideFiles }: Loaded,
     private readonly reach: (stage: Stage) => void,
+    private readonly ask: Ask,
   ) {
     const { warnings, ...counts } = subject.run('open', readable);
     this.#summary = { name, ...counts };
@@ -49,39 +46,41 @@ export class Session implements Operations {
     return this.#summary;
   }
 
-  rig(settings: Settings): Rig {
-    const started = performance.now();
-    const fit = this.#fit(settings, false);
-    const { joints, warnings } = this.subject.run('adopt', fit);
-    return this.#bind(settings, {
-      started,
-      own: false,
-      joints,
-      description: describe(fit),
-      warnings: [...fit.warnings, ...warnings],
-    });
+  async rig(settings: Settings): Promise<Outcome> {
+    const run = this.#start(settings);
+    const fit = await this.#fit(run, { own: false }, true);
+    const weights = await this.#bind(run, { own: false }, fit.joints);
+    const finished = this.subject.run('finish', { ...settings, ...fit, ...weights });
+    const { joints, warnings } = this.subject.run('adopt', finished);
+    return this.#conclude(run, { ...finished, joints, own: false }, describe(fit), [
+      ...fit.warnings,
+      ...unusedByFit(settings, fit),
+      ...warnings,
+    ]);
   }
 
-  skin(settings: Settings): Rig {
-    const started = performance.now();
-    const skeleton = this.subject.run('ownSkeleton', {});
-    return this.#bind(settings, {
-      started,
-      own: true,
-      ...skeleton,
-      description: describe(this.#fit(settings, true)),
-    });
+  async skin(settings: Settings): Promise<Outcome> {
+    const run = this.#start(settings);
+    const { joints, warnings } = this.subject.run('ownSkeleton', {});
+    const description = describe(await this.#fit(run, { own: true }, false));
+    const weights = await this.#bind(run, { own: true }, joints);
+    return this.#conclude(run, { ...weights, joints, own: true }, description, [
+      ...warnings,
+      ...unusedBySkin(settings),
+    ]);
   }
 
-  reweight(joints: Joint[], settings: Settings, known?: Description): Rig {
-    const started = performance.now();
-    const skeleton = this.subject.run('adopt', { joints });
-    return this.#bind(settings, {
-      started,
-      own: false,
-      ...skeleton,
-      description: known ?? describe(this.#fit(settings, false)),
-    });
+  async reweight(
+    edited: Joint[],
+    settings: Settings,
+    known?: Description,
+    positions?: Float32Array,
+  ): Promise<Outcome> {
+    const run = this.#start(settings);
+    const { joints, warnings } = this.subject.run('adopt', { joints: edited });
+    const description = known ?? describe(await this.#fit(run, { own: false }, false));
+    const weights = await this.#bind(run, { own: false, positions }, joints);
+    return this.#conclude(run, { ...weights, joints, own: false }, description, warnings);
   }
 
   pose(binding: Binding, turns: number[]): Float32Array {
@@ -97,29 +96,50 @@ export class Session implements Operations {
     this.subject.delete();
   }
 
-  #fit({ body, up, front }: Settings, own: boolean): Fit {
-    this.reach('solid');
-    this.subject.run('solid', { own });
-    this.reach('skeleton');
-    const humanoid = body === 'auto' ? undefined : body === 'humanoid';
-    return this.subject.run('fit', { own, humanoid, up: up && AXES[up], front: front && AXES[front] });
+  #start(settings: Settings): Run {
+    const inference = new Inference(this.subject, settings.method === 'geometric' ? undefined : this.ask);
+    return { settings, started: performance.now(), inference };
   }
 
-  #bind({ influences }: Settings, { started, own, joints, description, warnings }: Plan): Rig {
+  #fit({ settings, inference }: Run, shape: Shape, needsJoints: boolean): Promise<Fit> {
+    const { body, up, front, fingers } = settings;
+    this.reach('solid');
+    this.subject.run('solid', shape);
+    this.reach('skeleton');
+    const hints = {
+      humanoid: body === 'auto' ? undefined : body === 'humanoid',
+      up: up && AXES[up],
+      front: front && AXES[front],
+      fingers: fingers === 'auto' ? undefined : fingers,
+    };
+    const product = needsJoints ? 'the skeleton' : 'the guesses of body, up and front';
+    return inference.run('fit', { ...shape, ...hints, needsJoints }, product);
+  }
+
+  #bind({ settings: { influences }, inference }: Run, shape: Shape, joints: Joint[]) {
     this.reach('skin');
-    const weights = this.subject.run('bind', { own, joints, influences });
+    return inference.run('bind', { ...shape, joints, influences }, 'the weights');
+  }
+
+  #conclude(
+    { started, inference }: Run,
+    binding: Binding,
+    description: Description,
+    warnings: string[],
+  ): Outcome {
+    const { joints } = binding;
     const { body, plan, up, front, confidence } = description;
-    const report: Rig['report'] = {
+    const report = {
       body,
       plan,
       up,
       front,
       joints: joints.length,
-      confidence,
-      warnings: [...this.#warnings, ...warnings],
-      backend: 'wasm',
+      confidence: Math.round(confidence * 1000) / 1000,
+      warnings: [...this.#warnings, ...inference.warnings, ...warnings],
+      backend: inference.backend,
       seconds: Math.round(performance.now() - started) / 1000,
     };
-    return { joints, ...weights, report };
+    return { binding, description, twists: this.subject.run('twists', { joints }), report };
   }
 }

@@ -19,6 +19,11 @@ export class App {
     return this.page.getByRole('button', { name }).first();
   }
 
+  /** One of a row of choices, such as `Up` and `+y`. */
+  segment(group: string, value: string): Locator {
+    return this.page.getByRole('group', { name: group, exact: true }).locator(`[value="${value}"]`);
+  }
+
   async choose(files: Files): Promise<void> {
     const list = Object.entries(files).map(([name, data]) => ({
       name,

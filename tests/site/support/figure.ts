@@ -25,6 +25,7 @@ const body = sculpt(
 body.geometry.deleteAttribute('color');
 
 export const POSITIONS = Float32Array.from(body.geometry.getAttribute('position').array);
+export const INDICES = Uint32Array.from(body.geometry.index?.array ?? []);
 export const isRed: Colour = (red, green, blue) => red > 60 && red > 2.5 * Math.max(green, blue);
 
 /** Without normals, as many scans are. */
@@ -41,7 +42,7 @@ export function figure(): Document {
         .setType('VEC2')
         .setArray(new Float32Array((POSITIONS.length / 3) * 2)),
     )
-    .setIndices(accessor().setArray(Uint32Array.from(body.geometry.index?.array ?? [])))
+    .setIndices(accessor().setArray(INDICES))
     .setMaterial(document.createMaterial().setBaseColorFactor([0.8, 0, 0, 1]).setMetallicFactor(0));
   document
     .createScene()

@@ -1,0 +1,31 @@
+import { getBounds } from '@gltf-transform/core';
+import { figure, figureGlb } from './support/figure.ts';
+import { expect, test } from './support/fixtures.ts';
+import { readRigged } from './support/glb.ts';
+
+test.use({ webgl: false });
+
+test('one click corrects a guess, and the options shape the download', async ({ app, page }) => {
+  const document = figure();
+  document.getRoot().listNodes()[0]?.setScale([9, 9, 9]).setTranslation([0, 50, 0]);
+  await app.choose({ 'far.glb': await figureGlb(document) });
+  await app.expectRigged('far.glb');
+  await expect(app.segment('Body', 'humanoid')).toBeChecked();
+  await expect(app.segment('Front', '-y')).toBeDisabled();
+
+  await app.segment('Body', 'creature').click();
+  await app.expectRigged('far.glb');
+  await app.button('Options').click();
+  await expect(app.segment('Rest pose', 't')).toBeDisabled();
+  await page.getByLabel('Height').fill('2.5');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Stand on the origin')).toBeChecked();
+  await expect(app.segment('Body', 'creature')).toBeChecked();
+  const [scene] = (await readRigged((await app.download()).glb)).listScenes();
+  const { min, max } = scene ? getBounds(scene) : { min: [], max: [] };
+  expect([min[1], max[1]]).toEqual([expect.closeTo(0), expect.closeTo(2.5)]);
+
+  await app.button('Go back to the guesses').click();
+  await expect(app.segment('Body', 'humanoid')).toBeChecked();
+  await expect(page.getByLabel('Height')).toHaveValue('2.5');
+});

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "volume/solid.h"
+
+namespace marrow::js {
+
+// A mesh, with what is costly to learn about it kept from one stage to the next.
+class Body {
+ public:
+  // The mesh must outlive the body.
+  explicit Body(const Mesh& mesh) : mesh_(mesh) {}
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+
+  const Solid& solid() {
+    if (!solid_) solid_ = buildSolid(mesh_);
+    return *solid_;
+  }
+
+ private:
+  const Mesh& mesh_;
+  std::optional<Solid> solid_;
+};
+
+}  // namespace marrow::js

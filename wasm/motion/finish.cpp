@@ -1,0 +1,87 @@
+#include "motion/finish.h"
+
+#include "motion/twist.h"
+#include "skeleton/standard_bones.h"
+
+namespace marrow {
+namespace {
+
+using Eigen::Vector3d;
+
+// Of the body's size. A vertex farther than this from the proxy is a speck, and is no part of the body.
+constexpr float kMostStray = 0.04f;
+
+// The body's bounds along the stance's axes, once it is at `positions`.
+Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<const Vec3> positions,
+                             const Eigen::Quaterniond& stance) {
+  Eigen::AlignedBox3d bounds;
+  const Proxy& proxy = solid.proxy;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t vertex : triangle) {
+      const Vec3 gap =
+          proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[proxy.vertexOf[vertex]];
+      if (gap.norm() < kMostStray * solid.size)
+        bounds.extend(stance.conjugate() * positions[vertex].cast<double>());
+    }
+  }
+  return bounds;
+}
+
+void moveJoint(Joint& joint, const Eigen::Affine3d& by) {
+  const Eigen::Quaterniond turn(by.linear() / by.linear().col(0).norm());
+  joint.position = (by * joint.position.cast<double>()).cast<float>();
+  joint.rotation = (turn.cast<float>() * joint.rotation).normalized();
+}
+
+// Unreal moves a character by a root on the floor, above which the pelvis sways.
+void addFloorRoot(FinishedRig& rig, const Vector3d& position, const Eigen::Quaterniond& stance) {
+  for (Joint& joint : rig.skeleton) ++joint.parent;
+  rig.skeleton.insert(rig.skeleton.begin(),
+                      {"root", -1, position.cast<float>(), stance.cast<float>(), false});
+  for (size_t slot = 0; slot < rig.weights.joints.size(); ++slot) {
+    if (rig.weights.amounts[slot] > 0) ++rig.weights.joints[slot];
+  }
+}
+
+}  // namespace
+
+FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
+                      const FinishOptions& options) {
+  FinishedRig rig{fit.skeleton, std::move(weights), std::nullopt, mesh.positions};
+  Move move;
+  if (fit.isStandard && options.rest != Rest::Keep) {
+    for (const Eigen::Isometry3d& motion : findRestPose(fit, mesh.positions, rig.weights, options.rest)) {
+      moveJoint(rig.skeleton[move.pose.size()], motion);
+      move.pose.push_back(toDualQuaternion(motion));
+    }
+    move.weights = rig.weights;
+    rig.positions = move.apply(mesh.positions);
+  }
+
+  const Eigen::Quaterniond stance = Eigen::Quaterniond(fit.stance.cast<double>()).normalized();
+  const Eigen::AlignedBox3d bounds = boundsOf(mesh, solid, rig.positions, stance);
+  // A person stands under the hips, whatever a sword or a cape adds to the bounds.
+  Vector3d foot =
+      fit.humanoid ? stance.conjugate() * rig.skeleton[0].position.cast<double>() : Vector3d(bounds.center());
+  foot.y() = bounds.min().y();
+
+  if (fit.isStandard) {
+    if (options.twist) addTwistBones(rig.skeleton);
+    shareWithTwists(rig.skeleton, rig.positions, rig.weights);
+    restyleNames(rig.skeleton, options.names);
+    if (options.names == NameStyle::Unreal) addFloorRoot(rig, stance * foot, stance);
+  }
+
+  if (options.upright) {
+    // A sheet that lies on the floor has no height to scale.
+    const double height = std::max(bounds.sizes().y(), 1e-3 * bounds.sizes().maxCoeff());
+    move.placement = Eigen::Scaling(options.height ? *options.height / height : 1.0) *
+                     Eigen::Translation3d(-foot) * stance.conjugate();
+    for (Joint& joint : rig.skeleton) moveJoint(joint, move.placement);
+    rig.positions = move.apply(mesh.positions);
+  }
+  if (options.upright || !move.pose.empty()) rig.move = std::move(move);
+  return rig;
+}
+
+}  // namespace marrow

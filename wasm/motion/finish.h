@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "motion/move.h"
+#include "motion/rest_pose.h"
+#include "skeleton/names.h"
+
+namespace marrow {
+
+struct FinishOptions {
+  NameStyle names = NameStyle::Mixamo;
+  Rest rest = Rest::Keep;
+  bool upright = false;         // on the origin, +Y up, facing +Z
+  std::optional<float> height;  // of an upright body
+  bool twist = false;
+};
+
+struct FinishedRig {
+  Skeleton skeleton;
+  Weights weights;
+  std::optional<Move> move;     // none when the mesh stays where it was
+  std::vector<Vec3> positions;  // after the move
+};
+
+// Only `upright` and `height` apply to a skeleton that is not standard.
+FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
+                      const FinishOptions& options);
+
+}  // namespace marrow

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/mesh.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// A rigid motion: the real quaternion's x, y, z and w, then the dual one's.
+using DualQuaternion = Eigen::Matrix<double, 8, 1>;
+
+DualQuaternion toDualQuaternion(const Eigen::Isometry3d& motion);
+
+// How a mesh leaves the pose and the place that its file gave it: it is bent, and then placed.
+struct Move {
+  std::vector<DualQuaternion> pose;                         // one a joint; empty when nothing bends
+  Weights weights;                                          // that index `pose`
+  Eigen::Affine3d placement = Eigen::Affine3d::Identity();  // turns, shifts and scales evenly
+
+  // Dual-quaternion skinning (Kavan et al. 2007), which keeps the volume of a bent or twisted limb.
+  [[nodiscard]] Eigen::Affine3d at(size_t vertex) const;
+
+  [[nodiscard]] std::vector<Vec3> apply(std::vector<Vec3> positions) const;
+};
+
+}  // namespace marrow

@@ -1,0 +1,130 @@
+#include "motion/twist.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "skeleton/names.h"
+#include "skeleton/standard_bones.h"
+#include "skin/influences.h"
+
+namespace marrow {
+namespace {
+
+// Halfway between the two bones that it blends, a twist bone halves the pinch on both sides.
+constexpr float kShare = 0.5f;
+
+bool isForearm(int bone) {
+  return standardBones()[bone].name.ends_with("ForeArm");
+}
+
+bool twists(int bone) {
+  return bone >= 0 &&
+         (standardBones()[bone].name.ends_with("Arm") || standardBones()[bone].name.ends_with("UpLeg"));
+}
+
+// The next joint down a limb, or -1.
+int nextJoint(const Skeleton& skeleton, int limb) {
+  const int bone = findBoneByName(skeleton[limb].name);
+  for (int joint = limb + 1; std::cmp_less(joint, skeleton.size()); ++joint) {
+    if (skeleton[joint].parent == limb && findBoneByName(skeleton[joint].name) == bone + 1) return joint;
+  }
+  return -1;
+}
+
+// The part of a limb's weight that its twist bone takes, from 0 to 1 along the limb.
+struct Ramp {
+  int twist = -1;
+  Vec3 start;
+  Vec3 span;
+
+  [[nodiscard]] float at(const Vec3& point) const {
+    return std::clamp((point - start).dot(span) / span.squaredNorm(), 0.0f, 1.0f);
+  }
+};
+
+}  // namespace
+
+void addTwistBones(Skeleton& skeleton) {
+  const auto count = static_cast<int>(skeleton.size());
+  for (int limb = 0; limb < count; ++limb) {
+    const int bone = findStandardBone(skeleton[limb].name);
+    if (!twists(bone)) continue;
+    const Vec3 middle = (skeleton[limb].position + skeleton.at(nextJoint(skeleton, limb)).position) / 2;
+    skeleton.push_back({twistName(bone, NameStyle::Mixamo), limb, middle, skeleton[limb].rotation});
+  }
+}
+
+std::vector<Twist> findTwists(const Skeleton& skeleton) {
+  std::vector<Twist> found;
+  for (int joint = 0; std::cmp_less(joint, skeleton.size()); ++joint) {
+    const int limb = skeleton[joint].parent;
+    const int bone = findTwistByName(skeleton[joint].name);
+    if (!twists(bone) || limb < 0 || findBoneByName(skeleton[limb].name) != bone) continue;
+    const int next = nextJoint(skeleton, limb);
+    if (next < 0 || !skeleton[joint].deforms || std::ranges::count(skeleton, joint, &Joint::parent) > 0)
+      continue;
+    const Vec3 along = (skeleton[next].position - skeleton[limb].position).stableNormalized();
+    if (along.dot(skeleton[joint].rotation * Vec3::UnitY()) < 0.7f) continue;
+    // A forearm follows the hand. An upper arm or a thigh lags behind its own turn, near the trunk.
+    found.push_back(isForearm(bone) ? Twist{joint, next, kShare} : Twist{joint, limb, -kShare});
+  }
+  return found;
+}
+
+void shareWithTwists(const Skeleton& skeleton, std::span<const Vec3> positions, Weights& weights) {
+  const std::vector<Twist> found = findTwists(skeleton);
+  if (found.empty()) return;
+  std::vector<Ramp> ramps(skeleton.size());
+  for (const Twist& twist : found) {
+    const int limb = skeleton[twist.joint].parent;
+    Vec3 from = skeleton[limb].position;
+    Vec3 to = skeleton[nextJoint(skeleton, limb)].position;
+    if (twist.source == limb) std::swap(from, to);
+    // Clear of both ends, so that three bones never meet at the wrist or the elbow.
+    ramps[limb] = {twist.joint, from + 0.15f * (to - from), 0.55f * (to - from)};
+  }
+  const auto most = static_cast<size_t>(weights.influences);
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    Influences mix;
+    for (size_t slot = vertex * most; slot < (vertex + 1) * most; ++slot) {
+      const Ramp& ramp = ramps[weights.joints[slot]];
+      const float taken = ramp.twist < 0 ? 0 : ramp.at(positions[vertex]);
+      mix.offer(weights.joints[slot], (1 - taken) * weights.amounts[slot]);
+      mix.offer(ramp.twist, taken * weights.amounts[slot]);
+    }
+    const float dropped = mix.all().size() > most ? mix.all()[most].amount : 0;
+    mix.reshape([&](float amount) { return amount - dropped; });
+    for (size_t slot = 0; slot < std::min(most, mix.all().size()); ++slot) {
+      weights.joints[vertex * most + slot] = static_cast<uint16_t>(mix.all()[slot].joint);
+      weights.amounts[vertex * most + slot] = mix.all()[slot].amount;
+    }
+  }
+}
+
+Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept) {
+  const std::vector<Twist> found = findTwists(skeleton);
+  Skeleton plain;
+  std::vector<int> places;
+  for (Joint joint : skeleton) {
+    const auto index = static_cast<int>(places.size());
+    places.push_back(static_cast<int>(plain.size()));
+    if (std::ranges::count(found, index, &Twist::joint) > 0) continue;
+    if (joint.parent >= 0) joint.parent = places[joint.parent];
+    plain.push_back(std::move(joint));
+    kept.push_back(index);
+  }
+  return plain;
+}
+
+void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> turns) {
+  for (const auto& [joint, source, share] : findTwists(skeleton)) {
+    const Vec3 axis = skeleton[source].rotation.conjugate() * (skeleton[joint].rotation * Vec3::UnitY());
+    const Eigen::Quaternionf& turn = turns[source];
+    const float sine = turn.vec().dot(axis);
+    const float angle = 2 * std::atan2(turn.w() < 0 ? -sine : sine, std::abs(turn.w()));
+    turns[joint] = Eigen::AngleAxisf(share * angle, Vec3::UnitY()) * turns[joint];
+  }
+}
+
+}  // namespace marrow

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+enum class NameStyle : uint8_t { Mixamo, Unreal, Vrm };
+
+// What a style calls one of `standardBones()`.
+std::string boneName(int bone, NameStyle style);
+
+// What it calls the twist bone that hangs from one.
+std::string twistName(int bone, NameStyle style);
+
+// The standard bone with this name in any style, or -1.
+int findBoneByName(std::string_view name);
+
+// The standard bone whose twist bone has this name in any style, or -1.
+int findTwistByName(std::string_view name);
+
+// Renames the standard bones and their twist bones, from any style.
+void restyleNames(Skeleton& skeleton, NameStyle style);
+
+}  // namespace marrow

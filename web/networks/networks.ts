@@ -1,0 +1,79 @@
+import { messageOf } from '../errors.js';
+import type { WorkerSetup } from '../protocol.js';
+import type { Host } from '../worker/host.js';
+import { type Network, type Provider, type Runtime, startRuntime, type Tensors } from './runtime.js';
+
+/** What a stage of the core wants to know. */
+export interface Question {
+  model: string;
+  inputs: Tensors;
+}
+
+export interface Answer {
+  outputs: Tensors;
+  provider: Provider;
+}
+
+/** A network cannot run on any backend. The message opens a sentence. */
+export class NetworkFailure extends Error {}
+
+/** Remembers results by key, but not failures, which may pass. */
+function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) => Promise<Result> {
+  const results = new Map<string, Promise<Result>>();
+  return (key = '') => {
+    const result = results.get(key) ?? make(key);
+    results.set(key, result);
+    result.catch(() => results.delete(key));
+    return result;
+  };
+}
+
+function failing<Result>(what: string, result: Promise<Result>): Promise<Result> {
+  return result.catch((error) => {
+    if (error instanceof NetworkFailure) throw error;
+    throw new NetworkFailure(`${what} (${messageOf(error).split('\n')[0]?.slice(0, 200)})`);
+  });
+}
+
+/** Runs the shipped models on WebGPU until that fails once, and otherwise on WASM. All loads on first use. */
+export function createNetworks(host: Host, { urls, backend }: WorkerSetup) {
+  const fileOf = cached((model) =>
+    failing(
+      `The ${model} network did not load`,
+      host.loadModel(model, urls.models && `${urls.models.replace(/\/?$/, '/')}${model}.onnx`),
+    ),
+  );
+
+  let gpuWorks = backend !== 'wasm';
+  const startGpu = cached(async () => host.startGpu?.(urls.gpuRuntime, backend === 'webgpu'));
+  const startWasm = cached(async () => {
+    const loading = Promise.all([import('onnxruntime-web/wasm'), host.loadRuntime(urls.runtime)]);
+    return startRuntime(...(await failing('ONNX Runtime did not load', loading)), 'wasm');
+  });
+  const loaderOf = (start: () => Promise<Runtime | undefined>) =>
+    cached(async (model): Promise<Network | undefined> => {
+      const [runtime, file] = await Promise.all([start(), fileOf(model)]);
+      return runtime?.load(file);
+    });
+  const [onGpu, onWasm] = [loaderOf(startGpu), loaderOf(startWasm)];
+
+  async function askGpu({ model, inputs }: Question): Promise<Tensors | undefined> {
+    try {
+      return await (await onGpu(model))?.(inputs);
+    } catch (error) {
+      if (error instanceof NetworkFailure) throw error;
+      gpuWorks = false;
+      return undefined;
+    }
+  }
+
+  return async function ask(question: Question): Promise<Answer> {
+    const outputs = gpuWorks && (await askGpu(question));
+    if (outputs) return { outputs, provider: 'webgpu' };
+    const { model, inputs } = question;
+    const network = (await failing(`The ${model} network did not load`, onWasm(model))) as Network;
+    return { outputs: await failing(`The ${model} network failed`, network(inputs)), provider: 'wasm' };
+  };
+}
+
+export type Ask = ReturnType<typeof createNetworks>;

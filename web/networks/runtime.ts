@@ -1,0 +1,36 @@
+/** ONNX Runtime, which both of its builds present in the same way. */
+import type * as Ort from 'onnxruntime-web';
+
+export type Tensors = Record<string, { shape: number[]; values: Float32Array }>;
+export type Provider = 'webgpu' | 'wasm';
+export type Binary = ArrayBuffer | Uint8Array;
+
+/** A model that is ready to run. */
+export type Network = (inputs: Tensors) => Promise<Tensors>;
+
+export interface Runtime {
+  provider: Provider;
+  load(model: Binary): Promise<Network>;
+}
+
+export function startRuntime(ort: typeof Ort, binary: Binary, provider: Provider): Runtime {
+  // One thread needs no shared memory, and so no COOP or COEP headers.
+  Object.assign(ort.env.wasm, { wasmBinary: binary, numThreads: 1 });
+  ort.env.logLevel = 'error';
+  return {
+    provider,
+    async load(model) {
+      const options = { executionProviders: [provider], logSeverityLevel: 3 } as const;
+      const session = await ort.InferenceSession.create(new Uint8Array(model), options);
+      return async (inputs) => {
+        const feeds = Object.entries(inputs)
+          .filter(([name]) => session.inputNames.includes(name))
+          .map(([name, { shape, values }]) => [name, new ort.Tensor('float32', values, shape)]);
+        const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
+        return Object.fromEntries(
+          outputs.map(([name, { dims, data }]) => [name, { shape: [...dims], values: data as Float32Array }]),
+        );
+      };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { type Binary, type Runtime, startRuntime } from './runtime.js';
+
+// Some browsers do not flag these as fallbacks. They are many times slower than WASM.
+const SOFTWARE = /swiftshader|llvmpipe|lavapipe|warp|basic render|software/i;
+
+function isHardware({ info }: GPUAdapter): boolean {
+  return !info.isFallbackAdapter && !SOFTWARE.test(`${info.architecture} ${info.description}`);
+}
+
+/** Undefined, with nothing downloaded, where there is no adapter worth using. */
+export async function startWebGpu(
+  loadBinary: () => Promise<Binary>,
+  acceptsSoftware: boolean,
+): Promise<Runtime | undefined> {
+  const adapter = await navigator.gpu?.requestAdapter();
+  if (!adapter || !(acceptsSoftware || isHardware(adapter))) return undefined;
+  const [ort, binary] = await Promise.all([import('onnxruntime-web/webgpu'), loadBinary()]);
+  const runtime = startRuntime(ort, binary, 'webgpu');
+  return {
+    ...runtime,
+    async load(model) {
+      const network = await runtime.load(model);
+      const device = (await ort.env.webgpu.device) as GPUDevice;
+      // A failing device throws nothing: it falls silent, or gives numbers that it never computed.
+      const failure = new Promise<never>((_, reject) => {
+        void device.lost.then(reject);
+        device.addEventListener('uncapturederror', reject);
+      });
+      failure.catch(() => {});
+      return async (inputs) => {
+        const outputs = await Promise.race([failure, network(inputs)]);
+        if (Object.values(outputs).some(({ values }) => values.some(Number.isNaN))) throw new Error('NaN');
+        return outputs;
+      };
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { type Ask, NetworkFailure } from '../networks/networks.js';
+import type { Provider, Tensors } from '../networks/runtime.js';
+import type { Backend } from '../types.js';
+import type { LearnedStage, RequestOf, ResultOf, Subject } from './core.js';
+
+/** The networks' part in one call: it runs the stages that have one, and records what really ran. */
+export class Inference {
+  readonly warnings: string[] = [];
+  readonly #providers = new Set<Provider>();
+
+  /** Without `ask`, every stage is geometric. */
+  constructor(
+    private readonly subject: Subject,
+    private readonly ask: Ask | undefined,
+  ) {}
+
+  get backend(): Backend {
+    if (this.#providers.size === 0) return 'geometric';
+    return this.#providers.has('wasm') ? 'wasm' : 'webgpu';
+  }
+
+  /** `product` names what the stage makes, for the warning when it has to do without its networks. */
+  async run<Name extends LearnedStage>(
+    stage: Name,
+    request: RequestOf<Name>,
+    product: string,
+  ): Promise<ResultOf<Name>> {
+    try {
+      if (this.ask) return await this.#converse(stage, request, this.ask);
+    } catch (error) {
+      if (!(error instanceof NetworkFailure)) throw error;
+      this.warnings.push(`${error.message}, so the geometric method made ${product}.`);
+    }
+    return this.subject.run(stage, request);
+  }
+
+  async #converse<Name extends LearnedStage>(stage: Name, request: RequestOf<Name>, ask: Ask) {
+    const answers: Tensors[] = [];
+    const providers: Provider[] = [];
+    for (;;) {
+      const outcome = this.subject.attempt(stage, { ...request, answers });
+      if ('value' in outcome) {
+        for (const provider of providers) this.#providers.add(provider);
+        return outcome.value;
+      }
+      const { outputs, provider } = await ask(outcome.question);
+      answers.push(outputs);
+      providers.push(provider);
+    }
+  }
+}
