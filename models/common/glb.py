@@ -61,7 +61,7 @@ class Glb:
         )
 
     def poses(self) -> Array:
-        """(frames, joints, 4, 4) for `Rig.transformed`: the nearest keys of every clip, ten times a second."""
+        """(frames, joints, 4, 4) for `Rig.transformed`: every clip, at ten frames a second."""
         frames = [np.zeros((0, len(self.nodes), 4, 4))]
         for clip in self.json.get("animations", []):
             keys = [self._read(sampler["input"])[:, 0] for sampler in clip["samplers"]]

@@ -4,6 +4,10 @@
 
 namespace marrow {
 
+Eigen::Quaternionf forwardRotation(const Vec3& along, const Vec3& up, const Vec3& front) {
+  return boneRotation(along, std::abs(along.dot(front)) < 0.8f ? front : up);
+}
+
 void alignBoneAxes(Skeleton& skeleton, const Vec3& up, const Vec3& front) {
   std::vector<bool> aimed(skeleton.size());
   for (Joint& joint : skeleton) {
@@ -11,7 +15,7 @@ void alignBoneAxes(Skeleton& skeleton, const Vec3& up, const Vec3& front) {
     Joint& parent = skeleton[joint.parent];
     if (!aimed[joint.parent] && joint.position != parent.position) {
       const Vec3 along = (joint.position - parent.position).stableNormalized();
-      parent.rotation = boneRotation(along, std::abs(along.dot(front)) < 0.8f ? front : up);
+      parent.rotation = forwardRotation(along, up, front);
       aimed[joint.parent] = true;
     }
     joint.rotation = parent.rotation;

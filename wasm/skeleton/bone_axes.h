@@ -4,8 +4,10 @@
 
 namespace marrow {
 
-// Turns each joint so that +Y runs to its first child and +Z leans forward, or up on a bone that
-// itself points forward or back. A joint without a child is turned like its parent.
+// +Y runs along the bone, and +Z leans forward, or up on a bone that itself points forward or back.
+Eigen::Quaternionf forwardRotation(const Vec3& along, const Vec3& up, const Vec3& front);
+
+// Turns each joint so, towards its first child. A joint without a child is turned like its parent.
 void alignBoneAxes(Skeleton& skeleton, const Vec3& up, const Vec3& front);
 
 }  // namespace marrow

@@ -14,25 +14,6 @@ constexpr float kToeSlope = 0.5f;          // the same on a limb, where a foot i
 constexpr float kSidewaysCost = 6;         // a pivot sinks along the body more readily than into its side
 constexpr float kRetreat = 0.8f;           // share of the way to the level of the spine that a pivot sinks
 
-// Chords longer than a few radii run into another limb or along a sheet, and are not counted.
-Vec3 middleOfSection(const Solid& solid, const Vec3& point, const Vec3& tangent) {
-  constexpr int chords = 8;
-  const float radius = solid.depthAt(point);
-  if (radius == 0 || tangent.isZero()) return point;
-  const float longest = kLongestHalfChord * (radius + 1);
-  const Vec3 u = tangent.unitOrthogonal();
-  const Vec3 v = tangent.cross(u);
-  Vec3 shift = Vec3::Zero();
-  for (int chord = 0; chord < chords; ++chord) {
-    const float angle = std::numbers::pi_v<float> * static_cast<float>(chord) / chords;
-    const Vec3 ray = std::cos(angle) * u + std::sin(angle) * v;
-    const Vec3 ahead = solid.exitPoint(point, ray) - point;
-    const Vec3 behind = solid.exitPoint(point, -ray) - point;
-    if (std::max(ahead.norm(), behind.norm()) < longest) shift += (ahead + behind) / chords;
-  }
-  return solid.depthAt(point + shift) >= kKeptDepth * radius ? point + shift : point;
-}
-
 // More where the body is thick, since wobbles there are wider. The ends stay.
 Curve smoothed(const Solid& solid, const Curve& curve) {
   const std::vector<Vec3>& points = curve.points();
@@ -75,6 +56,25 @@ Curve longestChord(const Solid& solid, const Vec3& centre) {
 }
 
 }  // namespace
+
+// Chords longer than a few radii run into another limb or along a sheet, and are not counted.
+Vec3 middleOfSection(const Solid& solid, const Vec3& point, const Vec3& tangent) {
+  constexpr int chords = 8;
+  const float radius = solid.depthAt(point);
+  if (radius == 0 || tangent.isZero()) return point;
+  const float longest = kLongestHalfChord * (radius + 1);
+  const Vec3 u = tangent.unitOrthogonal();
+  const Vec3 v = tangent.cross(u);
+  Vec3 shift = Vec3::Zero();
+  for (int chord = 0; chord < chords; ++chord) {
+    const float angle = std::numbers::pi_v<float> * static_cast<float>(chord) / chords;
+    const Vec3 ray = std::cos(angle) * u + std::sin(angle) * v;
+    const Vec3 ahead = solid.exitPoint(point, ray) - point;
+    const Vec3 behind = solid.exitPoint(point, -ray) - point;
+    if (std::max(ahead.norm(), behind.norm()) < longest) shift += (ahead + behind) / chords;
+  }
+  return solid.depthAt(point + shift) >= kKeptDepth * radius ? point + shift : point;
+}
 
 Curve centred(const Solid& solid, const Curve& curve) {
   Curve result = smoothed(solid, curve.part(0, curve.length()));

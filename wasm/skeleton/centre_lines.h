@@ -5,6 +5,9 @@
 // Turns the medial tree's rough ridges into the lines that an animator would draw.
 namespace marrow {
 
+// The middle of the cross-section through a point, at right angles to `tangent`.
+Vec3 middleOfSection(const Solid& solid, const Vec3& point, const Vec3& tangent);
+
 // Smooths away the voxels' stairs and moves each point to the middle of its cross-section.
 Curve centred(const Solid& solid, const Curve& curve);
 

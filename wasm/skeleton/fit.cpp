@@ -48,6 +48,12 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
                                  (isFlat ? "it is mostly flat." : "no pair of limbs was found.") +
                                  " Check its joints before you use them.");
   }
+  noteGaps(solid, fitted);
+}
+
+}  // namespace
+
+void noteGaps(const Solid& solid, FittedSkeleton& fitted) {
   if (solid.widestGap > kWideGap * solid.size) {
     fitted.confidence /= 2;
     fitted.warnings.emplace_back(
@@ -55,8 +61,6 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
         "character.");
   }
 }
-
-}  // namespace
 
 FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
   Anatomy anatomy = findAnatomy(solid);

@@ -31,6 +31,10 @@ struct FittedSkeleton {
   std::vector<std::string> warnings;
 };
 
+// From geometry alone.
 FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints = {});
+
+// Warns, and lowers the confidence, where parts far apart were taken for one body.
+void noteGaps(const Solid& solid, FittedSkeleton& fitted);
 
 }  // namespace marrow

@@ -39,6 +39,15 @@ std::vector<StandardBone> listBones() {
     last = add(side + "Foot", last, front - 0.7f * up, up);
     for (const char* name : {"ToeBase", "Toe_End"}) last = add(side + name, last, front, up);
   }
+  for (StandardBone& bone : bones) {
+    std::string name = bone.name;
+    if (const size_t left = name.find("Left"); left != std::string::npos) {
+      name.replace(left, 4, "Right");
+    } else if (const size_t right = name.find("Right"); right != std::string::npos) {
+      name.replace(right, 5, "Left");
+    }
+    bone.twin = static_cast<int>(std::ranges::find(bones, name, &StandardBone::name) - bones.begin());
+  }
   return bones;
 }
 

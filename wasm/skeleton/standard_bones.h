@@ -13,6 +13,7 @@ struct StandardBone {
   Vec3 along;        // the bone's +Y
   Vec3 facing;       // its +Z: forward on the spine and legs, down on arms and fingers, up on feet
   bool isTip = false;
+  int twin = -1;  // the same bone on the other side, or itself
 };
 
 const std::vector<StandardBone>& standardBones();

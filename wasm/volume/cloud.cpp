@@ -1,6 +1,7 @@
 #include "volume/cloud.h"
 
 #include <Eigen/Eigenvalues>
+#include <utility>
 
 #include "geometry/sampling.h"
 #include "volume/distance.h"
@@ -59,7 +60,8 @@ std::vector<Patch> gatherPatches(const Solid& solid, const SurfaceSamples& sampl
   for (Eigen::Index row = 0; row < points.rows(); ++row) points.row(row) = samples.points[kept[row]];
 
   int farthest = 0;
-  (points.rowwise() - points.colwise().mean()).matrix().rowwise().squaredNorm().maxCoeff(&farthest);
+  const Eigen::Array<float, 1, 3> middle = points.colwise().mean();
+  (points.rowwise() - middle).matrix().rowwise().squaredNorm().maxCoeff(&farthest);
   std::vector<int> owners;
   std::vector<std::vector<int>> members;
   for (const int centre : spreadOut(points, count, farthest, owners)) members.push_back({centre});

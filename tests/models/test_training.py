@@ -1,0 +1,66 @@
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from models.common import training
+from models.common.export import export
+from models.humanoid.networks import BodyNetwork, HandNetwork, OrientNetwork
+
+
+def fit_a_curve(checkpoint, stop_at=None):
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(
+        torch.nn.Linear(1, 32),
+        torch.nn.Tanh(),
+        torch.nn.Linear(32, 32),
+        torch.nn.Tanh(),
+        torch.nn.Linear(32, 1),
+    )
+    drawn = []
+
+    def losses(rng):
+        if len(drawn) == stop_at:
+            raise KeyboardInterrupt
+        drawn.append(x := torch.from_numpy(rng.uniform(-3, 3, (64, 1))).float())
+        return {"error": (network(x) - x.sin()).square().mean()}
+
+    training.train(network, losses, dict, checkpoint, steps=400, seed=1, rate=2e-2)
+    return network, len(drawn)
+
+
+def test_training_learns_and_a_resumed_run_ends_the_same(tmp_path):
+    whole, _ = fit_a_curve(tmp_path / "whole.pt")
+    x = torch.linspace(-3, 3, 50)[:, None]
+    assert (whole(x) - x.sin()).abs().max() < 0.1
+
+    with pytest.raises(KeyboardInterrupt):
+        fit_a_curve(tmp_path / "cut.pt", stop_at=300)
+    resumed, steps = fit_a_curve(tmp_path / "cut.pt")
+    assert steps == 150
+    assert torch.equal(resumed(x), whole(x))
+
+
+def clouds(seed):
+    torch.manual_seed(seed)
+    patches = torch.randn(2, 24, 8, 6)
+    return {
+        "patches": patches,
+        "girths": torch.rand(2, 24, 2),
+        "paths": torch.cdist(*[patches[:, :, 0, :3]] * 2),
+    }
+
+
+@pytest.mark.parametrize(("make", "outputs"), [(OrientNetwork, 2), (BodyNetwork, 4), (HandNetwork, 3)])
+def test_an_exported_network_agrees_with_pytorch_on_new_inputs(make, outputs, tmp_path):
+    torch.manual_seed(0)
+    network = make(depth=1).eval()
+    path = tmp_path / "network.onnx"
+    export(network, clouds(1), [f"out{number}" for number in range(outputs)], path)
+    inputs = clouds(2)
+    got = onnxruntime.InferenceSession(path).run(
+        None, {name: values.numpy() for name, values in inputs.items()}
+    )
+    for ours, theirs in zip(got, network(**inputs), strict=True):
+        np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=5e-3)
+    assert b"networks.py" not in path.read_bytes()

@@ -1,0 +1,131 @@
+#include "skeleton/extra_chains.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "geometry/nearest.h"
+#include "skeleton/bone_axes.h"
+#include "skeleton/branches.h"
+#include "skeleton/centre_lines.h"
+#include "skeleton/spacing.h"
+
+namespace marrow {
+namespace {
+
+struct Kind {
+  const char* stem;
+  const char* carrier;
+  float shortest;  // of the body's size
+  int most;        // on one side, or in the middle
+  bool isSided;
+};
+
+// By Extra.
+constexpr std::array<Kind, 5> kKinds{{{"tail", "Hips", 0.1f, 3, false},
+                                      {"ear", "Head", 0.1f, 1, true},
+                                      {"hair", "Head", 0.14f, 3, false},
+                                      {"wing", "Spine2", 0.14f, 1, true},
+                                      {"extra_arm", "Spine1", 0.18f, 2, true}}};
+constexpr Stride kBone{1, 0.08f};
+constexpr float kLeastChance = 0.4f;
+constexpr float kTwinGap = 0.08f;  // of the body's size, between a tip and its twin's image
+
+struct Strand {
+  NodePath path;  // to the tip
+  int kind = 0;
+};
+
+// From each tip, as far back as the network mostly sees no standard part.
+std::vector<Strand> findStrands(const MedialTree& tree, const Cloud& body, const Landmarks& landmarks) {
+  std::vector<Vec3> centres;
+  centres.reserve(body.patches.size());
+  for (const Patch& patch : body.patches)
+    centres.emplace_back(patch.points[0] - patch.radius * patch.normals[0]);
+  const NearestPoints patches(std::move(centres));
+  std::vector<bool> isTip(tree.size(), true);
+  for (const MedialNode& node : tree) {
+    if (node.parent >= 0) isTip[node.parent] = false;
+  }
+
+  std::vector<Strand> strands;
+  for (int tip = 0; std::cmp_less(tip, tree.size()); ++tip) {
+    if (!isTip[tip]) continue;
+    Strand best;
+    NodePath path;
+    ExtraChances sum = ExtraChances::Zero();
+    float most = 0;
+    for (int node = tip; node >= 0; node = tree[node].parent) {
+      path.push_back(node);
+      for (const uint32_t patch : patches.nearest(tree[node].position, 2)) sum += landmarks.extras[patch] / 2;
+      if (const float worth = sum.sum() - kLeastChance * static_cast<float>(path.size()); worth > most) {
+        most = worth;
+        best.path.assign(path.rbegin(), path.rend());
+        sum.maxCoeff(&best.kind);
+      }
+    }
+    if (best.path.size() > 2) strands.push_back(std::move(best));
+  }
+  std::ranges::stable_sort(strands, std::greater(), [](const Strand& strand) { return strand.path.size(); });
+  return strands;
+}
+
+void addChain(const Curve& curve, const std::vector<float>& arcs, const std::string& stem,
+              const std::string& side, int parent, const Eigen::Matrix3f& stance, Skeleton& skeleton) {
+  for (size_t index = 0; index < arcs.size(); ++index) {
+    const Vec3 along =
+        curve.direction(arcs[index], index + 1 < arcs.size() ? arcs[index + 1] : curve.length());
+    std::string name = stem;
+    name.append("_").append(std::to_string(index + 1)).append(side);
+    skeleton.push_back({std::move(name), parent, curve.at(arcs[index]),
+                        forwardRotation(along, stance.col(1), stance.col(2))});
+    parent = static_cast<int>(skeleton.size()) - 1;
+  }
+  skeleton.push_back({skeleton[parent].name + "_end", parent, curve.end(), skeleton[parent].rotation, false});
+}
+
+}  // namespace
+
+void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& landmarks,
+                    const Eigen::Matrix3f& stance, Skeleton& skeleton) {
+  if (std::ranges::none_of(landmarks.extras,
+                           [](const ExtraChances& chances) { return chances.sum() > kLeastChance; }))
+    return;
+  const MedialTree tree = traceMedialTree(solid);
+  std::vector<bool> isTaken(tree.size());
+  std::map<std::string, int> counts;
+  std::vector<Curve> placed;
+  for (const auto& [path, index] : findStrands(tree, body, landmarks)) {
+    const Kind& kind = kKinds[index];
+    const auto taken = std::ranges::count_if(path, [&](int node) -> bool { return isTaken[node]; });
+    Curve curve = centred(solid, curveAlong(tree, path));
+    if (std::cmp_greater(3 * taken, path.size()) || curve.length() < kind.shortest * solid.size) continue;
+
+    const std::string& carrier = standardBones()[findStandardBone(kind.carrier)].name;
+    const auto parent =
+        static_cast<int>(std::ranges::find(skeleton, carrier, &Joint::name) - skeleton.begin());
+    const bool isLeft = (curve.end() - skeleton[parent].position).dot(stance.col(0)) > 0;
+    std::string side;
+    if (kind.isSided) side = isLeft ? "_L" : "_R";
+    const int number = ++counts[kind.stem + side];
+    if (number > kind.most) continue;
+
+    const auto twin = std::ranges::find_if(placed, [&](const Curve& other) {
+      return solid.mirrored && (reflected(other.end()) - curve.end()).norm() < kTwinGap * solid.size;
+    });
+    if (twin != placed.end() && twin->end().x() * curve.end().x() < 0) {
+      curve = twin->mirrored();
+    } else if (!kind.isSided) {
+      curve = snappedToMirror(solid, curve);
+    }
+    const std::vector<float> arcs = static_cast<Extra>(index) == Extra::kArm
+                                        ? spaceLimb(solid, curve, 3)
+                                        : spaceChain(solid, curve, kBone);
+    addChain(curve, arcs, kind.stem + (number > 1 ? std::to_string(number) : ""), side, parent, stance,
+             skeleton);
+    for (const int node : path) isTaken[node] = true;
+    placed.push_back(curve);
+  }
+}
+
+}  // namespace marrow

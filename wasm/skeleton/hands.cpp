@@ -1,0 +1,144 @@
+#include "skeleton/hands.h"
+
+#include <algorithm>
+
+namespace marrow {
+namespace {
+
+constexpr int kViews = 4;    // of each hand
+constexpr int kJoints = 21;  // the wrist, then four for each finger
+constexpr int kIndexKnuckle = 5;
+constexpr int kMiddleKnuckle = 9;
+constexpr int kMiddleTip = 12;
+constexpr int kLittleKnuckle = 17;
+constexpr float kLeastChanceOfFive = 0.12f;
+constexpr float kPalmTrust = 0.15f;  // how far the body network's palm settles which side the thumb is on
+
+using Hand = std::array<Landmark, kJoints>;
+
+// Out of the palm. `sign` is 1 on the left and -1 on the right.
+Vec3 palmOf(const Hand& hand, float sign) {
+  const Vec3 thumbward = hand[kIndexKnuckle].position - hand[kLittleKnuckle].position;
+  return sign * (hand[kMiddleKnuckle].position - hand[0].position).cross(thumbward).normalized();
+}
+
+// Views may disagree on the thumb's side. Their mean would then be no hand, so only the best's allies count.
+Hand reconcile(const std::vector<Hand>& views, const Vec3& expectedPalm, float sign) {
+  const Vec3 palm =
+      palmOf(std::ranges::min(views, {},
+                              [&](const Hand& hand) {
+                                float doubt = 0;
+                                for (const Landmark& joint : hand) doubt += joint.doubt;
+                                return doubt * (1 - kPalmTrust * palmOf(hand, sign).dot(expectedPalm));
+                              }),
+             sign);
+  Hand mean;
+  float allies = 0;
+  for (const Hand& hand : views) {
+    if (palmOf(hand, sign).dot(palm) < 0) continue;
+    ++allies;
+    for (int joint = 0; joint < kJoints; ++joint) {
+      mean[joint].position += (hand[joint].position - mean[joint].position) / allies;
+      mean[joint].doubt += (hand[joint].doubt - mean[joint].doubt) / allies;
+    }
+  }
+  const Vec3 facing = palmOf(mean, sign);
+  for (Landmark& joint : mean) joint.facing = facing;
+  return mean;
+}
+
+using DigitChances = Eigen::Array<float, 6, 1>;
+
+struct Sighting {
+  Hand hand;
+  DigitChances digits = DigitChances::Zero();
+};
+
+std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const std::array<Segment, 2>& lines,
+                             const RunNetwork& run) {
+  const std::array<Cloud, 2> clouds{sampleHand(solid, lines[0]), sampleHand(solid, lines[1])};
+  std::vector<CloudView> views;
+  for (const Cloud& cloud : clouds) {
+    for (const Vec3& signs : {Vec3(1, 1, 1), Vec3(-1, 1, 1), Vec3(1, 1, -1), Vec3(-1, 1, -1)})
+      views.push_back(
+          {&cloud, {cloud.frame.origin, cloud.frame.axes * signs.asDiagonal(), cloud.frame.unit}});
+  }
+  const Tensors answer = run("hand", describeClouds(views, kHandPatches));
+
+  std::array<Sighting, 2> sightings;
+  for (int side = 0; side < 2; ++side) {
+    std::vector<Hand> hands;
+    for (int view = side * kViews; view < (side + 1) * kViews; ++view) {
+      Hand& hand = hands.emplace_back();
+      for (int joint = 0; joint < kJoints; ++joint) {
+        hand[joint].position = views[view].frame.leave(vectorAt(answer.at("joints"), view, joint));
+        hand[joint].doubt = views[view].frame.unit * valueAt(answer.at("doubts"), view, joint);
+      }
+      for (int count = 0; count <= 5; ++count)
+        sightings[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
+    }
+    sightings[side].hand = reconcile(hands, body[kSides[side] + "Hand"].facing, side == 0 ? 1 : -1);
+  }
+  return sightings;
+}
+
+}  // namespace
+
+int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run) {
+  std::array<Segment, 2> lines;
+  for (int side = 0; side < 2; ++side)
+    lines[side] = {landmarks[kSides[side] + "Hand"].position,
+                   landmarks[kSides[side] + "HandMiddle4"].position};
+  const std::array<Sighting, 2> first = look(solid, landmarks, lines, run);
+  for (int side = 0; side < 2; ++side) {
+    const Hand& hand = first[side].hand;
+    lines[side] = {blend(landmarks[kSides[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
+  }
+  const std::array<Sighting, 2> second = look(solid, landmarks, lines, run);
+
+  // Hands are nearly always alike, so one that is clenched or hidden gains from the other.
+  const DigitChances chances = (first[0].digits + first[1].digits + second[0].digits + second[1].digits) / 4;
+  int digits = 5;
+  if (chances[5] < kLeastChanceOfFive) chances.maxCoeff(&digits);
+  for (int side = 0; side < 2; ++side) {
+    const int wrist = findStandardBone(kSides[side] + "Hand");
+    const Landmark coarse = landmarks.bones[wrist];
+    const Hand& hand = second[side].hand;
+    std::ranges::copy(hand, landmarks.bones.begin() + wrist);
+    landmarks.bones[wrist] = blend(coarse, hand[0]);
+    landmarks.bones[wrist].facing = digits > 0 ? hand[0].facing : coarse.facing;
+  }
+  return digits;
+}
+
+std::vector<int> mergeFingers(Landmarks& landmarks, const std::string& side, int digits) {
+  // For each count: the chain that the thumb, index, middle, ring and little finger each join, or -1.
+  static constexpr std::array<std::array<int, 5>, 6> kHeirs{{{-1, -1, -1, -1, -1},
+                                                             {-1, 1, 1, 1, 1},
+                                                             {0, 1, 1, 1, 1},
+                                                             {0, 1, 1, 2, 2},
+                                                             {0, 1, 2, 2, 3},
+                                                             {0, 1, 2, 3, 4}}};
+  const std::array<int, 5>& heirs = kHeirs.at(digits);
+  const int first = findStandardBone(side + "HandThumb1");
+  const std::vector<Landmark> before = landmarks.bones;
+  std::vector<int> spare;
+  for (int chain = 0; chain < 5; ++chain) {
+    const auto merged = static_cast<float>(std::ranges::count(heirs, chain));
+    for (int joint = 0; joint < 4; ++joint) {
+      const int bone = first + 4 * chain + joint;
+      if (merged == 0) {
+        spare.push_back(bone);
+        continue;
+      }
+      landmarks.bones[bone].position.setZero();
+      for (int finger = 0; finger < 5; ++finger) {
+        if (heirs[finger] == chain)
+          landmarks.bones[bone].position += before[first + 4 * finger + joint].position / merged;
+      }
+    }
+  }
+  return spare;
+}
+
+}  // namespace marrow

@@ -1,0 +1,54 @@
+#include "skeleton/landmarks.h"
+
+#include <utility>
+
+namespace marrow {
+namespace {
+
+// The standard bones that the network places, in its order.
+std::vector<int> bodyBones() {
+  std::vector<int> chosen;
+  for (int bone = 0; std::cmp_less(bone, standardBones().size()); ++bone) {
+    const std::string& name = standardBones()[bone].name;
+    const bool isFinger = name.find("Hand") != std::string::npos && !name.ends_with("Hand");
+    if (!isFinger || name.ends_with("Middle4")) chosen.push_back(bone);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Landmark blend(const Landmark& a, const Landmark& b) {
+  const float share = (a.doubt * a.doubt + 1e-6f) / (a.doubt * a.doubt + b.doubt * b.doubt + 2e-6f);
+  return {a.position + share * (b.position - a.position), a.facing + share * (b.facing - a.facing),
+          std::lerp(a.doubt, b.doubt, share)};
+}
+
+Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& stance, const RunNetwork& run) {
+  const Frame frame{body.frame.origin, stance, body.frame.unit};
+  const Frame mirrored{frame.origin, stance * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
+  const std::array<CloudView, 2> views{{{&body, frame}, {&body, mirrored}}};
+  const Tensors answer = run("body", describeClouds(views, kBodyPatches));
+
+  const std::vector<int> bones = bodyBones();
+  const auto read = [&](int view, int bone) {
+    const auto slot = static_cast<int>(std::ranges::find(bones, bone) - bones.begin());
+    const Frame& seen = views[view].frame;
+    return Landmark{seen.leave(vectorAt(answer.at("joints"), view, slot)),
+                    seen.axes * vectorAt(answer.at("facings"), view, slot),
+                    seen.unit * valueAt(answer.at("doubts"), view, slot)};
+  };
+  Landmarks landmarks{std::vector<Landmark>(standardBones().size()), {}};
+  for (const int bone : bones)
+    landmarks.bones[bone] = blend(read(0, bone), read(1, standardBones()[bone].twin));
+
+  const Tensor& parts = answer.at("parts");
+  for (int patch = 0; patch < kBodyPatches; ++patch) {
+    ExtraChances& chances = landmarks.extras.emplace_back();
+    for (int extra = 0; extra < chances.size(); ++extra)
+      chances[extra] = (valueAt(parts, 0, patch, extra) + valueAt(parts, 1, patch, extra)) / 2;
+  }
+  return landmarks;
+}
+
+}  // namespace marrow

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+
+#include "skeleton/standard_bones.h"
+#include "volume/cloud.h"
+
+namespace marrow {
+
+// Where a network puts one standard bone. In voxels.
+struct Landmark {
+  Vec3 position = Vec3::Zero();
+  Vec3 facing = Vec3::Zero();  // the bone's +Z, roughly
+  float doubt = 0;             // how far off the position is expected to be
+};
+
+// Leans to the surer of two estimates.
+Landmark blend(const Landmark& a, const Landmark& b);
+
+// The parts that the standard has no bones for, as models/bodies/figure.py orders them.
+enum class Extra : uint8_t { kTail, kEar, kHair, kWing, kArm };
+using ExtraChances = Eigen::Array<float, 5, 1>;
+
+struct Landmarks {
+  std::vector<Landmark> bones;       // by standard bone
+  std::vector<ExtraChances> extras;  // by patch of the body's cloud
+
+  Landmark& operator[](const std::string& name) { return bones[findStandardBone(name)]; }
+  const Landmark& operator[](const std::string& name) const { return bones[findStandardBone(name)]; }
+};
+
+inline const std::array<std::string, 2> kSides{"Left", "Right"};
+
+// The fine pass, on a body that stands as `stance` says. Of the fingers it finds only the middle tips.
+Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& stance, const RunNetwork& run);
+
+}  // namespace marrow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "skeleton/fit.h"
+#include "volume/cloud.h"
+
+namespace marrow {
+
+// Finds how the body stands and what it is. A humanoid gets the standard skeleton from the cascade of
+// networks (Guo et al. 2025); any other body gets the geometric one.
+FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                 const RunNetwork& run);
+
+// The same description, for a report, without the cost of a humanoid's joints.
+FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                            const RunNetwork& run);
+
+}  // namespace marrow

@@ -1,0 +1,98 @@
+#include "skeleton/settle.h"
+
+#include "skeleton/centre_lines.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kMostCentring = 1.5f;   // doubts: a skirt's middle is not a knee's
+constexpr float kMostMismatch = 0.05f;  // of the body's size, between a joint and its twin's image
+constexpr float kLeastBend = 0.012f;    // of the limb's length: how far a hinge stands off its line
+constexpr float kMostOverbend = 0.06f;  // the same; beyond it, the limb really bends backward
+
+// A gap in a robot or a rib cage can hold a joint, so only a short way is gone.
+void moveInside(const Solid& solid, Landmark& joint) {
+  if (solid.depthAt(joint.position) > 0) return;
+  const int reach = std::min(static_cast<int>(2 * joint.doubt) + 1, 12);
+  Vec3 best = Vec3::Zero();
+  float most = std::numeric_limits<float>::lowest();
+  for (int x = -reach; x <= reach; ++x) {
+    for (int y = -reach; y <= reach; ++y) {
+      for (int z = -reach; z <= reach; ++z) {
+        const Vec3 step = Eigen::Vector3i(x, y, z).cast<float>();
+        const float depth = solid.depthAt(joint.position + step);
+        if (const float worth = std::min(depth, 2.0f) - 0.9f * step.norm(); depth > 0 && worth > most) {
+          best = step;
+          most = worth;
+        }
+      }
+    }
+  }
+  joint.position += best;
+}
+
+void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3& after) {
+  const Vec3 tangent =
+      ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
+  const Vec3 middle = middleOfSection(solid, joint.position, tangent);
+  if ((middle - joint.position).norm() < kMostCentring * joint.doubt) joint.position = middle;
+}
+
+// Limb by limb, since one arm may be posed on a body that is otherwise symmetric.
+void matchTwins(const Solid& solid, Landmarks& landmarks, const std::string& from, const std::string& to) {
+  const std::vector<StandardBone>& standard = standardBones();
+  const int first = findStandardBone(from);
+  std::vector<Landmark> means;
+  int lost = 0;
+  for (int bone = first; bone <= findStandardBone(to); ++bone) {
+    const Landmark& own = landmarks.bones[bone];
+    const Landmark& twin = landmarks.bones[standard[bone].twin];
+    if ((own.position - reflected(twin.position)).norm() > kMostMismatch * solid.size) return;
+    const Vec3& mean =
+        means.emplace_back(blend(own, {reflected(twin.position), reflected(twin.facing), twin.doubt}))
+            .position;
+    const bool wereInside = solid.depthAt(own.position) > 1 && solid.depthAt(twin.position) > 1;
+    lost += wereInside && (solid.depthAt(mean) == 0 || solid.depthAt(reflected(mean)) == 0) ? 1 : 0;
+  }
+  if (lost > 1) return;
+  for (int bone = first; const Landmark& mean : means) {
+    landmarks.bones[standard[bone].twin] = {reflected(mean.position), reflected(mean.facing), mean.doubt};
+    landmarks.bones[bone++] = mean;
+  }
+}
+
+// An IK solver bends a hinge the way it already leans.
+void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
+  const Vec3 line = end - root;
+  const Vec3 outward = line.cross(point).cross(line).normalized();
+  const float standOff = (hinge - root).dot(outward);
+  const float least = kLeastBend * line.norm();
+  if (standOff < least && standOff > -kMostOverbend * line.norm()) hinge += (least - standOff) * outward;
+}
+
+}  // namespace
+
+void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmarks& landmarks) {
+  for (Landmark& joint : landmarks.bones) moveInside(solid, joint);
+  for (const std::string& side : kSides) {
+    const auto at = [&](const char* name) -> Landmark& { return landmarks[side + name]; };
+    centre(solid, at("ForeArm"), at("Arm").position, at("Hand").position);
+    centre(solid, at("Hand"), at("ForeArm").position, at("HandMiddle1").position);
+    centre(solid, at("Leg"), at("UpLeg").position, at("Foot").position);
+  }
+  if (solid.mirrored && std::abs(stance(0, 0)) > 0.95f) {
+    matchTwins(solid, landmarks, "Hips", "HeadTop_End");
+    matchTwins(solid, landmarks, "LeftShoulder", "LeftHand");
+    matchTwins(solid, landmarks, "LeftHand", "LeftHandPinky4");
+    matchTwins(solid, landmarks, "LeftUpLeg", "LeftToe_End");
+  }
+  for (const std::string& side : kSides) {
+    const auto at = [&](const char* name) -> Vec3& { return landmarks[side + name].position; };
+    const Vec3 back = (at("Hand") - at("Arm")).cross(landmarks[side + "Arm"].facing);
+    lean(at("Arm"), at("ForeArm"), at("Hand"), side == kSides[0] ? back : -back);
+    lean(at("UpLeg"), at("Leg"), at("Foot"),
+         landmarks[side + "UpLeg"].facing + landmarks[side + "Leg"].facing);
+  }
+}
+
+}  // namespace marrow
