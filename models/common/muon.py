@@ -21,7 +21,7 @@ def _orthogonalise(matrices: Tensor) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """Steps are scaled to the size of AdamW's (Liu et al. 2025), so the two share a learning rate."""
 
-    def __init__(self, matrices: list[torch.nn.Parameter], lr: float, weight_decay: float) -> None:
+    def __init__(self, matrices: list[Tensor], lr: float, weight_decay: float) -> None:
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay, "momentum": 0.95})
 
     def step(self, closure: Any = None) -> Any:

@@ -77,7 +77,7 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
       for (int count = 0; count <= 5; ++count)
         sightings[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
     }
-    sightings[side].hand = reconcile(hands, body[kSides[side] + "Hand"].facing, side == 0 ? 1 : -1);
+    sightings[side].hand = reconcile(hands, body[sides()[side] + "Hand"].facing, side == 0 ? 1 : -1);
   }
   return sightings;
 }
@@ -87,12 +87,12 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
 int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run) {
   std::array<Segment, 2> lines;
   for (int side = 0; side < 2; ++side)
-    lines[side] = {landmarks[kSides[side] + "Hand"].position,
-                   landmarks[kSides[side] + "HandMiddle4"].position};
+    lines[side] = {landmarks[sides()[side] + "Hand"].position,
+                   landmarks[sides()[side] + "HandMiddle4"].position};
   const std::array<Sighting, 2> first = look(solid, landmarks, lines, run);
   for (int side = 0; side < 2; ++side) {
     const Hand& hand = first[side].hand;
-    lines[side] = {blend(landmarks[kSides[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
+    lines[side] = {blend(landmarks[sides()[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
   }
   const std::array<Sighting, 2> second = look(solid, landmarks, lines, run);
 
@@ -101,7 +101,7 @@ int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run)
   int digits = 5;
   if (chances[5] < kLeastChanceOfFive) chances.maxCoeff(&digits);
   for (int side = 0; side < 2; ++side) {
-    const int wrist = findStandardBone(kSides[side] + "Hand");
+    const int wrist = findStandardBone(sides()[side] + "Hand");
     const Landmark coarse = landmarks.bones[wrist];
     const Hand& hand = second[side].hand;
     std::ranges::copy(hand, landmarks.bones.begin() + wrist);

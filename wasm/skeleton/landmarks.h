@@ -29,7 +29,9 @@ struct Landmarks {
   const Landmark& operator[](const std::string& name) const { return bones[findStandardBone(name)]; }
 };
 
-inline const std::array<std::string, 2> kSides{"Left", "Right"};
+inline std::array<std::string, 2> sides() {
+  return {"Left", "Right"};
+}
 
 // The fine pass, on a body that stands as `stance` says. Of the fingers it finds only the middle tips.
 Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& stance, const RunNetwork& run);

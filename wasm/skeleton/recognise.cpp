@@ -85,7 +85,7 @@ Skeleton assemble(const Landmarks& landmarks, const std::vector<Eigen::Quaternio
 
 float meanDoubt(const Landmarks& landmarks) {
   float sum = 0;
-  for (const std::string& side : kSides) {
+  for (const std::string& side : sides()) {
     for (const char* name : {"Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"})
       sum += landmarks[side + name].doubt;
   }
@@ -119,7 +119,7 @@ FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, cons
   fitted.isStandard = true;
   fitted.confidence /= 1 + std::pow(meanDoubt(landmarks) / (kFairDoubt * solid.size), 3.0f);
   std::vector<int> spare;
-  for (const std::string& side : kSides)
+  for (const std::string& side : sides())
     std::ranges::copy(mergeFingers(landmarks, side, hints.fingers.value_or(shown)),
                       std::back_inserter(spare));
   fitted.skeleton = assemble(landmarks, findBoneRotations(stance, landmarks), spare);

@@ -42,8 +42,8 @@ void believeHinge(std::vector<Landmark>& bones, int upper, float armSign) {
 
 std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& stance, const Landmarks& landmarks) {
   std::vector<Landmark> bones = landmarks.bones;
-  for (const std::string& side : kSides) {
-    believeHinge(bones, findStandardBone(side + "Arm"), side == kSides[0] ? 1 : -1);
+  for (const std::string& side : sides()) {
+    believeHinge(bones, findStandardBone(side + "Arm"), side == sides()[0] ? 1 : -1);
     believeHinge(bones, findStandardBone(side + "UpLeg"), 0);
   }
 

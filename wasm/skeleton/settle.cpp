@@ -74,7 +74,7 @@ void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
 
 void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmarks& landmarks) {
   for (Landmark& joint : landmarks.bones) moveInside(solid, joint);
-  for (const std::string& side : kSides) {
+  for (const std::string& side : sides()) {
     const auto at = [&](const char* name) -> Landmark& { return landmarks[side + name]; };
     centre(solid, at("ForeArm"), at("Arm").position, at("Hand").position);
     centre(solid, at("Hand"), at("ForeArm").position, at("HandMiddle1").position);
@@ -86,10 +86,10 @@ void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmark
     matchTwins(solid, landmarks, "LeftHand", "LeftHandPinky4");
     matchTwins(solid, landmarks, "LeftUpLeg", "LeftToe_End");
   }
-  for (const std::string& side : kSides) {
+  for (const std::string& side : sides()) {
     const auto at = [&](const char* name) -> Vec3& { return landmarks[side + name].position; };
     const Vec3 back = (at("Hand") - at("Arm")).cross(landmarks[side + "Arm"].facing);
-    lean(at("Arm"), at("ForeArm"), at("Hand"), side == kSides[0] ? back : -back);
+    lean(at("Arm"), at("ForeArm"), at("Hand"), side == sides()[0] ? back : -back);
     lean(at("UpLeg"), at("Leg"), at("Foot"),
          landmarks[side + "UpLeg"].facing + landmarks[side + "Leg"].facing);
   }

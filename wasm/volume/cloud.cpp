@@ -100,10 +100,10 @@ Eigen::MatrixXf pathsThrough(const Solid& solid, const std::vector<Patch>& patch
   const float longest = 4 * solid.size;
   Eigen::MatrixXf paths = (straight.array() < 2).select(straight, longest);
   for (const int voxel : regions.reached()) {
-    const int own = regions.source(voxel);
+    const int from = regions.source(voxel);
     solid.voxels.forEachNeighbour(voxel, [&](int neighbour, float /*step*/) {
-      const int other = regions.source(neighbour);
-      paths(other, own) = straight(other, own);
+      const int to = regions.source(neighbour);
+      paths(to, from) = straight(to, from);
     });
   }
   for (int via = 0; via < count; ++via) {

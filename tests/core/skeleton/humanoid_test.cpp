@@ -21,14 +21,16 @@ Landmarks tPose() {
   Landmarks landmarks;
   for (const StandardBone& bone : standardBones()) {
     Vec3 position = Vec3::Zero();
-    if (bone.parent >= 0) position = landmarks.bones[bone.parent].position + standardBones()[bone.parent].along;
+    if (bone.parent >= 0)
+      position = landmarks.bones[bone.parent].position + standardBones()[bone.parent].along;
     landmarks.bones.push_back({position, bone.facing, 1});
   }
   return landmarks;
 }
 
 // Turns the standard bones from `first` to `last` about the first's joint.
-void turn(Landmarks& landmarks, const std::string& first, const std::string& last, const Eigen::AngleAxisf& by) {
+void turn(Landmarks& landmarks, const std::string& first, const std::string& last,
+          const Eigen::AngleAxisf& by) {
   const Vec3 pivot = landmarks[first].position;
   for (int bone = findStandardBone(first); bone <= findStandardBone(last); ++bone) {
     Landmark& own = landmarks.bones[bone];
@@ -44,16 +46,23 @@ Vec3 axisOf(const Landmarks& landmarks, const std::string& name, int axis) {
 Landmarks personLandmarks(const Solid& solid) {
   Landmarks landmarks = tPose();
   const auto put = [&](const std::string& name, const Vec3& point) {
-    for (int bone = findStandardBone("Left" + name); standardBones()[bone].name.find("Left") != std::string::npos; ++bone) {
+    for (int bone = findStandardBone("Left" + name);
+         standardBones()[bone].name.find("Left") != std::string::npos; ++bone) {
       landmarks.bones[bone].position = solid.proxy.frame.enter(point);
       landmarks.bones[standardBones()[bone].twin].position = solid.proxy.frame.enter(reflected(point));
     }
   };
   const LimbJoints arm = outstretchedArm();
   const LimbJoints leg = standingLeg();
-  for (const auto& [name, point] : std::initializer_list<std::pair<const char*, Vec3>>{
-           {"Shoulder", arm.root}, {"ForeArm", arm.middle}, {"Hand", arm.last}, {"HandThumb1", arm.tip},
-           {"UpLeg", leg.root}, {"Leg", (leg.root + leg.last) / 2}, {"Foot", leg.last}, {"ToeBase", leg.tip}})
+  for (const auto& [name, point] :
+       std::initializer_list<std::pair<const char*, Vec3>>{{"Shoulder", arm.root},
+                                                           {"ForeArm", arm.middle},
+                                                           {"Hand", arm.last},
+                                                           {"HandThumb1", arm.tip},
+                                                           {"UpLeg", leg.root},
+                                                           {"Leg", (leg.root + leg.last) / 2},
+                                                           {"Foot", leg.last},
+                                                           {"ToeBase", leg.tip}})
     put(name, point);
   for (Landmark& bone : landmarks.bones) bone.doubt = 3;
   return landmarks;
@@ -71,9 +80,10 @@ RunNetwork babbling(std::mt19937& random) {
       return tensor;
     };
     const int joints = model == "body" ? 27 : 21;
-    return Tensors{{"axes", noise(2, 3, -1)}, {"kinds", noise(3, 1, 0)}, {"joints", noise(joints, 3, -1)},
-                   {"facings", noise(joints, 3, -1)}, {"doubts", noise(joints, 1, 0)},
-                   {"parts", noise(kBodyPatches, 5, -0.5f)}, {"digits", noise(6, 1, 0)}};
+    return Tensors{{"axes", noise(2, 3, -1)},        {"kinds", noise(3, 1, 0)},
+                   {"joints", noise(joints, 3, -1)}, {"facings", noise(joints, 3, -1)},
+                   {"doubts", noise(joints, 1, 0)},  {"parts", noise(kBodyPatches, 5, -0.5f)},
+                   {"digits", noise(6, 1, 0)}};
   };
 }
 
@@ -132,10 +142,11 @@ TEST_CASE("settled joints are inside and mirrored, with knees forward and elbows
   settleLandmarks(solid, stance, landmarks);
   CHECK(solid.depthAt(wrist) > 1);
   CHECK(reflected(wrist).isApprox(landmarks["RightHand"].position));
-  for (const std::string& side : kSides) {
+  for (const std::string& side : sides()) {
     const auto forward = [&](const char* root, const char* hinge, const char* end) {
       const Vec3& point = landmarks[side + hinge].position;
-      return (point - Segment{landmarks[side + root].position, landmarks[side + end].position}.nearest(point)).dot(stance.col(2));
+      return (point - Segment{landmarks[side + root].position, landmarks[side + end].position}.nearest(point))
+          .dot(stance.col(2));
     };
     CHECK(forward("UpLeg", "Leg", "Foot") > 0.3f);
     CHECK(forward("Arm", "ForeArm", "Hand") < -0.3f);
@@ -177,7 +188,8 @@ TEST_CASE("a stance obeys hints, keeps a clear turn, and falls back on glTF's ax
 TEST_CASE("the cascade gives a sound skeleton for any mesh, whatever the networks answer") {
   std::mt19937 random(5);
   for (int round = 0; round < 6; ++round) {
-    const Solid solid = buildSolid(round < 2 ? person() : randomSoup(random), {.voxels = 8000, .seeksMirror = round < 3});
+    const Solid solid =
+        buildSolid(round < 2 ? person() : randomSoup(random), {.voxels = 8000, .seeksMirror = round < 3});
     FitHints hints;
     hints.humanoid = round != 1;
     const FittedSkeleton fitted = recogniseSkeleton(solid, sampleBody(solid), hints, babbling(random));

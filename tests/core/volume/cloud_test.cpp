@@ -12,7 +12,8 @@ Vec3 inModel(const Solid& solid, const Patch& patch) {
 }
 
 Eigen::Index nearestPatch(const Solid& solid, const Cloud& cloud, const Vec3& point) {
-  return std::ranges::min_element(cloud.patches, {}, [&](const Patch& patch) { return (inModel(solid, patch) - point).norm(); }) -
+  return std::ranges::min_element(
+             cloud.patches, {}, [&](const Patch& patch) { return (inModel(solid, patch) - point).norm(); }) -
          cloud.patches.begin();
 }
 
@@ -38,7 +39,8 @@ TEST_CASE("the path from foot to foot goes by the hips") {
   const Solid solid = buildSolid(person());
   const Cloud cloud = sampleBody(solid);
   const Vec3 ankle = standingLeg().last;
-  const float path = cloud.paths(nearestPatch(solid, cloud, ankle), nearestPatch(solid, cloud, reflected(ankle)));
+  const float path =
+      cloud.paths(nearestPatch(solid, cloud, ankle), nearestPatch(solid, cloud, reflected(ankle)));
   CHECK(path * solid.proxy.frame.unit > 1.4f * (standingLeg().root - ankle).norm());
   CHECK(cloud.paths.isApprox(cloud.paths.transpose()));
 }
@@ -50,7 +52,8 @@ TEST_CASE("a hand's cloud leaves out what only lies beside it") {
   addCapsule(mesh, {{0.14f, 1, 0}, {0.14f, 0, 0}}, 0.03f);
   const Solid solid = buildSolid(mesh);
   const Frame& frame = solid.proxy.frame;
-  for (const Patch& patch : sampleHand(solid, {frame.enter(Vec3(0, 0.25f, 0)), frame.enter(Vec3::Zero())}).patches)
+  for (const Patch& patch :
+       sampleHand(solid, {frame.enter(Vec3(0, 0.25f, 0)), frame.enter(Vec3::Zero())}).patches)
     REQUIRE(inModel(solid, patch).x() < 0.05f);
 }
 
