@@ -9,7 +9,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kSureArrow = 0.6f;    // below it, a creature's own limbs say better how it stands
+constexpr float kSureArrow = 0.5f;
 constexpr float kMostYaw = 0.97f;     // the cosine of what the fine pass takes in its stride
 constexpr float kFairDoubt = 0.045f;  // of the body's size: the mean doubt that halves the confidence
 constexpr float kObjectConfidence = 0.15f;
@@ -37,16 +37,16 @@ void noteObject(const Orientation& seen, FittedSkeleton& fitted) {
 }
 
 FittedSkeleton fitCreature(const Solid& solid, const Orientation& seen, FitHints hints) {
-  const Eigen::Matrix3f stance = settleStance(solid, seen.up, seen.front, hints);
-  FittedSkeleton sure;
-  setStance(solid, stance, sure);
-  const bool knowsUp = seen.object < 0.5f && seen.up.norm() > kSureArrow;
-  const bool knowsFront = (knowsUp || hints.up) && seen.front.norm() > kSureArrow;
+  const Eigen::Matrix3f& toModel = solid.proxy.frame.axes;
   hints.humanoid = false;
-  if (knowsUp) hints.up = sure.up;
-  if (knowsFront) hints.front = sure.front;
+  hints.likelyUp = (1 - seen.object) * toModel * seen.up;
+  hints.likelyFront = (1 - seen.object) * toModel * seen.front;
   FittedSkeleton fitted = fitSkeleton(solid, hints);
-  if (knowsFront) fitted.stance = sure.stance;
+  // That fit knows only the model's axes. A body turned between them stands as the network sees it.
+  hints.up = fitted.up;
+  const bool agrees = hints.likelyFront.dot(fitted.front) > kSureArrow;
+  const Vec3 front = agrees ? seen.front : Vec3(toModel.transpose() * fitted.front);
+  fitted.stance = toModel * settleStance(solid, seen.up, front, hints);
   noteObject(seen, fitted);
   return fitted;
 }

@@ -9,6 +9,8 @@ namespace {
 // Weights of the clues. The axes that glTF prescribes win unless the body says otherwise.
 constexpr float kUsualUp = 0.2f;
 constexpr float kUsualFront = 0.25f;
+constexpr float kLikelyUp = 0.3f;
+constexpr float kLikelyFront = 0.6f;
 constexpr float kRiseLegless = 0.15f;
 constexpr float kToesHead = 0.5f;
 constexpr float kHeadFront = 0.1f;
@@ -99,11 +101,13 @@ Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& h
   const Vec3 side = sideAxis(solid, anatomy);
   const Vec3 usualUp = modelAxis(solid, Vec3::UnitY());
   const Vec3 usualFront = modelAxis(solid, Vec3::UnitZ());
+  const Vec3 likelyUp = kLikelyUp * modelAxis(solid, hints.likelyUp);
+  const Vec3 likelyFront = kLikelyFront * modelAxis(solid, hints.likelyFront);
   Stance stance;
 
   const Vec3 givenFront = modelAxis(solid, hints.front.value_or(Vec3::Zero()));
   stance.up = hints.up ? modelAxis(solid, *hints.up) : bestAxis(solid, givenFront, [&](const Vec3& up) {
-    float score = kUsualUp * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) -
+    float score = kUsualUp * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) + up.dot(likelyUp) -
                   kLyingOnSide * std::abs(up.dot(side));
     for (const float held : support(solid, anatomy, up)) score += held;
     return score;
@@ -124,14 +128,16 @@ Stance guessStance(const Solid& solid, const Anatomy& anatomy, const FitHints& h
   const bool stands = std::ranges::count(stance.isLeg, true) > 0;
   stance.isUpright = std::abs(rise) > 0.75f && (stands || hints.up);
   // Without legs, up is only a convention, and says little about where the head is.
-  const float startIsHead = bluntness(solid, trunk) + (stands || hints.up ? 1 : kRiseLegless) * rise +
-                            toStart.dot(kToesHead * toes + kHeadFront * usualFront + 3 * givenFront);
+  const float startIsHead =
+      bluntness(solid, trunk) + (stands || hints.up ? 1 : kRiseLegless) * rise +
+      toStart.dot(kToesHead * toes + kHeadFront * usualFront + likelyFront + 3 * givenFront);
   stance.headAtStart = startIsHead > 0;
 
   const Vec3 toHead = stance.headAtStart ? toStart : -toStart;
   stance.front = hints.front ? givenFront : bestAxis(solid, stance.up, [&](const Vec3& front) {
     const float lead = stance.isUpright ? 0.05f : 1.0f;
-    return front.dot(lead * toHead + toes + kUsualFront * usualFront) - std::abs(front.dot(side));
+    return front.dot(lead * toHead + toes + kUsualFront * usualFront + likelyFront) -
+           std::abs(front.dot(side));
   });
   return stance;
 }
