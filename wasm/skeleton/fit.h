@@ -14,7 +14,7 @@ struct FitHints {
   std::optional<bool> humanoid;
   std::optional<Vec3> up;
   std::optional<Vec3> front;
-  std::optional<int> fingers;  // on each hand of a standard humanoid, 0 to 5
+  std::optional<int> fingers = std::nullopt;  // on each hand of a standard humanoid, 0 to 5
   // A network's guesses, weighed with the body's own clues. The surer, the longer, up to about one.
   Vec3 likelyUp = Vec3::Zero();
   Vec3 likelyFront = Vec3::Zero();
