@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "volume/solid.h"
+#include "volume/cloud.h"
 
 namespace marrow::js {
 
@@ -19,9 +19,15 @@ class Body {
     return *solid_;
   }
 
+  const BodyCloud& cloud() {
+    if (!cloud_) cloud_ = sampleBody(solid());
+    return *cloud_;
+  }
+
  private:
   const Mesh& mesh_;
   std::optional<Solid> solid_;
+  std::optional<BodyCloud> cloud_;
 };
 
 }  // namespace marrow::js

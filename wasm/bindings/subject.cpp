@@ -13,6 +13,7 @@
 #include "io/surface.h"
 #include "io/write.h"
 #include "motion/twist.h"
+#include "skeleton/recognise.h"
 #include "skin/bind.h"
 #include "skin/linear_blend.h"
 
@@ -127,7 +128,14 @@ class Subject {
     return weights;
   }
 
-  val fit(const val& request) { return fromFit(fitSkeleton(bodyOf(request).solid(), toHints(request))); }
+  val fit(const val& request) {
+    Body& body = bodyOf(request);
+    const FitHints hints = toHints(request);
+    const val answers = request["answers"];
+    if (answers.isUndefined()) return fromFit(fitSkeleton(body.solid(), hints));
+    const auto learned = request["needsJoints"].isTrue() ? recogniseSkeleton : describeBody;
+    return fromFit(learned(body.solid(), body.cloud(), hints, replay(answers)));
+  }
 
   // Readies a skeleton to replace the file's own.
   [[nodiscard]] val adopt(const val& request) const {
