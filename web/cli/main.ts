@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { messageOf, RigError } from '../errors.js';
 import { parseCommand } from './arguments.js';
 import { runBatch } from './batch.js';
@@ -19,6 +20,9 @@ async function run(args: string[]): Promise<number> {
   else return runBatch(command);
   return 0;
 }
+
+// By default V8 spends seconds optimising the huge functions that ONNX Runtime runs once, at its start.
+setFlagsFromString('--wasm-tiering-budget=300000000');
 
 // A reader that leaves early, such as `head`, is no reason to leave files unrigged.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
