@@ -1,25 +1,18 @@
 #include "skin/bone_heat.h"
 
 #include <Eigen/SparseCholesky>
-#include <functional>
 #include <utility>
 
-#include "geometry/nearest.h"
-#include "geometry/shells.h"
-
-// Unlike the paper, every vertex is heated, by the geodesic prior rather than by the nearest visible
-// bone, so no shell can make the system singular.
 namespace marrow {
 namespace {
 
 // Heat spreads about this far: a share of the distance to the bone, plus a share of the body's size.
 constexpr float kBlurPerDistance = 0.5f;
 constexpr float kLeastBlur = 0.005f;
-constexpr float kLeastHeat = 0.002f;
+constexpr float kLeastHeat = 0.0002f;
 constexpr float kLeastConductance = 0.02f;
 constexpr float kMostConductance = 100;    // a sliver's cotangent would swamp the rest of the system
-constexpr float kShellReach = 0.01f;       // of the body's size
-constexpr float kShellConductance = 0.1f;  // at half that reach
+constexpr float kShellConductance = 0.1f;  // across half the widest gap of a contact
 
 class Conductances {
  public:
@@ -49,47 +42,28 @@ class Conductances {
 };
 
 // Cotangent weights, kept positive so that heat stays between zero and one on any triangles.
-// Returns each vertex's share of the area.
-std::vector<double> linkSurface(const Proxy& proxy, Conductances& system) {
-  const Mesh& mesh = proxy.mesh;
-  std::vector<double> areas(mesh.positions.size(), 1e-4 + 0.05 * proxy.cell * proxy.cell);
-
+void linkSurface(const Mesh& mesh, const Conducts& conducts, Conductances& system) {
   for (const Triangle& triangle : mesh.triangles) {
     const float area = areaVector(mesh, triangle).norm();
     for (size_t corner = 0; corner < 3; ++corner) {
       const uint32_t from = triangle[(corner + 1) % 3];
       const uint32_t to = triangle[(corner + 2) % 3];
+      if (!conducts(from, to)) continue;
       const Vec3& apex = mesh.positions[triangle[corner]];
       const float halfCotangent =
           area > 0 ? (mesh.positions[from] - apex).dot(mesh.positions[to] - apex) / (4 * area) : 0;
       system.link(from, to, std::clamp(halfCotangent, kLeastConductance, kMostConductance));
-      areas[triangle[corner]] += area / 3;
     }
   }
-  return areas;
-}
-
-bool areAdjacent(const Skeleton& skeleton, int a, int b) {
-  return a == b || skeleton[a].parent == b || skeleton[b].parent == a;
 }
 
 // Shells that touch conduct too, or a soup would crack, unless they belong to unrelated bones.
-void linkShells(const Solid& solid, const Skeleton& skeleton, const std::vector<Prior>& priors,
+void linkShells(const Topology& topology, const JointTree& tree, const std::vector<HeatSource>& sources,
                 Conductances& system) {
-  const Mesh& mesh = solid.proxy.mesh;
-  const Groups shells = findShells(mesh);
-  if (shells.count == 1) return;
-  const NearestPoints tree(mesh.positions);
-  const float reach = kShellReach * solid.size;
-  const auto owner = [&](uint32_t vertex) { return priors[vertex].influences.all().front().joint; };
-  for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    for (const uint32_t other : tree.nearest(mesh.positions[vertex], 6)) {
-      const float gap = (mesh.positions[vertex] - mesh.positions[other]).norm() / reach;
-      if (gap >= 1 || shells.of[vertex] == shells.of[other] ||
-          !areAdjacent(skeleton, owner(vertex), owner(other)))
-        continue;
-      system.link(vertex, other, kShellConductance * (1 - gap) / (gap + 0.001f));
-    }
+  const auto owner = [&](uint32_t vertex) { return sources[vertex].influences.strongest().joint; };
+  for (const auto& [from, to, gap] : topology.contacts) {
+    if (tree.hops(owner(from), owner(to)) <= 1)
+      system.link(from, to, kShellConductance * (1 - gap) / (gap + 0.001f));
   }
 }
 
@@ -117,31 +91,32 @@ void solveInPlace(const Factor& factor, std::vector<Heats>& rows) {
 
 }  // namespace
 
-std::vector<Influences> diffuseHeat(const Solid& solid, const Skeleton& skeleton,
-                                    const std::vector<Prior>& priors) {
-  Conductances system(priors.size());
-  std::vector<double> sources = linkSurface(solid.proxy, system);
-  linkShells(solid, skeleton, priors, system);
+std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, const JointTree& tree,
+                                const std::vector<HeatSource>& sources, const Conducts& conducts) {
+  Conductances system(sources.size());
+  linkSurface(mesh, conducts, system);
+  linkShells(topology, tree, sources, system);
 
-  for (uint32_t vertex = 0; vertex < priors.size(); ++vertex) {
-    const double blur = kBlurPerDistance * priors[vertex].distance + kLeastBlur * solid.size;
-    system.ground(vertex, sources[vertex] /= blur * blur);
+  std::vector<double> strengths;
+  for (uint32_t vertex = 0; vertex < sources.size(); ++vertex) {
+    const double blur = sources[vertex].blur;
+    system.ground(vertex, strengths.emplace_back(topology.areas[vertex] / (blur * blur)));
   }
   const Factor factor(std::move(system).matrix());
   const auto& rowOf = factor.permutationP().indices();
 
-  std::vector<Influences> heated(priors.size());
+  std::vector<Influences> heated(sources.size());
   std::vector<Heats> rows;
-  for (int first = 0; std::cmp_less(first, skeleton.size()); first += kBatch) {
-    rows.assign(priors.size(), Heats::Zero());
-    for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
-      for (const auto& [joint, amount] : priors[vertex].influences.all()) {
+  for (int first = 0; first < tree.size(); first += kBatch) {
+    rows.assign(sources.size(), Heats::Zero());
+    for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
+      for (const auto& [joint, amount] : sources[vertex].influences.all()) {
         if (joint >= first && joint < first + kBatch)
-          rows[rowOf[vertex]][joint - first] = sources[vertex] * amount;
+          rows[rowOf[vertex]][joint - first] = strengths[vertex] * amount;
       }
     }
     solveInPlace(factor, rows);
-    for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
+    for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
       for (int lane = 0; lane < kBatch; ++lane) {
         const auto heat = static_cast<float>(rows[rowOf[vertex]][lane]);
         if (heat > kLeastHeat) heated[vertex].offer(first + lane, heat);
@@ -149,11 +124,20 @@ std::vector<Influences> diffuseHeat(const Solid& solid, const Skeleton& skeleton
     }
   }
 
-  for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
-    if (heated[vertex].all().empty()) heated[vertex] = priors[vertex].influences;
-    heated[vertex].reshape(std::identity());
+  for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
+    if (heated[vertex].all().empty()) heated[vertex] = sources[vertex].influences;
+    heated[vertex].normalise();
   }
   return heated;
+}
+
+std::vector<Influences> boneHeat(const Solid& solid, const Topology& topology, const JointTree& tree,
+                                 const std::vector<Prior>& priors) {
+  std::vector<HeatSource> sources;
+  sources.reserve(priors.size());
+  for (const Prior& prior : priors)
+    sources.push_back({prior.influences, kBlurPerDistance * prior.distance + kLeastBlur * solid.size});
+  return diffuse(solid.proxy.mesh, topology, tree, sources, [](uint32_t, uint32_t) { return true; });
 }
 
 }  // namespace marrow

@@ -67,21 +67,6 @@ std::vector<Seed> seedsOf(const Bone& bone, const Solid& solid, Locator& locator
   return seeds;
 }
 
-std::vector<Vec3> vertexNormals(const Mesh& mesh) {
-  std::vector<Vec3> normals(mesh.positions.size(), Vec3::Zero());
-  std::vector<float> areas(mesh.positions.size(), 1e-12f);
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vec3 area = areaVector(mesh, triangle);
-    for (const uint32_t corner : triangle) {
-      normals[corner] += area;
-      areas[corner] += area.norm();
-    }
-  }
-  // Left short of unit length at a crease, where the direction says less.
-  for (size_t vertex = 0; vertex < normals.size(); ++vertex) normals[vertex] /= areas[vertex];
-  return normals;
-}
-
 // Voxels are too coarse for fingers, so the straight distance is the base and the geodesic adds only its
 // detour.
 float boneDistance(const Solid& solid, const Bone& bone, const Vec3& point, const Vec3& normal,
@@ -109,9 +94,10 @@ float boneDistance(const Solid& solid, const Bone& bone, const Vec3& point, cons
 
 }  // namespace
 
-std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bones) {
+std::vector<Prior> geodesicPrior(const Solid& solid, const Topology& topology,
+                                 const std::vector<Bone>& bones) {
   const Mesh& mesh = solid.proxy.mesh;
-  const std::vector<Vec3> normals = vertexNormals(mesh);
+  const std::vector<Vec3>& normals = topology.normals;
   Locator locator(solid.voxels);
   std::vector<int> homes;  // a voxel inward, on the right side of any surface that touches this one
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -138,12 +124,14 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const std::vector<Bone>& bo
       if (geodesic == kFar) continue;
       const float distance =
           boneDistance(solid, bones[index], mesh.positions[vertex], normals[vertex], geodesic);
-      priors[vertex].influences.offer(bones[index].joint, 1 / distance);
+      priors[vertex].nearness.offer(bones[index].joint, 1 / distance);
+      priors[vertex].nearnessWithin.offer(bones[index].joint, 1 / (1 + geodesic));
     }
     own.clear();
   }
   for (Prior& prior : priors) {
-    prior.distance = 1 / prior.influences.all().front().amount;
+    prior.distance = 1 / prior.nearness.strongest().amount;
+    prior.influences = prior.nearness;
     prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, kFalloff); });
   }
   return priors;

@@ -1,0 +1,118 @@
+#include <optional>
+
+#include "bindings/python/calls.h"
+#include "skin/bind.h"
+#include "tokens/skin_tokens.h"
+
+namespace marrow::python {
+namespace {
+
+// `names` holds bytes, each name ending with a zero.
+Skeleton toSkeleton(const Tensors& request) {
+  Skeleton skeleton;
+  auto letter = request.at("names").values.begin();
+  for (const Vec3& position : toPoints(request.at("joints"))) {
+    const size_t index = skeleton.size();
+    Joint& joint = skeleton.emplace_back();
+    for (; *letter != 0; ++letter) joint.name += static_cast<char>(static_cast<int>(*letter));
+    ++letter;
+    joint.parent = static_cast<int>(request.at("parents").values[index]);
+    joint.position = position;
+    joint.deforms = request.at("deforms").values[index] != 0;
+  }
+  return skeleton;
+}
+
+Weights toWeights(const Tensors& request) {
+  const Tensor& joints = request.at("weight_joints");
+  return {joints.shape[1], {joints.values.begin(), joints.values.end()}, request.at("weight_amounts").values};
+}
+
+Tensors fromWeights(const Weights& weights) {
+  const std::vector<int> shape{static_cast<int>(weights.amounts.size()) / weights.influences,
+                               weights.influences};
+  return {{"weight_joints", {shape, {weights.joints.begin(), weights.joints.end()}}},
+          {"weight_amounts", {shape, weights.amounts}}};
+}
+
+// The last rig that was opened, since each is asked about several times.
+struct Opened {
+  Mesh mesh;
+  Solid solid;
+  Skeleton skeleton;
+  std::optional<SkinProblem> problem;
+};
+
+Opened& opened() {
+  static Opened rig;
+  return rig;
+}
+
+const SkinProblem& problem() {
+  const std::optional<SkinProblem>& prepared = opened().problem;
+  if (!prepared) throw std::logic_error("Call skin_prepare first.");
+  return *prepared;
+}
+
+// The networks' inputs, with the artist's `shares`, the sites' `places` and `areas`, and each bone's joint.
+Tensors prepare(const Tensors& request) {
+  Opened& rig = opened();
+  rig.problem.reset();
+  if (Mesh mesh = toMesh(request);
+      mesh.positions != rig.mesh.positions || mesh.triangles != rig.mesh.triangles) {
+    rig.solid = buildSolid(mesh);
+    rig.mesh = std::move(mesh);
+  }
+  rig.skeleton = toSkeleton(request);
+  rig.problem = prepareSkin(rig.solid, rig.skeleton);
+
+  const Sites& sites = problem().sites;
+  const auto count = static_cast<int>(sites.vertices.size());
+  Tensors reply = problem().inputs;
+  reply["shares"] = sharesFromWeights(rig.solid, problem(), toWeights(request));
+  reply["areas"] = {{count}, sites.areas};
+  Tensor& places = reply["places"] = {{count, 3}, {}};
+  for (const uint32_t vertex : sites.vertices) {
+    const Vec3 place = rig.solid.proxy.frame.leave(rig.solid.proxy.mesh.positions[vertex]);
+    places.values.insert(places.values.end(), place.begin(), place.end());
+  }
+  Tensor& joints = reply["bone_joints"] = {reply.at("parents").shape, {}};
+  for (const Bone& bone : problem().layout.bones) joints.values.push_back(static_cast<float>(bone.joint));
+  return reply;
+}
+
+// Weights from a network's `shares`; without them, the geometric ones.
+Tensors finish(const Tensors& request) {
+  const Opened& rig = opened();
+  const SkinProblem& prepared = problem();
+  return fromWeights(request.contains("shares")
+                         ? weightsFromShares(rig.mesh, rig.solid, prepared, request.at("shares"), 4)
+                         : bindSkin(rig.mesh, rig.solid, rig.skeleton, 4));
+}
+
+// The `tokens` for an encoder's `latents`, and the `codes` that the decoder is then given.
+Tensors tokenise(const Tensors& request) {
+  const auto perBone = static_cast<int>(request.at("per_bone").values[0]);
+  const SkinTokens skin = tokensFromLatents(request.at("latents"), perBone);
+  const int bones = request.at("latents").shape[0];
+  return {{"tokens", {{bones, perBone}, {skin.tokens.begin(), skin.tokens.end()}}},
+          {"codes", codesFromTokens(skin, bones)}};
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): C symbols.
+extern "C" Reply* marrow_skin_prepare(const Tensors* request) {
+  return answer(prepare, request);
+}
+
+extern "C" Reply* marrow_skin_finish(const Tensors* request) {
+  return answer(finish, request);
+}
+
+extern "C" Reply* marrow_skin_tokenise(const Tensors* request) {
+  return answer(tokenise, request);
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace marrow::python

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "geometry/network.h"
+#include "skin/layout.h"
+#include "skin/sites.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// All that comes before the network, so that a caller can keep it while the network runs.
+struct SkinProblem {
+  Layout layout;
+  Sites sites;
+  Tensors inputs;  // see features.h
+};
+
+// Throws Error NO_SKELETON when no joint deforms.
+SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton);
+
+// Runs the `skin` network and cleans up after it. The weights keep the promises of bindSkin.
+Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,
+                   int influences);
+
+// Cleaned weights from the share of each site's candidates, a tensor shaped like `candidates`.
+Weights weightsFromShares(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,
+                          const Tensor& shares, int influences);
+
+// The reverse. A site's shares sum to less than one where some of its weight is on no candidate.
+Tensor sharesFromWeights(const Solid& solid, const SkinProblem& problem, const Weights& weights);
+
+}  // namespace marrow

@@ -1,0 +1,91 @@
+#include "skin/topology.h"
+
+#include "geometry/nearest.h"
+#include "geometry/shells.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kWidestGap = 0.01f;  // of the body's size
+
+void measureVertices(const Proxy& proxy, Topology& topology) {
+  const size_t count = proxy.mesh.positions.size();
+  topology.normals.assign(count, Vec3::Zero());
+  topology.areas.assign(count, 1e-12f);
+  for (const Triangle& triangle : proxy.mesh.triangles) {
+    const Vec3 third = areaVector(proxy.mesh, triangle) / 3;
+    for (const uint32_t corner : triangle) {
+      topology.normals[corner] += third;
+      topology.areas[corner] += third.norm();
+    }
+  }
+  for (size_t vertex = 0; vertex < count; ++vertex) {
+    topology.normals[vertex] /= topology.areas[vertex];
+    topology.area += topology.areas[vertex] += 1e-4f + 0.05f * proxy.cell * proxy.cell;
+  }
+}
+
+void measureShells(const Mesh& mesh, Topology& topology) {
+  Groups groups = findShells(mesh);
+  topology.shells.resize(groups.count);
+  topology.shellOf = std::move(groups.of);
+  for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    Shell& shell = topology.shells[topology.shellOf[vertex]];
+    shell.vertices.push_back(vertex);
+    shell.area += topology.areas[vertex];
+    shell.centre += topology.areas[vertex] * mesh.positions[vertex];
+  }
+  for (Shell& shell : topology.shells) {
+    shell.centre /= shell.area;
+    for (const uint32_t vertex : shell.vertices)
+      shell.radius = std::max(shell.radius, (mesh.positions[vertex] - shell.centre).norm());
+  }
+}
+
+// An edge is open when only one triangle lists it.
+void linkNeighbours(const Mesh& mesh, Topology& topology) {
+  topology.neighbours.resize(mesh.positions.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t from : triangle) {
+      for (const uint32_t to : triangle) {
+        if (from != to) topology.neighbours[from].push_back(to);
+      }
+    }
+  }
+  for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    std::vector<uint32_t>& around = topology.neighbours[vertex];
+    std::ranges::sort(around);
+    for (const uint32_t other : around) {
+      if (other > vertex && std::ranges::equal_range(around, other).size() == 1)
+        topology.shells[topology.shellOf[vertex]].rim +=
+            (mesh.positions[vertex] - mesh.positions[other]).norm();
+    }
+    around.erase(std::ranges::unique(around).begin(), around.end());
+  }
+}
+
+void findContacts(const Solid& solid, Topology& topology) {
+  if (topology.shells.size() == 1) return;
+  const std::vector<Vec3>& positions = solid.proxy.mesh.positions;
+  const NearestPoints tree(positions);
+  for (uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
+    for (const uint32_t other : tree.nearest(positions[vertex], 6)) {
+      const float gap = (positions[vertex] - positions[other]).norm() / (kWidestGap * solid.size);
+      if (gap < 1 && topology.shellOf[vertex] != topology.shellOf[other])
+        topology.contacts.push_back({vertex, other, gap});
+    }
+  }
+}
+
+}  // namespace
+
+Topology findTopology(const Solid& solid) {
+  Topology topology;
+  measureVertices(solid.proxy, topology);
+  measureShells(solid.proxy.mesh, topology);
+  linkNeighbours(solid.proxy.mesh, topology);
+  findContacts(solid, topology);
+  return topology;
+}
+
+}  // namespace marrow

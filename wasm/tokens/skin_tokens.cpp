@@ -1,0 +1,55 @@
+#include "tokens/skin_tokens.h"
+
+#include <stdexcept>
+
+namespace marrow {
+namespace {
+
+void require(bool holds) {
+  if (!holds) throw std::invalid_argument("Skin tokens must fit the skeleton and the vocabulary.");
+}
+
+}  // namespace
+
+SkinTokens tokensFromLatents(const Tensor& latents, int perBone) {
+  require(perBone >= 0 && perBone <= kMostSkinTokens);
+  SkinTokens skin{.perBone = perBone, .tokens = {}};
+  for (size_t bone = 0; bone < latents.values.size() / (kMostSkinTokens * kFsqWidth); ++bone) {
+    for (int place = 0; place < perBone; ++place)
+      skin.tokens.push_back(quantise(std::span(latents.values)
+                                         .subspan((bone * kMostSkinTokens + place) * kFsqWidth)
+                                         .first<kFsqWidth>()));
+  }
+  return skin;
+}
+
+Tensor codesFromTokens(const SkinTokens& skin, int bones) {
+  require(skin.perBone >= 0 && skin.perBone <= kMostSkinTokens &&
+          std::cmp_equal(skin.tokens.size(), bones * skin.perBone));
+  constexpr size_t width = kFsqWidth + 1;
+  Tensor codes{{bones, kMostSkinTokens, width}, std::vector<float>(width * bones * kMostSkinTokens)};
+  for (size_t index = 0; index < skin.tokens.size(); ++index) {
+    require(skin.tokens[index] < kFsqVocabulary);
+    float* const code =
+        &codes.values[(index / skin.perBone * kMostSkinTokens + index % skin.perBone) * width];
+    *std::ranges::copy(codeOf(skin.tokens[index]), code).out = 1;
+  }
+  return codes;
+}
+
+SkinTokens encodeSkin(const Solid& solid, const SkinProblem& problem, const Weights& weights,
+                      const RunNetwork& run, int perBone) {
+  Tensors inputs = problem.inputs;
+  inputs["shares"] = sharesFromWeights(solid, problem, weights);
+  inputs["areas"] = {{static_cast<int>(problem.sites.areas.size())}, problem.sites.areas};
+  return tokensFromLatents(run("skin-encoder", inputs).at("latents"), perBone);
+}
+
+Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
+                   const RunNetwork& run, int influences) {
+  Tensors inputs = problem.inputs;
+  inputs["codes"] = codesFromTokens(skin, static_cast<int>(problem.layout.bones.size()));
+  return weightsFromShares(mesh, solid, problem, run("skin-decoder", inputs).at("shares"), influences);
+}
+
+}  // namespace marrow

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "skin/learned.h"
+#include "tokens/fsq.h"
+
+// A bone's weights as a few tokens, given the shape: after SkinTokens.
+namespace marrow {
+
+constexpr int kMostSkinTokens = 6;  // a bone
+
+// Coarse to fine, so the first few of a bone's tokens decode without the rest.
+struct SkinTokens {
+  int perBone = 0;
+  std::vector<Token> tokens;  // for each of the problem's `layout.bones` in turn
+};
+
+// From the encoder's (bones, kMostSkinTokens, kFsqWidth). `perBone` is from 0 to kMostSkinTokens.
+SkinTokens tokensFromLatents(const Tensor& latents, int perBone);
+
+// The decoder's (bones, kMostSkinTokens, kFsqWidth + 1): each token's code, then a one; zeros for a token
+// left off. Throws std::invalid_argument when the tokens do not fit the bones or the vocabulary.
+Tensor codesFromTokens(const SkinTokens& skin, int bones);
+
+// Runs the `skin-encoder` network.
+SkinTokens encodeSkin(const Solid& solid, const SkinProblem& problem, const Weights& weights,
+                      const RunNetwork& run, int perBone);
+
+// Runs the `skin-decoder` network, and cleans up as finishSkin does.
+Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
+                   const RunNetwork& run, int influences);
+
+}  // namespace marrow
