@@ -36,6 +36,8 @@ export interface Binding extends Weights, Pick<Rig, 'joints' | 'positions'> {
   /** Whether the skeleton is the file's own. */
   own: boolean;
   move?: Move;
+  /** The turn and scale of a node above the skeleton, by columns. */
+  armature?: number[];
 }
 
 export interface Outcome extends Omit<Rig, keyof Binding> {
@@ -46,8 +48,8 @@ export interface Outcome extends Omit<Rig, keyof Binding> {
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
 export interface Operations {
   summary(): Summary;
-  rig(settings: Settings): Promise<Outcome>;
-  skin(settings: Settings): Promise<Outcome>;
+  rig(settings: Settings, skeleton?: Source): Promise<Outcome>;
+  skin(settings: Settings, skeleton?: Source): Promise<Outcome>;
   reweight(
     joints: Joint[],
     settings: Settings,

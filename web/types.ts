@@ -85,6 +85,8 @@ export interface RigOptions extends SkinOptions {
   fingers?: 'auto' | 0 | 1 | 2 | 3 | 4 | 5;
   /** Adds twist bones to a humanoid's upper arms, forearms and thighs. */
   twist?: boolean;
+  /** A glTF or GLB whose skeleton is fitted to the mesh, in place of Marrow's own. */
+  skeleton?: Exclude<Input, MeshInput>;
   /** Stands the model on the origin, Y up, facing +Z. */
   upright?: boolean;
   /** Scales it to this many metres tall. Implies `upright`. */
@@ -125,6 +127,14 @@ export interface Twist {
   share: number;
 }
 
+/** A place that will not deform well: a sphere in the space of the joints. */
+export interface Flaw {
+  /** Also among the report's warnings. */
+  message: string;
+  centre: Vector;
+  radius: number;
+}
+
 export interface Rig {
   joints: Joint[];
   influences: 4 | 8;
@@ -136,6 +146,8 @@ export interface Rig {
   positions?: Float32Array;
   /** How to drive the twist bones. `pose` does it. */
   twists: Twist[];
+  /** Worst first. */
+  flaws: Flaw[];
   report: Report;
 }
 

@@ -1,6 +1,7 @@
 import { type Editor, shadingOf } from '../editor.ts';
 import type { Rigged } from '../rigging.ts';
 import { BoneOverlay } from './bones.ts';
+import { FlawMarks } from './flaws.ts';
 import { createGizmo } from './gizmo.ts';
 import { createLoader } from './loader.ts';
 import { Model } from './model.ts';
@@ -12,7 +13,7 @@ import { WeightPaint } from './weight-paint.ts';
 export class Viewer {
   readonly #studio: Studio;
   readonly #load: ReturnType<typeof createLoader>;
-  #shown: { model: Model; bones: BoneOverlay } | undefined;
+  #shown: { model: Model; bones: BoneOverlay; flaws: FlawMarks } | undefined;
 
   constructor(canvas: HTMLCanvasElement, editor: Editor) {
     const studio = new Studio(canvas);
@@ -30,6 +31,7 @@ export class Viewer {
       paint.show(shading === 'joints' ? 'all' : state.selected);
       this.#shown?.model.paintWith(shading === 'material' ? undefined : paint);
       this.#shown?.bones.update(state.selected);
+      this.#shown?.flaws.update();
       studio.overlay.visible = state.skeleton;
       studio.redraw();
     });
@@ -50,9 +52,10 @@ export class Viewer {
     signal.throwIfAborted();
     this.clear();
     const bones = new BoneOverlay(rig, model.bones);
-    this.#shown = { model, bones };
+    const flaws = new FlawMarks(rig, model);
+    this.#shown = { model, bones, flaws };
     this.#studio.scene.add(model.root);
-    this.#studio.overlay.add(bones.root);
+    this.#studio.overlay.add(bones.root, flaws.root);
     this.recentre();
   }
 
@@ -63,6 +66,7 @@ export class Viewer {
   clear(): void {
     this.#shown?.model.dispose();
     this.#shown?.bones.dispose();
+    this.#shown?.flaws.dispose();
     this.#shown = undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRigger, type RiggerOptions, type RigOptions } from 'marrow-rig';
 import { expect, onTestFinished, test } from 'vitest';
@@ -44,6 +44,16 @@ test('a damaged model leaves the geometric method', async () => {
   const { joints, report } = await rigWith({ assets: { models } });
   expect(joints[0]?.name).toBe('root');
   expect(report.warnings.join()).toMatch(/body network did not load .* geometric method made the skeleton/);
+});
+
+test('a missing skin model costs only the weights', async () => {
+  const models = copyOfModels();
+  rmSync(join(models, 'skin.onnx'));
+  const { joints, report, skinWeights } = await rigWith({ assets: { models } });
+  const usual = await rigWith({});
+  expect(joints).toEqual(usual.joints);
+  expect(skinWeights).not.toEqual(usual.skinWeights);
+  expect(report.warnings.join()).toMatch(/skin network did not load .* geometric method made the weights/);
 });
 
 test('an unknown backend is a coded error', () => {

@@ -144,6 +144,24 @@ test.each([
   expect(joints?.getElement(fingertip, [0])[0]).toBe(1);
 });
 
+test('skin keeps joints that share a name, and the keys of their clip', async () => {
+  const fixture = withSkeleton({ posed: true });
+  for (const node of fixture.json.nodes ?? []) node.name = 'Figure';
+  const { glb, rig } = await rigger.skin(fixture.bytes());
+  await expectValid(glb);
+  expect(jsonOf(glb).nodes).toEqual(fixture.json.nodes);
+  expect(rig.joints.map(({ name, parent }) => [name, parent])).toEqual(
+    [-1, 0, 1].map((parent) => ['Figure', parent]),
+  );
+  const fingertip = rowsOf(FIGURE.positions).findIndex(([x = 0]) => x > 0.8);
+  expect([rig.skinIndices[0], rig.skinIndices[4 * fingertip]]).toEqual([0, expect.toBeOneOf([1, 2])]);
+  const keysOf = async (file: Uint8Array) => {
+    const sampler = (await read(file)).getRoot().listAnimations()[0]?.listSamplers()[0];
+    return [sampler?.getInput()?.getArray(), sampler?.getOutput()?.getArray()];
+  };
+  expect(await keysOf(glb)).toEqual(await keysOf(fixture.bytes()));
+});
+
 test('skin works in the bind pose when the nodes rest in another', async () => {
   const fixture = withSkeleton({ posed: true });
   const { glb, rig } = await rigger.skin(fixture.bytes());

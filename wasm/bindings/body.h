@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "skin/learned.h"
 #include "volume/cloud.h"
 
 namespace marrow::js {
@@ -24,10 +25,17 @@ class Body {
     return *cloud_;
   }
 
+  // For a stage that a network has suspended, `isResumed` spares the work of its first run.
+  const SkinProblem& skinProblem(const Skeleton& skeleton, bool isResumed) {
+    if (!isResumed || !problem_) problem_ = prepareSkin(solid(), skeleton);
+    return *problem_;
+  }
+
  private:
   const Mesh& mesh_;
   std::optional<Solid> solid_;
   std::optional<BodyCloud> cloud_;
+  std::optional<SkinProblem> problem_;
 };
 
 }  // namespace marrow::js

@@ -9,16 +9,29 @@
 #include "io/limits.h"
 #include "io/obj.h"
 #include "io/ply.h"
+#include "io/skeleton_file.h"
 #include "io/stl.h"
 #include "io/surface.h"
 #include "io/write.h"
+#include "motion/graft.h"
 #include "motion/twist.h"
 #include "skeleton/recognise.h"
+#include "skeleton/standard_bones.h"
 #include "skin/bind.h"
+#include "skin/face_joints.h"
 #include "skin/linear_blend.h"
 
 namespace marrow::js {
 namespace {
+
+// A standard head says which way it looks, however the body stands.
+void addFace(const Solid& solid, FittedSkeleton& fitted) {
+  Eigen::Matrix3f axes = fitted.stance;
+  for (const Joint& joint : fitted.skeleton) {
+    if (findStandardBone(joint.name) == findStandardBone("Head")) axes = joint.rotation;
+  }
+  fitted.skeleton = withFaceJoints(solid, std::move(fitted.skeleton), axes.col(1), axes.col(2));
+}
 
 // `own` in a request selects the file's own skeleton, and the mesh in that skeleton's bind pose.
 // `positions` selects the mesh as `finish` moved it.
@@ -55,6 +68,8 @@ class Subject {
     if (stage == "adopt") return adopt(request);
     if (stage == "bind") return bind(request);
     if (stage == "finish") return finish(request);
+    if (stage == "readSkeleton") return readSkeleton(request);
+    if (stage == "graft") return graft(request);
     if (stage == "twists") return fromTwists(toSkeleton(request["joints"]));
     if (stage == "pose") return pose(request);
     if (stage == "write") return write(request);
@@ -130,11 +145,15 @@ class Subject {
 
   val fit(const val& request) {
     Body& body = bodyOf(request);
+    const bool needsJoints = request["needsJoints"].isTrue();
     const FitHints hints = toHints(request);
     const val answers = request["answers"];
-    if (answers.isUndefined()) return fromFit(fitSkeleton(body.solid(), hints));
-    const auto learned = request["needsJoints"].isTrue() ? recogniseSkeleton : describeBody;
-    return fromFit(learned(body.solid(), body.cloud(), hints, replay(answers)));
+    const auto learned = needsJoints ? recogniseSkeleton : describeBody;
+    FittedSkeleton fitted = answers.isUndefined()
+                                ? fitSkeleton(body.solid(), hints)
+                                : learned(body.solid(), body.cloud(), hints, replay(answers));
+    if (needsJoints) addFace(body.solid(), fitted);
+    return fromFit(fitted);
   }
 
   // Readies a skeleton to replace the file's own.
@@ -152,11 +171,20 @@ class Subject {
     const Skeleton skeleton = toSkeleton(request["joints"]);
     std::vector<uint16_t> kept;
     const Skeleton plain = withoutTwists(skeleton, kept);
-    Weights weights = bindSkin(body.mesh(), body.solid(), plain, request["influences"].as<int>());
+    const int influences = request["influences"].as<int>();
+    const val answers = request["answers"];
+    Weights weights = answers.isUndefined() ? bindSkin(body.mesh(), body.solid(), plain, influences)
+                                            : finishSkin(body.mesh(), body.solid(),
+                                                         body.skinProblem(plain, !answers[0].isUndefined()),
+                                                         replay(answers), influences);
+    const Verdict verdict = judgeSkin(body.solid(), plain, weights);
     for (uint16_t& joint : weights.joints) joint = kept[joint];
     shareWithTwists(skeleton, body.mesh().positions, weights);
     if (isOwn(request)) pinProps(asset_, own(), weights);
-    return fromWeights(weights);
+    val result = fromWeights(weights);
+    result.set("flaws", fromFlaws(verdict.flaws));
+    result.set("quality", verdict.quality);
+    return result;
   }
 
   val finish(const val& request) {
@@ -165,9 +193,34 @@ class Subject {
     val result = fromWeights(rig.weights);
     result.set("joints", fromSkeleton(rig.skeleton));
     if (rig.move) {
+      std::vector<Flaw> flaws = toFlaws(request["flaws"]);
+      for (Flaw& flaw : flaws) moveFlaw(flaw, asset_.mesh, *rig.move);
+      result.set("flaws", fromFlaws(flaws));
       result.set("move", fromMove(*rig.move));
       result.set("positions", fromPositions(rig.positions));
     }
+    return result;
+  }
+
+  static val readSkeleton(const val& request) {
+    const SkeletonFile file = readSkeletonFile(read(request));
+    val result = val::object();
+    result.set("joints", fromSkeleton(file.skeleton));
+    result.set("armature", fromMatrix(file.armature));
+    return result;
+  }
+
+  val graft(const val& request) {
+    Body& body = bodyOf(request);
+    const FittedSkeleton fitted = toFit(request);
+    const Skeleton given = toSkeleton(request["given"]["joints"]);
+    const std::optional<Roles> roles = fitted.isStandard ? findRoles(given) : std::nullopt;
+    const Graft graft = roles ? graftByRoles(given, *roles, fitted, body.mesh().positions, weightsOf(request))
+                              : graftByShape(given, fitted, body.solid());
+    val result = val::object();
+    result.set("joints", fromSkeleton(graft.skeleton));
+    result.set("armature", fromMatrix(graft.turn.cast<double>() * toMatrix(request["given"]["armature"])));
+    result.set("byName", roles.has_value());
     return result;
   }
 
@@ -182,11 +235,9 @@ class Subject {
   }
 
   val write(const val& request) {
-    std::optional<Move> move;
-    if (!request["move"].isUndefined()) move = toMove(request["move"]);
     Document rigged = isOwn(request) ? withNewWeights(asset_, own(), weightsOf(request))
                                      : withNewRig(asset_, toSkeleton(request["joints"]), weightsOf(request),
-                                                  move ? &*move : nullptr);
+                                                  toRigSetting(request));
     return fromGlb(packGlb(std::move(rigged)), request["pictures"]);
   }
 

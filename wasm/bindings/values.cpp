@@ -112,9 +112,27 @@ std::vector<Vec3> toPositions(const val& xyz) {
   return toRows<Vec3>(xyz);
 }
 
-Move toMove(const val& move) {
-  return {toRows<DualQuaternion>(move["pose"]), toWeights(move),
-          Eigen::Affine3d(Eigen::Matrix4d(toVector<double>(move["placement"]).data()))};
+RigSetting toRigSetting(const val& rig) {
+  RigSetting setting;
+  if (const val move = rig["move"]; !move.isUndefined()) {
+    setting.move = {toRows<DualQuaternion>(move["pose"]), toWeights(move),
+                    Eigen::Affine3d(Eigen::Matrix4d(toVector<double>(move["placement"]).data()))};
+  }
+  if (!rig["armature"].isUndefined()) setting.armature = toMatrix(rig["armature"]);
+  return setting;
+}
+
+std::vector<Flaw> toFlaws(const val& flaws) {
+  std::vector<Flaw> result;
+  for (const val& flaw : itemsOf(flaws)) {
+    result.push_back({flaw["message"].as<std::string>(), Vec3(toVector<float>(flaw["centre"]).data()),
+                      flaw["radius"].as<float>()});
+  }
+  return result;
+}
+
+Eigen::Matrix3d toMatrix(const val& numbers) {
+  return Eigen::Matrix3d(toVector<double>(numbers).data());
 }
 
 val fromSkeleton(const Skeleton& skeleton) {
@@ -162,6 +180,22 @@ val fromMove(const Move& move) {
   result.set("pose", fromRows<DualQuaternion>(move.pose));
   result.set("placement", fromVector(move.placement.matrix()));
   return result;
+}
+
+val fromFlaws(const std::vector<Flaw>& flaws) {
+  val result = val::array();
+  for (const Flaw& flaw : flaws) {
+    val item = val::object();
+    item.set("message", flaw.message);
+    item.set("centre", fromVector(flaw.centre));
+    item.set("radius", flaw.radius);
+    result.call<void>("push", item);
+  }
+  return result;
+}
+
+val fromMatrix(const Eigen::Matrix3d& matrix) {
+  return fromVector(matrix);
 }
 
 val fromTwists(const Skeleton& skeleton) {

@@ -8,6 +8,7 @@
 
 #include "io/glb.h"
 #include "io/gltf.h"
+#include "io/write.h"
 #include "motion/finish.h"
 
 // Copies between JavaScript's plain data, typed in web/worker/core.ts, and the core's values.
@@ -40,13 +41,17 @@ Weights toWeights(const val& rig);
 FittedSkeleton toFit(const val& fit);
 FinishOptions toFinishOptions(const val& options);
 std::vector<Vec3> toPositions(const val& xyz);
-Move toMove(const val& move);
+RigSetting toRigSetting(const val& rig);
+std::vector<Flaw> toFlaws(const val& flaws);
+Eigen::Matrix3d toMatrix(const val& numbers);
 
 val fromSkeleton(const Skeleton& skeleton);
 val fromWeights(const Weights& weights);
 val fromFit(const FittedSkeleton& fit);
 val fromPositions(std::span<const Vec3> positions);
 val fromMove(const Move& move);
+val fromFlaws(const std::vector<Flaw>& flaws);
+val fromMatrix(const Eigen::Matrix3d& matrix);
 val fromTwists(const Skeleton& skeleton);
 val fromStrings(const std::vector<std::string>& strings);
 

@@ -189,7 +189,7 @@ Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds) {
   return mesh;
 }
 
-Asset openAsset(Document document) {
+Asset openNodes(Document document) {
   Asset asset;
   asset.document = std::move(document);
   placeLooseMeshes(asset.document.json);
@@ -197,6 +197,11 @@ Asset openAsset(Document document) {
   for (int accessor = 0; std::cmp_less(accessor, asset.model.accessors.size()); ++accessor)
     checkAccessor(asset.model, accessor);
   asset.tree = buildNodeTree(asset.document, asset.model);
+  return asset;
+}
+
+Asset openAsset(Document document) {
+  Asset asset = openNodes(std::move(document));
   asset.placements = findPlacements(asset);
   asset.mesh = gatherMesh(asset, asset.tree.worlds);
   repairBounds(asset);

@@ -38,6 +38,9 @@ struct Asset {
 
 Asset openAsset(Document document);
 
+// An asset without its placements and mesh, from a document that may have none.
+Asset openNodes(Document document);
+
 // The asset's mesh with its nodes at other world transforms.
 Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds);
 

@@ -29,31 +29,6 @@ bool namesATip(const std::string& name) {
   return false;
 }
 
-// Fills in names and parents. The skin's own order is kept, except that parents come first.
-void orderJoints(const Asset& asset, OwnSkin& own) {
-  const std::vector<int>& nodes = own.skin.joints;
-  std::vector<int> slotOf(asset.model.nodes.size(), -1);
-  for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
-  std::vector<int> jointOf(slotOf.size(), -1);
-  for (const int start : nodes) {
-    std::vector<int> chain;
-    int above = start;
-    for (; above >= 0 && jointOf[above] < 0; above = asset.tree.parents[above]) {
-      if (slotOf[above] >= 0) chain.push_back(above);
-    }
-    for (int parent = above < 0 ? -1 : jointOf[above]; !chain.empty(); chain.pop_back()) {
-      const int node = chain.back();
-      const std::string& name = asset.model.nodes[node].name;
-      if (parent >= 0) own.skeleton[parent].deforms = true;
-      own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
-                              .parent = parent,
-                              .deforms = parent < 0 || !namesATip(name)});
-      own.slots.push_back(slotOf[node]);
-      parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
-    }
-  }
-}
-
 // The skin's joints go where their inverse binds say, and carry the other nodes along.
 std::vector<Transform> bindPose(const Asset& asset, const MergedSkin& skin, const Transform& fromBindSpace) {
   std::vector<Transform> worlds = asset.tree.worlds;
@@ -187,6 +162,39 @@ std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
 
 }  // namespace
 
+void orderJoints(const Asset& asset, OwnSkin& own) {
+  const std::vector<int>& nodes = own.skin.joints;
+  std::vector<int> slotOf(asset.model.nodes.size(), -1);
+  for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
+  std::vector<int> jointOf(slotOf.size(), -1);
+  for (const int start : nodes) {
+    std::vector<int> chain;
+    int above = start;
+    for (; above >= 0 && jointOf[above] < 0; above = asset.tree.parents[above]) {
+      if (slotOf[above] >= 0) chain.push_back(above);
+    }
+    for (int parent = above < 0 ? -1 : jointOf[above]; !chain.empty(); chain.pop_back()) {
+      const int node = chain.back();
+      const std::string& name = asset.model.nodes[node].name;
+      if (parent >= 0) own.skeleton[parent].deforms = true;
+      own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
+                              .parent = parent,
+                              .deforms = parent < 0 || !namesATip(name)});
+      own.slots.push_back(slotOf[node]);
+      parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
+    }
+  }
+}
+
+void placeJoints(OwnSkin& own) {
+  for (size_t joint = 0; joint < own.slots.size(); ++joint) {
+    const Transform& world = own.worlds[own.skin.joints[own.slots[joint]]];
+    own.skeleton[joint].position = world.translation().cast<float>();
+    own.skeleton[joint].rotation = rotationOf(world).cast<float>();
+    if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");
+  }
+}
+
 OwnSkin readOwnSkin(const Asset& asset) {
   if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) throw noSkeleton(asset);
   OwnSkin own;
@@ -194,12 +202,7 @@ OwnSkin readOwnSkin(const Asset& asset) {
   own.warnings = own.skin.warnings;
   orderJoints(asset, own);
   choosePose(asset, own);
-  for (size_t joint = 0; joint < own.slots.size(); ++joint) {
-    const Transform& world = own.worlds[own.skin.joints[own.slots[joint]]];
-    own.skeleton[joint].position = world.translation().cast<float>();
-    own.skeleton[joint].rotation = rotationOf(world).cast<float>();
-    if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");
-  }
+  placeJoints(own);
   return own;
 }
 

@@ -24,6 +24,13 @@ struct OwnSkin {
   std::vector<std::string> warnings;
 };
 
+// Fills in `skeleton`'s names and parents, and `slots`, from `skin.joints`. The skin's own order is kept,
+// except that parents come first.
+void orderJoints(const Asset& asset, OwnSkin& own);
+
+// Fills in `skeleton`'s positions and rotations from `worlds`.
+void placeJoints(OwnSkin& own);
+
 // Throws NO_SKELETON when the asset has no skin.
 OwnSkin readOwnSkin(const Asset& asset);
 

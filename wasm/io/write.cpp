@@ -37,16 +37,19 @@ class Writer {
     std::ranges::rotate(skins, skins.begin() + last);
   }
 
-  void addSkeleton(const Skeleton& skeleton) {
+  void addSkeleton(const Skeleton& skeleton, const Transform& armature) {
+    const bool isHeld = !armature.matrix().isIdentity(1e-5);
+    const Transform above = isHeld ? armature : Transform::Identity();
     std::vector<Transform> worlds;
     for (const Joint& joint : skeleton) {
       worlds.push_back(compose(joint.position.cast<double>(), joint.rotation.coeffs().cast<double>(),
-                               Eigen::Vector3d::Ones()));
+                               Eigen::Vector3d::Constant(above.linear().col(0).norm())));
       Json node;
       node["name"] = joint.name;
-      setTransform(node, joint.parent < 0 ? worlds.back() : worlds[joint.parent].inverse() * worlds.back());
+      setTransform(node, (joint.parent < 0 ? above : worlds[joint.parent]).inverse() * worlds.back());
       joints_.push_back(nodes_.add(std::move(node), joint.parent < 0 ? -1 : joints_[joint.parent]));
     }
+    if (isHeld) setTransform(nodes_[gather(rootsOfJoints())], armature);
     skin()["name"] = "Skeleton";
     skin()["joints"] = joints_;
     bindAt(worlds);
@@ -131,16 +134,27 @@ class Writer {
     skin()["inverseBindMatrices"] = addAccessor(out_, toBytes(matrices), gl::kFloat, 16);
   }
 
-  // glTF wants the joints under one root, in every scene that shows a mesh. Returns that root.
-  int showJoints() {
+  [[nodiscard]] std::set<int> rootsOfJoints() const {
     std::set<int> roots;
     for (const int joint : joints_) roots.insert(nodes_.rootOf(joint));
+    return roots;
+  }
+
+  // Returns the nodes' new parent.
+  int gather(const std::set<int>& roots) {
+    Json armature;
+    armature["name"] = NodeNames(out_.json, {}).claim("Armature", "_root");
+    const int parent = nodes_.add(std::move(armature));
+    for (const int root : roots) nodes_.move(root, parent);
+    return parent;
+  }
+
+  // glTF wants the joints under one root, in every scene that shows a mesh. Returns that root.
+  int showJoints() {
+    const std::set<int> roots = rootsOfJoints();
     int root = *roots.begin();
     if (roots.size() > 1) {
-      Json armature;
-      armature["name"] = NodeNames(out_.json, {}).claim("Armature", "_root");
-      root = nodes_.add(std::move(armature));
-      for (const int old : roots) nodes_.move(old, root);
+      root = gather(roots);
       skin().erase("skeleton");
     }
     for (const Placement& placement : asset_.placements)
@@ -243,12 +257,13 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) 
   for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
 }
 
-Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights, const Move* move) {
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,
+                    const RigSetting& setting) {
   const OldRig old = findOldRig(asset);
   makeNamesUnique(asset, old, skeleton);
-  Writer writer(asset, move);
+  Writer writer(asset, setting.move ? &*setting.move : nullptr);
   writer.dropOldRig(old);
-  writer.addSkeleton(skeleton);
+  writer.addSkeleton(skeleton, Transform(setting.armature));
   return std::move(writer).bindMeshes(asset.tree.worlds, weights);
 }
 

@@ -12,10 +12,15 @@ namespace marrow {
 // Renames the joints whose name another node, or an earlier joint, would share.
 void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
 
+struct RigSetting {
+  std::optional<Move> move;  // with one, the skeleton is that of the moved mesh
+  // The turn and even scale of a node above the skeleton. The joints stay where they are.
+  Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
+};
+
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
-// With a move, the skeleton is that of the moved mesh.
 Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,
-                    const Move* move = nullptr);
+                    const RigSetting& setting = {});
 
 // The asset with every mesh bound to its own skeleton. The weights index `own.skeleton`.
 Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights);

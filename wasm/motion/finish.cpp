@@ -1,5 +1,7 @@
 #include "motion/finish.h"
 
+#include <algorithm>
+
 #include "motion/twist.h"
 #include "skeleton/standard_bones.h"
 
@@ -82,6 +84,14 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
   }
   if (options.upright || !move.pose.empty()) rig.move = std::move(move);
   return rig;
+}
+
+void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move) {
+  const auto distance = [&](const Vec3& position) { return (position - flaw.centre).squaredNorm(); };
+  const Eigen::Affine3d by =
+      move.at(std::ranges::min_element(mesh.positions, {}, distance) - mesh.positions.begin());
+  flaw.centre = (by * flaw.centre.cast<double>()).cast<float>();
+  flaw.radius *= static_cast<float>(by.linear().col(0).norm());
 }
 
 }  // namespace marrow

@@ -5,6 +5,7 @@
 #include "motion/move.h"
 #include "motion/rest_pose.h"
 #include "skeleton/names.h"
+#include "skin/verdict.h"
 
 namespace marrow {
 
@@ -26,5 +27,8 @@ struct FinishedRig {
 // Only `upright` and `height` apply to a skeleton that is not standard.
 FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
                       const FinishOptions& options);
+
+// Takes a flaw along with the nearest vertex of the mesh.
+void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move);
 
 }  // namespace marrow

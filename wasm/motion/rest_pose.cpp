@@ -27,8 +27,8 @@ constexpr float kNowhere = std::numeric_limits<float>::infinity();
 Vec3 slackOf(std::string_view name) {
   if (name.ends_with("Thumb1")) return {40, 180, 40};
   if (name.ends_with("Thumb2") || name.ends_with("Thumb3")) return {20, 180, 20};
-  if (name.ends_with("Hand")) return {8, 15, 10};
-  if (name.find("Hand") != std::string_view::npos) return {10, 180, name.ends_with('1') ? 25.0f : 10.0f};
+  if (name.ends_with("Hand")) return {6, 15, 10};
+  if (name.find("Hand") != std::string_view::npos) return {7, 180, name.ends_with('1') ? 25.0f : 10.0f};
   if (name.ends_with("Arm")) return {4, 12, 5};
   if (name.ends_with("UpLeg")) return {6, 15, 7};
   if (name.ends_with("Leg")) return {8, 15, 7};

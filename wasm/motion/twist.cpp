@@ -6,7 +6,7 @@
 
 #include "skeleton/names.h"
 #include "skeleton/standard_bones.h"
-#include "skin/influences.h"
+#include "skin/transfer.h"
 
 namespace marrow {
 namespace {
@@ -86,19 +86,19 @@ void shareWithTwists(const Skeleton& skeleton, std::span<const Vec3> positions, 
   }
   const auto most = static_cast<size_t>(weights.influences);
   for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    const std::span joints = std::span(weights.joints).subspan(vertex * most, most);
+    const std::span amounts = std::span(weights.amounts).subspan(vertex * most, most);
+    if (std::ranges::all_of(joints, [&](uint16_t joint) { return ramps[joint].twist < 0; })) continue;
     Influences mix;
-    for (size_t slot = vertex * most; slot < (vertex + 1) * most; ++slot) {
-      const Ramp& ramp = ramps[weights.joints[slot]];
+    for (size_t slot = 0; slot < most; ++slot) {
+      const Ramp& ramp = ramps[joints[slot]];
       const float taken = ramp.twist < 0 ? 0 : ramp.at(positions[vertex]);
-      mix.offer(weights.joints[slot], (1 - taken) * weights.amounts[slot]);
-      mix.offer(ramp.twist, taken * weights.amounts[slot]);
+      mix.offer(joints[slot], (1 - taken) * amounts[slot]);
+      mix.offer(ramp.twist, taken * amounts[slot]);
     }
-    const float dropped = mix.all().size() > most ? mix.all()[most].amount : 0;
-    mix.reshape([&](float amount) { return amount - dropped; });
-    for (size_t slot = 0; slot < std::min(most, mix.all().size()); ++slot) {
-      weights.joints[vertex * most + slot] = static_cast<uint16_t>(mix.all()[slot].joint);
-      weights.amounts[vertex * most + slot] = mix.all()[slot].amount;
-    }
+    std::ranges::fill(joints, 0);
+    std::ranges::fill(amounts, 0);
+    keepStrongest(mix, joints, amounts);
   }
 }
 

@@ -40,6 +40,11 @@ constexpr std::array<Names, 5> kFingers{{{"HandThumb", "thumb", "Thumb"},
                                          {"HandRing", "ring", "Ring"},
                                          {"HandPinky", "pinky", "Little"}}};
 
+constexpr std::array<Names, 4> kFace{{{"mixamorig:LeftEye", "eye_l", "leftEye"},
+                                      {"mixamorig:RightEye", "eye_r", "rightEye"},
+                                      {"mixamorig:Jaw", "jaw", "jaw"},
+                                      {"mixamorig:Jaw_End", "jaw_end", "jawEnd"}}};
+
 std::string sidelessName(std::string_view mixamo, bool isUnreal) {
   for (const Names& row : kBones) {
     if (row.mixamo == mixamo) return std::string(isUnreal ? row.unreal : row.vrm);
@@ -109,6 +114,10 @@ void restyleNames(Skeleton& skeleton, NameStyle style) {
   for (Joint& joint : skeleton) {
     if (const int bone = findBoneByName(joint.name); bone >= 0) joint.name = boneName(bone, style);
     if (const int limb = findTwistByName(joint.name); limb >= 0) joint.name = twistName(limb, style);
+    for (const Names& row : kFace) {
+      if (style != NameStyle::Mixamo && joint.name == row.mixamo)
+        joint.name = style == NameStyle::Unreal ? row.unreal : row.vrm;
+    }
   }
 }
 

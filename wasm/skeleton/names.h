@@ -22,7 +22,7 @@ int findBoneByName(std::string_view name);
 // The standard bone whose twist bone has this name in any style, or -1.
 int findTwistByName(std::string_view name);
 
-// Renames the standard bones and their twist bones, from any style.
+// Renames the standard bones, their twist bones, the eyes and the jaw, from Mixamo's names.
 void restyleNames(Skeleton& skeleton, NameStyle style);
 
 }  // namespace marrow

@@ -33,6 +33,7 @@ const BATCH_FLAGS = {
   up: TEXT,
   front: TEXT,
   influences: TEXT,
+  skeleton: TEXT,
   names: TEXT,
   rest: TEXT,
   fingers: TEXT,
@@ -106,10 +107,11 @@ const numberOf = (text?: string) => (text?.trim() && !Number.isNaN(Number(text))
 
 function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
   if (files.length === 0) throw invalidArgument(`marrow ${verb} needs at least one file.`);
-  const { body, method } = flags;
+  const { body, method, skeleton } = flags;
   const options = {
     body,
     method,
+    skeleton,
     up: axisOf(flags.up),
     front: axisOf(flags.front),
     influences: numberOf(flags.influences),

@@ -24,6 +24,7 @@ Options of rig and skin:
   --json                Print one line of JSON a file.
 
 Options of rig:
+  --skeleton FILE       Fit the skeleton of this glTF or GLB, keeping its names, hierarchy and axes.
   --upright             Stand the model on the origin, Y up, facing +Z. Without it the model stays put.
   --height M            Scale it to M metres tall. Implies --upright.
 

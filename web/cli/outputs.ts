@@ -21,9 +21,11 @@ function identityOf(path: string): string | undefined {
 }
 
 /** `-o` names its file, so it may replace the input. `--out-dir` never does. */
-export function planJobs({ files, destination }: Batch): Job[] {
+export function planJobs({ files, destination, options: { skeleton } }: Batch): Job[] {
   if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
-  const inputs = new Set(files.map(identityOf).filter(Boolean));
+  const inputs = new Set(
+    [...files, ...(typeof skeleton === 'string' ? [skeleton] : [])].map(identityOf).filter(Boolean),
+  );
   const owners = new Map<string, string>();
   return files.map((file) => {
     const output = join(destination.directory, `${parse(file).name}.glb`);

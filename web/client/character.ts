@@ -1,9 +1,11 @@
 import { RigError } from '../errors.js';
 import { resolveOptions, type Settings } from '../options.js';
 import type { Binding, Operations, Outcome, Source, Summary } from '../protocol.js';
-import type { Character, Joint, Rig, Stage } from '../types.js';
+import type { Character, Joint, Rig, RigOptions, Stage } from '../types.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import { copyJoints, copyRotations, turnsOf } from './joints.js';
+import type { Platform } from './platform.js';
+import { toSource } from './source.js';
 import { Task } from './task.js';
 
 export const RIG_STAGES: readonly Stage[] = ['solid', 'skeleton', 'skin'];
@@ -11,7 +13,11 @@ export const RIG_STAGES: readonly Stage[] = ['solid', 'skeleton', 'skin'];
 let modelCount = 0;
 
 /** A copy, because the caller may edit it. */
-function toRig({ binding: { own, move, positions, ...plain }, description, ...rest }: Outcome): Rig {
+function toRig({
+  binding: { own, move, armature, positions, ...plain },
+  description,
+  ...rest
+}: Outcome): Rig {
   return structuredClone({ ...plain, ...(positions && { positions }), ...rest });
 }
 
@@ -40,11 +46,11 @@ export class RemoteModel {
     });
   }
 
-  async bind(task: Task, operation: 'rig' | 'skin', settings: Settings): Promise<Rig> {
+  async bind(task: Task, operation: 'rig' | 'skin', settings: Settings, skeleton?: Source): Promise<Rig> {
     return toRig(
       await this.call(task, {
         operation,
-        args: () => [settings],
+        args: () => [settings, skeleton],
         onDone: (outcome) => this.#remember(outcome),
       }),
     );
@@ -65,8 +71,10 @@ export class RemoteModel {
         return [joints, { ...settings, influences }, description, binding?.positions];
       },
       onDone: (outcome) => {
-        const { move, positions } = this.#latest?.binding ?? {};
-        this.#remember(Object.assign(outcome, { binding: { ...outcome.binding, move, positions } }));
+        const { move, positions, armature } = this.#latest?.binding ?? {};
+        this.#remember(
+          Object.assign(outcome, { binding: { ...outcome.binding, move, positions, armature } }),
+        );
       },
     });
     return toRig(outcome);
@@ -92,17 +100,19 @@ export class RemoteModel {
   }
 }
 
-export function toCharacter(model: RemoteModel, summary: Summary): Character {
+export function toCharacter(model: RemoteModel, summary: Summary, platform: Platform): Character {
+  async function bind(operation: 'rig' | 'skin', options: RigOptions = {}): Promise<Rig> {
+    const task = new Task(RIG_STAGES, options);
+    const settings = resolveOptions(options);
+    // Only a call with a skeleton may wait here: any other keeps its turn ahead of the caller's next.
+    const skeleton = options.skeleton === undefined ? undefined : await toSource(options.skeleton, platform);
+    return task.finish(model.bind(task, operation, settings, skeleton));
+  }
+
   return {
     ...summary,
-    async rig(options = {}) {
-      const task = new Task(RIG_STAGES, options);
-      return task.finish(model.bind(task, 'rig', resolveOptions(options)));
-    },
-    async skin(options = {}) {
-      const task = new Task(RIG_STAGES, options);
-      return task.finish(model.bind(task, 'skin', resolveOptions(options)));
-    },
+    rig: (options) => bind('rig', options),
+    skin: (options) => bind('skin', options),
     async reweight(joints, options = {}) {
       const task = new Task(['skin'], options);
       return task.finish(

@@ -19,9 +19,13 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     const started = performance.now();
     const task = new Task(['open', ...RIG_STAGES, 'write'], options);
     const settings = resolveOptions(options);
-    const model = new RemoteModel(connection, await toSource(input, platform));
+    const [source, skeleton] = await Promise.all([
+      toSource(input, platform),
+      options.skeleton === undefined ? undefined : toSource(options.skeleton, platform),
+    ]);
+    const model = new RemoteModel(connection, source);
     try {
-      const rig = await model.bind(task, operation, settings);
+      const rig = await model.bind(task, operation, settings, skeleton);
       const glb = await task.finish(model.export(task));
       rig.report.seconds = Math.round(performance.now() - started) / 1000;
       return { glb, rig };
@@ -38,6 +42,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
         return toCharacter(
           model,
           await task.finish(model.call(task, { operation: 'summary', args: () => [] })),
+          platform,
         );
       } catch (error) {
         model.dispose();

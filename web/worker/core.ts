@@ -25,6 +25,13 @@ export interface Fit extends Required<Omit<Hints, 'fingers'>> {
   warnings: string[];
 }
 
+export interface Verdict extends Pick<Rig, 'flaws'> {
+  /** 0 to 1. */
+  quality: number;
+}
+
+export type GivenSkeleton = Required<Pick<Binding, 'joints' | 'armature'>>;
+
 /** Which form of the mesh a stage works on. */
 export type Shape = Pick<Binding, 'own' | 'positions'>;
 /** A stage that is given answers uses its networks. */
@@ -37,8 +44,12 @@ interface Stages {
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;
   ownSkeleton(request: object): Skeleton;
   adopt(request: { joints: Joint[] }): Skeleton;
-  bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'>): Weights;
-  finish(request: Omit<Settings, keyof Fit> & Fit & Weights): Omit<Binding, 'own'>;
+  bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'>): Weights & Verdict;
+  finish(
+    request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict,
+  ): Omit<Binding, 'own'> & Partial<Verdict>;
+  readSkeleton(request: Readable): GivenSkeleton;
+  graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
   twists(request: { joints: Joint[] }): Twist[];
   pose(request: Binding & { turns: number[] }): Float32Array;
   write(request: Binding & { pictures: Uint8Array[] }): Uint8Array<ArrayBuffer>;

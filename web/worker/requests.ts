@@ -34,17 +34,16 @@ export function serveRequests(host: Host): (request: Request) => void {
   let ask = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
   const reach = (stage: Stage) => host.reply({ kind: 'stage', stage }, []);
+  const load = (source: Source) =>
+    loadSource(source, host, () => loading('The Draco decoder', host.loadDraco(urls.draco)));
 
   async function open(source: Source): Promise<Session> {
     reach('open');
     core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
-    const [started, loaded] = await Promise.all([
-      core,
-      loadSource(source, host, () => loading('The Draco decoder', host.loadDraco(urls.draco))),
-    ]);
+    const [started, loaded] = await Promise.all([core, load(source)]);
     const subject = new Subject(started);
     try {
-      return new Session(subject, loaded, reach, ask);
+      return new Session(subject, loaded, { reach, ask, load });
     } catch (error) {
       if (error instanceof RigError) subject.delete();
       throw error;

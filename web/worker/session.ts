@@ -1,9 +1,10 @@
-import type { Loaded } from '../files/load.js';
+import { RigError } from '../errors.js';
+import { type Loaded, labelOf } from '../files/load.js';
 import type { Ask } from '../networks/networks.js';
-import { AXES, type Settings } from '../options.js';
-import type { Binding, Description, Operations, Outcome, Summary } from '../protocol.js';
+import { AXES, RIG_DEFAULTS, type Settings } from '../options.js';
+import type { Binding, Description, Operations, Outcome, Source, Summary } from '../protocol.js';
 import type { Axis, Joint, Stage, Vector } from '../types.js';
-import type { Fit, Shape, Subject } from './core.js';
+import type { Fit, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
 import { Inference } from './inference.js';
 import { unusedByFit, unusedBySkin } from './unused.js';
 
@@ -22,6 +23,14 @@ interface Run {
   settings: Settings;
   started: number;
   inference: Inference;
+  warnings: string[];
+}
+
+/** What the worker does for all its models. */
+interface Services {
+  reach(stage: Stage): void;
+  ask: Ask;
+  load(source: Source): Promise<Loaded>;
 }
 
 /** The order of the stages, for one opened model. */
@@ -33,8 +42,7 @@ export class Session implements Operations {
   constructor(
     private readonly subject: Subject,
     { name, readable, sideFiles }: Loaded,
-    private readonly reach: (stage: Stage) => void,
-    private readonly ask: Ask,
+    private readonly services: Services,
   ) {
     const { warnings, ...counts } = subject.run('open', readable);
     this.#summary = { name, ...counts };
@@ -46,28 +54,27 @@ export class Session implements Operations {
     return this.#summary;
   }
 
-  async rig(settings: Settings): Promise<Outcome> {
+  async rig(settings: Settings, skeleton?: Source): Promise<Outcome> {
     const run = this.#start(settings);
+    const given = skeleton && (await this.#readSkeleton(skeleton));
     const fit = await this.#fit(run, { own: false }, true);
-    const weights = await this.#bind(run, { own: false }, fit.joints);
-    const finished = this.subject.run('finish', { ...settings, ...fit, ...weights });
-    const { joints, warnings } = this.subject.run('adopt', finished);
-    return this.#conclude(run, { ...finished, joints, own: false }, describe(fit), [
-      ...fit.warnings,
-      ...unusedByFit(settings, fit),
-      ...warnings,
-    ]);
+    run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined));
+    const bound = await this.#bind(run, { own: false }, fit.joints);
+    const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
+    const finished = { ...bound, ...this.subject.run('finish', { ...wanted, ...fit, ...bound }), own: false };
+    const rig = given ? await this.#graft(run, fit, finished, given) : finished;
+    const { joints, warnings } = this.subject.run('adopt', rig);
+    run.warnings.push(...warnings);
+    return this.#conclude(run, { ...rig, joints }, describe(fit));
   }
 
-  async skin(settings: Settings): Promise<Outcome> {
+  async skin(settings: Settings, skeleton?: Source): Promise<Outcome> {
     const run = this.#start(settings);
     const { joints, warnings } = this.subject.run('ownSkeleton', {});
+    run.warnings.push(...warnings, ...unusedBySkin(settings, skeleton !== undefined));
     const description = describe(await this.#fit(run, { own: true }, false));
-    const weights = await this.#bind(run, { own: true }, joints);
-    return this.#conclude(run, { ...weights, joints, own: true }, description, [
-      ...warnings,
-      ...unusedBySkin(settings),
-    ]);
+    const bound = await this.#bind(run, { own: true }, joints);
+    return this.#conclude(run, { ...bound, joints, own: true }, description);
   }
 
   async reweight(
@@ -78,9 +85,10 @@ export class Session implements Operations {
   ): Promise<Outcome> {
     const run = this.#start(settings);
     const { joints, warnings } = this.subject.run('adopt', { joints: edited });
+    run.warnings.push(...warnings);
     const description = known ?? describe(await this.#fit(run, { own: false }, false));
-    const weights = await this.#bind(run, { own: false, positions }, joints);
-    return this.#conclude(run, { ...weights, joints, own: false }, description, warnings);
+    const bound = await this.#bind(run, { own: false, positions }, joints);
+    return this.#conclude(run, { ...bound, joints, own: false }, description);
   }
 
   pose(binding: Binding, turns: number[]): Float32Array {
@@ -88,7 +96,7 @@ export class Session implements Operations {
   }
 
   export(binding: Binding): Uint8Array<ArrayBuffer> {
-    this.reach('write');
+    this.services.reach('write');
     return this.subject.run('write', { ...binding, pictures: this.#pictures });
   }
 
@@ -97,15 +105,18 @@ export class Session implements Operations {
   }
 
   #start(settings: Settings): Run {
-    const inference = new Inference(this.subject, settings.method === 'geometric' ? undefined : this.ask);
-    return { settings, started: performance.now(), inference };
+    const inference = new Inference(
+      this.subject,
+      settings.method === 'geometric' ? undefined : this.services.ask,
+    );
+    return { settings, started: performance.now(), inference, warnings: [] };
   }
 
   #fit({ settings, inference }: Run, shape: Shape, needsJoints: boolean): Promise<Fit> {
     const { body, up, front, fingers } = settings;
-    this.reach('solid');
+    this.services.reach('solid');
     this.subject.run('solid', shape);
-    this.reach('skeleton');
+    this.services.reach('skeleton');
     const hints = {
       humanoid: body === 'auto' ? undefined : body === 'humanoid',
       up: up && AXES[up],
@@ -117,29 +128,46 @@ export class Session implements Operations {
   }
 
   #bind({ settings: { influences }, inference }: Run, shape: Shape, joints: Joint[]) {
-    this.reach('skin');
+    this.services.reach('skin');
     return inference.run('bind', { ...shape, joints, influences }, 'the weights');
   }
 
-  #conclude(
-    { started, inference }: Run,
-    binding: Binding,
-    description: Description,
-    warnings: string[],
-  ): Outcome {
+  async #readSkeleton(source: Source): Promise<GivenSkeleton> {
+    try {
+      return this.subject.run('readSkeleton', (await this.services.load(source)).readable);
+    } catch (error) {
+      if (!(error instanceof RigError)) throw error;
+      throw new RigError(error.code, `The skeleton "${labelOf(source)}" cannot be used. ${error.reason}`);
+    }
+  }
+
+  /** Puts the user's skeleton in the place of a finished rig's, and weights it. */
+  async #graft(run: Run, fit: Fit, rig: Binding, given: GivenSkeleton): Promise<Binding & Verdict> {
+    const stance = run.settings.upright ? [1, 0, 0, 0, 1, 0, 0, 0, 1] : fit.stance;
+    const { byName, ...grafted } = this.subject.run('graft', { ...fit, ...rig, stance, given });
+    if (fit.isStandard && !byName) {
+      run.warnings.push(
+        "The skeleton's names do not tell its arms and legs, so it was fitted by shape. Check its joints.",
+      );
+    }
+    return { ...rig, ...grafted, ...(await this.#bind(run, rig, grafted.joints)) };
+  }
+
+  #conclude(run: Run, { flaws, quality, ...binding }: Binding & Verdict, description: Description): Outcome {
     const { joints } = binding;
     const { body, plan, up, front, confidence } = description;
+    const messages = flaws.map(({ message }) => message);
     const report = {
       body,
       plan,
       up,
       front,
       joints: joints.length,
-      confidence: Math.round(confidence * 1000) / 1000,
-      warnings: [...this.#warnings, ...inference.warnings, ...warnings],
-      backend: inference.backend,
-      seconds: Math.round(performance.now() - started) / 1000,
+      confidence: Math.round(confidence * quality * 1000) / 1000,
+      warnings: [...new Set([...this.#warnings, ...run.inference.warnings, ...run.warnings, ...messages])],
+      backend: run.inference.backend,
+      seconds: Math.round(performance.now() - run.started) / 1000,
     };
-    return { binding, description, twists: this.subject.run('twists', { joints }), report };
+    return { binding, description, twists: this.subject.run('twists', { joints }), flaws, report };
   }
 }

@@ -4,23 +4,29 @@ import type { Fit } from './core.js';
 
 const FOR_HUMANOIDS = ['names', 'rest', 'fingers', 'twist'] as const;
 
-function warn(settings: Settings, options: readonly (keyof typeof RIG_DEFAULTS)[], reason: string): string[] {
-  const given = options.filter((name) => settings[name] !== RIG_DEFAULTS[name]).map((name) => `\`${name}\``);
-  if (given.length === 0) return [];
-  const list = new Intl.ListFormat('en-GB').format(given);
-  return [`The ${given.length > 1 ? `options ${list} were` : `option ${list} was`} ignored: ${reason}.`];
+const given = (settings: Settings, options: readonly (keyof typeof RIG_DEFAULTS)[]) =>
+  options.filter((name) => settings[name] !== RIG_DEFAULTS[name]);
+
+function warn(options: string[], reason: string): string[] {
+  if (options.length === 0) return [];
+  const list = new Intl.ListFormat('en-GB').format(options.map((name) => `\`${name}\``));
+  return [`The ${options.length > 1 ? `options ${list} were` : `option ${list} was`} ignored: ${reason}.`];
 }
 
-export function unusedByFit(settings: Settings, { isStandard, humanoid }: Fit): string[] {
-  if (isStandard) return [];
+export function unusedByFit(
+  settings: Settings,
+  { isStandard, humanoid }: Fit,
+  hasSkeleton: boolean,
+): string[] {
+  if (isStandard)
+    return hasSkeleton
+      ? warn(given(settings, ['names', 'twist']), 'a given skeleton keeps its own joints')
+      : [];
   const reason = humanoid ? 'the geometric method does not fit' : 'a creature does not have';
-  return warn(settings, FOR_HUMANOIDS, `${reason} the standard humanoid skeleton`);
+  return warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
 }
 
-export function unusedBySkin(settings: Settings): string[] {
-  return warn(
-    settings,
-    [...FOR_HUMANOIDS, 'upright'],
-    'skinning leaves the skeleton and the model as they are',
-  );
+export function unusedBySkin(settings: Settings, hasSkeleton: boolean): string[] {
+  const options = [...given(settings, [...FOR_HUMANOIDS, 'upright']), ...(hasSkeleton ? ['skeleton'] : [])];
+  return warn(options, 'skinning leaves the skeleton and the model as they are');
 }

@@ -1,0 +1,74 @@
+import type { Rig } from 'marrow-rig';
+import {
+  CircleGeometry,
+  Group,
+  Line3,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  type Object3D,
+  RingGeometry,
+  Vector3,
+} from 'three';
+import type { Model } from './model.ts';
+
+const AMBER = '#ffc94a';
+/** In the studio, where the model's size is one. */
+const SMALLEST_RADIUS = 0.02;
+
+/** The joint whose bone passes nearest to a point. */
+function nearestJoint({ joints }: Rig, point: Vector3): number {
+  const gaps = joints.map(({ parent, position }) => {
+    const line = new Line3(new Vector3(...(joints[parent]?.position ?? position)), new Vector3(...position));
+    return line.distance() > 0
+      ? line.closestPointToPoint(point, true, new Vector3()).distanceTo(point)
+      : Infinity;
+  });
+  return Math.max(0, joints[gaps.indexOf(Math.min(...gaps))]?.parent ?? 0);
+}
+
+/** An amber ring around each flaw. It faces the camera, and follows the nearest bone. */
+export class FlawMarks {
+  readonly root = new Group();
+  readonly #marks: { ring: Object3D; bone: Object3D; offset: Vector3 }[] = [];
+
+  /** The model must be in its bind pose. */
+  constructor(rig: Rig, model: Model) {
+    for (const { centre, radius } of rig.flaws) {
+      const bone = model.bones[nearestJoint(rig, new Vector3(...centre))];
+      if (!bone) continue;
+      const paint = (opacity: number) =>
+        new MeshBasicMaterial({
+          color: AMBER,
+          opacity,
+          transparent: true,
+          depthTest: false,
+          toneMapped: false,
+        });
+      const size = Math.max(radius * model.root.scale.x, SMALLEST_RADIUS);
+      const ring = new Group().add(
+        new Mesh(new RingGeometry(size, size + 0.004, 48), paint(1)),
+        new Mesh(new CircleGeometry(size, 48), paint(0.16)),
+      );
+      for (const part of ring.children) {
+        part.onBeforeRender = (_renderer, _scene, camera) => {
+          part.matrixWorld.copy(new Matrix4().extractRotation(camera.matrixWorld).setPosition(ring.position));
+        };
+      }
+      const offset = bone.worldToLocal(model.root.localToWorld(new Vector3(...centre)));
+      this.#marks.push({ ring, bone, offset });
+      this.root.add(ring);
+    }
+  }
+
+  update(): void {
+    for (const { ring, bone, offset } of this.#marks) bone.localToWorld(ring.position.copy(offset));
+  }
+
+  dispose(): void {
+    this.root.removeFromParent();
+    this.root.traverse((part) => {
+      if (part instanceof Mesh) for (const owned of [part.geometry, part.material]) owned.dispose();
+    });
+  }
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "io/document.h"
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+struct SkeletonFile {
+  Skeleton skeleton;  // in the pose of the nodes
+  // The turn and scale of the nodes above the root, which the skeleton's own clips count on.
+  Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
+};
+
+// The joints of a document's skin, which needs no mesh. Without a skin, its nodes that hold nothing.
+// Throws NO_SKELETON when there are none.
+SkeletonFile readSkeletonFile(Document document);
+
+}  // namespace marrow

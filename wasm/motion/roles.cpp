@@ -1,0 +1,159 @@
+#include "motion/roles.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "skeleton/standard_bones.h"
+#include "skin/part_names.h"
+
+namespace marrow {
+namespace {
+
+using Spellings = std::initializer_list<std::string_view>;
+
+bool isAmong(std::string_view word, Spellings spellings) {
+  return std::ranges::find(spellings, word) != spellings.end();
+}
+
+struct Label {
+  std::string side;  // Left, Right or empty
+  std::string stem;  // the words that are left, run together; empty for a helper or a tip
+};
+
+Label labelOf(const Joint& joint) {
+  const PartName part = readPartName(joint.name);
+  Label label;
+  if (part.isTwist || part.isHandle || !joint.deforms) return label;
+  for (const std::string& word : wordsOf(joint.name.substr(joint.name.find_last_of(":|") + 1))) {
+    if (isAmong(word, {"l", "left"})) {
+      label.side = "Left";
+    } else if (isAmong(word, {"r", "right"})) {
+      label.side = "Right";
+    } else if (word.size() > 1 &&
+               !isAmong(word, {"mixamorig", "def", "bip", "cc", "base", "bone", "joint", "jnt", "bn"})) {
+      label.stem += word;
+    }
+  }
+  return label;
+}
+
+class RoleFinder {
+ public:
+  explicit RoleFinder(const Skeleton& skeleton) : skeleton_(skeleton), roles_(standardBones().size(), -1) {
+    for (const Joint& joint : skeleton) labels_.push_back(labelOf(joint));
+  }
+
+  std::optional<Roles> run() && {
+    for (const char* side : {"Left", "Right"}) {
+      if (!findLimbs(side)) return std::nullopt;
+      findFingers(side);
+    }
+    findTrunk();
+    // A tip follows its bone in the table.
+    for (int joint = 0; std::cmp_less(joint, skeleton_.size()); ++joint) {
+      const auto above = std::ranges::find(roles_, skeleton_[joint].parent) - roles_.begin();
+      if (skeleton_[joint].deforms || skeleton_[joint].parent < 0 || above + 1 >= std::ssize(roles_))
+        continue;
+      if (standardBones()[above + 1].isTip && roles_[above + 1] < 0) roles_[above + 1] = joint;
+    }
+    return std::move(roles_);
+  }
+
+ private:
+  int& role(const std::string& name) { return roles_[findStandardBone(name)]; }
+
+  // The first free joint with the earliest spelling.
+  [[nodiscard]] int find(const std::string& side, Spellings spellings) const {
+    for (const std::string_view stem : spellings) {
+      for (int joint = 0; std::cmp_less(joint, labels_.size()); ++joint) {
+        if (labels_[joint].side == side && labels_[joint].stem == stem &&
+            std::ranges::count(roles_, joint) == 0)
+          return joint;
+      }
+    }
+    return -1;
+  }
+
+  // The lower bones go first, so `Leg` is the thigh where there is a knee, and `Shoulder` the upper arm
+  // where nothing else is.
+  bool findLimbs(const std::string& side) {
+    role(side + "ForeArm") = find(side, {"forearm", "lowerarm", "armlower", "lowarm", "elbow"});
+    role(side + "Arm") = find(side, {"upperarm", "armupper", "uparm", "arm", "shldr", "shoulder"});
+    role(side + "Shoulder") = find(side, {"clavicle", "collar", "shoulder"});
+    role(side + "Hand") = find(side, {"wrist", "hand", "palm", "fist"});
+    role(side + "Leg") = find(side, {"lowerleg", "leglower", "lowleg", "calf", "shin", "knee", "leg"});
+    role(side + "UpLeg") = find(side, {"upleg", "upperleg", "legupper", "thigh", "leg", "hip"});
+    role(side + "Foot") = find(side, {"ankle", "foot"});
+    role(side + "ToeBase") = find(side, {"toe", "toes", "ball"});
+    for (const auto& [upper, lower] : {std::pair("Arm", "ForeArm"), std::pair("UpLeg", "Leg")}) {
+      if (role(side + upper) < 0 || role(side + lower) < 0) return false;
+      if (!carries(skeleton_, role(side + upper), role(side + lower))) return false;
+    }
+    return true;
+  }
+
+  void findFingers(const std::string& side) {
+    constexpr std::array fingers{"Thumb", "Index", "Middle", "Ring", "Pinky"};
+    constexpr std::array<std::array<std::string_view, 2>, 5> words{
+        {{"thumb", "thumb"}, {"index", "index"}, {"middle", "mid"}, {"ring", "ring"}, {"pink", "little"}}};
+    for (size_t finger = 0; finger < fingers.size(); ++finger) {
+      std::vector<int> chain;
+      for (int joint = 0; std::cmp_less(joint, labels_.size()); ++joint) {
+        const std::string& stem = labels_[joint].stem;
+        const auto mentions = [&](std::string_view word) { return stem.find(word) != std::string::npos; };
+        // 3ds Max numbers them: Finger0 is the thumb, and Finger01 its second joint.
+        const bool isNumbered =
+            stem == "finger" &&
+            skeleton_[joint].name.find("inger" + std::to_string(finger)) != std::string::npos;
+        if (!(isNumbered || std::ranges::any_of(words.at(finger), mentions)) ||
+            (finger > 0 && mentions("meta")))
+          continue;
+        if (carries(skeleton_, chain.empty() ? role(side + "ForeArm") : chain.back(), joint))
+          chain.push_back(joint);
+      }
+      const int first = findStandardBone(side + "Hand" + fingers.at(finger) + "1");
+      // A fourth joint is a tip if it ends the chain. Otherwise the first lies in the palm.
+      if (chain.size() > 3 && std::ranges::count(skeleton_, chain.back(), &Joint::parent) > 0)
+        chain.erase(chain.begin(), chain.end() - 3);
+      std::copy_n(chain.begin(), std::min<size_t>(chain.size(), 4), roles_.begin() + first);
+    }
+  }
+
+  [[nodiscard]] int forkOf(int joint, int other) const {
+    while (joint >= 0 && !carries(skeleton_, joint, other)) joint = skeleton_[joint].parent;
+    return joint;
+  }
+
+  void findTrunk() {
+    role("Neck") = find("", {"neck"});
+    role("Head") = find("", {"head"});
+    const int fork = forkOf(role("LeftUpLeg"), role("RightUpLeg"));
+    const int hips = role("Hips") = find("", {"hips", "hip", "pelvis"});
+    std::vector<int> spine;  // from the chest down
+    for (int joint = forkOf(role("LeftArm"), role("RightArm"));
+         joint >= 0 && joint != hips && !carries(skeleton_, joint, fork); joint = skeleton_[joint].parent) {
+      if (std::ranges::count(roles_, joint) == 0) spine.push_back(joint);
+    }
+    if (!spine.empty()) role("Spine") = spine.back();
+    if (spine.size() > 1) role("Spine2") = spine.front();
+    if (spine.size() > 2) role("Spine1") = spine[spine.size() / 2];
+  }
+
+  const Skeleton& skeleton_;
+  std::vector<Label> labels_;
+  Roles roles_;
+};
+
+}  // namespace
+
+std::optional<Roles> findRoles(const Skeleton& skeleton) {
+  return RoleFinder(skeleton).run();
+}
+
+bool carries(const Skeleton& skeleton, int top, int joint) {
+  while (joint > top) joint = skeleton[joint].parent;
+  return joint == top && top >= 0;
+}
+
+}  // namespace marrow

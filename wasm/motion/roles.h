@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+// For each of `standardBones()`, the joint that plays its part, or -1.
+using Roles = std::vector<int>;
+
+// Reads a humanoid's parts from its names, in any common convention, and its spine from its hierarchy.
+// None unless it has both upper and lower arms and legs.
+std::optional<Roles> findRoles(const Skeleton& skeleton);
+
+// Whether `top` is `joint` or above it.
+bool carries(const Skeleton& skeleton, int top, int joint);
+
+}  // namespace marrow
