@@ -11,7 +11,9 @@ export function bindJointList(editor: Editor): void {
 
   function makeRow(joint: Joint, index: number, depth: number): HTMLElement {
     const row = fromTemplate('joint');
-    find(row, 'span').textContent = joint.name || `Joint ${index}`;
+    // The prefix would fill the row, and every row has it.
+    find(row, 'span').textContent = joint.name.replace(/^mixamorig:/, '') || `Joint ${index}`;
+    row.title = joint.name;
     row.style.setProperty('--depth', String(depth));
     row.style.setProperty('--colour', JOINT_COLOURS[index % JOINT_COLOURS.length] ?? null);
     row.addEventListener('change', () => editor.set({ selected: index }));

@@ -64,12 +64,17 @@ export class BoneOverlay {
   update(selected: number | undefined): void {
     for (const [node, place] of this.#places) node.getWorldPosition(place);
     const ballRadius = this.#balls.count > 60 ? 0.004 : 0.0055;
+    // Full-sized balls would bury a finger's bones.
+    const reach = new Map<number, number>();
+    for (const { joint, head, tail } of this.segments)
+      reach.set(joint, Math.max(reach.get(joint) ?? 0, head.distanceTo(tail)));
     for (const [index, { joint, head, tail }] of this.segments.entries()) {
       const span = tail.clone().sub(head);
       const length = span.length();
-      const width = MathUtils.clamp(length * 0.11, 0.003, 0.0105);
+      const width = MathUtils.clamp(length * 0.11, 0.0015, 0.0105);
       const isBall = index < this.#balls.count;
-      const scale = isBall ? new Vector3().setScalar(ballRadius) : new Vector3(width, length, width);
+      const radius = MathUtils.clamp(0.14 * (reach.get(joint) || 1), 0.002, ballRadius);
+      const scale = isBall ? new Vector3().setScalar(radius) : new Vector3(width, length, width);
       const turn =
         length > 0 ? new Quaternion().setFromUnitVectors(ALONG, span.normalize()) : new Quaternion();
       const [mesh, slot] = isBall ? [this.#balls, index] : [this.#shafts, index - this.#balls.count];

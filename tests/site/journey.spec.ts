@@ -41,7 +41,7 @@ test('drop a file, pose it and download it, with no request but for its own file
   const joints = root
     .listSkins()[0]
     ?.listJoints()
-    .map((joint) => joint.getName());
+    .map((joint) => joint.getName().replace('mixamorig:', ''));
   expect(joints?.length).toBeGreaterThan(8);
   expect(joints).toEqual(expect.arrayContaining(await page.locator('.joint').allTextContents()));
 

@@ -4,6 +4,9 @@ import { redKtx2 } from './support/ktx2.ts';
 import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts';
 
 const isHot: Colour = (red, green, blue) => red > 190 && green > 170 && blue < 140;
+const isAmber: Colour = (red, green, blue) =>
+  red > 245 && Math.abs(green - 201) < 8 && Math.abs(blue - 74) < 12;
+const isBlueRing: Colour = (red, green, blue) => blue > 220 && green < 190 && red < 130;
 
 test('frames a model alike at any size, place and axis, and past a far speck', async ({ app }) => {
   async function silhouette(name: string, glb: Uint8Array, up: string, front: string) {
@@ -50,6 +53,34 @@ test('keeps the file’s own skeleton, whatever its order and names', async ({ a
   await app.joints.nth(1).check();
   await expect(page.getByText(`Weight of ${names[1]}`)).toBeVisible();
   await expect(page.locator('img[src=x], i, .joint b')).toHaveCount(0);
+});
+
+test('rings a flaw, and turns a twist bone with its hand', async ({ app, page }) => {
+  const document = figureWithSkeleton(['hips', 'chest', 'head']);
+  document.getRoot().listSkins()[0]?.listJoints()[0]?.setTranslation([0, 0.35, 0.25]);
+  await app.choose({ 'stray.glb': await figureGlb(document) });
+  await app.expectRigged('stray.glb');
+  await app.button('Options').click();
+  await page.getByLabel('Twist bones').check();
+  await app.expectRigged('stray.glb');
+  await page.keyboard.press('Escape');
+  await app.button('Dismiss').click();
+  expect(await pixelsOf(app.canvas, isAmber)).toEqual([]);
+
+  // The twist bone's rings show its axes, which only its driver can have turned.
+  const select = (name: string) => page.getByRole('radio', { name, exact: true }).check();
+  await page.getByRole('radio', { name: 'Material' }).click();
+  await select('LeftForeArmTwist');
+  const before = await pixelsOf(app.canvas, isBlueRing);
+  await select('LeftHand');
+  await page.getByRole('slider', { name: 'Rotate Y' }).fill('120');
+  await select('LeftForeArmTwist');
+  expect(movedShare(before, await pixelsOf(app.canvas, isBlueRing))).toBeGreaterThan(0.5);
+
+  await page.getByRole('checkbox', { name: 'own skeleton' }).check();
+  await expect(page.getByText('the head lies outside')).toBeVisible();
+  await app.button('Dismiss').click();
+  expect((await pixelsOf(app.canvas, isAmber)).length).toBeGreaterThan(20);
 });
 
 test('shows a KTX2 texture at phone width, through the page’s own transcoder', async ({

@@ -65,6 +65,18 @@ test('--height stands the model up, and skin says that it does not', () => {
   expect(topOf('b.glb')).toBeCloseTo(3);
 });
 
+test('--skeleton takes the joints of another file, which --out-dir then spares', () => {
+  const folder = scratchFolder({ 'a.obj': figureObj() });
+  const namesIn = (file: string) => jsonOf(readFileSync(join(folder, file))).nodes?.map(({ name }) => name);
+  expect(marrow(folder, 'rig a.obj -o a.glb --names unreal --body humanoid --twist').status).toBe(0);
+  expect(marrow(folder, 'rig a.obj -o b.glb --skeleton a.glb').status).toBe(0);
+  expect(namesIn('b.glb')).toEqual(expect.arrayContaining(['root', 'thigh_twist_01_r']));
+  expect(marrow(folder, 'rig a.obj --out-dir . --skeleton a.glb').stderr).toContain('overwrite');
+  expect(marrow(folder, 'rig a.obj -o c.glb --skeleton absent.glb').stderr).toContain(
+    '"absent.glb" cannot be used',
+  );
+});
+
 test('of two inputs with one stem the second fails, and --skip-existing skips', () => {
   const folder = scratchFolder({
     'a.obj': figureObj(),

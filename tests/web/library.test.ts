@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { createRigger, type Input, type Progress, type RigOptions } from 'marrow-rig';
+import { createRigger, type Input, type Progress, type RigOptions, type Vector } from 'marrow-rig';
 import { expect, test } from 'vitest';
 import { FIGURE, figureObj, rowsOf, VERTEX_COUNT } from './support/figure.js';
 import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
+import { person } from './support/person.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
 
 const rigger = sharedRigger();
@@ -59,6 +60,22 @@ test('an edited skeleton is weighted, posed and exported', async () => {
   expect(jsonOf(glb).skins?.[0]?.joints.length).toBe(3);
   character.dispose();
   await failsWith(character.rig(), 'DISPOSED');
+});
+
+test('a joint dragged out of the body is a flaw, a warning and a loss of confidence, until it is back', async () => {
+  const character = await rigger.open(person());
+  const { joints, report, flaws } = await character.rig();
+  expect(flaws).toEqual([]);
+  const stray: Vector = [0.47, 1.42, 0.2];
+  const edited = await character.reweight(
+    joints.map((joint) => (joint.name.endsWith('LeftForeArm') ? { ...joint, position: stray } : joint)),
+  );
+  const flaw = edited.flaws.find(({ message }) => /left forearm lies outside/.test(message));
+  expect(flaw?.centre).toEqual(stray.map((at) => expect.closeTo(at, 1)));
+  expect(edited.report.warnings).toContain(flaw?.message);
+  expect(edited.report.confidence).toBeLessThan(report.confidence);
+  expect((await character.reweight(joints)).report.confidence).toBeCloseTo(report.confidence);
+  character.dispose();
 });
 
 test('reweighting keeps the number of influences unless told otherwise', async () => {

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { figureObj } from './support/figure.js';
@@ -11,7 +11,7 @@ const CONSUMER = `import { createRigger, type Rig } from 'marrow-rig';
 const rig: Rig = (await createRigger().rig('a.obj')).rig;
 // @ts-expect-error: the types are real
 rig.influences = 5;
-console.log(rig.joints.length > 1);
+console.log(rig.report.backend);
 `;
 
 const run = (cwd: string, program: string, ...args: string[]) =>
@@ -36,13 +36,15 @@ async function serve(folder: string): Promise<string> {
   return /http:\S+/.exec(String(line))?.[0] ?? expect.fail(String(line));
 }
 
-test('installed from its tarball, the command, the page and the typed library work', {
+test('installed from its tarball, the command, the page, the typed library and a Vite build work', {
   timeout: 300_000,
 }, async () => {
   const folder = scratchFolder({
     'package.json': '{"type":"module"}',
     'a.obj': figureObj(),
     'consumer.ts': CONSUMER,
+    'index.html': `<script type="module">import { createRigger } from 'marrow-rig'; createRigger();</script>`,
+    'vite.config.js': "export default { worker: { format: 'es' } };",
   });
   run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', pack());
 
@@ -50,7 +52,12 @@ test('installed from its tarball, the command, the page and the typed library wo
   await expectValid(readFileSync(join(folder, 'a.glb')));
 
   run(folder, join(PROJECT, 'node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'consumer.ts');
-  expect(run(folder, process.execPath, 'consumer.js').trim()).toBe('true');
+  expect(run(folder, process.execPath, 'consumer.js').trim()).toBe('wasm');
+
+  run(folder, join(PROJECT, 'node_modules/.bin/vite'), 'build');
+  const bundled = readdirSync(join(folder, 'dist/assets')).join(' ');
+  for (const asset of [/marrow\S*\.wasm/, /body\S*\.onnx/, /asyncify\S*\.wasm/])
+    expect(bundled).toMatch(asset);
 
   const address = await serve(folder);
   expect(await (await fetch(address)).text()).toContain('Marrow');

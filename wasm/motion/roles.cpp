@@ -90,7 +90,24 @@ class RoleFinder {
       if (role(side + upper) < 0 || role(side + lower) < 0) return false;
       if (!carries(skeleton_, role(side + upper), role(side + lower))) return false;
     }
+    for (const auto& [lower, last] : {std::pair("ForeArm", "Hand"), std::pair("Leg", "Foot")}) {
+      if (role(side + last) < 0) role(side + last) = farthestChild(role(side + lower));
+    }
     return true;
+  }
+
+  // Whatever its name, that is where a limb's bone ends. -1 if there is none but twist bones.
+  [[nodiscard]] int farthestChild(int parent) const {
+    int farthest = -1;
+    float most = 0;
+    for (int joint = parent + 1; std::cmp_less(joint, skeleton_.size()); ++joint) {
+      const float length = (skeleton_[joint].position - skeleton_[parent].position).norm();
+      if (skeleton_[joint].parent != parent || length <= most || readPartName(skeleton_[joint].name).isTwist)
+        continue;
+      farthest = joint;
+      most = length;
+    }
+    return farthest;
   }
 
   void findFingers(const std::string& side) {

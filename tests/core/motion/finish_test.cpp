@@ -115,6 +115,18 @@ TEST_CASE("upright stands a body of any height on the origin, whatever specks li
   CHECK(rig.skeleton[0].rotation.angularDistance(Eigen::Quaternionf::Identity()) < 1e-3f);
 }
 
+TEST_CASE("a flaw goes with its limb, and grows with the body") {
+  const Mannequin body = Mannequin().posed(crouch());
+  FinishOptions options = resting(Rest::T);
+  options.upright = true;
+  options.height = 18;
+  const FinishedRig rig = finish(body, options);
+  Flaw flaw{"", jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f};
+  moveFlaw(flaw, body.mesh, rig.move.value_or(Move()));
+  CHECK((flaw.centre - jointNamed(rig.skeleton, "RightHandMiddle2").position).norm() < 0.3f);
+  CHECK(flaw.radius == Approx(1).epsilon(0.15));
+}
+
 TEST_CASE("every style names every bone once, and can be read back") {
   for (const NameStyle style : {NameStyle::Mixamo, NameStyle::Unreal, NameStyle::Vrm}) {
     for (int bone = 0; std::cmp_less(bone, standardBones().size()); ++bone)

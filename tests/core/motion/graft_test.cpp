@@ -78,6 +78,8 @@ TEST_CASE("roles are read from other conventions, and from none without legs") {
     CAPTURE(entry.first);
     CHECK(roles[findStandardBone(entry.first)] == entry.second);
   }
+  skeleton.push_back({"FootIK.L", 11, {0, -1, 0}});
+  CHECK(findRoles(skeleton).value_or(roles)[findStandardBone("LeftFoot")] == 15);
   skeleton.resize(9);
   CHECK(!findRoles(skeleton));
 }
