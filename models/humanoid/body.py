@@ -69,7 +69,7 @@ def validate(network: BodyNetwork, examples: Examples) -> dict[str, float]:
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=14000)
+    options = arguments(__doc__, steps=10000)
     examples, held_out = load_examples(options)
     torch.manual_seed(options.seed)
     network = BodyNetwork()

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial import cKDTree
 
+from models.bodies.beasts import make_beast
 from models.bodies.figure import FACING, INDEX, SIDES, Figure, finger_joints
-from models.bodies.others import make_beast, make_object
+from models.bodies.objects import make_object
 from models.bodies.outfits import dress
 from models.bodies.people import make_person
 from models.bodies.poses import pose, read_motion, reproportion
@@ -44,8 +45,8 @@ class Sources:
         self.others = [entry for entry, figure in pairs if not figure]
         self.other_chances = chances(self.others)
 
-    def draw(self, rng: Random) -> tuple[Rig, str]:
-        choice = rng.random()
+    def draw(self, rng: Random, others_only: bool = False) -> tuple[Rig, str]:
+        choice = rng.uniform(0.855, 0.98) if others_only else rng.random()
         if choice < 0.74:
             if self.figures and rng.random() >= self.generated:
                 figure = self.figures[rng.choice(len(self.figures), p=self.figure_chances)]
@@ -119,9 +120,9 @@ def _label_figure(figure: Figure, clouds: Examples, rng: Random, is_fused: bool)
     return rows
 
 
-def make_example(sources: Sources, rng: Random) -> list[Examples]:
+def make_example(sources: Sources, rng: Random, others_only: bool) -> list[Examples]:
     """Rows for the tables. Everything is in the frame of its own cloud."""
-    rig, kind = sources.draw(rng)
+    rig, kind = sources.draw(rng, others_only)
     is_fused = rng.random() < 0.22
     mesh = fuse(rig, rng, int(rng.integers(70, 130))) if is_fused else rig
     mesh = damage(mesh, rng) if rng.random() < 0.2 else mesh
@@ -151,10 +152,10 @@ def make_example(sources: Sources, rng: Random) -> list[Examples]:
     return [row, *(_label_figure(rig, clouds, rng, is_fused) if isinstance(rig, Figure) else [])]
 
 
-def _make_shard(sources: Sources, seed: list[int], path: Path) -> None:
+def _make_shard(sources: Sources, seed: list[int], path: Path, others_only: bool) -> None:
     columns = defaultdict(list)
     for number in range(_SHARD):
-        for row in make_example(sources, np.random.default_rng([*seed, number])):
+        for row in make_example(sources, np.random.default_rng([*seed, number]), others_only):
             for name, values in row.items():
                 columns[name].append(values.astype(np.uint8 if name == "any_paths" else np.float16))
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -170,10 +171,14 @@ def arguments(description: str | None, steps: int) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def load_examples(options: argparse.Namespace) -> tuple[Examples, Examples]:
-    """For training, and from the held-out packs for validation. Shards that are missing are made first."""
+def load_examples(options: argparse.Namespace, other_shards: int = 0) -> tuple[Examples, Examples]:
+    """For training, and from the held-out packs for validation. Shards that are missing are made first.
+
+    `other_shards` more hold no figures, only creatures and objects.
+    """
     folder = options.work / f"clouds-{options.seed}"
     paths = [folder / f"{shard}.npz" for shard in range(options.shards + 2)]
+    paths += [folder / f"others-{shard}.npz" for shard in range(other_shards)]
     if not all(path.exists() for path in paths):
         entries = read_corpus(options.rigs)
         clips = sorted(options.motion.rglob("*.glb")) if options.motion else [entry.path for entry in entries]
@@ -182,7 +187,9 @@ def load_examples(options: argparse.Namespace) -> tuple[Examples, Examples]:
         kept = Sources([entry for entry in entries if not entry.held_out], motion, generated=0.5)
         for shard, path in enumerate(paths):
             if not path.exists():
-                _make_shard(held_out if shard < 2 else kept, [options.seed, shard], path)
+                _make_shard(
+                    held_out if shard < 2 else kept, [options.seed, shard], path, shard >= options.shards + 2
+                )
                 print(f"shard {shard + 1} of {len(paths)}", flush=True)
 
     def joined(chosen: list[Path]) -> Examples:

@@ -43,7 +43,7 @@ def _look(
 
 
 def losses(network: OrientNetwork, examples: Examples, rng: Random) -> dict[str, Tensor]:
-    odds = np.take([1, 1.6, 2], examples["any_kind"].astype(int))
+    odds = np.take([1, 1.25, 1], examples["any_kind"].astype(int))
     rows = rng.choice(len(odds), _BATCH, p=odds / odds.sum())
     axes, true_axes, kinds, parts = _look(network, examples, rows, rng)
     true_kinds = tensor(examples["any_kind"][rows]).long()
@@ -77,8 +77,8 @@ def validate(network: OrientNetwork, examples: Examples) -> dict[str, float]:
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=7000)
-    examples, held_out = load_examples(options)
+    options = arguments(__doc__, steps=8000)
+    examples, held_out = load_examples(options, other_shards=options.shards // 3)
     torch.manual_seed(options.seed)
     network = OrientNetwork()
     train(

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from models.bodies.beasts import make_beast
 from models.bodies.figure import NAMES, SIDES, finger_joints
-from models.bodies.others import make_beast, make_object
+from models.bodies.objects import make_object
 from models.bodies.outfits import dress
 from models.bodies.people import make_person
 from models.bodies.poses import pose
