@@ -69,7 +69,7 @@ def validate(network: BodyNetwork, examples: Examples) -> dict[str, float]:
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=10000)
+    options = arguments(__doc__, steps=7500)
     examples, held_out = load_examples(options)
     torch.manual_seed(options.seed)
     network = BodyNetwork()

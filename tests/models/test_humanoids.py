@@ -78,14 +78,16 @@ def test_limbs_are_found_in_any_pose_turn_and_unit_fused_or_not(rig_all):
     assert max(errors) < 5
 
 
-def test_five_fingers_are_placed_and_a_stump_gets_none(rig_all):
-    people = [make_person(seeded(number)) for number in range(40)]
-    hands, stumps = ([person for person in people if person.fingers == count][:3] for count in (5, 0))
-    _, rigs = rig_all(hands + stumps)
+def test_a_hand_gets_as_many_fingers_as_it_shows(rig_all):
+    everyone = [make_person(seeded(number)) for number in range(60)]
+    groups = [[person for person in everyone if person.fingers == count][:3] for count in (5, 4, 3, 0)]
+    people = [person for group in groups for person in group]
+    _, rigs = rig_all(people)
+    counts = [sum("LeftHand" in name and name.endswith("1") for name in rig.names) for rig in rigs]
+    assert sum(count != person.fingers for count, person in zip(counts, people, strict=True)) <= 2
     fingers = [NAMES[joint] for side in SIDES for joint in finger_joints(side)]
-    for rig, person in zip(rigs, hands, strict=False):
+    for rig, person in zip(rigs[:3], people, strict=False):
         assert error(rig, person, fingers) < 1
-    assert [sum("Index" in name for name in rig.names) for rig in rigs[3:]] == [0] * len(stumps)
 
 
 def test_a_posed_figure_is_straightened_to_a_t(rig_all):

@@ -16,7 +16,7 @@ namespace {
 struct Kind {
   const char* stem;
   const char* carrier;
-  float shortest;  // of the body's size
+  float shortest;  // from root to tip, as a share of the body's size
   int most;        // on one side, or in the middle
   bool isSided;
 };
@@ -24,12 +24,12 @@ struct Kind {
 // By Extra.
 constexpr std::array<Kind, 5> kKinds{{{"tail", "Hips", 0.1f, 3, false},
                                       {"ear", "Head", 0.1f, 1, true},
-                                      {"hair", "Head", 0.14f, 3, false},
+                                      {"hair", "Head", 0.16f, 4, false},
                                       {"wing", "Spine2", 0.14f, 1, true},
                                       {"extra_arm", "Spine1", 0.18f, 2, true}}};
 constexpr Stride kBone{1, 0.08f};
 constexpr float kLeastChance = 0.4f;
-constexpr float kTwinGap = 0.08f;  // of the body's size, between a tip and its twin's image
+constexpr float kTwinGap = 0.08f;  // of the body's size: tips nearer than this are one
 
 struct Strand {
   NodePath path;  // to the tip
@@ -70,6 +70,15 @@ std::vector<Strand> findStrands(const MedialTree& tree, const Cloud& body, const
   return strands;
 }
 
+// What grows from the head is hair, whatever it looks like.
+int plausibleKind(const Strand& strand, const Vec3& root, const Landmarks& landmarks) {
+  const Segment skull{landmarks["Head"].position, landmarks["HeadTop_End"].position};
+  const bool onHead = (root - skull.from).dot(skull.to - skull.from) > 0 &&
+                      (root - skull.nearest(root)).norm() < (root - landmarks["Spine2"].position).norm();
+  return onHead && static_cast<Extra>(strand.kind) != Extra::kEar ? static_cast<int>(Extra::kHair)
+                                                                  : strand.kind;
+}
+
 void addChain(const Curve& curve, const std::vector<float>& arcs, const std::string& stem,
               const std::string& side, int parent, const Eigen::Matrix3f& stance, Skeleton& skeleton) {
   for (size_t index = 0; index < arcs.size(); ++index) {
@@ -84,6 +93,17 @@ void addChain(const Curve& curve, const std::vector<float>& arcs, const std::str
   skeleton.push_back({skeleton[parent].name + "_end", parent, curve.end(), skeleton[parent].rotation, false});
 }
 
+// The curve and its mirror image, where the body has that too.
+std::vector<Curve> withTwin(const Solid& solid, const Curve& curve, const Kind& kind) {
+  const Curve image = curve.mirrored();
+  const auto inside =
+      std::ranges::count_if(image.points(), [&](const Vec3& point) { return solid.depthAt(point) > 0; });
+  const bool isApart = (image.end() - curve.end()).norm() > kTwinGap * solid.size;
+  if (solid.mirrored && isApart && std::cmp_greater(4 * inside, 3 * image.points().size()))
+    return {curve, image};
+  return {kind.isSided ? curve : snappedToMirror(solid, curve)};
+}
+
 }  // namespace
 
 void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& landmarks,
@@ -94,37 +114,33 @@ void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& land
   const MedialTree tree = traceMedialTree(solid);
   std::vector<bool> isTaken(tree.size());
   std::map<std::string, int> counts;
-  std::vector<Curve> placed;
-  for (const auto& [path, index] : findStrands(tree, body, landmarks)) {
+  std::vector<Vec3> tips;
+  for (const Strand& strand : findStrands(tree, body, landmarks)) {
+    const int index = plausibleKind(strand, tree[strand.path.front()].position, landmarks);
     const Kind& kind = kKinds[index];
-    const auto taken = std::ranges::count_if(path, [&](int node) -> bool { return isTaken[node]; });
-    Curve curve = centred(solid, curveAlong(tree, path));
-    if (std::cmp_greater(3 * taken, path.size()) || curve.length() < kind.shortest * solid.size) continue;
+    const Curve found = centred(solid, curveAlong(tree, strand.path));
+    const auto taken = std::ranges::count_if(strand.path, [&](int node) -> bool { return isTaken[node]; });
+    const auto isNear = [&](const Vec3& tip) { return (tip - found.end()).norm() < kTwinGap * solid.size; };
+    if (std::cmp_greater(3 * taken, strand.path.size()) || std::ranges::any_of(tips, isNear) ||
+        (found.end() - found.start()).norm() < kind.shortest * solid.size)
+      continue;
+    for (const int node : strand.path) isTaken[node] = true;
 
     const std::string& carrier = standardBones()[findStandardBone(kind.carrier)].name;
     const auto parent =
         static_cast<int>(std::ranges::find(skeleton, carrier, &Joint::name) - skeleton.begin());
-    const bool isLeft = (curve.end() - skeleton[parent].position).dot(stance.col(0)) > 0;
-    std::string side;
-    if (kind.isSided) side = isLeft ? "_L" : "_R";
-    const int number = ++counts[kind.stem + side];
-    if (number > kind.most) continue;
-
-    const auto twin = std::ranges::find_if(placed, [&](const Curve& other) {
-      return solid.mirrored && (reflected(other.end()) - curve.end()).norm() < kTwinGap * solid.size;
-    });
-    if (twin != placed.end() && twin->end().x() * curve.end().x() < 0) {
-      curve = twin->mirrored();
-    } else if (!kind.isSided) {
-      curve = snappedToMirror(solid, curve);
-    }
     const std::vector<float> arcs = static_cast<Extra>(index) == Extra::kArm
-                                        ? spaceLimb(solid, curve, 3)
-                                        : spaceChain(solid, curve, kBone);
-    addChain(curve, arcs, kind.stem + (number > 1 ? std::to_string(number) : ""), side, parent, stance,
-             skeleton);
-    for (const int node : path) isTaken[node] = true;
-    placed.push_back(curve);
+                                        ? spaceLimb(solid, found, 3)
+                                        : spaceChain(solid, found, kBone);
+    for (const Curve& curve : withTwin(solid, found, kind)) {
+      std::string side;
+      if (kind.isSided) side = (curve.end() - skeleton[parent].position).dot(stance.col(0)) > 0 ? "_L" : "_R";
+      const int number = ++counts[kind.stem + side];
+      if (number > kind.most) continue;
+      addChain(curve, arcs, kind.stem + (number > 1 ? std::to_string(number) : ""), side, parent, stance,
+               skeleton);
+      tips.push_back(curve.end());
+    }
   }
 }
 

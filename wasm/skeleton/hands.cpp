@@ -12,7 +12,9 @@ constexpr int kMiddleKnuckle = 9;
 constexpr int kMiddleTip = 12;
 constexpr int kLittleKnuckle = 17;
 constexpr float kLeastChanceOfFive = 0.12f;
-constexpr float kPalmTrust = 0.15f;  // how far the body network's palm settles which side the thumb is on
+constexpr float kSharedDigit = 0.17f;  // half the share of a gap between even fingers
+constexpr float kTwoDigits = 0.55f;    // the middle gap's share, where it alone parts two digits
+constexpr float kPalmTrust = 0.15f;    // how far the body network's palm settles which side the thumb is on
 
 using Hand = std::array<Landmark, kJoints>;
 
@@ -45,6 +47,16 @@ Hand reconcile(const std::vector<Hand>& views, const Vec3& expectedPalm, float s
   const Vec3 facing = palmOf(mean, sign);
   for (Landmark& joint : mean) joint.facing = facing;
   return mean;
+}
+
+// The gaps between the four fingers, as shares of their sum. Chains that share a digit lie on one another.
+Eigen::Array3f fingerGaps(const Hand& hand) {
+  Eigen::Array3f gaps = Eigen::Array3f::Constant(1e-6f);
+  for (int gap = 0; gap < 3; ++gap) {
+    for (int joint = kIndexKnuckle + 4 * gap + 1; joint < kIndexKnuckle + 4 * gap + 4; ++joint)
+      gaps[gap] += (hand[joint].position - hand[joint + 4].position).norm();
+  }
+  return gaps / gaps.sum();
 }
 
 using DigitChances = Eigen::Array<float, 6, 1>;
@@ -82,6 +94,16 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
   return sightings;
 }
 
+// Hands are nearly always alike, so one that is clenched or hidden gains from the other.
+int countDigits(const std::array<Sighting, 2>& hands) {
+  const DigitChances chances = (hands[0].digits + hands[1].digits) / 2;
+  int digits = 5;
+  if (chances[5] < kLeastChanceOfFive) chances.maxCoeff(&digits);
+  const Eigen::Array3f gaps = (fingerGaps(hands[0].hand) + fingerGaps(hands[1].hand)) / 2;
+  if (gaps[1] > kTwoDigits) return std::min(digits, 3);
+  return gaps[1] < kSharedDigit ? std::min(digits, 4) : digits;
+}
+
 }  // namespace
 
 int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run) {
@@ -96,10 +118,7 @@ int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run)
   }
   const std::array<Sighting, 2> second = look(solid, landmarks, lines, run);
 
-  // Hands are nearly always alike, so one that is clenched or hidden gains from the other.
-  const DigitChances chances = (first[0].digits + first[1].digits + second[0].digits + second[1].digits) / 4;
-  int digits = 5;
-  if (chances[5] < kLeastChanceOfFive) chances.maxCoeff(&digits);
+  const int digits = countDigits(second);
   for (int side = 0; side < 2; ++side) {
     const int wrist = findStandardBone(sides()[side] + "Hand");
     const Landmark coarse = landmarks.bones[wrist];

@@ -10,27 +10,22 @@ namespace marrow {
 namespace {
 
 constexpr float kSureArrow = 0.5f;
-constexpr float kMostYaw = 0.97f;     // the cosine of what the fine pass takes in its stride
-constexpr float kFairDoubt = 0.045f;  // of the body's size: the mean doubt that halves the confidence
+constexpr float kMostYaw = 0.97f;      // the cosine of what the fine pass takes in its stride
+constexpr float kFairDoubt = 0.045f;   // of the body's size: the mean doubt that halves the confidence
+constexpr float kLeastChance = 0.08f;  // of a humanoid, for the fine pass to be asked
+constexpr float kEvenDoubt =
+    0.09f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
+constexpr float kDoubtPower = 5;
+constexpr float kLeastObject = 0.45f;
 constexpr float kObjectConfidence = 0.15f;
-
-void setStance(const Solid& solid, const Eigen::Matrix3f& stance, FittedSkeleton& fitted) {
-  fitted.stance = solid.proxy.frame.axes * stance;
-  fitted.up = nearestAxis(fitted.stance.col(1));
-  fitted.front = nearestAxis(fitted.stance.col(2), fitted.up);
-}
 
 float sureness(const Orientation& seen, const FitHints& hints) {
   const float least = std::min(hints.up ? 1 : seen.up.norm(), hints.front ? 1 : seen.front.norm());
   return std::min(1.0f, 0.4f + 0.7f * least);
 }
 
-bool isHumanoid(const Orientation& seen, const FitHints& hints) {
-  return hints.humanoid.value_or(seen.humanoid > 0.5f);
-}
-
 void noteObject(const Orientation& seen, FittedSkeleton& fitted) {
-  if (seen.object < 0.5f || fitted.confidence <= kObjectConfidence) return;
+  if (seen.object < kLeastObject || fitted.confidence <= kObjectConfidence) return;
   fitted.confidence = kObjectConfidence;
   fitted.warnings.emplace_back(
       "This may not be a character: it looks like an object. Check its joints before you use them.");
@@ -48,18 +43,6 @@ FittedSkeleton fitCreature(const Solid& solid, const Orientation& seen, FitHints
   const Vec3 front = agrees ? seen.front : Vec3(toModel.transpose() * fitted.front);
   fitted.stance = toModel * settleStance(solid, seen.up, front, hints);
   noteObject(seen, fitted);
-  return fitted;
-}
-
-FittedSkeleton describeHumanoid(const Solid& solid, const Orientation& seen, const Eigen::Matrix3f& stance,
-                                const FitHints& hints) {
-  FittedSkeleton fitted;
-  fitted.humanoid = true;
-  fitted.plan = "biped";
-  setStance(solid, stance, fitted);
-  fitted.confidence = (hints.humanoid ? 1 : seen.humanoid) * sureness(seen, hints);
-  noteObject(seen, fitted);
-  noteGaps(solid, fitted);
   return fitted;
 }
 
@@ -92,32 +75,65 @@ float meanDoubt(const Landmarks& landmarks) {
   return sum / 12;
 }
 
-}  // namespace
+struct Humanoid {
+  Eigen::Matrix3f stance;
+  Landmarks landmarks;
+  float chance = 1;
+};
 
-FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                            const RunNetwork& run) {
-  const Orientation seen = findOrientation(body, run);
-  if (!isHumanoid(seen, hints)) return fitCreature(solid, seen, hints);
-  return describeHumanoid(solid, seen, settleStance(solid, seen.up, seen.front, hints), hints);
-}
-
-FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                                 const RunNetwork& run) {
-  const Orientation seen = findOrientation(body, run);
-  if (!isHumanoid(seen, hints)) return fitCreature(solid, seen, hints);
-
+// The fine pass is also a second opinion: on a body that is no humanoid, it doubts every joint.
+std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
+                                     const FitHints& hints, const RunNetwork& run) {
+  if (!hints.humanoid.value_or(seen.humanoid > kLeastChance)) return std::nullopt;
   Eigen::Matrix3f stance = settleStance(solid, seen.up, seen.front, hints);
   Landmarks landmarks = findLandmarks(body, stance, run);
   if (const Vec3 front = frontOf(landmarks, stance.col(1)); front.dot(stance.col(2)) < kMostYaw) {
     landmarks = findLandmarks(body, boneRotation(stance.col(1), front).toRotationMatrix(), run);
     stance = settleStance(solid, stance.col(1), frontOf(landmarks, stance.col(1)), hints);
   }
+  const float against =
+      (1 - seen.humanoid) * std::pow(meanDoubt(landmarks) / (kEvenDoubt * body.frame.unit), kDoubtPower);
+  const float chance = hints.humanoid ? 1 : seen.humanoid / (seen.humanoid + against);
+  if (chance < 0.5f) return std::nullopt;
+  return Humanoid{stance, std::move(landmarks), chance};
+}
+
+FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Humanoid& humanoid,
+                        const FitHints& hints) {
+  FittedSkeleton fitted;
+  fitted.humanoid = true;
+  fitted.plan = "biped";
+  fitted.stance = solid.proxy.frame.axes * humanoid.stance;
+  fitted.up = nearestAxis(fitted.stance.col(1));
+  fitted.front = nearestAxis(fitted.stance.col(2), fitted.up);
+  fitted.confidence = humanoid.chance * sureness(seen, hints) /
+                      (1 + std::pow(meanDoubt(humanoid.landmarks) / (kFairDoubt * solid.size), 3.0f));
+  if (hints.humanoid) noteObject(seen, fitted);
+  noteGaps(solid, fitted);
+  return fitted;
+}
+
+}  // namespace
+
+FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                            const RunNetwork& run) {
+  const Orientation seen = findOrientation(body, run);
+  const std::optional<Humanoid> humanoid = findHumanoid(solid, body, seen, hints, run);
+  return humanoid ? describe(solid, seen, *humanoid, hints) : fitCreature(solid, seen, hints);
+}
+
+FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                 const RunNetwork& run) {
+  const Orientation seen = findOrientation(body, run);
+  std::optional<Humanoid> humanoid = findHumanoid(solid, body, seen, hints, run);
+  if (!humanoid) return fitCreature(solid, seen, hints);
+  FittedSkeleton fitted = describe(solid, seen, *humanoid, hints);
+  fitted.isStandard = true;
+
+  const Eigen::Matrix3f& stance = humanoid->stance;
+  Landmarks& landmarks = humanoid->landmarks;
   const int shown = findFingers(solid, landmarks, run);
   settleLandmarks(solid, stance, landmarks);
-
-  FittedSkeleton fitted = describeHumanoid(solid, seen, stance, hints);
-  fitted.isStandard = true;
-  fitted.confidence /= 1 + std::pow(meanDoubt(landmarks) / (kFairDoubt * solid.size), 3.0f);
   std::vector<int> spare;
   for (const std::string& side : sides())
     std::ranges::copy(mergeFingers(landmarks, side, hints.fingers.value_or(shown)),

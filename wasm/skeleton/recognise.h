@@ -10,7 +10,7 @@ namespace marrow {
 FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
                                  const RunNetwork& run);
 
-// The same description, for a report, without the cost of a humanoid's joints.
+// The same description, for a report, without a humanoid's skeleton.
 FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
                             const RunNetwork& run);
 

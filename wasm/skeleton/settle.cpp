@@ -5,10 +5,11 @@
 namespace marrow {
 namespace {
 
-constexpr float kMostCentring = 1.5f;   // doubts: a skirt's middle is not a knee's
-constexpr float kMostMismatch = 0.05f;  // of the body's size, between a joint and its twin's image
-constexpr float kLeastBend = 0.012f;    // of the limb's length: how far a hinge stands off its line
-constexpr float kMostOverbend = 0.06f;  // the same; beyond it, the limb really bends backward
+constexpr float kMostCentring = 1.5f;     // doubts: a skirt's middle is not a knee's
+constexpr float kMostMismatch = 0.05f;    // of the body's size, between a joint and its twin's image
+constexpr float kMostUnevenness = 0.25f;  // of a bone's length; beyond it, the sides really differ
+constexpr float kLeastBend = 0.012f;      // of the limb's length: how far a hinge stands off its line
+constexpr float kMostOverbend = 0.06f;    // the same; beyond it, the limb really bends backward
 
 // A gap in a robot or a rib cage can hold a joint, so only a short way is gone.
 void moveInside(const Solid& solid, Landmark& joint) {
@@ -36,6 +37,26 @@ void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3&
       ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
   const Vec3 middle = middleOfSection(solid, joint.position, tangent);
   if ((middle - joint.position).norm() < kMostCentring * joint.doubt) joint.position = middle;
+}
+
+// A bone is as long as its twin in any pose. The more doubtful of its joints gives way.
+void matchLengths(Landmarks& landmarks, const std::string& name) {
+  const int left = findStandardBone("Left" + name);
+  const std::array<int, 2> pair{left, standardBones()[left].twin};
+  const auto reach = [&](int bone) -> Vec3 {
+    return landmarks.bones[bone + 1].position - landmarks.bones[bone].position;
+  };
+  const auto slack = [&](int bone) {
+    return landmarks.bones[bone].doubt * landmarks.bones[bone].doubt + 1e-6f;
+  };
+  const float excess = reach(pair[0]).norm() - reach(pair[1]).norm();
+  if (std::abs(excess) > kMostUnevenness * reach(pair[0]).norm()) return;
+  const float step = excess / (slack(pair[0]) + slack(pair[0] + 1) + slack(pair[1]) + slack(pair[1] + 1));
+  for (const int bone : pair) {
+    const Vec3 shrink = (bone == left ? step : -step) * reach(bone).normalized();
+    landmarks.bones[bone].position += slack(bone) * shrink;
+    landmarks.bones[bone + 1].position -= slack(bone + 1) * shrink;
+  }
 }
 
 // Limb by limb, since one arm may be posed on a body that is otherwise symmetric.
@@ -73,6 +94,9 @@ void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
 }  // namespace
 
 void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmarks& landmarks) {
+  for (int pass = 0; pass < 3; ++pass) {
+    for (const char* name : {"Arm", "ForeArm", "UpLeg", "Leg"}) matchLengths(landmarks, name);
+  }
   for (Landmark& joint : landmarks.bones) moveInside(solid, joint);
   for (const std::string& side : sides()) {
     const auto at = [&](const char* name) -> Landmark& { return landmarks[side + name]; };

@@ -160,6 +160,8 @@ TEST_CASE("what the network calls a tail becomes a chain from the hips") {
   const Solid solid = buildSolid(mesh);
   const Cloud cloud = sampleBody(solid);
   Landmarks landmarks = tPose();
+  landmarks["Head"].position = solid.proxy.frame.enter(seat + 0.6f * Vec3::UnitY());
+  landmarks["HeadTop_End"].position = solid.proxy.frame.enter(seat + 0.8f * Vec3::UnitY());
   for (const Patch& patch : cloud.patches) {
     const bool isTail = solid.proxy.frame.leave(patch.points[0]).z() < -0.2f;
     landmarks.extras.emplace_back(ExtraChances::Zero())[static_cast<int>(Extra::kTail)] = isTail ? 1 : 0;
