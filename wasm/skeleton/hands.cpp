@@ -14,7 +14,7 @@ constexpr int kLittleKnuckle = 17;
 constexpr float kLeastChanceOfFive = 0.12f;
 constexpr float kSharedDigit = 0.17f;  // half the share of a gap between even fingers
 constexpr float kTwoDigits = 0.55f;    // the middle gap's share, where it alone parts two digits
-constexpr float kPalmTrust = 0.15f;    // how far the body network's palm settles which side the thumb is on
+constexpr float kPalmTrust = 0.4f;     // how far the body network's palm settles which side the thumb is on
 
 using Hand = std::array<Landmark, kJoints>;
 

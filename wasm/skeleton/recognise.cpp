@@ -11,10 +11,12 @@ namespace {
 
 constexpr float kSureArrow = 0.5f;
 constexpr float kMostYaw = 0.97f;      // the cosine of what the fine pass takes in its stride
-constexpr float kFairDoubt = 0.045f;   // of the body's size: the mean doubt that halves the confidence
+constexpr float kFairDoubt = 0.03f;    // of the body's size: the mean doubt that halves the confidence
 constexpr float kLeastChance = 0.08f;  // of a humanoid, for the fine pass to be asked
 constexpr float kEvenDoubt =
-    0.09f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
+    0.07f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
+constexpr float kSureFront = 0.6f;  // below it, the fine pass also tries the body turned about
+constexpr float kDoubtToTurn = 0.88f;
 constexpr float kDoubtPower = 5;
 constexpr float kLeastObject = 0.45f;
 constexpr float kObjectConfidence = 0.15f;
@@ -87,6 +89,14 @@ std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, cons
   if (!hints.humanoid.value_or(seen.humanoid > kLeastChance)) return std::nullopt;
   Eigen::Matrix3f stance = settleStance(solid, seen.up, seen.front, hints);
   Landmarks landmarks = findLandmarks(body, stance, run);
+  if (!hints.front && seen.front.norm() < kSureFront) {
+    const Eigen::Matrix3f about = stance * Vec3(-1, 1, -1).asDiagonal();
+    Landmarks other = findLandmarks(body, about, run);
+    if (meanDoubt(other) < kDoubtToTurn * meanDoubt(landmarks)) {
+      stance = about;
+      landmarks = std::move(other);
+    }
+  }
   if (const Vec3 front = frontOf(landmarks, stance.col(1)); front.dot(stance.col(2)) < kMostYaw) {
     landmarks = findLandmarks(body, boneRotation(stance.col(1), front).toRotationMatrix(), run);
     stance = settleStance(solid, stance.col(1), frontOf(landmarks, stance.col(1)), hints);
