@@ -66,9 +66,15 @@ struct Sighting {
   DigitChances digits = DigitChances::Zero();
 };
 
+// The least change in a line picks other points, and backends differ in their last digits.
+Segment rounded(const Segment& line) {
+  return {(4 * line.from).array().round() / 4, (4 * line.to).array().round() / 4};
+}
+
 std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const std::array<Segment, 2>& lines,
                              const RunNetwork& run) {
-  const std::array<Cloud, 2> clouds{sampleHand(solid, lines[0]), sampleHand(solid, lines[1])};
+  const std::array<Cloud, 2> clouds{sampleHand(solid, rounded(lines[0])),
+                                    sampleHand(solid, rounded(lines[1]))};
   std::vector<CloudView> views;
   for (const Cloud& cloud : clouds) {
     for (const Vec3& signs : {Vec3(1, 1, 1), Vec3(-1, 1, 1), Vec3(1, 1, -1), Vec3(-1, 1, -1)})
