@@ -46,7 +46,7 @@ struct Wire {
         height > 0.1f * bounds.diagonal().norm() ? levels.min()[0] + 0.1f * height : levels.min()[0];
     for (const Joint& joint : skeleton) {
       const bool isFree = joint.parent < 0 || !inBody[joint.parent];
-      inBody.push_back(!isFree || !(readPartName(joint.name).isHandle || joint.position.dot(up) < floor));
+      inBody.push_back(!isFree || (!readPartName(joint.name).isHandle && joint.position.dot(up) >= floor));
     }
     if (std::ranges::count(inBody, true) == 0) inBody.flip();
     sample(skeleton);

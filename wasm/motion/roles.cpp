@@ -168,9 +168,9 @@ std::optional<Roles> findRoles(const Skeleton& skeleton) {
   return RoleFinder(skeleton).run();
 }
 
-bool carries(const Skeleton& skeleton, int top, int joint) {
-  while (joint > top) joint = skeleton[joint].parent;
-  return joint == top && top >= 0;
+bool carries(const Skeleton& skeleton, int ancestor, int descendant) {
+  while (descendant > ancestor) descendant = skeleton[descendant].parent;
+  return descendant == ancestor && ancestor >= 0;
 }
 
 }  // namespace marrow

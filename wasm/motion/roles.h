@@ -13,7 +13,7 @@ using Roles = std::vector<int>;
 // None unless it has both upper and lower arms and legs.
 std::optional<Roles> findRoles(const Skeleton& skeleton);
 
-// Whether `top` is `joint` or above it.
-bool carries(const Skeleton& skeleton, int top, int joint);
+// Whether `ancestor` is `descendant` or above it.
+bool carries(const Skeleton& skeleton, int ancestor, int descendant);
 
 }  // namespace marrow
