@@ -55,7 +55,7 @@ test('fingers sets how many each hand has', async () => {
 });
 
 test('with twist bones a turned wrist keeps its girth, after reweighting too', async () => {
-  const body = person();
+  const body = person(LIMBS.tube);
   const character = await rigger.open(body);
   const girth = (point: Vector3) => Math.hypot(point.y - 1.42, point.z);
   async function pinch(): Promise<number> {
@@ -78,7 +78,8 @@ test('with twist bones a turned wrist keeps its girth, after reweighting too', a
   const without = await pinch();
   const { joints } = await character.rig({ names: 'unreal', twist: true });
   const withTwist = await pinch();
-  expect(withTwist).toBeGreaterThan(Math.max(0.78, without + 0.1));
+  expect(withTwist).toBeGreaterThan(0.75);
+  expect(1 - withTwist).toBeLessThan(0.7 * (1 - without));
   await character.reweight(joints);
   expect(await pinch()).toBeCloseTo(withTwist, 1);
 

@@ -8,8 +8,9 @@ export type Limb = [Vector, Vector, Vector, Vector];
 // biome-ignore format: one limb a line
 export const LIMBS = {
   level: [[0.19, 1.42, 0], [0.47, 1.42, -0.01], [0.73, 1.42, 0], [0.87, 1.42, 0]],
+  // One tube from the shoulder past the wrist, which no skinning can keep in rigid parts.
+  tube: [[0.19, 1.42, 0], [0.85, 1.42, 0], [0.86, 1.42, 0], [0.87, 1.42, 0]],
   bent: [[0.19, 1.42, 0], [0.36, 1.2, -0.03], [0.42, 1.08, 0.19], [0.45, 1.02, 0.31]],
-  onHip: [[0.19, 1.42, 0], [0.37, 1.2, -0.03], [0.19, 1.02, 0.02], [0.13, 0.92, 0.05]],
   standing: [[0.1, 0.92, 0], [0.11, 0.5, 0.02], [0.12, 0.07, 0], [0.12, 0.05, 0.17]],
   lifted: [[0.1, 0.92, 0], [0.14, 0.65, 0.32], [0.14, 0.24, 0.2], [0.14, 0.17, 0.36]],
 } satisfies Record<string, Limb>;
@@ -17,12 +18,14 @@ export const LIMBS = {
 function capsule(from: Vector, to: Vector, radius: number) {
   const span = new Vector3(...to).sub(new Vector3(...from));
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), span.clone().normalize());
-  return new CapsuleGeometry(radius, span.length(), 3, 10, 8).applyQuaternion(turn).translate(
-    ...span
-      .multiplyScalar(0.5)
-      .add(new Vector3(...from))
-      .toArray(),
-  );
+  return new CapsuleGeometry(radius, span.length(), 3, 10, Math.max(8, Math.floor(22 * span.length())))
+    .applyQuaternion(turn)
+    .translate(
+      ...span
+        .multiplyScalar(0.5)
+        .add(new Vector3(...from))
+        .toArray(),
+    );
 }
 
 function limb(joints: Limb, side: number, radius: number) {
