@@ -1,11 +1,15 @@
 #include "skin/bleed.h"
 
+#include <ranges>
+
 namespace marrow {
 namespace {
 
 constexpr float kFaint = 0.03f;  // weight below this connects nothing
-constexpr float kMinor = 0.15f;  // of the joint's heaviest patch
-constexpr float kOwnShell = 0.5f;
+// A patch stands on its own if it holds some vertex firmly, and is large beside its joint's main patch or its
+// shell, as on a sleeve or a ring.
+constexpr float kFirm = 0.5f;
+constexpr float kLarge = 0.35f;
 
 // A connected stretch of one joint's weight.
 struct Patch {
@@ -13,7 +17,8 @@ struct Patch {
   uint32_t shell = 0;
   float mass = 0;  // weight times area
   float peak = 0;
-  bool hasKin = false;  // whether it lies on or beside a neighbouring bone's ground
+  std::vector<uint32_t> kin;  // the patches of its parent and children that it lies on or beside
+  bool isSound = false;
 };
 
 uint32_t nodeOf(uint32_t vertex, size_t slot) {
@@ -40,7 +45,7 @@ Groups groupPatches(const Topology& topology, const Seams& seams, const std::vec
   return sets.groups();
 }
 
-std::vector<Patch> measurePatches(const Layout& layout, const Groups& groups,
+std::vector<Patch> measurePatches(const Layout& layout, const Seams& seams, const Groups& groups,
                                   const std::vector<Influences>& weights) {
   std::vector<Patch> patches(groups.count);
   for (uint32_t vertex = 0; vertex < weights.size(); ++vertex) {
@@ -51,11 +56,40 @@ std::vector<Patch> measurePatches(const Layout& layout, const Groups& groups,
       patch.shell = layout.topology.shellOf[vertex];
       patch.mass += amount * layout.topology.areas[vertex];
       patch.peak = std::max(patch.peak, amount);
-      for (const uint32_t other : layout.topology.neighbours[vertex])
-        patch.hasKin = patch.hasKin || layout.tree.hops(joint, weights[other].strongest().joint) == 1;
+      for (const uint32_t other : layout.topology.neighbours[vertex]) {
+        const uint32_t owner = groups.of[nodeOf(other, 0)];
+        if (layout.tree.hops(joint, weights[other].strongest().joint) == 1 &&
+            std::ranges::count(patch.kin, owner) == 0 && !seams.isFused(vertex, other))
+          patch.kin.push_back(owner);
+      }
     }
   }
   return patches;
+}
+
+// Soundness passes from joint to joint, down the tree and back up, so that the patches which a hand and its
+// forearm leave on a hip cannot vouch for each other.
+void judgePatches(const Layout& layout, std::vector<Patch>& patches) {
+  std::vector<std::vector<Patch*>> byJoint(layout.tree.size());
+  for (Patch& patch : patches) {
+    if (patch.mass > 0) byJoint[patch.joint].push_back(&patch);
+  }
+  const auto isVouchedFor = [&](const Patch* patch) {
+    return std::ranges::any_of(patch->kin, [&](uint32_t other) { return patches[other].isSound; });
+  };
+  for (const std::vector<Patch*>& own : byJoint) {
+    if (own.empty()) continue;
+    const Patch* main = std::ranges::max(
+        own, {}, [&](const Patch* patch) { return patch->mass * (isVouchedFor(patch) ? 1 : kLarge); });
+    for (Patch* patch : own) {
+      const bool isLarge =
+          patch->mass > kLarge * std::min(main->mass, layout.topology.shells[patch->shell].area);
+      patch->isSound = patch == main || isVouchedFor(patch) || (isLarge && patch->peak > kFirm);
+    }
+  }
+  for (const std::vector<Patch*>& own : std::views::reverse(byJoint)) {
+    for (Patch* patch : own) patch->isSound = patch->isSound || isVouchedFor(patch);
+  }
 }
 
 // Vertices left with nothing take what their neighbours have, from the outside in.
@@ -77,24 +111,14 @@ void refill(const Topology& topology, std::vector<Influences>& kept) {
 
 void dropBleed(const Layout& layout, const Seams& seams, std::vector<Influences>& weights) {
   const Groups groups = groupPatches(layout.topology, seams, weights);
-  const std::vector<Patch> patches = measurePatches(layout, groups, weights);
-  std::vector<const Patch*> heaviest(layout.tree.size());
-  for (const Patch& patch : patches) {
-    if (heaviest[patch.joint] == nullptr || patch.mass > heaviest[patch.joint]->mass)
-      heaviest[patch.joint] = &patch;
-  }
-  const auto isBleed = [&](const Patch& patch) {
-    const Patch& main = *heaviest[patch.joint];
-    if (patch.hasKin || &patch == &main) return false;
-    // A ring or a cuff is a small patch too, but on a shell of its own, which it holds firmly.
-    return patch.peak < kOwnShell || (patch.shell == main.shell && patch.mass < kMinor * main.mass);
-  };
+  std::vector<Patch> patches = measurePatches(layout, seams, groups, weights);
+  judgePatches(layout, patches);
 
   std::vector<Influences> kept(weights.size());
   for (uint32_t vertex = 0; vertex < weights.size(); ++vertex) {
     size_t slot = 0;
     for (const auto& [joint, amount] : weights[vertex].all()) {
-      if (!isBleed(patches[groups.of[nodeOf(vertex, slot++)]])) kept[vertex].offer(joint, amount);
+      if (patches[groups.of[nodeOf(vertex, slot++)]].isSound) kept[vertex].offer(joint, amount);
     }
     kept[vertex].normalise();
   }

@@ -51,7 +51,7 @@ BonePoint Bone::nearest(const Vec3& point) const {
 std::vector<Bone> findBones(const Solid& solid, const Skeleton& skeleton, const JointTree& tree) {
   std::vector<Bone> bones;
   for (int joint = 0; joint < tree.size(); ++joint) {
-    bones.push_back({.joint = joint});
+    bones.push_back({joint, {}, {}});
     if (const int parent = tree.parent(joint); parent >= 0) {
       bones[parent].segments.push_back({tree.place(parent), tree.place(joint)});
       bones[parent].children.push_back(joint);

@@ -13,8 +13,8 @@ struct BonePoint {
 // What one joint moves: a segment to each of its children, in voxels.
 struct Bone {
   int joint = 0;
-  std::vector<Segment> segments{};
-  std::vector<int> children{};  // by segment; none for a last joint, whose one segment is a guess
+  std::vector<Segment> segments;
+  std::vector<int> children;  // by segment; none for a last joint, whose one segment is a guess
 
   [[nodiscard]] BonePoint nearest(const Vec3& point) const;
   [[nodiscard]] float distance(const Vec3& point) const { return (point - nearest(point).foot).norm(); }

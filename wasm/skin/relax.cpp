@@ -7,10 +7,10 @@
 namespace marrow {
 namespace {
 
-constexpr float kBlurPerGirth = 0.1f;
+constexpr float kBlurPerGirth = 0.2f;
 constexpr float kBlurPerPatch = 0.4f;  // of the side of a site's patch
 constexpr float kMostStrain = 3;       // edge lengths a radian
-constexpr float kBlurPerLever = 0.15f;
+constexpr float kBlurPerLever = 0.14f;
 constexpr float kBlurFade = 0.4f;  // lost with each voxel from a tear
 
 // How wide a blur each vertex needs, so that no edge near it strains too much.

@@ -14,6 +14,10 @@ constexpr float kLooseHold = 0.4f;    // the least weight anywhere on an open sh
 constexpr float kHomeShare = 0.5f;    // of a joint's area
 constexpr float kPropReach = 3;       // in girths of the joint that holds it
 constexpr float kLargestEye = 0.12f;  // radius, of the body's size
+// A robot is an assembly: many shells, and rigid ones on much of its surface. Its other parts need less hold.
+constexpr size_t kAssemblyShells = 20;
+constexpr float kAssemblyShare = 0.25f;
+constexpr float kAssemblyHold = 0.45f;
 
 class Judge {
  public:
@@ -33,7 +37,23 @@ class Judge {
     }
   }
 
-  [[nodiscard]] std::optional<Influences> rigidWeights(size_t index) const {
+  // The joint with most rigid area is left out, since a head of hair makes no robot.
+  [[nodiscard]] bool isAssembly() const {
+    const std::vector<Shell>& shells = layout_.topology.shells;
+    if (shells.size() < kAssemblyShells) return false;
+    std::vector<float> held(layout_.tree.size());
+    float total = 0;
+    for (size_t index = 0; index < shells.size(); ++index) {
+      if (const std::optional<Influences> rigid = rigidWeights(index, false)) {
+        held[rigid->strongest().joint] += shells[index].area;
+        total += shells[index].area;
+      }
+    }
+    const float most = std::ranges::max(held);
+    return total - most > kAssemblyShare * (layout_.topology.area - most);
+  }
+
+  [[nodiscard]] std::optional<Influences> rigidWeights(size_t index, bool inAssembly) const {
     const Shell& shell = layout_.topology.shells[index];
     const Influences& mean = territory_.onShells[index];
     const auto [holder, hold] = mean.strongest();
@@ -43,6 +63,9 @@ class Judge {
     };
     if (std::ranges::any_of(mean.all().subspan(1), livesHere)) return std::nullopt;
 
+    // Fewer vertices are the loose faces of a soup, which would crack.
+    if (shell.vertices.size() <= 4) return std::nullopt;
+    if (inAssembly && hold > kAssemblyHold) return Influences::only(holder);
     const bool isClosed = shell.rim < kOpenRim * std::sqrt(shell.area);
     if (hold > kFirmHold && (isClosed || leastWeight(shell, holder) > kLooseHold))
       return Influences::only(holder);
@@ -101,14 +124,20 @@ float eyeballReach(const Solid& solid, const Topology& topology, const Vec3& eye
   return reach;
 }
 
+Influences handedOver(const Influences& influences, int from, int to, InfluenceMean& mean) {
+  for (const auto& [joint, amount] : influences.all()) mean.add(joint == from ? to : joint, amount);
+  return mean.take();
+}
+
 }  // namespace
 
 void holdRigidParts(const Solid& solid, const Layout& layout, std::vector<Influences>& weights) {
   const std::vector<Shell>& shells = layout.topology.shells;
   if (shells.size() == 1) return;
   const Judge judge(solid, layout, weights);
+  const bool isAssembly = judge.isAssembly();
   for (size_t index = 0; index < shells.size(); ++index) {
-    if (const std::optional<Influences> rigid = judge.rigidWeights(index)) {
+    if (const std::optional<Influences> rigid = judge.rigidWeights(index, isAssembly)) {
       for (const uint32_t vertex : shells[index].vertices) weights[vertex] = *rigid;
     }
   }
@@ -127,13 +156,8 @@ void pinEyes(const Solid& solid, const Layout& layout, std::vector<Influences>& 
       const bool isBall = std::ranges::all_of(shell.vertices, [&](uint32_t vertex) {
         return (solid.proxy.mesh.positions[vertex] - centre).norm() < reach;
       });
-      for (const uint32_t vertex : shell.vertices) {
-        if (!isBall && weights[vertex].on(eye) == 0) continue;
-        for (const auto& [joint, amount] : weights[vertex].all())
-          mean.add(joint == eye ? head : joint, amount);
-        const Influences without = mean.take();
-        weights[vertex] = isBall ? Influences::only(eye) : without;
-      }
+      for (const uint32_t vertex : shell.vertices)
+        weights[vertex] = isBall ? Influences::only(eye) : handedOver(weights[vertex], eye, head, mean);
     }
   }
 }

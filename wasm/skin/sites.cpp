@@ -35,6 +35,7 @@ Sites coverSurface(const Mesh& mesh, const Topology& topology, std::span<const f
 Sites coverSpace(const Mesh& mesh, size_t budget) {
   Sites sites;
   std::vector<Vec3> points;
+  points.reserve(budget);
   for (size_t site = 0; site < budget; ++site)
     points.push_back(mesh.positions[sites.vertices.emplace_back(site * mesh.positions.size() / budget)]);
   const NearestPoints tree(std::move(points));

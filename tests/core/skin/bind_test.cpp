@@ -6,7 +6,7 @@
 
 #include "geometry/error.h"
 #include "skin/linear_blend.h"
-#include "support/bodies.h"
+#include "skin/rods.h"
 #include "support/soundness.h"
 
 namespace marrow::test {
@@ -16,39 +16,6 @@ Weights weigh(const Mesh& mesh, const Skeleton& skeleton, int influences = 4) {
   const Weights weights = bindSkin(mesh, buildSolid(mesh), skeleton, influences);
   expectSound(weights, mesh, skeleton);
   return weights;
-}
-
-float weightOn(const Weights& weights, size_t vertex, int joint) {
-  float sum = 0;
-  for (size_t slot = vertex * weights.influences; slot < (vertex + 1) * weights.influences; ++slot) {
-    if (std::cmp_equal(weights.joints[slot], joint)) sum += weights.amounts[slot];
-  }
-  return sum;
-}
-
-// The most that a joint holds of any vertex in a region, which must not be empty.
-template <class Region>
-float mostWeight(const Mesh& mesh, const Weights& weights, int joint, Region contains) {
-  float most = -1;
-  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    if (contains(mesh.positions[vertex])) most = std::max(most, weightOn(weights, vertex, joint));
-  }
-  REQUIRE(most >= 0);
-  return most;
-}
-
-Mesh rod(int sides = 12) {
-  Mesh mesh;
-  addCapsule(mesh, {{0, 0, 0}, {0, 2, 0}}, 0.1f, sides);
-  return mesh;
-}
-
-Joint tip(int parent, const Vec3& position) {
-  return {"tip", parent, position, Eigen::Quaternionf::Identity(), false};
-}
-
-Skeleton hinge() {
-  return {{"upper", -1, {0, 0, 0}}, {"lower", 0, {0, 1, 0}}, tip(1, {0, 2, 0})};
 }
 
 }  // namespace
