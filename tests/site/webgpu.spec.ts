@@ -58,6 +58,7 @@ async function rig(page: Page, { backend, assets }: RiggerOptions) {
 }
 
 test('WebGPU really runs, and its joints agree with those of WASM', async ({ page, requests }) => {
+  test.slow(true, 'A software adapter takes minutes over the networks.');
   const wasm = await rig(page, {});
   // Left to itself it refuses the software adapter, and so spares the download.
   expect(wasm).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
