@@ -119,6 +119,9 @@ FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Human
   fitted.confidence = humanoid.chance * sureness(seen, hints) /
                       (1 + std::pow(meanDoubt(humanoid.landmarks) / (kFairDoubt * solid.size), 3.0f));
   if (hints.humanoid) noteObject(seen, fitted);
+  if (seen.humanoid < kLeastChance && fitted.warnings.empty())
+    fitted.warnings.emplace_back(
+        "It was rigged as a humanoid, but does not look like one. Check its joints.");
   noteGaps(solid, fitted);
   return fitted;
 }

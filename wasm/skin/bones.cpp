@@ -24,14 +24,26 @@ void dropControls(const Solid& solid, const Skeleton& skeleton, const JointTree&
            std::ranges::none_of(solid.proxy.mesh.positions,
                                 [&](const Vec3& own) { return (own - place).norm() < reach; });
   };
+  // A floor root between feet that touch is not in the open, but nothing lies beyond it, seen from the hips.
+  const auto isUnderHips = [&](const Bone& root) {
+    return std::ranges::any_of(root.children, [&](int child) {
+      const Vec3& place = tree.place(root.joint);
+      const Vec3 down = (place - tree.place(child)).normalized();
+      return readPartName(skeleton[child].name).part == Part::kHips && !down.isZero() &&
+             std::ranges::none_of(solid.proxy.mesh.positions, [&](const Vec3& own) {
+               return (own - place).dot(down) > kNearBody * solid.size;
+             });
+    });
+  };
   std::vector<bool> isControl(skeleton.size());
   for (const Bone& bone : bones) {
     const int parent = skeleton[bone.joint].parent;
     const bool childless = std::ranges::count(skeleton, bone.joint, &Joint::parent) == 0;
     const bool named = readPartName(skeleton[bone.joint].name).isHandle;
-    isControl[bone.joint] = parent >= 0 && isControl[parent]
-                                ? childless || named
-                                : (parent < 0 || named) && isInTheOpen(bone.joint);
+    isControl[bone.joint] =
+        parent >= 0 && isControl[parent]
+            ? childless || named
+            : ((parent < 0 || named) && isInTheOpen(bone.joint)) || (parent < 0 && isUnderHips(bone));
   }
   const auto control = [&](const Bone& bone) -> bool { return isControl[bone.joint]; };
   if (!std::ranges::all_of(bones, control)) std::erase_if(bones, control);

@@ -7,13 +7,14 @@
 namespace marrow {
 namespace {
 
-constexpr float kTrinket = 0.025f;    // radius, of the body's size
-constexpr float kFirmHold = 0.8f;     // a shell's mean weight on its strongest joint
-constexpr float kOpenRim = 1.0f;      // over the root of the area; a sleeve has about five
-constexpr float kLooseHold = 0.4f;    // the least weight anywhere on an open shell that is still rigid
-constexpr float kHomeShare = 0.5f;    // of a joint's area
-constexpr float kPropReach = 3;       // in girths of the joint that holds it
-constexpr float kLargestEye = 0.12f;  // radius, of the body's size
+constexpr float kSocketReach = 0.02f;  // of the body's size: all that an eye with no ball may move
+constexpr float kTrinket = 0.025f;     // radius, of the body's size
+constexpr float kFirmHold = 0.8f;      // a shell's mean weight on its strongest joint
+constexpr float kOpenRim = 1.0f;       // over the root of the area; a sleeve has about five
+constexpr float kLooseHold = 0.4f;     // the least weight anywhere on an open shell that is still rigid
+constexpr float kHomeShare = 0.5f;     // of a joint's area
+constexpr float kPropReach = 3;        // in girths of the joint that holds it
+constexpr float kLargestEye = 0.12f;   // radius, of the body's size
 // A robot is an assembly: many shells, and rigid ones on much of its surface. Its other parts need less hold.
 constexpr size_t kAssemblyShells = 20;
 constexpr float kAssemblyShare = 0.25f;
@@ -151,7 +152,13 @@ void pinEyes(const Solid& solid, const Layout& layout, std::vector<Influences>& 
     if (layout.names[eye].part != Part::kEye || head < 0 || layout.boneOf[head] < 0) continue;
     const Vec3& centre = layout.tree.place(eye);
     const float reach = 1.15f * eyeballReach(solid, layout.topology, centre);  // an iris lies just outside
-    if (reach == 0) continue;
+    if (reach == 0) {
+      for (size_t vertex = 0; vertex < weights.size(); ++vertex) {
+        if ((solid.proxy.mesh.positions[vertex] - centre).norm() > kSocketReach * solid.size)
+          weights[vertex] = handedOver(weights[vertex], eye, head, mean);
+      }
+      continue;
+    }
     for (const Shell& shell : layout.topology.shells) {
       const bool isBall = std::ranges::all_of(shell.vertices, [&](uint32_t vertex) {
         return (solid.proxy.mesh.positions[vertex] - centre).norm() < reach;

@@ -32,8 +32,8 @@ async function runJob(
 
 function summarise(outcome: Exclude<Outcome, { error: string }>): string {
   if ('skipped' in outcome) return `${outcome.file}: skipped, because ${outcome.output} exists`;
-  const { file, output, body, plan, up, front, joints, seconds } = outcome;
-  return `${file} -> ${output}: ${body} (${plan}), up ${up}, front ${front}, ${joints} joints, ${seconds.toFixed(2)} s`;
+  const { file, output, body, plan, up, front, joints, confidence, seconds } = outcome;
+  return `${file} -> ${output}: ${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`;
 }
 
 function print(outcome: Outcome, json: boolean): void {

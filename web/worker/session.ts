@@ -55,7 +55,7 @@ export class Session implements Operations {
   }
 
   async rig(settings: Settings, skeleton?: Source): Promise<Outcome> {
-    const run = this.#start(settings);
+    const run = this.#start(skeleton ? { ...settings, fingers: RIG_DEFAULTS.fingers } : settings);
     const given = skeleton && (await this.#readSkeleton(skeleton));
     const fit = await this.#fit(run, { own: false }, true);
     run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined));

@@ -20,10 +20,13 @@ export function unusedByFit(
 ): string[] {
   if (isStandard)
     return hasSkeleton
-      ? warn(given(settings, ['names', 'twist']), 'a given skeleton keeps its own joints')
+      ? warn(given(settings, ['names', 'fingers', 'twist']), 'a given skeleton keeps its own joints')
       : [];
   const reason = humanoid ? 'the geometric method does not fit' : 'a creature does not have';
-  return warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
+  const unused = warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
+  return hasSkeleton
+    ? [...unused, 'The given skeleton was fitted by its shape alone. Check its joints.']
+    : unused;
 }
 
 export function unusedBySkin(settings: Settings, hasSkeleton: boolean): string[] {

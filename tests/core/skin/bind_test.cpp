@@ -78,6 +78,13 @@ TEST_CASE("a root on the floor and its IK target hold nothing") {
     CHECK(mostWeight(mesh, weights, joint, [](const Vec3&) { return true; }) == 0);
 }
 
+TEST_CASE("a root under the hips holds nothing, even where the body touches it") {
+  Mesh mesh = person();
+  addBox(mesh, {0, 0.02f, 0}, {0.3f, 0.04f, 0.1f});
+  const Skeleton skeleton{{"root", -1, {0, 0, 0}}, {"pelvis", 0, {0, 0.95f, 0}}, {"head", 1, {0, 1.6f, 0}}};
+  CHECK(mostWeight(mesh, weigh(mesh, skeleton), 0, [](const Vec3&) { return true; }) == 0);
+}
+
 TEST_CASE("any skeleton gives sound weights: stacked, far away or in several trees") {
   Mesh mesh = rod();
   mesh.positions.emplace_back(7, 7, 7);
