@@ -1,0 +1,137 @@
+"""Training examples: sites of varied rigs, described by the core, and batches of them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models.common.core import Array
+from models.common.corpus import Entry, chances
+from models.common.glb import Glb
+from models.common.rig import Random, Rig, turn
+from models.skin.native import prepare
+from models.skin.network import Neighbourhood, Skeletons
+from models.skin.variants import vary_mesh, vary_skeleton
+
+Example = dict[str, Array]
+
+_SITES = 768  # kept of each example
+_SKELETONS_A_MESH = 2  # the solid is half the cost of an example
+_POSES = 3
+_BEND_DEGREES = 25
+_EVEN_SHARE = 0.25
+_HUMANOID_SHARE = 0.5
+_BY_SITE = ("points", "candidates", "pairs", "shares", "drifts")
+_BONE_GROUPS = 3
+
+
+def importance[T: (Array, Tensor)](areas: T) -> T:
+    """How much each site counts: mostly by area, but partly alike, or fingers would count for nothing."""
+    shares: T = (1 - _EVEN_SHARE) * areas / areas.sum() + _EVEN_SHARE / areas.shape[0]
+    return shares
+
+
+def _drifts(rig: Rig, example: Example, rng: Random) -> Array:
+    """(sites, candidates, poses * 3): how far each bone alone misplaces a site, in body sizes."""
+    joints = example["bone_joints"].astype(int)[example["candidates"].astype(int)]
+    bare = replace(rig, positions=rig.positions[:0], weights=rig.weights[:0])
+    arms = example["places"][:, None] - rig.joints[joints]
+    drifts = []
+    for _ in range(_POSES):
+        world = rig.inherited(turn(rng.normal(0, _BEND_DEGREES / np.sqrt(3), rig.joints.shape)))
+        moved = np.einsum("skab,skb->ska", world[joints], arms) + bare.moved(world).joints[joints]
+        drifts.append(moved - np.einsum("sk,ska->sa", example["shares"], moved)[:, None])
+    return np.concatenate(drifts, 2) / rig.size
+
+
+def make_example(rig: Rig, rng: Random) -> Example:
+    example = prepare(rig)
+    # Where most of the artist's weight is on no candidate, there is nothing to learn.
+    covered = example["shares"].sum(1)
+    odds = importance(example["areas"].astype(float)) * np.where(covered > 0.5, 1, 1e-9)
+    example["shares"] /= np.maximum(covered, 1e-6)[:, None]
+    drawn = rng.choice(len(odds), _SITES, p=odds / odds.sum())
+    for name in ("points", "candidates", "pairs", "shares", "places"):
+        example[name] = example[name][drawn]
+    example["drifts"] = _drifts(rig, example, rng)
+    return {name: example[name].astype(np.float16) for name in (*_BY_SITE, "bones", "parents", "relations")}
+
+
+def _odds(entries: list[Entry]) -> Array:
+    """By author and pack, with humanoids and creatures in balance."""
+    odds = chances(entries)
+    humanoid = np.array([entry.kind == "humanoid" for entry in entries])
+    if 0 < humanoid.sum() < len(entries):
+        odds *= np.where(
+            humanoid, _HUMANOID_SHARE / odds[humanoid].sum(), (1 - _HUMANOID_SHARE) / odds[~humanoid].sum()
+        )
+    return odds / float(odds.sum())
+
+
+def gather_examples(
+    entries: list[Entry], folder: Path, meshes: int, seed: int
+) -> list[tuple[Entry, Example]]:
+    """Makes those that `folder` lacks."""
+    folder.mkdir(parents=True, exist_ok=True)
+    odds, examples = _odds(entries), []
+    for index in range(meshes):
+        rng = np.random.default_rng([seed, index])
+        entry = entries[rng.choice(len(entries), p=odds)]
+        paths = [folder / f"{seed}-{index}-{entry.path.stem}-{n}.npz" for n in range(_SKELETONS_A_MESH)]
+        if not paths[-1].exists():
+            rig = vary_mesh(entry.rig, Glb(entry.path).poses(), rng)
+            for path in paths:
+                np.savez(
+                    folder / "partial.npz", allow_pickle=False, **make_example(vary_skeleton(rig, rng), rng)
+                )
+                (folder / "partial.npz").replace(path)
+        for path in paths:
+            with np.load(path) as stored:
+                examples.append((entry, dict(stored)))
+    return examples
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Several rigs as one. Their skeletons are padded in a few groups of like size, and numbered through."""
+
+    sites: dict[str, Tensor]
+    skeletons: Skeletons  # padding has the relation -1
+    around: Neighbourhood
+    bone_counts: list[int]  # of each rig, with its padding
+
+
+def draw_batch(examples: list[Example], rng: Random, rigs: int, sites: int) -> Batch:
+    chosen = sorted(
+        (examples[at] for at in rng.integers(len(examples), size=rigs)), key=lambda e: len(e["bones"])
+    )
+    rows: dict[str, list[Array]] = {name: [] for name in _BY_SITE}
+    bones, relations, parents, first = [], [], [], 0
+    for group in np.array_split(np.arange(rigs), min(rigs, _BONE_GROUPS)):
+        most, width = chosen[group[-1]]["bones"].shape
+        bones.append(np.zeros((len(group), most, width), np.float32))
+        relations.append(np.full((len(group), most, most), -1, np.float32))
+        for row, example in enumerate(chosen[at] for at in group):
+            count = len(example["bones"])
+            bones[-1][row, :count] = example["bones"]
+            relations[-1][row, :, :count] = 0
+            relations[-1][row, :count, :count] = example["relations"]
+            parents.append(np.pad(_shifted(example["parents"], first), (0, most - count), constant_values=-1))
+            start = rng.integers(_SITES - sites + 1)
+            for name in _BY_SITE:
+                rows[name].append(example[name][start : start + sites])
+            rows["candidates"][-1] = _shifted(rows["candidates"][-1], first)
+            first += most
+    joined = {name: torch.from_numpy(np.concatenate(parts)).float() for name, parts in rows.items()}
+    return Batch(
+        joined,
+        [(torch.from_numpy(a), torch.from_numpy(b)) for a, b in zip(bones, relations, strict=True)],
+        Neighbourhood(joined["candidates"], torch.from_numpy(np.concatenate(parents))),
+        [len(rig) for rig in parents],
+    )
+
+
+def _shifted(indices: Array, by: int) -> Array:
+    return np.where(indices < 0, np.float32(-1), indices.astype(np.float32) + by)
