@@ -4,6 +4,8 @@
 
 #include <numbers>
 
+#include <utility>
+
 #include "geometry/network.h"
 #include "skeleton/skeleton.h"
 #include "skin/weights.h"
