@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every check, cheapest first. Installs the toolchain and Chromium when they are missing.
+# Every check. Installs the toolchain and Chromium when they are missing.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 cd "$ROOT"
@@ -17,14 +17,20 @@ step "The committed WASM matches its sources"
 step "Biome and tsc"
 npm run --silent lint
 
-step "Native tests, with sanitizers"
-scripts/test-core.sh
+# The C++ checks share no file with the rest, so they run beside it and report last.
+core_log=$(mktemp)
+(
+  step "Native tests, with sanitizers"
+  scripts/test-core.sh
 
-step "WASM rebuild"
-build wasm
+  step "WASM rebuild"
+  build wasm
 
-step "clang-format and clang-tidy"
-scripts/lint-core.sh
+  step "clang-format and clang-tidy"
+  scripts/lint-core.sh
+) >"$core_log" 2>&1 &
+core_checks=$!
+trap 'status=$?; wait "$core_checks" || status=$?; cat "$core_log"; rm "$core_log"; exit "$status"' EXIT
 
 step "Training code: ruff, mypy and pytest"
 scripts/test-models.sh
