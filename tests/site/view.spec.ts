@@ -57,7 +57,9 @@ test('keeps the file’s own skeleton, whatever its order and names', async ({ a
 
 test('rings a flaw, and turns a twist bone with its hand', async ({ app, page }) => {
   const document = figureWithSkeleton(['hips', 'chest', 'head']);
-  document.getRoot().listSkins()[0]?.listJoints()[0]?.setTranslation([0, 0.35, 0.25]);
+  const [head, chest] = document.getRoot().listSkins()[0]?.listJoints() ?? [];
+  chest?.setTranslation([0, 0.3, 0.3]);
+  head?.setTranslation([0, 0.3, -0.3]);
   await app.choose({ 'stray.glb': await figureGlb(document) });
   await app.expectRigged('stray.glb');
   await app.button('Options').click();
@@ -78,7 +80,7 @@ test('rings a flaw, and turns a twist bone with its hand', async ({ app, page })
   expect(movedShare(before, await pixelsOf(app.canvas, isBlueRing))).toBeGreaterThan(0.5);
 
   await page.getByRole('checkbox', { name: 'own skeleton' }).check();
-  await expect(page.getByText('the head lies outside')).toBeVisible();
+  await expect(page.getByText('lies outside the body')).toBeVisible();
   await app.button('Dismiss').click();
   expect((await pixelsOf(app.canvas, isAmber)).length).toBeGreaterThan(20);
 });

@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include <numbers>
-
 #include <utility>
 
 #include "geometry/network.h"
