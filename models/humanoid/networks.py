@@ -136,62 +136,54 @@ class OrientNetwork(nn.Module):
         return axes, kinds.softmax(1)
 
 
-class BodyNetwork(nn.Module):
-    """The fine pass, on a humanoid that stands on Y and faces +Z."""
+class JointNetwork(nn.Module):
+    """Encodes, votes and refines. Each joint also gets `extras` numbers, for the subclass to name."""
 
-    def __init__(self, width: int = 96, depth: int = 5) -> None:
+    def __init__(self, width: int, depth: int, parents: list[int], parts: int, extras: int) -> None:
         super().__init__()
         self.encoder = Encoder(width, depth)
-        self.parts = nn.Linear(width, len(PART_NAMES))
-        self.ballot = Ballot(width, len(JOINT_PARENTS))
-        self.refiner = Refiner(width, JOINT_PARENTS, outputs=4)
+        self.parts = nn.Linear(width, parts)
+        self.ballot = Ballot(width, len(parents))
+        self.refiner = Refiner(width, parents, outputs=extras + 1)
 
     def details(self, patches: Tensor, girths: Tensor, paths: Tensor) -> dict[str, Tensor]:
+        """`doubts` is how far off each joint is expected to be."""
         tokens = self.encoder(patches, girths, paths)
         voted, votes, shares = self.ballot(tokens, patches)
         joints, rest = self.refiner(tokens, patches, voted, shares)
-        doubts = 0.1 * functional.softplus(rest[..., 3])
-        return {
-            "joints": joints,
-            "voted": voted,
-            "votes": votes,
-            "parts": self.parts(tokens),
-            "facings": rest[..., :3],
-            "doubts": doubts,
-        }
+        doubts = 0.1 * functional.softplus(rest[..., -1])
+        common = {"joints": joints, "voted": voted, "votes": votes, "parts": self.parts(tokens)}
+        return common | {"doubts": doubts} | self.own_details(tokens, rest[..., :-1])
+
+    def own_details(self, tokens: Tensor, extras: Tensor) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+
+class BodyNetwork(JointNetwork):
+    """The fine pass, on a humanoid that stands on Y and faces +Z."""
+
+    def __init__(self, width: int = 96, depth: int = 5) -> None:
+        super().__init__(width, depth, JOINT_PARENTS, len(PART_NAMES), extras=3)
+
+    def own_details(self, tokens: Tensor, extras: Tensor) -> dict[str, Tensor]:
+        return {"facings": extras}
 
     def forward(
         self, patches: Tensor, girths: Tensor, paths: Tensor
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """`doubts` is how far off each joint is expected to be."""
         out = self.details(patches, girths, paths)
         return out["joints"], out["facings"], out["doubts"], out["parts"].softmax(2)
 
 
-class HandNetwork(nn.Module):
+class HandNetwork(JointNetwork):
     """Five finger chains, and how many digits the mesh shows. It serves either hand, either way up."""
 
     def __init__(self, width: int = 64, depth: int = 3) -> None:
-        super().__init__()
-        self.encoder = Encoder(width, depth)
-        self.parts = nn.Linear(width, len(HAND_VOTES))
-        self.ballot = Ballot(width, len(HAND_PARENTS))
-        self.refiner = Refiner(width, HAND_PARENTS, outputs=1)
+        super().__init__(width, depth, HAND_PARENTS, len(HAND_VOTES), extras=0)
         self.digits = nn.Sequential(FeedForward(width, width), nn.Linear(width, 6))
 
-    def details(self, patches: Tensor, girths: Tensor, paths: Tensor) -> dict[str, Tensor]:
-        tokens = self.encoder(patches, girths, paths)
-        voted, votes, shares = self.ballot(tokens, patches)
-        joints, rest = self.refiner(tokens, patches, voted, shares)
-        doubts = 0.1 * functional.softplus(rest[..., 0])
-        return {
-            "joints": joints,
-            "voted": voted,
-            "votes": votes,
-            "parts": self.parts(tokens),
-            "doubts": doubts,
-            "digits": self.digits(tokens.mean(1)),
-        }
+    def own_details(self, tokens: Tensor, extras: Tensor) -> dict[str, Tensor]:
+        return {"digits": self.digits(tokens.mean(1))}
 
     def forward(self, patches: Tensor, girths: Tensor, paths: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         out = self.details(patches, girths, paths)
