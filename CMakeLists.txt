@@ -12,6 +12,13 @@ add_compile_options(-Wall -Wextra -Werror)
 if(EMSCRIPTEN)
   # Eigen vectorises for WASM only through Emscripten's SSE emulation.
   add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
+elseif(CMAKE_BUILD_TYPE STREQUAL Sanitized)
+  separate_arguments(flags UNIX_COMMAND ${CMAKE_CXX_FLAGS_SANITIZED})
+  execute_process(
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/precompile.sh ${MARROW_LIBRARIES} ${CMAKE_CXX_COMPILER} -std=c++20 ${flags}
+            -isystem ${MARROW_LIBRARIES}/include -isystem ${MARROW_LIBRARIES}/include/eigen3
+    OUTPUT_VARIABLE precompiled OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  add_compile_options("SHELL:-include-pch \"${precompiled}\"")
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)

@@ -16,13 +16,20 @@ files=("$@")
 # A pass is remembered under a hash of the file, its project headers, the checks and the toolchain.
 tidy() {
   local flags=(-std=c++20 -Iwasm -Itests/core -isystem "$MARROW_LIBRARIES/include" -isystem "$MARROW_LIBRARIES/include/eigen3")
-  [[ $1 != wasm/bindings/* ]] || read -ra flags <<<"${flags[*]} $(em++ --cflags -fwasm-exceptions)"
+  local speed=(-include-pch "$PRECOMPILED")
+  if [[ $1 == wasm/bindings/* && $1 != wasm/bindings/python/* ]]; then
+    read -ra flags <<<"${flags[*]} $(em++ --cflags -fwasm-exceptions)"
+    speed=()
+  fi
   local passed
   passed=$PASSES/$(clang++ "${flags[@]}" -MM -MT '' "$1" | tr -d ':\\' |
     xargs sha256sum scripts/lint-core.sh .clang-tidy tests/core/.clang-tidy | sha256sum | cut -d' ' -f1)
-  [ -e "$passed" ] || { "$TIDY" --quiet "$1" -- "${flags[@]}" 2> >(grep -v 'warnings generated' >&2) && touch "$passed"; }
+  [ -e "$passed" ] || { "$TIDY" --quiet "$1" -- "${flags[@]}" "${speed[@]}" 2> >(grep -v 'warnings generated' >&2) && touch "$passed"; }
 }
+PRECOMPILED=$(scripts/precompile.sh "$TOOLCHAIN/linters" "$TOOLCHAIN/linters/bin/clang++" -std=c++20 \
+  -isystem "$TOOLCHAIN/libraries/include" -isystem "$TOOLCHAIN/libraries/include/eigen3")
 export -f tidy
+export PRECOMPILED
 export TIDY=$TOOLCHAIN/linters/bin/clang-tidy PASSES=$TOOLCHAIN/clang-tidy-passes
 mkdir -p "$PASSES"
 printf '%s\n' "${files[@]}" | { grep '\.cpp$' || true; } |

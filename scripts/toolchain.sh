@@ -60,7 +60,7 @@ install_toolchain() {
 [ -e "$TOOLCHAIN/complete" ] || install_toolchain
 
 export EM_BINARYEN_ROOT=$TOOLCHAIN/libraries
-export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
+export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 
 # Runs a command with the pinned tools first on PATH. They include a second Node, so PATH is not exported.
 pinned() {
