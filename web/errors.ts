@@ -2,6 +2,7 @@ export type ErrorCode =
   | 'INVALID_ARGUMENT'
   | 'UNSUPPORTED_FORMAT'
   | 'INVALID_FILE'
+  | 'NEWER_VERSION'
   | 'MISSING_FILE'
   | 'TOO_LARGE'
   | 'NO_TRIANGLES'

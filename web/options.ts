@@ -11,6 +11,7 @@ export const RIG_DEFAULTS = Object.freeze({
   fingers: 'auto',
   upright: false,
   twist: false,
+  correctives: false,
 } as const);
 
 export const AXES: Readonly<Record<Axis, Vector>> = {
@@ -33,6 +34,7 @@ const CHOICES: Record<string, readonly unknown[]> = {
   fingers: ['auto', 0, 1, 2, 3, 4, 5],
   upright: [true, false],
   twist: [true, false],
+  correctives: [true, false],
 };
 
 // Metres. Beyond these a height is a slip, and the geometry would leave the range of floats.

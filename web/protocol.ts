@@ -1,7 +1,9 @@
 /** What passes between a rigger and its worker. */
 import type { ErrorCode } from './errors.js';
 import type { Settings } from './options.js';
-import type { AssetUrls, Joint, Report, Rig, RiggerOptions, Stage } from './types.js';
+import type { EditOperations } from './pose/protocol.js';
+import type { AssetUrls, Character, Report, Rig, RiggerOptions, Stage } from './types.js';
+import type { RequestOf, StageName } from './worker/core.js';
 
 export interface SourceFile {
   path: string;
@@ -14,14 +16,13 @@ export type Source =
   | { kind: 'path'; path: string }
   | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array };
 
-export interface Summary {
-  name: string;
-  vertexCount: number;
-  triangleCount: number;
-  hasSkeleton: boolean;
-}
+export type Summary = Pick<
+  Character,
+  'name' | 'vertexCount' | 'triangleCount' | 'hasSkeleton' | 'hasSavedWork' | 'shapes'
+>;
 
-export type Description = Pick<Report, 'body' | 'plan' | 'up' | 'front' | 'confidence'>;
+export type Description = Pick<Report, 'body' | 'plan' | 'up' | 'front'> &
+  Pick<Basis, 'stance' | 'confidence'>;
 
 export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
 
@@ -31,34 +32,44 @@ export interface Move extends Weights {
   placement: number[];
 }
 
-/** All that it takes to pose and export a rig, in any worker. */
-export interface Binding extends Weights, Pick<Rig, 'joints' | 'positions'> {
+/** How a rig relates to its model. */
+export interface Basis {
   /** Whether the skeleton is the file's own. */
   own: boolean;
+  /** Whether it is an edit of the file's own, and so in that skeleton's bind pose. */
+  wasOwn?: boolean;
+  /** Whether it goes on from work that Marrow saved in the file. */
+  resumed?: boolean;
   move?: Move;
   /** The turn and scale of a node above the skeleton, by columns. */
   armature?: number[];
+  /** Columns: the body's left, up and front, in the space of the joints. */
+  stance: number[];
+  /** In the skeleton alone, before the skin's verdict. */
+  confidence: number;
 }
 
-export interface Outcome extends Omit<Rig, keyof Binding> {
-  binding: Binding;
+/** A skeleton and its weights on the mesh. */
+export type Skin = Weights &
+  Pick<Rig, 'joints' | 'positions'> &
+  Pick<Basis, 'own' | 'wasOwn' | 'move' | 'armature'>;
+
+/** All that it takes to pose and export a rig, in any worker. */
+export type Binding = Skin & Pick<Basis, 'stance'>;
+
+/** A rig as the skin stage leaves it. */
+export interface Outcome
+  extends Omit<Rig, keyof Skin | 'limbs' | 'trunk' | 'touches' | 'correctives' | 'basis'> {
+  binding: Skin;
   description: Description;
 }
 
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
-export interface Operations {
+export interface Operations extends EditOperations {
   summary(): Summary;
-  rig(settings: Settings, skeleton?: Source): Promise<Outcome>;
-  skin(settings: Settings, skeleton?: Source): Promise<Outcome>;
-  reweight(
-    joints: Joint[],
-    settings: Settings,
-    description?: Description,
-    positions?: Float32Array,
-  ): Promise<Outcome>;
-  /** `turns` holds a quaternion a joint. */
-  pose(binding: Binding, turns: number[]): Float32Array;
-  export(binding: Binding): Uint8Array<ArrayBuffer>;
+  stage(name: StageName, request: RequestOf<StageName>): unknown;
+  rig(settings: Settings, skeleton?: Source): Promise<Rig>;
+  skin(settings: Settings, skeleton?: Source): Promise<Rig>;
 }
 
 export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;

@@ -1,4 +1,16 @@
 /** The library's public data. Everything here is plain: it survives `structuredClone`. */
+import type {
+  BlendShape,
+  Corrective,
+  EditVerbs,
+  ExportOptions,
+  Limb,
+  Pose,
+  PoseVerbs,
+  Touch,
+  Trunk,
+} from './pose/types.js';
+import type { Basis } from './protocol.js';
 
 export type Axis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 export type Body = 'humanoid' | 'creature';
@@ -71,6 +83,8 @@ export interface SkinOptions extends CallOptions {
   method?: 'auto' | 'geometric';
   /** A whole number. No method draws random numbers yet, so every seed gives one result. */
   seed?: number;
+  /** Adds shapes that keep the volume of bent elbows, knees and shoulders. */
+  correctives?: boolean;
 }
 
 export interface RigOptions extends SkinOptions {
@@ -148,7 +162,16 @@ export interface Rig {
   twists: Twist[];
   /** Worst first. */
   flaws: Flaw[];
+  /** Legs first, from front to back. */
+  limbs: Limb[];
+  trunk: Trunk;
+  /** The pins and strokes that the weights include, oldest first. */
+  touches: Touch[];
+  /** Empty unless asked for. */
+  correctives: Corrective[];
   report: Report;
+  /** What `setRig` needs beside the rest. Keep it as it is. */
+  basis: Basis;
 }
 
 export interface RiggedFile {
@@ -157,13 +180,17 @@ export interface RiggedFile {
 }
 
 /** An opened model. It keeps its solid between calls, so only the first one pays for it. */
-export interface Character {
+export interface Character extends PoseVerbs, EditVerbs {
   /** The model file's name. */
   readonly name: string;
   readonly vertexCount: number;
   readonly triangleCount: number;
   /** Whether the file has a skeleton of its own for `skin`. */
   readonly hasSkeleton: boolean;
+  /** Whether Marrow wrote the file, so that `saved` may have work to resume. */
+  readonly hasSavedWork: boolean;
+  /** The model's own blend shapes. */
+  readonly shapes: readonly BlendShape[];
   /** Fits a skeleton and weights. An existing rig is replaced. */
   rig(options?: RigOptions): Promise<Rig>;
   /** Weights for the file's own skeleton. `body`, `up` and `front` only override the report's guesses. */
@@ -171,9 +198,9 @@ export interface Character {
   /** Weights for an edited skeleton, which replaces the current one. A moved mesh stays moved. */
   reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
   /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
-  pose(rotations: Readonly<Record<string, Quaternion>>, options?: CallOptions): Promise<Float32Array>;
-  /** The source asset with the latest rig, as a GLB. */
-  export(options?: CallOptions): Promise<Uint8Array<ArrayBuffer>>;
+  pose(pose: Pose | Readonly<Record<string, Quaternion>>, options?: CallOptions): Promise<Float32Array>;
+  /** The source asset with the current rig, as a GLB. */
+  export(options?: ExportOptions): Promise<Uint8Array<ArrayBuffer>>;
   dispose(): void;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "skin/canvas.h"
 #include "skin/learned.h"
 #include "volume/cloud.h"
 
@@ -25,6 +26,11 @@ class Body {
     return *cloud_;
   }
 
+  const Canvas& canvas() {
+    if (!canvas_) canvas_.emplace(mesh_);
+    return *canvas_;
+  }
+
   // For a stage that a network has suspended, `isResumed` spares the work of its first run.
   const SkinProblem& skinProblem(const Skeleton& skeleton, bool isResumed) {
     if (!isResumed || !problem_) problem_ = prepareSkin(solid(), skeleton);
@@ -35,6 +41,7 @@ class Body {
   const Mesh& mesh_;
   std::optional<Solid> solid_;
   std::optional<BodyCloud> cloud_;
+  std::optional<Canvas> canvas_;
   std::optional<SkinProblem> problem_;
 };
 

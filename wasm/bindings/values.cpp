@@ -11,33 +11,6 @@ std::optional<Picture> toPicture(const val& picture) {
                  picture["mimeType"].as<std::string>()};
 }
 
-std::optional<Vec3> toDirection(const val& vector) {
-  if (vector.isUndefined()) return std::nullopt;
-  return Vec3(toVector<float>(vector).data());
-}
-
-template <class Vector>
-std::vector<Vector> toRows(const val& numbers) {
-  const auto flat = toVector<typename Vector::Scalar>(numbers);
-  std::vector<Vector> rows;
-  rows.reserve(flat.size() / Vector::SizeAtCompileTime);
-  for (size_t at = 0; at < flat.size(); at += Vector::SizeAtCompileTime) rows.emplace_back(&flat[at]);
-  return rows;
-}
-
-template <class Vector>
-val fromRows(std::span<const Vector> rows) {
-  using Scalar = Vector::Scalar;
-  return copyOf<Scalar>(
-      {reinterpret_cast<const Scalar*>(rows.data()), rows.size() * Vector::SizeAtCompileTime});
-}
-
-template <class Vector>
-val fromVector(const Vector& vector) {
-  return val::global("Array").call<val>(
-      "from", viewOf<typename Vector::Scalar>({vector.data(), Vector::SizeAtCompileTime}));
-}
-
 }  // namespace
 
 std::vector<val> itemsOf(const val& array) {
@@ -46,6 +19,23 @@ std::vector<val> itemsOf(const val& array) {
 
 std::string_view asText(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+Vec3 toPoint(const val& xyz) {
+  return Vec3(toVector<float>(xyz).data());
+}
+
+std::optional<Vec3> toOptionalPoint(const val& xyz) {
+  if (xyz.isUndefined()) return std::nullopt;
+  return toPoint(xyz);
+}
+
+Eigen::Quaternionf toRotation(const val& xyzw) {
+  return Eigen::Quaternionf(toVector<float>(xyzw).data()).normalized();
+}
+
+Eigen::Matrix3f toStance(const val& columns) {
+  return Eigen::Matrix3f(toVector<float>(columns).data());
 }
 
 GltfParts toGltfParts(const val& parts) {
@@ -64,8 +54,8 @@ GltfParts toGltfParts(const val& parts) {
 FitHints toHints(const val& hints) {
   FitHints result;
   if (!hints["humanoid"].isUndefined()) result.humanoid = hints["humanoid"].as<bool>();
-  result.up = toDirection(hints["up"]);
-  result.front = toDirection(hints["front"]);
+  result.up = toOptionalPoint(hints["up"]);
+  result.front = toOptionalPoint(hints["front"]);
   if (!hints["fingers"].isUndefined()) result.fingers = hints["fingers"].as<int>();
   return result;
 }
@@ -74,8 +64,7 @@ Skeleton toSkeleton(const val& joints) {
   Skeleton skeleton;
   for (const val& joint : itemsOf(joints)) {
     skeleton.push_back({joint["name"].as<std::string>(), joint["parent"].as<int>(),
-                        Vec3(toVector<float>(joint["position"]).data()),
-                        Eigen::Quaternionf(toVector<float>(joint["rotation"]).data()).normalized(),
+                        toPoint(joint["position"]), toRotation(joint["rotation"]),
                         joint["deforms"].as<bool>()});
   }
   return skeleton;
@@ -90,7 +79,7 @@ FittedSkeleton toFit(const val& fit) {
   FittedSkeleton result;
   result.skeleton = toSkeleton(fit["joints"]);
   result.humanoid = fit["humanoid"].isTrue();
-  result.stance = Eigen::Matrix3f(toVector<float>(fit["stance"]).data());
+  result.stance = toStance(fit["stance"]);
   result.isStandard = fit["isStandard"].isTrue();
   return result;
 }
@@ -125,8 +114,8 @@ RigSetting toRigSetting(const val& rig) {
 std::vector<Flaw> toFlaws(const val& flaws) {
   std::vector<Flaw> result;
   for (const val& flaw : itemsOf(flaws)) {
-    result.push_back({flaw["message"].as<std::string>(), Vec3(toVector<float>(flaw["centre"]).data()),
-                      flaw["radius"].as<float>()});
+    result.push_back(
+        {flaw["message"].as<std::string>(), toPoint(flaw["centre"]), flaw["radius"].as<float>()});
   }
   return result;
 }

@@ -32,8 +32,34 @@ val copyOf(std::span<const T> values) {
   return viewOf(values).template call<val>("slice");
 }
 
+template <class Vector>
+std::vector<Vector> toRows(const val& numbers) {
+  const auto flat = toVector<typename Vector::Scalar>(numbers);
+  std::vector<Vector> rows;
+  rows.reserve(flat.size() / Vector::SizeAtCompileTime);
+  for (size_t at = 0; at < flat.size(); at += Vector::SizeAtCompileTime) rows.emplace_back(&flat[at]);
+  return rows;
+}
+
+template <class Vector>
+val fromRows(std::span<const Vector> rows) {
+  using Scalar = Vector::Scalar;
+  return copyOf<Scalar>(
+      {reinterpret_cast<const Scalar*>(rows.data()), rows.size() * Vector::SizeAtCompileTime});
+}
+
+template <class Vector>
+val fromVector(const Vector& vector) {
+  return val::global("Array").call<val>(
+      "from", viewOf<typename Vector::Scalar>({vector.data(), Vector::SizeAtCompileTime}));
+}
+
 std::vector<val> itemsOf(const val& array);
 std::string_view asText(const Bytes& bytes);
+Vec3 toPoint(const val& xyz);
+std::optional<Vec3> toOptionalPoint(const val& xyz);
+Eigen::Quaternionf toRotation(const val& xyzw);
+Eigen::Matrix3f toStance(const val& columns);
 GltfParts toGltfParts(const val& parts);
 FitHints toHints(const val& hints);
 Skeleton toSkeleton(const val& joints);

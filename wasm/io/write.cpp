@@ -264,7 +264,7 @@ Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weight
   Writer writer(asset, setting.move ? &*setting.move : nullptr);
   writer.dropOldRig(old);
   writer.addSkeleton(skeleton, Transform(setting.armature));
-  return std::move(writer).bindMeshes(asset.tree.worlds, weights);
+  return std::move(writer).bindMeshes(setting.worlds.empty() ? asset.tree.worlds : setting.worlds, weights);
 }
 
 Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights) {

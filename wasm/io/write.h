@@ -16,6 +16,8 @@ struct RigSetting {
   std::optional<Move> move;  // with one, the skeleton is that of the moved mesh
   // The turn and even scale of a node above the skeleton. The joints stay where they are.
   Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
+  // Of the asset's nodes, when the mesh was rigged in another pose than the one that they show.
+  std::span<const Transform> worlds;
 };
 
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.

@@ -1,7 +1,11 @@
 import { invalidArgument } from '../errors.js';
 import type { Joint, Quaternion } from '../types.js';
 
-function copyNumbers<List extends number[]>(list: List, length: number, what: string): List {
+export function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+export function copyNumbers<List extends number[]>(list: List, length: number, what: string): List {
   const copy = Array.from(list ?? []) as List;
   if (
     copy.length === length &&
@@ -12,7 +16,7 @@ function copyNumbers<List extends number[]>(list: List, length: number, what: st
   throw invalidArgument(`${what} must be ${length} finite numbers.`);
 }
 
-function copyRotation(rotation: Quaternion, what: string): Quaternion {
+export function copyRotation(rotation: Quaternion, what: string): Quaternion {
   const copy = copyNumbers(rotation, 4, what);
   const length = Math.hypot(...copy);
   if (length === 0) throw invalidArgument(`${what} must not be all zero. No rotation is [0, 0, 0, 1].`);
@@ -41,7 +45,7 @@ export function copyJoints(joints: readonly Joint[]): Joint[] {
 }
 
 export function copyRotations(rotations: Readonly<Record<string, Quaternion>>): Map<string, Quaternion> {
-  if (Object.prototype.toString.call(rotations) !== '[object Object]') {
+  if (!isRecord(rotations)) {
     throw invalidArgument("rotations must be an object of quaternions by joint's name.");
   }
   return new Map(

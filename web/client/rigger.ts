@@ -1,8 +1,9 @@
 import { checkChoice, resolveOptions } from '../options.js';
 import type { Input, Rigger, RiggerOptions, RigOptions } from '../types.js';
-import { RemoteModel, RIG_STAGES, toCharacter } from './character.js';
+import { RIG_STAGES, toCharacter } from './character.js';
 import { Connection } from './connection.js';
 import type { Platform } from './platform.js';
+import { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
 import { Task } from './task.js';
 
@@ -25,7 +26,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     ]);
     const model = new RemoteModel(connection, source);
     try {
-      const rig = await model.bind(task, operation, settings, skeleton);
+      const rig = await model.change(task, operation, () => [settings, skeleton]);
       const glb = await task.finish(model.export(task));
       rig.report.seconds = Math.round(performance.now() - started) / 1000;
       return { glb, rig };

@@ -5,7 +5,8 @@ import type { Readable } from '../files/load.js';
 import type { Question } from '../networks/networks.js';
 import type { Tensors } from '../networks/runtime.js';
 import type { Settings } from '../options.js';
-import type { Binding, Summary, Weights } from '../protocol.js';
+import type { PoseStages } from '../pose/protocol.js';
+import type { Binding, Skin, Summary, Weights } from '../protocol.js';
 import type { Joint, Rig, Twist, Vector } from '../types.js';
 
 export interface Hints {
@@ -30,31 +31,29 @@ export interface Verdict extends Pick<Rig, 'flaws'> {
   quality: number;
 }
 
-export type GivenSkeleton = Required<Pick<Binding, 'joints' | 'armature'>>;
+export type GivenSkeleton = Required<Pick<Skin, 'joints' | 'armature'>>;
 
 /** Which form of the mesh a stage works on. */
-export type Shape = Pick<Binding, 'own' | 'positions'>;
+export type Shape = Pick<Skin, 'own' | 'wasOwn' | 'positions'>;
 /** A stage that is given answers uses its networks. */
 type Learned = { answers?: Tensors[] };
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
-interface Stages {
+interface Stages extends PoseStages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
   solid(request: Shape): undefined;
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;
   ownSkeleton(request: object): Skeleton;
   adopt(request: { joints: Joint[] }): Skeleton;
   bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'>): Weights & Verdict;
-  finish(
-    request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict,
-  ): Omit<Binding, 'own'> & Partial<Verdict>;
+  finish(request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict): Omit<Skin, 'own'> & Partial<Verdict>;
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
   twists(request: { joints: Joint[] }): Twist[];
-  pose(request: Binding & { turns: number[] }): Float32Array;
   write(request: Binding & { pictures: Uint8Array[] }): Uint8Array<ArrayBuffer>;
 }
 
+export type StageName = keyof Stages;
 export type LearnedStage = 'fit' | 'bind';
 export type RequestOf<Name extends keyof Stages> = Parameters<Stages[Name]>[0];
 export type ResultOf<Name extends keyof Stages> = ReturnType<Stages[Name]>;

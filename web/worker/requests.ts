@@ -1,11 +1,16 @@
 import { crashed, messageOf, RigError } from '../errors.js';
 import { labelOf, loadSource } from '../files/load.js';
 import { createNetworks } from '../networks/networks.js';
-import type { Request, Source, WorkerSetup } from '../protocol.js';
+import type { Operations, Request, Source, WorkerSetup } from '../protocol.js';
 import type { Stage } from '../types.js';
 import { type Core, Subject, startCore } from './core.js';
 import type { Host } from './host.js';
-import { Session } from './session.js';
+import { openModel } from './operations.js';
+
+interface Opened {
+  subject: Subject;
+  operations: Operations;
+}
 
 async function loading<Result>(what: string, result: Promise<Result>): Promise<Result> {
   try {
@@ -28,7 +33,7 @@ function buffersOf(value: unknown): ArrayBuffer[] {
 
 /** Returns the worker's message handler. The rigger sends a call only when the last has ended. */
 export function serveRequests(host: Host): (request: Request) => void {
-  const sessions = new Map<number, Session>();
+  const models = new Map<number, Opened>();
   const labels = new Map<number, string>();
   let urls: WorkerSetup['urls'] = {};
   let ask = createNetworks(host, { urls });
@@ -37,13 +42,13 @@ export function serveRequests(host: Host): (request: Request) => void {
   const load = (source: Source) =>
     loadSource(source, host, () => loading('The Draco decoder', host.loadDraco(urls.draco)));
 
-  async function open(source: Source): Promise<Session> {
+  async function open(source: Source): Promise<Opened> {
     reach('open');
     core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
     const [started, loaded] = await Promise.all([core, load(source)]);
     const subject = new Subject(started);
     try {
-      return new Session(subject, loaded, { reach, ask, load });
+      return { subject, operations: openModel(subject, loaded, { reach, ask, load }) };
     } catch (error) {
       if (error instanceof RigError) subject.delete();
       throw error;
@@ -52,12 +57,12 @@ export function serveRequests(host: Host): (request: Request) => void {
 
   async function call({ model, source, operation, args }: Request & { kind: 'call' }): Promise<void> {
     try {
-      if (source && !sessions.has(model)) {
+      if (source && !models.has(model)) {
         labels.set(model, labelOf(source));
-        sessions.set(model, await open(source));
+        models.set(model, await open(source));
       }
-      const session = sessions.get(model) as Session;
-      const value: unknown = await Reflect.apply(session[operation], session, args);
+      const { operations } = models.get(model) as Opened;
+      const value: unknown = await Reflect.apply(operations[operation], operations, args);
       host.reply({ kind: 'done', value }, buffersOf(value));
     } catch (error) {
       const { code, reason } = error instanceof RigError ? error : crashed(error);
@@ -72,8 +77,8 @@ export function serveRequests(host: Host): (request: Request) => void {
     } else if (request.kind === 'call') {
       void call(request);
     } else {
-      sessions.get(request.model)?.close();
-      sessions.delete(request.model);
+      models.get(request.model)?.subject.delete();
+      models.delete(request.model);
       labels.delete(request.model);
     }
   };

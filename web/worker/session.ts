@@ -2,20 +2,22 @@ import { RigError } from '../errors.js';
 import { type Loaded, labelOf } from '../files/load.js';
 import type { Ask } from '../networks/networks.js';
 import { AXES, RIG_DEFAULTS, type Settings } from '../options.js';
-import type { Binding, Description, Operations, Outcome, Source, Summary } from '../protocol.js';
+import type { Description, Outcome, Skin, Source } from '../protocol.js';
 import type { Axis, Joint, Stage, Vector } from '../types.js';
 import type { Fit, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
 import { Inference } from './inference.js';
 import { unusedByFit, unusedBySkin } from './unused.js';
+
+const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
 function nearestAxis([x, y, z]: Vector): Axis {
   const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
   return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
 }
 
-function describe({ humanoid, plan, up, front, confidence }: Fit): Description {
+function describe({ humanoid, plan, up, front, stance, confidence }: Fit): Description {
   const body = humanoid ? 'humanoid' : 'creature';
-  return { body, plan, up: nearestAxis(up), front: nearestAxis(front), confidence };
+  return { body, plan, up: nearestAxis(up), front: nearestAxis(front), stance, confidence };
 }
 
 /** One call's state. */
@@ -27,45 +29,34 @@ interface Run {
 }
 
 /** What the worker does for all its models. */
-interface Services {
+export interface Services {
   reach(stage: Stage): void;
   ask: Ask;
   load(source: Source): Promise<Loaded>;
 }
 
-/** The order of the stages, for one opened model. */
-export class Session implements Operations {
-  readonly #summary: Summary;
-  readonly #warnings: string[];
-  readonly #pictures: Uint8Array[];
-
+/** The order of the stages that make a skeleton and its weights, for one opened model. */
+export class Session {
+  /** `warnings` are those of opening the file. */
   constructor(
     private readonly subject: Subject,
-    { name, readable, sideFiles }: Loaded,
+    private readonly warnings: string[],
     private readonly services: Services,
-  ) {
-    const { warnings, ...counts } = subject.run('open', readable);
-    this.#summary = { name, ...counts };
-    this.#warnings = [...sideFiles.warnings, ...warnings];
-    this.#pictures = sideFiles.pictures;
-  }
-
-  summary(): Summary {
-    return this.#summary;
-  }
+  ) {}
 
   async rig(settings: Settings, skeleton?: Source): Promise<Outcome> {
     const run = this.#start(skeleton ? { ...settings, fingers: RIG_DEFAULTS.fingers } : settings);
     const given = skeleton && (await this.#readSkeleton(skeleton));
     const fit = await this.#fit(run, { own: false }, true);
+    const placed = settings.upright ? { ...fit, stance: UPRIGHT } : fit;
     run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined));
     const bound = await this.#bind(run, { own: false }, fit.joints);
     const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
     const finished = { ...bound, ...this.subject.run('finish', { ...wanted, ...fit, ...bound }), own: false };
-    const rig = given ? await this.#graft(run, fit, finished, given) : finished;
+    const rig = given ? await this.#graft(run, placed, finished, given) : finished;
     const { joints, warnings } = this.subject.run('adopt', rig);
     run.warnings.push(...warnings);
-    return this.#conclude(run, { ...rig, joints }, describe(fit));
+    return this.#conclude(run, { ...rig, joints }, describe(placed));
   }
 
   async skin(settings: Settings, skeleton?: Source): Promise<Outcome> {
@@ -81,27 +72,14 @@ export class Session implements Operations {
     edited: Joint[],
     settings: Settings,
     known?: Description,
-    positions?: Float32Array,
+    shape: Shape = { own: false },
   ): Promise<Outcome> {
     const run = this.#start(settings);
     const { joints, warnings } = this.subject.run('adopt', { joints: edited });
     run.warnings.push(...warnings);
     const description = known ?? describe(await this.#fit(run, { own: false }, false));
-    const bound = await this.#bind(run, { own: false, positions }, joints);
+    const bound = await this.#bind(run, shape, joints);
     return this.#conclude(run, { ...bound, joints, own: false }, description);
-  }
-
-  pose(binding: Binding, turns: number[]): Float32Array {
-    return this.subject.run('pose', { ...binding, turns });
-  }
-
-  export(binding: Binding): Uint8Array<ArrayBuffer> {
-    this.services.reach('write');
-    return this.subject.run('write', { ...binding, pictures: this.#pictures });
-  }
-
-  close(): void {
-    this.subject.delete();
   }
 
   #start(settings: Settings): Run {
@@ -142,9 +120,8 @@ export class Session implements Operations {
   }
 
   /** Puts the user's skeleton in the place of a finished rig's, and weights it. */
-  async #graft(run: Run, fit: Fit, rig: Binding, given: GivenSkeleton): Promise<Binding & Verdict> {
-    const stance = run.settings.upright ? [1, 0, 0, 0, 1, 0, 0, 0, 1] : fit.stance;
-    const { byName, ...grafted } = this.subject.run('graft', { ...fit, ...rig, stance, given });
+  async #graft(run: Run, fit: Fit, rig: Skin, given: GivenSkeleton): Promise<Skin & Verdict> {
+    const { byName, ...grafted } = this.subject.run('graft', { ...fit, ...rig, given });
     if (fit.isStandard && !byName) {
       run.warnings.push(
         "The skeleton's names do not tell its arms and legs, so it was fitted by shape. Check its joints.",
@@ -153,7 +130,7 @@ export class Session implements Operations {
     return { ...rig, ...grafted, ...(await this.#bind(run, rig, grafted.joints)) };
   }
 
-  #conclude(run: Run, { flaws, quality, ...binding }: Binding & Verdict, description: Description): Outcome {
+  #conclude(run: Run, { flaws, quality, ...binding }: Skin & Verdict, description: Description): Outcome {
     const { joints } = binding;
     const { body, plan, up, front, confidence } = description;
     const messages = flaws.map(({ message }) => message);
@@ -164,7 +141,7 @@ export class Session implements Operations {
       front,
       joints: joints.length,
       confidence: Math.round(confidence * quality * 1000) / 1000,
-      warnings: [...new Set([...this.#warnings, ...run.inference.warnings, ...run.warnings, ...messages])],
+      warnings: [...new Set([...this.warnings, ...run.inference.warnings, ...run.warnings, ...messages])],
       backend: run.inference.backend,
       seconds: Math.round(performance.now() - run.started) / 1000,
     };

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "bindings/values.h"
+#include "motion/correctives.h"
+#include "motion/poser.h"
+
+// Copies poses and correctives between JavaScript's plain data and the core's values.
+namespace marrow::js {
+
+// For a request's `joints` and `stance`. Valid until the next call: the last is kept, as a drag asks often.
+const Poser& poserOf(const val& figure);
+
+// Joints that the skeleton lacks are passed over.
+Pose toPose(const val& pose, const Skeleton& skeleton);
+
+// With its twist bones driven, and its correctives' weights beside the other `shapes`.
+val fromPose(Pose pose, const Skeleton& skeleton, std::span<const Corrective> correctives, const val& shapes);
+
+// Each may come without its vertices and shifts.
+std::vector<Corrective> toCorrectives(const val& correctives, const Skeleton& skeleton);
+val fromCorrectives(std::span<const Corrective> correctives, const Skeleton& skeleton);
+
+}  // namespace marrow::js

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "motion/joint_limits.h"
+#include "motion/pose.h"
+
+namespace marrow {
+
+// Mirrors how a body looks, not only how its joints have turned, so it is right for a mesh that was
+// modelled with one arm raised, and for any bone axes.
+class Mirror {
+ public:
+  Mirror(const Skeleton& skeleton, const BodyParts& parts, const JointLimits& limits, const Vec3& left);
+
+  // `Side::Centre` flips the whole pose. Another side is copied to its twin, and the trunk is left alone.
+  [[nodiscard]] Posture reflect(const Posture& posture, Side from) const;
+
+  // What is near a joint, for its twin: a direction, and a point in the bind pose.
+  [[nodiscard]] Vec3 directionAtTwin(int joint, const Vec3& direction) const {
+    return maps_[joint] * direction;
+  }
+  [[nodiscard]] Vec3 pointAtTwin(const Skeleton& skeleton, int joint, const Vec3& point) const;
+
+ private:
+  Eigen::Matrix3f plane_;
+  std::vector<int> twins_;
+  std::vector<Side> sides_;
+  std::vector<Eigen::Matrix3f> maps_;  // by joint: the reflection that lays its bone on its twin's
+};
+
+}  // namespace marrow

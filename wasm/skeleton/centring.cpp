@@ -1,0 +1,72 @@
+#include "skeleton/centring.h"
+
+#include <optional>
+
+#include "skeleton/centre_lines.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kStep = 0.25f;      // voxels
+constexpr float kLongestChord = 6;  // radii. A longer one runs along a limb, or on into the next
+constexpr int kRounds = 6;
+
+Vec3 nearestInside(const Solid& solid, const Vec3& point) {
+  Vec3 nearest = solid.voxels.centre(0);
+  for (int voxel = 1; voxel < solid.voxels.count(); ++voxel) {
+    const Vec3& centre = solid.voxels.centre(voxel);
+    if ((centre - point).squaredNorm() < (nearest - point).squaredNorm()) nearest = centre;
+  }
+  return nearest;
+}
+
+std::optional<Vec3> nearestInsideOnRay(const Solid& solid, const Vec3& point, const Vec3& direction) {
+  for (int step = 0; kStep * static_cast<float>(step) < 2 * solid.size; ++step) {
+    for (const float sign : {1.0f, -1.0f}) {
+      Vec3 tried = point + sign * kStep * static_cast<float>(step) * direction;
+      if (solid.depthAt(tried) > 0) return tried;
+    }
+  }
+  return std::nullopt;
+}
+
+// Uphill in depth, which leads from the surface to the limb's centre line.
+Vec3 deepened(const Solid& solid, Vec3 point, const Vec3& tangent) {
+  const Vec3 u = tangent.unitOrthogonal();
+  const Vec3 v = tangent.cross(u);
+  for (bool hasMoved = true; hasMoved;) {
+    hasMoved = false;
+    for (const Vec3& step : {u, v, Vec3(-u), Vec3(-v)}) {
+      if (solid.depthAt(point + step) <= solid.depthAt(point) + 0.3f) continue;
+      point += step;
+      hasMoved = true;
+    }
+  }
+  return point;
+}
+
+}  // namespace
+
+Vec3 centreInSection(const Solid& solid, const Vec3& point, const Vec3& tangent) {
+  const Frame& frame = solid.proxy.frame;
+  Vec3 inside = frame.enter(point);
+  if (solid.depthAt(inside) == 0) inside = nearestInside(solid, inside);
+  if (tangent.isZero(0)) return frame.leave(inside);
+  const Vec3 along = frame.axes.transpose() * tangent.stableNormalized();
+  inside = deepened(solid, inside, along);
+  for (int round = 0; round < kRounds; ++round) inside = middleOfSection(solid, inside, along);
+  return frame.leave(inside);
+}
+
+Vec3 centreOnRay(const Solid& solid, const Vec3& point, const Vec3& direction) {
+  const Frame& frame = solid.proxy.frame;
+  const Vec3 along = frame.axes.transpose() * direction.stableNormalized();
+  const std::optional<Vec3> inside = nearestInsideOnRay(solid, frame.enter(point), along);
+  if (!inside) return point;
+  const Vec3 near = solid.exitPoint(*inside, -along);
+  const Vec3 far = solid.exitPoint(*inside, along);
+  const Vec3 middle = (near + far) / 2;
+  return frame.leave((far - near).norm() < kLongestChord * (solid.depthAt(middle) + 1) ? middle : *inside);
+}
+
+}  // namespace marrow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "volume/solid.h"
+
+// Puts a point that someone placed by eye in the middle of its limb. Everything is in model space.
+namespace marrow {
+
+// In the cross-section at right angles to `tangent`. A point outside the body first goes to its nearest part.
+Vec3 centreInSection(const Solid& solid, const Vec3& point, const Vec3& tangent);
+
+// Only along the line of sight, so that it stays under the pointer. A line that misses leaves it be.
+Vec3 centreOnRay(const Solid& solid, const Vec3& point, const Vec3& direction);
+
+}  // namespace marrow

@@ -1,0 +1,100 @@
+import { RigError } from '../errors.js';
+import type { Settings } from '../options.js';
+import { bindingOf, figureOf } from '../pose/binding.js';
+import type { Contents, Figure } from '../pose/protocol.js';
+import type { Binding, Operations, Source } from '../protocol.js';
+import type { Rig, RigOptions } from '../types.js';
+import type { RequestOf, ResultOf, StageName } from '../worker/core.js';
+import { type Call, type Connection, disposed, type Model } from './connection.js';
+import type { Task } from './task.js';
+
+type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives';
+
+let modelCount = 0;
+
+/**
+ * A model in a worker. Its current rig stays on this side, where ending the worker cannot lose it.
+ * A call's arguments are asked for when its turn comes, so that they see what earlier calls did.
+ */
+export class RemoteModel {
+  #model?: Model;
+  #rig?: Rig;
+
+  constructor(
+    private readonly connection: Connection,
+    source: Source,
+  ) {
+    this.#model = { id: ++modelCount, source };
+  }
+
+  async call<Name extends keyof Operations>(
+    task: Task,
+    call: Pick<Call<Name>, 'operation' | 'args' | 'onDone'>,
+  ) {
+    if (!this.#model) throw disposed('character');
+    return this.connection.call({
+      ...call,
+      model: this.#model,
+      signal: task.signal,
+      onStage: (stage) => task.reach(stage),
+    });
+  }
+
+  /** Runs one of the core's stages. */
+  run<Name extends StageName>(
+    task: Task,
+    stage: Name,
+    request: () => RequestOf<Name>,
+  ): Promise<ResultOf<Name>> {
+    return this.call(task, { operation: 'stage', args: () => [stage, request()] }) as Promise<ResultOf<Name>>;
+  }
+
+  /** Makes an operation's rig the current one. Returns a copy, because the caller may edit it. */
+  async change<Name extends Change>(task: Task, operation: Name, args: Call<Name>['args']): Promise<Rig> {
+    const onDone = (rig: Rig) => {
+      this.#rig = rig;
+    };
+    return structuredClone(await this.call<Change>(task, { operation, args, onDone }));
+  }
+
+  /** It passes through the queue only to keep its turn. */
+  async setRig(task: Task, rig: Rig): Promise<void> {
+    const onDone = () => {
+      this.#rig = rig;
+    };
+    await this.call(task, { operation: 'summary', args: () => [], onDone });
+  }
+
+  /** The settings, with the current rig's in place of those that the caller left out. */
+  keep(settings: Settings, given: RigOptions): Settings {
+    if (!this.#rig) return settings;
+    const { influences = this.#rig.influences, correctives = this.#rig.correctives.length > 0 } = given;
+    return { ...settings, influences, correctives };
+  }
+
+  export(task: Task, contents: Contents = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return this.call(task, { operation: 'export', args: () => [this.rig, contents] });
+  }
+
+  get rigIfAny(): Rig | undefined {
+    return this.#rig;
+  }
+
+  get rig(): Rig {
+    if (!this.#rig) throw new RigError('NO_RIG', 'The character has no rig yet. Call rig() or skin() first.');
+    return this.#rig;
+  }
+
+  get binding(): Binding {
+    return bindingOf(this.rig);
+  }
+
+  get figure(): Figure {
+    return figureOf(this.rig);
+  }
+
+  dispose(): void {
+    if (this.#model) this.connection.close(this.#model);
+    this.#model = this.#rig = undefined;
+  }
+}

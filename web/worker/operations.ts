@@ -1,0 +1,32 @@
+import type { Loaded } from '../files/load.js';
+import { bindingOf } from '../pose/binding.js';
+import { Editing } from '../pose/editing.js';
+import type { Operations } from '../protocol.js';
+import type { Subject } from './core.js';
+import { type Services, Session } from './session.js';
+
+/** Opens a model in a subject, and returns all that can be done with it. */
+export function openModel(subject: Subject, loaded: Loaded, services: Services): Operations {
+  const { name, readable, sideFiles } = loaded;
+  const { warnings, ...counts } = subject.run('open', readable);
+  const { pictures } = sideFiles;
+  const session = new Session(subject, [...sideFiles.warnings, ...warnings], services);
+  const editing = new Editing(subject, session);
+  return {
+    summary: () => ({ name, ...counts }),
+    stage: (stage, request) => subject.run(stage, request),
+    rig: async (settings, skeleton) =>
+      editing.toRig(await session.rig(settings, skeleton), settings.correctives),
+    skin: async (settings, skeleton) =>
+      editing.toRig(await session.skin(settings, skeleton), settings.correctives),
+    reweight: (joints, settings, rig) => editing.reweight(joints, settings, rig),
+    editJoints: (rig, edits, settings) => editing.editJoints(rig, edits, settings),
+    touchWeights: (rig, touches) => editing.touchWeights(rig, touches),
+    setCorrectives: (rig, on) => editing.setCorrectives(rig, on),
+    saved: () => undefined,
+    export(rig) {
+      services.reach('write');
+      return subject.run('write', { ...bindingOf(rig), pictures });
+    },
+  };
+}
