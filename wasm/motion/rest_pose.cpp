@@ -61,10 +61,6 @@ Quaternionf straighten(const Quaternionf& frame, const Quaternionf& standard, co
   return standard * toTurn(angles.binaryExpr(slack * kDegree, &kept));
 }
 
-Quaternionf standardFrame(int bone) {
-  return boneRotation(standardBones()[bone].along, standardBones()[bone].facing);
-}
-
 // Of a turn about the vertical.
 float headingOf(const Quaternionf& turn) {
   const Vec3 left = turn * Vec3::UnitX();
@@ -222,6 +218,10 @@ class Straightener {
 };
 
 }  // namespace
+
+Quaternionf standardFrame(int bone) {
+  return boneRotation(standardBones()[bone].along, standardBones()[bone].facing);
+}
 
 std::vector<Eigen::Isometry3d> findRestPose(const FittedSkeleton& fit, std::span<const Vec3> positions,
                                             const Weights& weights, Rest rest) {

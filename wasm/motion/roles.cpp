@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
 #include "skeleton/standard_bones.h"
@@ -19,13 +20,54 @@ bool isAmong(std::string_view word, Spellings spellings) {
 struct Label {
   std::string side;  // Left, Right or empty
   std::string stem;  // the words that are left, run together; empty for a helper or a tip
+
+  // The side's initial may have run into the stem, as in `lshldr`.
+  [[nodiscard]] bool names(const std::string& wantedSide, std::string_view wantedStem) const {
+    if (!side.empty() || wantedSide.empty()) return side == wantedSide && stem == wantedStem;
+    const char initial = wantedSide == "Left" ? 'l' : 'r';
+    return stem == initial + std::string(wantedStem) || stem == std::string(wantedStem) + initial;
+  }
 };
 
-Label labelOf(const Joint& joint) {
+bool isLetter(char c) {
+  return std::isalpha(static_cast<unsigned char>(c)) != 0;
+}
+
+// Without a namespace, and without a prefix such as `Character1_` that most joints share.
+std::vector<std::string> bareNames(const Skeleton& skeleton) {
+  std::vector<std::string> names;
+  for (const Joint& joint : skeleton) names.push_back(joint.name.substr(joint.name.find_last_of(":|") + 1));
+  std::vector<std::string> bare;
+  for (const std::string& name : names) {
+    std::vector<size_t> shared;
+    shared.reserve(names.size());
+    for (const std::string& other : names)
+      shared.push_back(std::ranges::mismatch(name, other).in1 - name.begin());
+    std::ranges::sort(shared);
+    // Only what nearly all share may end inside a word.
+    size_t length = shared[(shared.size() - 1) / 2];
+    while (length > shared[shared.size() / 10] && isLetter(name[length - 1])) --length;
+    bare.push_back(name.substr(length));
+  }
+  return bare;
+}
+
+// In one case throughout, `leftforearm` is a single word.
+std::vector<std::string> wordsAndSide(const std::string& name) {
+  std::vector<std::string> words;
+  for (const std::string& word : wordsOf(name)) {
+    const size_t side = (word.starts_with("left") ? 4 : 0) + (word.starts_with("right") ? 5 : 0);
+    if (side > 0) words.push_back(word.substr(0, side));
+    words.push_back(word.substr(side));
+  }
+  return words;
+}
+
+Label labelOf(const Joint& joint, const std::string& bareName) {
   const PartName part = readPartName(joint.name);
   Label label;
   if (part.isTwist || part.isHandle || !joint.deforms) return label;
-  for (const std::string& word : wordsOf(joint.name.substr(joint.name.find_last_of(":|") + 1))) {
+  for (const std::string& word : wordsAndSide(bareName)) {
     if (isAmong(word, {"l", "left"})) {
       label.side = "Left";
     } else if (isAmong(word, {"r", "right"})) {
@@ -41,7 +83,8 @@ Label labelOf(const Joint& joint) {
 class RoleFinder {
  public:
   explicit RoleFinder(const Skeleton& skeleton) : skeleton_(skeleton), roles_(standardBones().size(), -1) {
-    for (const Joint& joint : skeleton) labels_.push_back(labelOf(joint));
+    for (const std::string& name : bareNames(skeleton))
+      labels_.push_back(labelOf(skeleton[labels_.size()], name));
   }
 
   std::optional<Roles> run() && {
@@ -67,9 +110,7 @@ class RoleFinder {
   [[nodiscard]] int find(const std::string& side, Spellings spellings) const {
     for (const std::string_view stem : spellings) {
       for (int joint = 0; std::cmp_less(joint, labels_.size()); ++joint) {
-        if (labels_[joint].side == side && labels_[joint].stem == stem &&
-            std::ranges::count(roles_, joint) == 0)
-          return joint;
+        if (labels_[joint].names(side, stem) && std::ranges::count(roles_, joint) == 0) return joint;
       }
     }
     return -1;
@@ -142,14 +183,29 @@ class RoleFinder {
     return joint;
   }
 
+  void findNumberedNeck(int chest) {
+    std::vector<int> chain;
+    for (int joint = 0; std::cmp_less(joint, labels_.size()); ++joint) {
+      if (labels_[joint].stem == "spine" && joint != chest && carries(skeleton_, chest, joint))
+        chain.push_back(joint);
+    }
+    if (!chain.empty()) role("Head") = chain.back();
+    if (chain.size() > 1) role("Neck") = chain.front();
+  }
+
   void findTrunk() {
     role("Neck") = find("", {"neck"});
     role("Head") = find("", {"head"});
     const int fork = forkOf(role("LeftUpLeg"), role("RightUpLeg"));
-    const int hips = role("Hips") = find("", {"hips", "hip", "pelvis"});
+    const int chest = forkOf(role("LeftArm"), role("RightArm"));
+    role("Hips") = find("", {"hips", "hip", "pelvis"});
+    // Rigify numbers the whole trunk as a spine, from the hips to the head.
+    if (role("Hips") < 0 && fork >= 0 && fork != chest && labels_[fork].stem == "spine") role("Hips") = fork;
+    if (role("Neck") < 0 && role("Head") < 0) findNumberedNeck(chest);
+    const int hips = role("Hips");
     std::vector<int> spine;  // from the chest down
-    for (int joint = forkOf(role("LeftArm"), role("RightArm"));
-         joint >= 0 && joint != hips && !carries(skeleton_, joint, fork); joint = skeleton_[joint].parent) {
+    for (int joint = chest; joint >= 0 && joint != hips && !carries(skeleton_, joint, fork);
+         joint = skeleton_[joint].parent) {
       if (std::ranges::count(roles_, joint) == 0) spine.push_back(joint);
     }
     if (!spine.empty()) role("Spine") = spine.back();

@@ -118,7 +118,12 @@ Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept) {
 }
 
 void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> turns) {
-  for (const auto& [joint, source, share] : findTwists(skeleton)) {
+  driveTwists(skeleton, findTwists(skeleton), turns);
+}
+
+void driveTwists(const Skeleton& skeleton, std::span<const Twist> found,
+                 std::span<Eigen::Quaternionf> turns) {
+  for (const auto& [joint, source, share] : found) {
     const Vec3 axis = skeleton[source].rotation.conjugate() * (skeleton[joint].rotation * Vec3::UnitY());
     const Eigen::Quaternionf& turn = turns[source];
     const float sine = turn.vec().dot(axis);

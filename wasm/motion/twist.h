@@ -29,5 +29,7 @@ Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept);
 
 // Adds the driven turns to `turns`, which holds one a joint, about the joint's own bind axes.
 void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> turns);
+// For many poses of one skeleton, with what `findTwists` found.
+void driveTwists(const Skeleton& skeleton, std::span<const Twist> found, std::span<Eigen::Quaternionf> turns);
 
 }  // namespace marrow

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+using Rotations = std::vector<Eigen::Quaternionf>;
+
+// Keyed by name, so that it survives edits of the skeleton. Every track has one value a key.
+struct Clip {
+  std::string name;
+  std::vector<float> times;  // seconds, strictly increasing
+  // Turns about each joint's own bind axes. A joint that is absent stays in its bind pose.
+  std::map<std::string, Rotations> rotations;
+  std::vector<Vec3> offsets;                         // of every root, in model space; empty for none
+  std::map<std::string, std::vector<float>> shapes;  // morph weights
+  bool loops = false;                                // the last key leads back into the first
+};
+
+// What a clip calls each joint: its name, with a number if an earlier joint has the same.
+std::vector<std::string> trackNames(const Skeleton& skeleton);
+
+// Each joint's turn, from its whole rotation away from the bind pose about the model's axes.
+Rotations turnsOf(const Skeleton& skeleton, const Rotations& rotations);
+
+// Gives a track to each joint that turns. Each key holds one turn a joint.
+void setTurns(Clip& clip, const Skeleton& skeleton, std::span<const Rotations> keys);
+
+// The same, after adding what the twist bones take from their limbs.
+void setTurnsWithTwists(Clip& clip, const Skeleton& skeleton, std::span<Rotations> keys);
+
+}  // namespace marrow

@@ -1,0 +1,293 @@
+#include "motion/footing.h"
+
+#include <utility>
+
+#include "motion/curves.h"
+#include "motion/shortest_turn.h"
+
+namespace marrow {
+namespace {
+
+using Eigen::Quaternionf;
+
+constexpr float kMostReach = 0.992f;  // of a leg's length: a knee that locks would snap
+constexpr float kTightestBend = 155;  // degrees
+constexpr float kSmoothing = 0.07f;   // seconds
+constexpr float kRelease = 0.25f;     // seconds for a lifted foot to find its own way again
+
+// A leg's bones, to be folded by one number: -1 straightens every joint, and 1 bends each as far as it goes.
+// All bend together, so a hock or a spider's knee keeps its character.
+class Concertina {
+ public:
+  Concertina(const Posture& posture, const Leg& leg) {
+    for (size_t place = 0; place + 1 < leg.chain.size(); ++place) {
+      const Vec3 bone = posture.at(leg.chain[place + 1]) - posture.at(leg.chain[place]);
+      Link link{bone, posture.carried(leg.chain[place]) * leg.hinges[place], 0};
+      if (place > 0) {
+        const Vec3& above = links_.back().bone;
+        const Vec3 normal = above.cross(bone);
+        if (degreesBetween(above, bone) > 15 && normal.dot(link.axis) > 0) link.axis = normal.normalized();
+        link.bend = std::atan2(normal.dot(link.axis), above.dot(bone)) / toRadians(1);
+      }
+      links_.push_back(link);
+    }
+  }
+
+  // Of each bone.
+  [[nodiscard]] Rotations turnsAt(float fold) const {
+    Rotations turns{Quaternionf::Identity()};
+    for (const Link& link : std::span(links_).subspan(1)) {
+      // A joint that is bent the wrong way starts from straight.
+      const float from = std::max(link.bend, 0.0f);
+      const float bend = from + fold * (fold < 0 ? from : std::max(kTightestBend - from, 0.0f));
+      turns.push_back(turns.back() * turnAbout(link.axis, bend - link.bend));
+    }
+    return turns;
+  }
+
+  [[nodiscard]] Vec3 spanAt(float fold) const {
+    const Rotations turns = turnsAt(fold);
+    Vec3 span = Vec3::Zero();
+    for (size_t place = 0; place < links_.size(); ++place) span += turns[place] * links_[place].bone;
+    return span;
+  }
+
+  // The least fold that makes it this short. Joints that all bend one way would curl past it.
+  [[nodiscard]] float foldFor(float distance) const {
+    constexpr float step = 0.1f;
+    float open = -1;
+    while (open < 1 - 1.5f * step && spanAt(open + step).norm() > distance) {
+      if (open > 0 && spanAt(open + step).norm() > spanAt(open).norm()) return open;
+      open += step;
+    }
+    float shut = open + step;
+    for (int halving = 0; halving < 14; ++halving) {
+      const float middle = (open + shut) / 2;
+      (spanAt(middle).norm() > distance ? open : shut) = middle;
+    }
+    return (open + shut) / 2;
+  }
+
+ private:
+  struct Link {
+    Vec3 bone;
+    Vec3 axis;   // of the joint above it
+    float bend;  // degrees about the axis
+  };
+
+  std::vector<Link> links_;
+};
+
+std::vector<float> smoothed(const Performance& performance, std::span<const float> values) {
+  const float duration = performance.times.back();
+  const float radius = duration > 0 ? kSmoothing / duration * (performance.times.size() - 1) : 0;
+  return envelope(values, static_cast<int>(std::round(std::min(radius, 30.0f))), performance.loops);
+}
+
+}  // namespace
+
+Foothold footOver(const Leg& leg, const Vec3& spot, float heelRise, float clearance, float slack) {
+  if (!leg.hasFoot) heelRise = 0;
+  const Vec3& pivot = heelRise > 0 ? leg.ball : leg.heel;
+  const Quaternionf tilt = pitch(heelRise);
+  return {level(spot) + Vec3(0, clearance - leg.heel.y(), 0) + pivot - tilt * pivot, tilt,
+          heelRise > 0 ? pitch(slack * heelRise) : tilt, clearance, kMostReach * leg.length};
+}
+
+void reachWithLeg(Posture& posture, const Leg& leg, const Vec3& target) {
+  const Vec3 wanted = target - posture.at(leg.hip());
+  const Concertina bones(posture, leg);
+  const float fold = bones.foldFor(wanted.norm());
+  const Rotations turns = bones.turnsAt(fold);
+  const Vec3 span = bones.spanAt(fold);
+  // A leg that sticks out sideways rows about the vertical, which keeps its knee up.
+  const Vec3 left = posture.carried(leg.hip()) * Vec3::UnitX();
+  const float sprawl =
+      ease(std::min(std::abs(span.dot(left)), std::abs(wanted.dot(left))) / leg.length, 0.2f, 0.5f);
+  const Quaternionf row = Quaternionf::Identity().slerp(sprawl, shortestTurn(level(span), level(wanted)));
+  const Quaternionf swing = shortestTurn(row * span, wanted) * row;
+  Rotations before;
+  for (const int joint : leg.chain) before.push_back(posture.rotation(joint));
+  for (size_t place = 0; place < turns.size(); ++place)
+    posture.setRotation(leg.chain[place], swing * turns[place] * before[place]);
+}
+
+void crouchToReach(const Actor& actor, Performance& performance) {
+  // On four legs, the shoulders and the hips come down separately.
+  const bool tilts = actor.legs.size() == 4 && actor.legs[2].rank == 1;
+  std::array<std::vector<float>, 2> drops;
+  for (const auto& [posture, feet, travel] : performance.beats) {
+    for (std::vector<float>& girdle : drops) girdle.push_back(0);
+    for (size_t leg = 0; leg < feet.size(); ++leg) {
+      const Vec3 span = posture.at(actor.legs[leg].hip()) - feet[leg].ankle;
+      const float squared = feet[leg].reach * feet[leg].reach;
+      const float highest = std::sqrt(std::max(squared - level(span).squaredNorm(), 0.05f * squared));
+      float& drop = drops.at(tilts ? leg / 2 : 0).back();
+      drop = std::max(drop, span.y() - highest - 2 * std::abs(feet[leg].clearance));
+    }
+  }
+  for (std::vector<float>& girdle : drops) girdle = smoothed(performance, girdle);
+  for (size_t beat = 0; beat < performance.beats.size(); ++beat) {
+    Posture& posture = performance.beats[beat].posture;
+    if (!tilts) {
+      posture.shift({0, -drops[0][beat], 0});
+      continue;
+    }
+    const auto girdle = [&](size_t pair) {
+      return Vec3((posture.at(actor.legs[2 * pair].hip()) + posture.at(actor.legs[2 * pair + 1].hip())) / 2);
+    };
+    const Vec3 front = girdle(0) - drops[0][beat] * Vec3::UnitY();
+    const Vec3 back = girdle(1) - drops[1][beat] * Vec3::UnitY();
+    posture.rotate(actor.parts.trunk.hips, shortestTurn(girdle(0) - girdle(1), front - back));
+    posture.shift({0, std::min(front.y() - girdle(0).y(), back.y() - girdle(1).y()), 0});
+  }
+}
+
+void softenSwings(const Actor& actor, Beat& beat) {
+  for (size_t index = 0; index < beat.feet.size(); ++index) {
+    Foothold& hold = beat.feet[index];
+    const Vec3 span = hold.ankle - beat.posture.at(actor.legs[index].hip());
+    const float give = std::min(hold.clearance, 0.05f * hold.reach);
+    const float excess = span.norm() - (hold.reach - give);
+    if (give > 0 && excess > 0) hold.ankle -= span.normalized() * (excess - give * std::tanh(excess / give));
+  }
+}
+
+void plantFeet(const Actor& actor, Beat& beat) {
+  for (size_t index = 0; index < beat.feet.size(); ++index) {
+    const Leg& leg = actor.legs[index];
+    const Foothold& hold = beat.feet[index];
+    const Posture start = beat.posture;
+    Vec3 target = hold.ankle;
+    float clearance = hold.clearance;
+    // The sole is skinned to the shin too, so its height is known only once the leg is posed.
+    for (int attempt = 0; attempt < 5; ++attempt) {
+      beat.posture = start;
+      if ((start.at(leg.ankle()) - target).norm() > 1e-5f) reachWithLeg(beat.posture, leg, target);
+      if (leg.hasFoot) beat.posture.setRotation(leg.ankle(), hold.foot);
+      if (leg.toe >= 0) beat.posture.setRotation(leg.toe, hold.toe);
+      const float lowest = actor.hull.lowest(beat.posture, leg.sole);
+      // In the air a foot need only stay clear. Without an ankle, its heel may not rise at all.
+      if (attempt == 0 && clearance > 0) {
+        const float airborne = ease(clearance, 0, 0.04f * leg.length);
+        clearance = std::max(std::lerp(clearance, lowest, airborne), (leg.hasFoot ? 0.6f : 0.1f) * clearance);
+      }
+      const float error = clearance - lowest;
+      if (std::abs(error) < 2e-5f) break;
+      target.y() = std::min(target.y() + error, hold.ankle.y() + 0.2f * leg.length);
+    }
+  }
+}
+
+std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool>& planted,
+                            const Performance& performance) {
+  const size_t count = drifts.size();
+  std::vector<Vec3> pulls(count, Vec3::Zero());
+  for (size_t begin = 0, end = 0; begin < count; begin = end) {
+    Vec3 mean = Vec3::Zero();
+    for (end = begin; end < count && planted[end] == planted[begin]; ++end) mean += drifts[end];
+    mean /= end - begin;
+    // A loop's ends must get no pull, or they would part.
+    if (performance.loops && (begin == 0 || end == count)) mean = drifts[begin == 0 ? 0 : count - 1];
+    for (size_t frame = begin; planted[begin] && frame < end; ++frame) pulls[frame] = mean - drifts[frame];
+  }
+  const std::vector<float>& times = performance.times;
+  for (size_t begin = 0, end = 0; begin < count; begin = end + 1) {
+    for (end = begin; end < count && !planted[end];) ++end;
+    const float left = times[std::max<size_t>(begin, 1) - 1];
+    const float lands = times[std::min(end, count - 1)];
+    const float release = std::clamp(lands - left, 1e-4f, kRelease);
+    for (size_t frame = begin; frame < end; ++frame) {
+      if (begin > 0) pulls[frame] += pulls[begin - 1] * ease(times[frame] - left, release, 0);
+      if (end < count) pulls[frame] += pulls[end] * ease(lands - times[frame], release, 0);
+    }
+  }
+  return pulls;
+}
+
+void stopSlipping(const Actor& actor, Performance& performance) {
+  std::vector<Beat>& beats = performance.beats;
+  std::vector<std::vector<Vec3>> slips(beats[0].feet.size());  // by leg, summed from the start
+  std::vector<std::vector<Vec3>> soles(slips.size());
+  for (Beat beat : beats) {
+    plantFeet(actor, beat);
+    beat.posture.shift(beat.travel);
+    for (size_t leg = 0; leg < slips.size(); ++leg) {
+      const std::vector<Vec3> before =
+          std::exchange(soles[leg], actor.hull.pointsOf(beat.posture, actor.legs[leg].sole));
+      Vec3 slip = Vec3::Zero();
+      float total = 1e-9f;
+      for (size_t point = 0; point < before.size(); ++point) {
+        const float touch =
+            ease(before[point].y() + soles[leg][point].y(), 0.03f * actor.legs[leg].length, 0);
+        slip += touch * level(soles[leg][point] - before[point]);
+        total += touch;
+      }
+      slips[leg].push_back(before.empty() ? slip : Vec3(slips[leg].back() + slip / total));
+    }
+  }
+  for (size_t leg = 0; leg < slips.size(); ++leg) {
+    std::vector<bool> planted;
+    planted.reserve(beats.size());
+    for (const Beat& beat : beats)
+      planted.push_back(beat.feet[leg].clearance < 0.01f * actor.legs[leg].length);
+    const std::vector<Vec3> pulls = holdStill(slips[leg], planted, performance);
+    for (size_t beat = 0; beat < beats.size(); ++beat) beats[beat].feet[leg].ankle += pulls[beat];
+  }
+}
+
+void liftLooseParts(const Actor& actor, Posture& posture, float floor) {
+  for (const LimbChain& limb : actor.parts.limbs) {
+    if (limb.carrier >= 0 || limb.kind == LimbKind::Leg || (limb.kind == LimbKind::Arm && actor.roles))
+      continue;
+    for (size_t place = 0; place + 1 < limb.joints.size(); ++place) {
+      const int joint = limb.joints[place];
+      const int next = limb.joints[place + 1];
+      const Vec3 bone = posture.at(next) - posture.at(joint);
+      // One that hangs straight down trails behind.
+      const Vec3 outward = (level(bone) - 0.05f * bone.norm() * Vec3::UnitZ()).normalized();
+      const Vec3 axis = outward.cross(Vec3::UnitY());
+      const Quaternionf start = posture.rotation(joint);
+      // The next joint must end high enough for the part that it holds to lie level.
+      const auto sinks = [&] {
+        std::vector<Vec3> points = actor.hull.pointsOf(posture, std::array{joint, next});
+        return std::ranges::any_of(points, [&](const Vec3& point) {
+          const float along = (point - posture.at(joint)).dot(posture.at(next) - posture.at(joint));
+          return point.y() < floor && along > 0.4f * bone.squaredNorm() && along < 1.4f * bone.squaredNorm();
+        });
+      };
+      if (outward.isZero(0) || !sinks()) continue;
+      float low = 0;
+      float high = std::clamp(degreesBetween(bone, Vec3::UnitY()) - 70, 0.0f, 90.0f);
+      for (int halving = 0; halving < 9; ++halving) {
+        posture.setRotation(joint, turnAbout(axis, (low + high) / 2) * start);
+        (sinks() ? low : high) = (low + high) / 2;
+      }
+      posture.setRotation(joint, turnAbout(axis, high) * start);
+    }
+  }
+}
+
+void clearFloor(const Actor& actor, Performance& performance, std::span<const int> joints) {
+  std::vector<float> lifts;
+  for (const Beat& beat : performance.beats)
+    lifts.push_back(std::max(0.0f, -actor.hull.lowest(beat.posture, joints)));
+  lifts = smoothed(performance, lifts);
+  for (size_t beat = 0; beat < lifts.size(); ++beat)
+    performance.beats[beat].posture.shift({0, lifts[beat], 0});
+}
+
+Clip toClip(const Actor& actor, Performance performance, std::string name, const MotionOptions& options) {
+  std::vector<Posture> postures;
+  for (Beat& beat : performance.beats) {
+    if (options.rootMotion) beat.posture.shift(beat.travel);
+    postures.push_back(std::move(beat.posture));
+  }
+  Clip clip = actor.record(postures);
+  clip.name = std::move(name);
+  clip.times = std::move(performance.times);
+  clip.loops = performance.loops;
+  return clip;
+}
+
+}  // namespace marrow

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "motion/clip.h"
+#include "motion/roles.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// Each joint's rotation into a T-pose, for any humanoid skeleton in any pose. It and its vertices, which
+// may be none, are in a space with +Y up and +Z front.
+Rotations findNeutralPose(const Skeleton& skeleton, const Roles& roles, std::span<const Vec3> positions,
+                          const Weights& weights);
+
+// Whether its bones have Mixamo's axes, which say how each is rolled.
+bool hasStandardAxes(const Skeleton& skeleton, const Roles& roles);
+
+}  // namespace marrow

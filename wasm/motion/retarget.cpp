@@ -1,0 +1,228 @@
+// Both bodies are first put in their neutral poses, so a rotation away from neutral means the same for each.
+#include "motion/retarget.h"
+
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "motion/bone_map.h"
+#include "motion/contacts.h"
+#include "motion/curves.h"
+#include "motion/follow.h"
+#include "motion/gestures.h"
+#include "motion/neutral.h"
+#include "motion/shortest_turn.h"
+
+namespace marrow {
+namespace {
+
+using Eigen::Quaternionf;
+
+constexpr float kSameTurn = 4;       // degrees, between the ends of a loop
+constexpr float kLongestSway = 1;    // legs: a body that stays within this does not travel
+constexpr float kTravelTime = 0.6f;  // seconds: slower motion is travel, and faster is sway
+
+// Between the hips of its legs, which no choice of a root joint changes.
+template <class Place>
+Vec3 pelvisOf(const Actor& actor, const Place& place) {
+  if (actor.legs.empty()) return place(actor.parts.trunk.hips);
+  Vec3 sum = Vec3::Zero();
+  for (const Leg& leg : actor.legs) sum += place(leg.hip());
+  return sum / actor.legs.size();
+}
+
+// Afterwards, turns are from the neutral pose and positions are on the stage.
+void enterStage(const Actor& source, Take& take) {
+  const Quaternionf axes = Quaternionf(source.stage.axes).normalized();
+  for (Snapshot& frame : take.frames) {
+    for (size_t joint = 0; joint < frame.turns.size(); ++joint) {
+      frame.turns[joint] =
+          (axes.conjugate() * frame.turns[joint] * axes * source.neutral[joint].conjugate()).normalized();
+      frame.positions[joint] = source.stage.enter(frame.positions[joint]);
+    }
+  }
+}
+
+// A straight limb does not show how it is rolled, but the way that it bends in the motion does.
+void alignHinge(const Actor& source, const std::array<int, 3>& limb, const Vec3& hinge,
+                std::span<Take> takes) {
+  const auto [upper, lower, end] = limb;
+  if (end < 0) return;
+  const Vec3 along = (source.at(lower) - source.at(upper)).normalized();
+  Vec3 shown = 0.05f * hinge;
+  for (const Take& take : takes) {
+    for (const auto& [turns, at] : take.frames) {
+      const Vec3 bend = (at[lower] - at[upper]).normalized().cross((at[end] - at[lower]).normalized());
+      shown += turns[upper].conjugate() * bend * bend.squaredNorm() / take.frames.size();
+    }
+  }
+  const Quaternionf rolled(
+      Eigen::AngleAxisf(std::atan2(hinge.cross(shown).dot(along), hinge.dot(shown)), along));
+  for (Take& take : takes) {
+    for (Snapshot& frame : take.frames) {
+      frame.turns[upper] *= rolled;
+      frame.turns[lower] *= rolled;
+    }
+  }
+}
+
+void alignHinges(const Actor& source, std::span<Take> takes) {
+  if (!source.roles || hasStandardAxes(source.bind, *source.roles)) return;
+  for (const Side side : {Side::Left, Side::Right}) {
+    const auto role = [&](const char* bone) { return source.role(prefixOf(side) + bone); };
+    alignHinge(source, {role("Arm"), role("ForeArm"), role("Hand")}, -signOf(side) * Vec3::UnitY(), takes);
+    alignHinge(source, {role("UpLeg"), role("Leg"), role("Foot")}, Vec3::UnitX(), takes);
+  }
+}
+
+bool closes(const Take& take) {
+  const Rotations& first = take.frames.front().turns;
+  return take.frames.size() > 2 &&
+         std::ranges::equal(first, take.frames.back().turns, [](const Quaternionf& a, const Quaternionf& b) {
+           return a.angularDistance(b) < toRadians(kSameTurn);
+         });
+}
+
+// Takes the body's way over the floor out of its postures, and leaves its sway in them.
+void separateTravel(const Actor& actor, Performance& performance) {
+  const std::vector<float>& times = performance.times;
+  std::vector<Vec3> path;
+  Box roamed;
+  for (const Beat& beat : performance.beats)
+    roamed.extend(
+        path.emplace_back(level(pelvisOf(actor, [&](int joint) { return beat.posture.at(joint); }))));
+  const bool roams = roamed.sizes().norm() > kLongestSway * actor.legLength();
+  if (times.back() <= 0 || (!roams && !performance.loops)) return;
+  const Vec3 start = path.front();
+  const Vec3 speed = (path.back() - start) / times.back();
+  for (size_t beat = 0; beat < path.size(); ++beat) path[beat] -= start + speed * times[beat];
+  for (size_t beat = 0; beat < path.size(); ++beat) {
+    // The window narrows towards the ends, where it has nothing to add, so a loop stays closed.
+    const float reach = roams ? std::min({2 * kTravelTime, times[beat], times.back() - times[beat]}) : 0;
+    Vec3 sum = Vec3::Zero();
+    float total = 1e-9f;
+    for (size_t other = std::ranges::upper_bound(times, times[beat] - reach) - times.begin();
+         other < times.size() && times[other] < times[beat] + reach; ++other) {
+      const float weight = ease(std::abs(times[other] - times[beat]), reach, 0);
+      sum += weight * path[other];
+      total += weight;
+    }
+    performance.beats[beat].travel = speed * times[beat] + sum / total;
+    performance.beats[beat].posture.shift(-performance.beats[beat].travel);
+  }
+}
+
+class Retargeter {
+ public:
+  Retargeter(const Actor& source, const Actor& target, bool knowsFloor)
+      : source_(source),
+        target_(target),
+        map_(mapBones(source, target)),
+        knowsFloor_(knowsFloor),
+        scale_(source.legs.empty() || target.legs.empty() ? 1 : target.legLength() / source.legLength()) {}
+
+  [[nodiscard]] const std::vector<std::string>& unmapped() const { return map_.unmapped; }
+
+  [[nodiscard]] Clip run(Take take, const MotionOptions& options) const {
+    if (!knowsFloor_) setOnFloor(source_, take);
+    const Vec3 standing = pelvisOf(source_, [&](int joint) { return source_.at(joint); });
+    const Vec3 home = pelvisOf(target_, [&](int joint) { return target_.at(joint); });
+    Performance performance{take.times, {}, closes(take)};
+    for (const Snapshot& frame : take.frames) {
+      Posture& posture = performance.beats.emplace_back(Beat{copyPose(frame), {}}).posture;
+      const Vec3 moved = pelvisOf(source_, [&](int joint) { return frame.positions[joint]; }) - standing;
+      posture.shift(home + scale_ * moved - pelvisOf(target_, [&](int joint) { return posture.at(joint); }));
+      if (!source_.roles || !target_.roles) copySteps(frame, posture);
+      spaceArms(target_, posture, options.armSpacing);
+    }
+    copyContacts(source_, take, target_, map_.legs, performance);
+    separateTravel(target_, performance);
+    std::vector<bool> isDriven(target_.rest.size());
+    for (const BoneMap::Link& link : map_.links) isDriven[link.joint] = true;
+    followThrough(target_, performance, isDriven);
+    keepAboveFloor(take, performance);
+    return toClip(target_, std::move(performance), take.name, options);
+  }
+
+ private:
+  [[nodiscard]] Posture copyPose(const Snapshot& frame) const {
+    Posture posture = target_.stand();
+    for (const Side side : {Side::Left, Side::Right}) {
+      if (target_.roles) curlFingers(target_, posture, side, 18);
+    }
+    for (const BoneMap::Link& link : map_.links) {
+      Quaternionf rotation = frame.turns[link.from].slerp(link.share, frame.turns[link.to]);
+      if (link.next >= 0) {
+        rotation = shortestTurn(rotation * (target_.at(link.next) - target_.at(link.joint)),
+                                frame.positions[link.sourceNext] - frame.positions[link.from]) *
+                   rotation;
+      }
+      posture.setRotation(link.joint, rotation);
+    }
+    return posture;
+  }
+
+  // Legs of different builds agree only in where their feet go.
+  void copySteps(const Snapshot& frame, Posture& posture) const {
+    const Quaternionf& body = posture.rotation(target_.parts.trunk.hips);
+    for (size_t index = 0; index < map_.legs.size(); ++index) {
+      if (map_.legs[index] < 0) continue;
+      const Leg& leg = target_.legs[index];
+      const Leg& other = source_.legs[map_.legs[index]];
+      const Vec3 step = frame.positions[other.ankle()] - frame.positions[other.hip()] -
+                        body * (source_.at(other.ankle()) - source_.at(other.hip()));
+      const Quaternionf foot = posture.rotation(leg.ankle());
+      reachWithLeg(
+          posture, leg,
+          posture.at(leg.hip()) + body * (target_.at(leg.ankle()) - target_.at(leg.hip())) + scale_ * step);
+      if (leg.hasFoot) posture.setRotation(leg.ankle(), foot);
+    }
+  }
+
+  // A bulkier body lies higher. A take that itself goes under the floor, as a swim does, is left there.
+  void keepAboveFloor(const Take& take, Performance& performance) const {
+    const auto dives = [&](const Snapshot& frame) {
+      return pelvisOf(source_, [&](int joint) { return frame.positions[joint]; }).y() <
+             -0.1f * source_.legLength();
+    };
+    if (std::ranges::any_of(take.frames, dives)) return;
+    std::vector<int> body(target_.rest.size());
+    std::iota(body.begin(), body.end(), 0);
+    for (const LimbChain& limb : target_.parts.limbs) {
+      if (limb.kind != LimbKind::Leg)
+        std::erase_if(body, [&](int joint) { return carries(target_.rest, limb.joints[0], joint); });
+    }
+    for (Beat& beat : performance.beats) liftLooseParts(target_, beat.posture);
+    clearFloor(target_, performance, body);
+  }
+
+  const Actor& source_;
+  const Actor& target_;
+  BoneMap map_;
+  bool knowsFloor_;
+  float scale_;
+};
+
+}  // namespace
+
+Retargeted retarget(Recording recording, const Actor& target, const MotionOptions& options) {
+  const Eigen::Matrix3f stance = standRecording(recording);
+  const Actor source(recording.skeleton, stance);
+  // A skeleton that hangs from the origin by its hips says nothing of the floor.
+  const float lowest = stance.col(1).dot(source.stage.origin) / source.stage.unit;
+  const Retargeter retargeter(source, target,
+                              recording.restsOnFloor && std::abs(lowest) < 0.3f * source.legLength());
+  for (Take& take : recording.takes) enterStage(source, take);
+  alignHinges(source, recording.takes);
+  Retargeted result{{}, retargeter.unmapped()};
+  std::set<std::string> names;
+  for (Take& take : recording.takes) {
+    const std::string name = take.name;
+    for (int number = 2; !names.insert(take.name).second; ++number)
+      take.name = name + ' ' + std::to_string(number);
+    result.clips.push_back(retargeter.run(std::move(take), options));
+  }
+  return result;
+}
+
+}  // namespace marrow
