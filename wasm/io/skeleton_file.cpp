@@ -1,7 +1,6 @@
 #include "io/skeleton_file.h"
 
 #include "io/limits.h"
-#include "io/own_skin.h"
 
 namespace marrow {
 namespace {
@@ -18,8 +17,7 @@ std::vector<int> findJoints(const Asset& asset) {
 
 }  // namespace
 
-SkeletonFile readSkeletonFile(Document document) {
-  const Asset asset = openNodes(std::move(document));
+OwnSkin readJoints(const Asset& asset) {
   OwnSkin own;
   own.skin.joints = findJoints(asset);
   kJointLimit.check(own.skin.joints.size());
@@ -28,7 +26,12 @@ SkeletonFile readSkeletonFile(Document document) {
   own.worlds = asset.tree.worlds;
   orderJoints(asset, own);
   placeJoints(own);
+  return own;
+}
 
+SkeletonFile readSkeletonFile(Document document) {
+  const Asset asset = openNodes(std::move(document));
+  OwnSkin own = readJoints(asset);
   SkeletonFile file{std::move(own.skeleton)};
   const int holder = asset.tree.parents[own.skin.joints[own.slots[0]]];
   if (holder >= 0 && isInvertible(own.worlds[holder])) {

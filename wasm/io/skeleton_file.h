@@ -1,7 +1,6 @@
 #pragma once
 
-#include "io/document.h"
-#include "skeleton/skeleton.h"
+#include "io/own_skin.h"
 
 namespace marrow {
 
@@ -10,6 +9,10 @@ struct SkeletonFile {
   // The turn and scale of the nodes above the root, which the skeleton's own clips count on.
   Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
 };
+
+// Only `skin.joints`, `skeleton`, `slots` and `worlds` are set, in the pose of the nodes.
+// Throws NO_SKELETON unless there are two joints.
+OwnSkin readJoints(const Asset& asset);
 
 // The joints of a document's skin, which needs no mesh. Without a skin, its nodes that hold nothing.
 // Throws NO_SKELETON when there are none.

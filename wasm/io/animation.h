@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/open.h"
+
+namespace marrow {
+
+// One of a document's animations, ready to be sampled. The asset must outlive it.
+class Animation {
+ public:
+  // Throws INVALID_FILE for a malformed one, and TOO_LARGE for one with too many keys.
+  Animation(const Asset& asset, size_t index);
+
+  // Every key of every channel, with more wherever a straight blend between them would be wrong.
+  [[nodiscard]] const std::vector<float>& times() const { return times_; }
+
+  // Of every node.
+  [[nodiscard]] std::vector<Transform> worldsAt(float time) const;
+
+  // Of a node's morph targets; empty if the animation does not drive them.
+  [[nodiscard]] Eigen::VectorXf weightsAt(int node, float time) const;
+
+ private:
+  struct Track {
+    int node = 0;
+    std::string path;
+    bool isStepped = false;
+    bool isCubic = false;
+    std::vector<float> times;
+    Eigen::MatrixXf values;  // a column a key; for a cubic, three: tangent in, value, tangent out
+
+    [[nodiscard]] Eigen::VectorXf at(float time) const;
+  };
+
+  void readTrack(int node, const std::string& path, const Json& sampler);
+  void gatherTimes();
+
+  const Asset& asset_;
+  std::vector<Track> tracks_;
+  std::vector<float> times_;
+};
+
+// One for each of a document's animations. An unnamed one is called by its number.
+std::vector<std::string> animationNames(const Json& json);
+
+}  // namespace marrow

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/own_skin.h"
+#include "motion/recording.h"
+
+// Clips as glTF animations.
+namespace marrow {
+
+// A mesh's morph targets, by `extras.targetNames` or else as `shape0` and so on.
+std::vector<std::string> morphNames(const Json& mesh);
+
+// Appends clips to a rigged document, each in place of any animation of its name. Joints and morph
+// targets are found by name, and a track that names neither is left out.
+void addClips(Document& document, std::span<const Clip> clips);
+
+// An asset's animations, as far as a clip can say them: without scale, and with only a root's translation.
+std::vector<Clip> readClips(const Asset& asset, const OwnSkin& own);
+
+// A document's skeleton, which needs no mesh, with every take or the one named. Throws NO_CLIP for none.
+Recording readRecording(Document document, const std::optional<std::string>& take);
+
+}  // namespace marrow
