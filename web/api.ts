@@ -1,4 +1,5 @@
 export { type ErrorCode, RigError } from './errors.js';
+export { MOTION_NAMES } from './motion/options.js';
 export type * from './motion/types.js';
 export { RIG_DEFAULTS } from './options.js';
 export type * from './pose/types.js';

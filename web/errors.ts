@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'NO_SURFACE'
   | 'NO_SKELETON'
   | 'NO_RIG'
+  | 'NO_CLIP'
+  | 'WRONG_BODY'
   | 'OUT_OF_MEMORY'
   | 'CANCELLED'
   | 'DISPOSED'

@@ -1,5 +1,6 @@
 /** What passes between a rigger and its worker. */
 import type { ErrorCode } from './errors.js';
+import type { MotionOperations } from './motion/protocol.js';
 import type { Settings } from './options.js';
 import type { EditOperations } from './pose/protocol.js';
 import type { AssetUrls, Character, Report, Rig, RiggerOptions, Stage } from './types.js';
@@ -65,7 +66,7 @@ export interface Outcome
 }
 
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
-export interface Operations extends EditOperations {
+export interface Operations extends EditOperations, MotionOperations {
   summary(): Summary;
   stage(name: StageName, request: RequestOf<StageName>): unknown;
   rig(settings: Settings, skeleton?: Source): Promise<Rig>;

@@ -1,4 +1,5 @@
 /** The library's public data. Everything here is plain: it survives `structuredClone`. */
+import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion/types.js';
 import type {
   BlendShape,
   Corrective,
@@ -180,7 +181,7 @@ export interface RiggedFile {
 }
 
 /** An opened model. It keeps its solid between calls, so only the first one pays for it. */
-export interface Character extends PoseVerbs, EditVerbs {
+export interface Character extends PoseVerbs, EditVerbs, MotionVerbs {
   /** The model file's name. */
   readonly name: string;
   readonly vertexCount: number;
@@ -210,6 +211,8 @@ export interface Rigger {
   rig(input: Input, options?: RigOptions): Promise<RiggedFile>;
   /** `open`, `skin`, `export` and `dispose` in one call. */
   skin(input: Input, options?: RigOptions): Promise<RiggedFile>;
+  /** Adds clips to a rigged file. Its skeleton, its weights and its other clips stay as they are. */
+  animate(input: Input, options: AnimateOptions): Promise<AnimatedFile>;
   /** Ends the worker. */
   dispose(): void;
 }

@@ -125,7 +125,12 @@ test('control characters never reach the terminal', () => {
 
 test.each([
   ['', 'Give a command'],
-  ['animate a.obj', 'no command "animate"'],
+  ['dance a.obj', 'no command "dance"'],
+  ['animate a.glb -o b.glb', '--motion or --clip'],
+  ['animate a.glb -o b.glb --motion walk moonwalk', '"moonwalk"'],
+  ['animate a.glb -o b.glb --motion walk --take Run', '--take needs --clip'],
+  ['animate a.glb -o b.glb --motion walk --arm-spacing wide', '--arm-spacing must be'],
+  ['animate a.glb -o b.glb --motion walk --twist', 'no option --twist'],
   ['rig -o a.glb', 'at least one file'],
   ['rig a.obj', '--out-dir'],
   ['rig a.obj b.obj -o a.glb', 'one input'],

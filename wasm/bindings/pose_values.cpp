@@ -14,7 +14,8 @@ bool isSame(const Joint& a, const Joint& b) {
          a.rotation.coeffs() == b.rotation.coeffs() && a.deforms == b.deforms;
 }
 
-// By way of its entries, because a joint may be named `constructor` or `__proto__`.
+}  // namespace
+
 std::map<std::string, val> toMap(const val& record) {
   std::map<std::string, val> map;
   if (record.isUndefined()) return map;
@@ -28,8 +29,6 @@ val fromMap(const std::map<std::string, val>& map) {
   for (const auto& [key, value] : map) entries.call<void>("push", val::array(std::vector{val(key), value}));
   return val::global("Object").call<val>("fromEntries", entries);
 }
-
-}  // namespace
 
 const Poser& poserOf(const val& figure) {
   static std::optional<Poser> last;

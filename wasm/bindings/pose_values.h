@@ -1,11 +1,17 @@
 #pragma once
 
+#include <map>
+
 #include "bindings/values.h"
 #include "motion/correctives.h"
 #include "motion/poser.h"
 
 // Copies poses and correctives between JavaScript's plain data and the core's values.
 namespace marrow::js {
+
+// By way of its entries, because a joint may be named `constructor` or `__proto__`. Undefined is empty.
+std::map<std::string, val> toMap(const val& record);
+val fromMap(const std::map<std::string, val>& map);
 
 // For a request's `joints` and `stance`. Valid until the next call: the last is kept, as a drag asks often.
 const Poser& poserOf(const val& figure);

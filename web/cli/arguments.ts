@@ -2,18 +2,20 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { invalidArgument } from '../errors.js';
+import { checkAnimateOptions } from '../motion/options.js';
+import type { AnimateOptions, MotionName } from '../motion/types.js';
 import { resolveOptions } from '../options.js';
 import type { RigOptions } from '../types.js';
 
-export interface Batch {
-  verb: 'rig' | 'skin';
+type Work = { verb: 'rig' | 'skin'; options: RigOptions } | { verb: 'animate'; options: AnimateOptions };
+
+export type Batch = Work & {
   files: string[];
   destination: { file: string } | { directory: string };
-  options: RigOptions;
   jobs: number;
   json: boolean;
   skipExisting: boolean;
-}
+};
 
 export interface Serve {
   verb: 'serve';
@@ -29,6 +31,12 @@ const BATCH_FLAGS = {
   output: { ...TEXT, short: 'o' },
   'out-dir': TEXT,
   format: TEXT,
+  jobs: TEXT,
+  'skip-existing': SWITCH,
+  json: SWITCH,
+};
+const RIG_FLAGS = {
+  ...BATCH_FLAGS,
   body: TEXT,
   up: TEXT,
   front: TEXT,
@@ -42,16 +50,22 @@ const BATCH_FLAGS = {
   height: TEXT,
   method: TEXT,
   seed: TEXT,
-  jobs: TEXT,
-  'skip-existing': SWITCH,
-  json: SWITCH,
+  correctives: SWITCH,
+};
+const ANIMATE_FLAGS = {
+  ...BATCH_FLAGS,
+  motion: TEXT,
+  clip: TEXT,
+  take: TEXT,
+  'root-motion': SWITCH,
+  'arm-spacing': TEXT,
 };
 const SERVE_FLAGS = { port: TEXT, open: SWITCH };
 const GENERAL_FLAGS = { help: { ...SWITCH, short: 'h' }, version: { ...SWITCH, short: 'v' } };
 // Each worker holds a whole model.
 const MAX_DEFAULT_JOBS = 4;
 
-type Flags = Partial<Record<keyof typeof BATCH_FLAGS | keyof typeof SERVE_FLAGS, string>>;
+type Flags = Partial<Record<keyof (typeof RIG_FLAGS & typeof ANIMATE_FLAGS & typeof SERVE_FLAGS), string>>;
 type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
 
 /** parseArgs's own strict mode would refuse `--up -z`. A switch that is set has the value ''. */
@@ -105,8 +119,7 @@ const axisOf = (text?: string) => text?.toLowerCase().replace(/^[xyz]$/, '+$&');
 /** Text that is no number stays text, for the message that refuses it. */
 const numberOf = (text?: string) => (text?.trim() && !Number.isNaN(Number(text)) ? Number(text) : text);
 
-function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
-  if (files.length === 0) throw invalidArgument(`marrow ${verb} needs at least one file.`);
+function parseRigOptions(flags: Flags): RigOptions {
   const { body, method, skeleton } = flags;
   const options = {
     body,
@@ -119,16 +132,47 @@ function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
     rest: flags.rest?.toLowerCase(),
     fingers: numberOf(flags.fingers),
     twist: 'twist' in flags,
+    correctives: 'correctives' in flags,
     upright: 'upright' in flags || undefined,
     height: numberOf(flags.height),
     seed: wholeNumber(flags, 'seed', 0),
   } as RigOptions;
   resolveOptions(options, '--');
+  return options;
+}
+
+/** `--motion` may be repeated, and takes several names, between spaces or commas. */
+function parseAnimate(tokens: Token[]): Batch {
+  const flags = checkFlags(tokens, 'animate', ANIMATE_FLAGS);
+  const words: string[] = [];
+  const motions: string[] = [];
+  let isListing = false;
+  for (const token of tokens) {
+    // A file's name has an extension, which ends the list.
+    if (token.kind === 'positional') isListing &&= !/[./\\]/.test(token.value);
+    else isListing = token.kind === 'option' && token.name === 'motion';
+    if (isListing && 'value' in token) motions.push(...String(token.value).toLowerCase().split(','));
+    else if (token.kind === 'positional') words.push(token.value);
+  }
+  const options = {
+    motions: motions.filter(Boolean) as MotionName[],
+    clip: flags.clip,
+    take: flags.take,
+    rootMotion: 'root-motion' in flags,
+    armSpacing: numberOf(flags['arm-spacing']) as number | undefined,
+  };
+  checkAnimateOptions(options, (name) =>
+    name === 'motions' ? '--motion' : `--${name.replace(/[A-Z]/, '-$&').toLowerCase()}`,
+  );
+  return parseBatch({ verb: 'animate', options }, words.slice(1), flags);
+}
+
+function parseBatch(work: Work, files: string[], flags: Flags): Batch {
+  if (files.length === 0) throw invalidArgument(`marrow ${work.verb} needs at least one file.`);
   return {
-    verb,
+    ...work,
     files,
     destination: destinationOf(flags, files),
-    options,
     jobs: wholeNumber(flags, 'jobs', 1) ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
     json: 'json' in flags,
     skipExisting: 'skip-existing' in flags,
@@ -137,16 +181,19 @@ function parseBatch(verb: Batch['verb'], files: string[], flags: Flags): Batch {
 
 /** Throws INVALID_ARGUMENT for a wrong call. */
 export function parseCommand(args: string[]): Command {
-  const options = { ...BATCH_FLAGS, ...SERVE_FLAGS, ...GENERAL_FLAGS };
+  const options = { ...RIG_FLAGS, ...ANIMATE_FLAGS, ...SERVE_FLAGS, ...GENERAL_FLAGS };
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
   const [verb, ...files] = positionals;
   if (values.help || verb === 'help') return { verb: 'help' };
   if (values.version && verb === undefined) return { verb: 'version' };
-  if (verb === 'rig' || verb === 'skin')
-    return parseBatch(verb, files, checkFlags(tokens, verb, BATCH_FLAGS));
+  if (verb === 'rig' || verb === 'skin') {
+    const flags = checkFlags(tokens, verb, RIG_FLAGS);
+    return parseBatch({ verb, options: parseRigOptions(flags) }, files, flags);
+  }
+  if (verb === 'animate') return parseAnimate(tokens);
   if (verb !== 'serve') {
     throw invalidArgument(
-      `${verb === undefined ? 'Give a command' : `There is no command "${verb}"`}. Use rig, skin or serve.`,
+      `${verb === undefined ? 'Give a command' : `There is no command "${verb}"`}. Use rig, skin, animate or serve.`,
     );
   }
   const flags = checkFlags(tokens, verb, SERVE_FLAGS);

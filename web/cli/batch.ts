@@ -1,15 +1,42 @@
 import { existsSync } from 'node:fs';
 import { messageOf, RigError } from '../errors.js';
+import type { AnimatedFile } from '../motion/types.js';
 import { createRigger } from '../node.js';
 import type { Progress, Report, Rigger } from '../types.js';
 import type { Batch } from './arguments.js';
 import { type Job, planJobs, writeWhole } from './outputs.js';
 import { printLine, showProgress } from './terminal.js';
 
+interface AnimateReport extends Pick<AnimatedFile, 'unmapped' | 'warnings' | 'seconds'> {
+  clips: { name: string; seconds: number; keys: number }[];
+}
+
 type Outcome =
-  | ({ file: string; output: string } & Report)
+  | ({ file: string; output: string } & (Report | AnimateReport))
   | { file: string; output: string; skipped: true }
   | { file: string; error: string; code?: string };
+
+async function convert(
+  rigger: Rigger,
+  batch: Batch,
+  file: string,
+  onProgress: (progress: Progress) => void,
+): Promise<{ glb: Uint8Array; report: Report | AnimateReport }> {
+  if (batch.verb !== 'animate') {
+    const { glb, rig } = await rigger[batch.verb](file, { ...batch.options, onProgress });
+    return { glb, report: rig.report };
+  }
+  const { glb, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
+    ...batch.options,
+    onProgress,
+  });
+  const listed = clips.map(({ name, times }) => ({
+    name,
+    seconds: Math.round(1000 * (times.at(-1) ?? 0)) / 1000,
+    keys: times.length,
+  }));
+  return { glb, report: { clips: listed, unmapped, warnings, seconds } };
+}
 
 async function runJob(
   rigger: Rigger,
@@ -21,17 +48,23 @@ async function runJob(
   if (conflict) return { file, error: `${file}: ${conflict}` };
   if (batch.skipExisting && existsSync(output)) return { file, output, skipped: true };
   try {
-    const { glb, rig } = await rigger[batch.verb](file, { ...batch.options, onProgress });
+    const { glb, report } = await convert(rigger, batch, file, onProgress);
     writeWhole(output, glb);
-    return { file, output, ...rig.report };
+    return { file, output, ...report };
   } catch (error) {
-    if (error instanceof RigError) return { file, error: `${file}: ${error.reason}`, code: error.code };
-    return { file, error: `${file}: ${messageOf(error)}` };
+    if (!(error instanceof RigError)) return { file, error: `${file}: ${messageOf(error)}` };
+    const isOfClip =
+      batch.verb === 'animate' && error.file !== undefined && error.file === batch.options.clip;
+    return { file, error: isOfClip ? error.message : `${file}: ${error.reason}`, code: error.code };
   }
 }
 
 function summarise(outcome: Exclude<Outcome, { error: string }>): string {
   if ('skipped' in outcome) return `${outcome.file}: skipped, because ${outcome.output} exists`;
+  if ('clips' in outcome) {
+    const clips = outcome.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`);
+    return `${outcome.file} -> ${outcome.output}: added ${clips.join(', ')}`;
+  }
   const { file, output, body, plan, up, front, joints, confidence, seconds } = outcome;
   return `${file} -> ${output}: ${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`;
 }

@@ -1,27 +1,32 @@
 export const DEFAULT_PORT = 4747;
 
-export const HELP = `Marrow gives a 3D character a skeleton and skin weights, on this machine.
+export const HELP = `Marrow gives a 3D character a skeleton, skin weights and motion, on this machine.
 
 Usage:
   marrow rig  FILE... (-o OUT | --out-dir DIR)   Fit a skeleton and weights. An existing rig is replaced.
   marrow skin FILE... (-o OUT | --out-dir DIR)   Compute weights for the file's own skeleton.
+  marrow animate RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE)
+                                                 Add clips to a rigged GLB. Its rig is kept.
   marrow serve [--port N] [--open]               Serve the page on localhost.
 
 FILE is GLB, glTF, OBJ, STL, PLY, or a zip that holds one. Side files are read from its folder.
 
-Options of rig and skin:
+Options of rig, skin and animate:
   -o, --output OUT      Write the one FILE to OUT, which ends in .glb.
   --out-dir DIR         Write each FILE to DIR/<name>.glb. DIR is created if absent.
   --format glb          The format for --out-dir.
+  --jobs N              Files at a time. Default: one a core, at most 4.
+  --skip-existing       Leave a FILE alone if its output exists.
+  --json                Print one line of JSON a file.
+
+Options of rig and skin:
   --body BODY           auto (default), humanoid or creature.
   --up AXIS             +x, -x, +y, -y, +z or -z. Guessed by default.
   --front AXIS          The way the model faces. Guessed by default.
   --influences N        Joints a vertex: 4 (default) or 8.
+  --correctives         Add morph targets that keep the volume of bent elbows, knees and shoulders.
   --method METHOD       auto (default), or geometric, which uses no network.
   --seed N              Seed for methods that sample. None does yet.
-  --jobs N              Files at a time. Default: one a core, at most 4.
-  --skip-existing       Leave a FILE alone if its output exists.
-  --json                Print one line of JSON a file.
 
 Options of rig:
   --skeleton FILE       Fit the skeleton of this glTF or GLB, keeping its names, hierarchy and axes.
@@ -34,6 +39,14 @@ Options of rig, for humanoids:
   --fingers N           auto (default), or 0 to 5 on each hand.
   --twist               Add twist bones to the upper arms, forearms and thighs.
 
+Options of animate:
+  --motion NAME...      Built-in loops, made for the body: idle, walk, run, jump, wave, fly, swim, slither,
+                        or range, a range-of-motion test.
+  --clip FILE           Retarget the clips of a BVH, GLB or glTF file.
+  --take NAME           Only this one of its clips.
+  --root-motion         Let the body travel. Without it the clips play in place.
+  --arm-spacing DEGREES Hold the arms further from the body: -45 to 90. Default: 0.
+
 Options of serve:
   --port N              Default: ${DEFAULT_PORT}, or a free port if that is taken. 0 picks a free one.
   --open                Open the page in a browser.
@@ -45,6 +58,8 @@ Examples:
   marrow rig hero.obj -o hero.glb
   marrow rig hero.obj -o hero.glb --rest t --height 1.8 --names unreal
   marrow rig scans/*.ply --out-dir rigged --up +z --json
+  marrow animate hero.glb -o moving.glb --motion idle walk run
+  marrow animate hero.glb -o dancing.glb --clip salsa.bvh --root-motion
 
 Exit status: 0 when every file succeeds, 1 when one fails, 2 for a wrong call.
 `;

@@ -21,10 +21,12 @@ function identityOf(path: string): string | undefined {
 }
 
 /** `-o` names its file, so it may replace the input. `--out-dir` never does. */
-export function planJobs({ files, destination, options: { skeleton } }: Batch): Job[] {
+export function planJobs(batch: Batch): Job[] {
+  const { files, destination } = batch;
   if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
+  const shared = batch.verb === 'animate' ? batch.options.clip : batch.options.skeleton;
   const inputs = new Set(
-    [...files, ...(typeof skeleton === 'string' ? [skeleton] : [])].map(identityOf).filter(Boolean),
+    [...files, ...(typeof shared === 'string' ? [shared] : [])].map(identityOf).filter(Boolean),
   );
   const owners = new Map<string, string>();
   return files.map((file) => {

@@ -1,3 +1,4 @@
+import { motionVerbs } from '../motion/verbs.js';
 import { resolveOptions } from '../options.js';
 import { editVerbs, poseVerbs } from '../pose/verbs.js';
 import type { Summary } from '../protocol.js';
@@ -23,6 +24,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     ...summary,
     ...poseVerbs(model),
     ...editVerbs(model, summary.vertexCount),
+    ...motionVerbs(model, platform, summary.shapes),
     rig: (options) => bind('rig', options),
     skin: (options) => bind('skin', options),
     async reweight(given, options = {}) {

@@ -1,3 +1,5 @@
+import { animate } from '../motion/animate.js';
+import { checkAnimateOptions } from '../motion/options.js';
 import { checkChoice, resolveOptions } from '../options.js';
 import type { Input, Rigger, RiggerOptions, RigOptions } from '../types.js';
 import { RIG_STAGES, toCharacter } from './character.js';
@@ -6,6 +8,8 @@ import type { Platform } from './platform.js';
 import { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
 import { Task } from './task.js';
+
+const secondsSince = (started: number) => Math.round(performance.now() - started) / 1000;
 
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
   const { backend } = options ?? {};
@@ -28,7 +32,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     try {
       const rig = await model.change(task, operation, () => [settings, skeleton]);
       const glb = await task.finish(model.export(task));
-      rig.report.seconds = Math.round(performance.now() - started) / 1000;
+      rig.report.seconds = secondsSince(started);
       return { glb, rig };
     } finally {
       model.dispose();
@@ -52,6 +56,19 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     },
     rig: (input, options) => fileToFile('rig', input, options),
     skin: (input, options) => fileToFile('skin', input, options),
+    async animate(input, options) {
+      const started = performance.now();
+      const task = new Task(['open', 'write'], options);
+      checkAnimateOptions(options);
+      const model = new RemoteModel(connection, await toSource(input, platform));
+      try {
+        const summary = await model.call(task, { operation: 'summary', args: () => [] });
+        const made = await animate(toCharacter(model, summary, platform), model, task, options);
+        return { ...made, seconds: secondsSince(started) };
+      } finally {
+        model.dispose();
+      }
+    },
     dispose: () => connection.dispose(),
   };
 }

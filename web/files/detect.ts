@@ -45,9 +45,9 @@ const FOREIGN: Foreign[] = [
     reason: 'It is a point cloud, with no surface to rig. Mesh it first.',
   },
   {
-    signature: /^HIERARCHY\s/,
+    signature: /^\s*HIERARCHY\s/i,
     extensions: 'bvh',
-    reason: 'It holds motion and no mesh. Give the model instead.',
+    reason: 'It holds motion and no mesh. Give the model, and add this to it as a clip.',
   },
   {
     signature: /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|\xabKTX)/s,

@@ -35,6 +35,8 @@ const MAX_ZIP_DEPTH = 2;
 const isLitter = (path: string) => /(^|\/)(__MACOSX\/|\._)/.test(path);
 const rankOf = (path: string) => MODEL_EXTENSIONS.indexOf(extensionOf(path));
 
+export const stemOf = (name: string) => name.replace(/(?<=.)\.[^.]*$/, '');
+
 /** Best first. */
 function modelsAmong<File extends { path: string }>(files: File[]): File[] {
   const depthOf = (path: string) => path.split('/').length;
@@ -52,7 +54,7 @@ export function labelOf(source: Source): string {
   return source.kind === 'path' ? source.path : ARRAYS_NAME;
 }
 
-function chooseModel(entries: Entry[], warnings: string[]): Entry {
+export function chooseModel(entries: Entry[], warnings: string[]): Entry {
   const [model, ...others] = modelsAmong(entries);
   if (!model) {
     // Pictures and side files are to be expected; a model in another format is the news.
@@ -73,7 +75,7 @@ function chooseModel(entries: Entry[], warnings: string[]): Entry {
   return model;
 }
 
-async function loadModel(
+export async function loadModel(
   model: Entry,
   folder: Folder,
   loadDraco: DracoLoader,
@@ -102,8 +104,23 @@ async function loadModel(
   const readable: Readable =
     format === 'gltf'
       ? { format, ...(await readGltf(bytes, sideFiles, loadDraco)) }
-      : { format, name: name.replace(/(?<=.)\.[^.]*$/, ''), bytes, sideFiles };
+      : { format, name: stemOf(name), bytes, sideFiles };
   return { name, readable, sideFiles };
+}
+
+/** The file to open, and the folder of its side files. `choose` picks one among several. */
+export function locate(
+  source: Exclude<Source, { kind: 'arrays' }>,
+  host: Host,
+  choose: (entries: Entry[]) => Entry,
+): { model: Entry; folder: Folder } {
+  if (source.kind === 'path') return (host as Required<Host>).openPath(source.path);
+  const entries = source.files.map(({ path, data }) => ({
+    path: normalise(path),
+    size: data instanceof Blob ? data.size : data.length,
+    read: () => (data instanceof Blob ? (host as Required<Host>).readBlob(data) : data),
+  }));
+  return { model: entries.length === 1 ? (entries[0] as Entry) : choose(entries), folder: folderOf(entries) };
 }
 
 export async function loadSource(source: Source, host: Host, loadDraco: DracoLoader): Promise<Loaded> {
@@ -111,16 +128,7 @@ export async function loadSource(source: Source, host: Host, loadDraco: DracoLoa
     const readable = { format: 'arrays', name: ARRAYS_NAME, ...source } as const;
     return { name: ARRAYS_NAME, readable, sideFiles: new SideFiles(folderOf([]), ARRAYS_NAME) };
   }
-  if (source.kind === 'path') {
-    const { model, folder } = (host as Required<Host>).openPath(source.path);
-    return loadModel(model, folder, loadDraco, []);
-  }
-  const entries = source.files.map(({ path, data }) => ({
-    path: normalise(path),
-    size: data instanceof Blob ? data.size : data.length,
-    read: () => (data instanceof Blob ? (host as Required<Host>).readBlob(data) : data),
-  }));
   const warnings: string[] = [];
-  const model = entries.length === 1 ? (entries[0] as Entry) : chooseModel(entries, warnings);
-  return loadModel(model, folderOf(entries), loadDraco, warnings);
+  const { model, folder } = locate(source, host, (entries) => chooseModel(entries, warnings));
+  return loadModel(model, folder, loadDraco, warnings);
 }

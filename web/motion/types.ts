@@ -1,13 +1,80 @@
-/** Keyed by name, so that it survives edits of the skeleton. Every track has one value a key. */
+/** Motion's public data. Everything here is plain: it survives `structuredClone`. */
+import type { Pose } from '../pose/types.js';
+import type { CallOptions, Input, MeshInput } from '../types.js';
+
+/** `range` is a range-of-motion test. */
+export type MotionName = 'idle' | 'walk' | 'run' | 'jump' | 'wave' | 'fly' | 'swim' | 'slither' | 'range';
+
+/** Keyed by name, so that it survives edits of the skeleton. Between keys, values are blended evenly. */
 export interface Clip {
   name: string;
-  /** Seconds. */
+  /** Seconds, strictly increasing. */
   times: Float32Array;
-  /** Four numbers a key: a turn about the joint's own bind axes. */
+  /**
+   * A quaternion a key, about the joint's own bind axes. Twist bones are keyed like any other. A joint that
+   * is absent stays in its bind pose.
+   */
   rotations: Record<string, Float32Array>;
-  /** Three numbers a key: the shift of every root, in model space. */
+  /** Three numbers a key: how far the root has moved, in model space. */
   offsets?: Float32Array;
-  /** Morph weights. */
+  /** A weight a key, by the morph target's name. */
   shapes?: Record<string, Float32Array>;
+  /** Whether the last key leads back into the first. */
   loops: boolean;
+}
+
+export interface MotionOptions extends CallOptions {
+  /** Lets the body travel. By default it stays in place. */
+  rootMotion?: boolean;
+  /** Degrees to hold the arms further from the body, from -45 to 90. */
+  armSpacing?: number;
+}
+
+export interface RetargetOptions extends MotionOptions {
+  /** The one take to use. By default, all of them. */
+  take?: string;
+}
+
+/** A BVH, GLB or glTF file. */
+export type ClipInput = Exclude<Input, MeshInput>;
+
+export interface Retargeted {
+  /** One a take, each with a name of its own. */
+  clips: Clip[];
+  /** The file's bones that drive no joint. */
+  unmapped: string[];
+  warnings: string[];
+}
+
+export interface PoseKey {
+  /** Seconds. */
+  time: number;
+  pose: Pose;
+}
+
+/** None of these changes the rig. */
+export interface MotionVerbs {
+  /** The built-in motions that suit this body. The first is its own way of getting about. */
+  motions(options?: CallOptions): Promise<MotionName[]>;
+  /** A seamless loop, made for this body. */
+  motion(name: MotionName, options?: MotionOptions): Promise<Clip>;
+  /** Fits a file's clips to this rig, frame for frame. */
+  retarget(input: ClipInput, options?: RetargetOptions): Promise<Retargeted>;
+  /** A clip through the poses, in order of time. With `loops`, it must end on the pose that it starts with. */
+  clipFromPoses(
+    name: string,
+    keys: readonly PoseKey[],
+    options?: CallOptions & { loops?: boolean },
+  ): Promise<Clip>;
+}
+
+/** Give `motions`, `clip` or both. */
+export interface AnimateOptions extends RetargetOptions {
+  motions?: readonly MotionName[];
+  clip?: ClipInput;
+}
+
+export interface AnimatedFile extends Retargeted {
+  glb: Uint8Array<ArrayBuffer>;
+  seconds: number;
 }

@@ -2,6 +2,7 @@
 import createModule, { type MainModule } from '../core/marrow.js';
 import { type ErrorCode, RigError } from '../errors.js';
 import type { Readable } from '../files/load.js';
+import type { MotionStages } from '../motion/protocol.js';
 import type { Question } from '../networks/networks.js';
 import type { Tensors } from '../networks/runtime.js';
 import type { Settings } from '../options.js';
@@ -39,7 +40,7 @@ export type Shape = Pick<Skin, 'own' | 'wasOwn' | 'positions'>;
 type Learned = { answers?: Tensors[] };
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
-interface Stages extends PoseStages {
+interface Stages extends PoseStages, MotionStages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
   solid(request: Shape): undefined;
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;

@@ -1,4 +1,5 @@
 import type { Loaded } from '../files/load.js';
+import { type ClipLoader, motionOperations } from '../motion/operations.js';
 import { bindingOf } from '../pose/binding.js';
 import { Editing } from '../pose/editing.js';
 import type { Operations } from '../protocol.js';
@@ -6,13 +7,14 @@ import type { Subject } from './core.js';
 import { type Services, Session } from './session.js';
 
 /** Opens a model in a subject, and returns all that can be done with it. */
-export function openModel(subject: Subject, loaded: Loaded, services: Services): Operations {
+export function openModel(subject: Subject, loaded: Loaded, services: Services & ClipLoader): Operations {
   const { name, readable, sideFiles } = loaded;
   const { warnings, ...counts } = subject.run('open', readable);
   const { pictures } = sideFiles;
   const session = new Session(subject, [...sideFiles.warnings, ...warnings], services);
   const editing = new Editing(subject, session);
   return {
+    ...motionOperations(subject, pictures, services),
     summary: () => ({ name, ...counts }),
     stage: (stage, request) => subject.run(stage, request),
     rig: async (settings, skeleton) =>

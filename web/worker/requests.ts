@@ -1,4 +1,5 @@
 import { crashed, messageOf, RigError } from '../errors.js';
+import { loadClipFile } from '../files/clip.js';
 import { labelOf, loadSource } from '../files/load.js';
 import { createNetworks } from '../networks/networks.js';
 import type { Operations, Request, Source, WorkerSetup } from '../protocol.js';
@@ -39,8 +40,9 @@ export function serveRequests(host: Host): (request: Request) => void {
   let ask = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
   const reach = (stage: Stage) => host.reply({ kind: 'stage', stage }, []);
-  const load = (source: Source) =>
-    loadSource(source, host, () => loading('The Draco decoder', host.loadDraco(urls.draco)));
+  const loadDraco = () => loading('The Draco decoder', host.loadDraco(urls.draco));
+  const load = (source: Source) => loadSource(source, host, loadDraco);
+  const loadClip = (source: Source) => loadClipFile(source, host, loadDraco);
 
   async function open(source: Source): Promise<Opened> {
     reach('open');
@@ -48,7 +50,7 @@ export function serveRequests(host: Host): (request: Request) => void {
     const [started, loaded] = await Promise.all([core, load(source)]);
     const subject = new Subject(started);
     try {
-      return { subject, operations: openModel(subject, loaded, { reach, ask, load }) };
+      return { subject, operations: openModel(subject, loaded, { reach, ask, load, loadClip }) };
     } catch (error) {
       if (error instanceof RigError) subject.delete();
       throw error;
@@ -65,8 +67,8 @@ export function serveRequests(host: Host): (request: Request) => void {
       const value: unknown = await Reflect.apply(operations[operation], operations, args);
       host.reply({ kind: 'done', value }, buffersOf(value));
     } catch (error) {
-      const { code, reason } = error instanceof RigError ? error : crashed(error);
-      host.reply({ kind: 'failed', code, reason, file: labels.get(model) }, []);
+      const { code, reason, file = labels.get(model) } = error instanceof RigError ? error : crashed(error);
+      host.reply({ kind: 'failed', code, reason, file }, []);
     }
   }
 

@@ -1,0 +1,35 @@
+import { RigError } from '../errors.js';
+import type { ClipFile } from '../files/clip.js';
+import { labelOf } from '../files/load.js';
+import type { Source } from '../protocol.js';
+import type { Subject } from '../worker/core.js';
+import type { Services } from '../worker/session.js';
+import type { MotionOperations } from './protocol.js';
+
+export interface ClipLoader {
+  loadClip(source: Source): Promise<ClipFile>;
+}
+
+export function motionOperations(
+  subject: Subject,
+  pictures: Uint8Array[],
+  services: Services & ClipLoader,
+): MotionOperations {
+  return {
+    async retarget(binding, source, settings) {
+      try {
+        const file = await services.loadClip(source);
+        const { clips, unmapped } = subject.run('retarget', { ...binding, ...settings, file });
+        const warnings =
+          unmapped.length > 0 ? [`These bones of the clip drive no joint: ${unmapped.join(', ')}.`] : [];
+        return { clips, unmapped, warnings };
+      } catch (error) {
+        throw error instanceof RigError ? new RigError(error.code, error.reason, labelOf(source)) : error;
+      }
+    },
+    addClips(clips) {
+      services.reach('write');
+      return subject.run('addClips', { clips, pictures });
+    },
+  };
+}
