@@ -23,6 +23,11 @@ export const AXES: Readonly<Record<Axis, Vector>> = {
   '-z': [0, 0, -1],
 };
 
+export function nearestAxis([x, y, z]: Vector): Axis {
+  const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
+  return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
+}
+
 const CHOICES: Record<string, readonly unknown[]> = {
   body: ['auto', 'humanoid', 'creature'],
   up: Object.keys(AXES),

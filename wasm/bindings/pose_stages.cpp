@@ -1,8 +1,11 @@
 // The stages that pose a rig. All but `pose` need only its joints.
 #include <emscripten/bind.h>
 
+#include "bindings/clip_values.h"
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
+#include "io/chosen_clips.h"
+#include "io/morphs.h"
 #include "motion/joint_edits.h"
 #include "motion/twist.h"
 #include "skin/linear_blend.h"
@@ -54,13 +57,45 @@ void mirror(const Poser& poser, Posture& posture, const val& request) {
 
 void leave(const Poser& /*poser*/, Posture& /*posture*/, const val& /*request*/) {}
 
-val pose(Subject& subject, const val& request) {
-  std::vector<Eigen::Quaternionf> turns;
-  for (const Eigen::Vector4f& xyzw : toRows<Eigen::Vector4f>(request["turns"])) turns.emplace_back(xyzw);
+val completeClip(Subject& /*subject*/, const val& request) {
   const Skeleton skeleton = toSkeleton(request["joints"]);
-  driveTwists(skeleton, turns);
-  return fromPositions(blendPositions(subject.bodyOf(request).mesh().positions, subject.weightsOf(request),
-                                      poseSkeleton(skeleton, turns)));
+  Clip clip = toClips(val::array(std::vector{request["clip"]}))[0];
+  keyCorrectives(clip, skeleton, toCorrectives(request["correctives"], skeleton));
+  return fromClip(clip);
+}
+
+// Bare `turns` add to what drives a twist bone.
+Pose poseOf(const val& request, const Skeleton& skeleton) {
+  Pose pose = toPose(request["pose"], skeleton);
+  if (request["turns"].isUndefined()) {
+    resetTwists(skeleton, pose);
+    return pose;
+  }
+  for (size_t joint = 0; const Eigen::Vector4f& xyzw : toRows<Eigen::Vector4f>(request["turns"]))
+    pose.turns[joint++] = xyzw;
+  driveTwists(skeleton, pose.turns);
+  return pose;
+}
+
+val poseMesh(Subject& subject, const val& request) {
+  const Skeleton skeleton = toSkeleton(request["joints"]);
+  const Weights weights = subject.weightsOf(request);
+  const Pose pose = poseOf(request, skeleton);
+  std::vector<Vec3> positions = subject.bodyOf(request).mesh().positions;
+  if (const MorphWeights shapes = toBlendWeights(request["pose"]); !shapes.empty()) {
+    const std::optional<Move> move = toRigSetting(request).move;
+    applyMorphs(subject.asset(),
+                isInOwnBindPose(request) ? subject.own().worlds : subject.asset().tree.worlds,
+                move ? &*move : nullptr, shapes, positions);
+  }
+  for (const Corrective& corrective : toCorrectives(request["correctives"], skeleton)) {
+    const float weight = corrective.weightAt(pose.turns[corrective.joint]);
+    for (size_t at = 0; at < corrective.vertices.size(); ++at)
+      positions[corrective.vertices[at]] += weight * corrective.shifts[at];
+  }
+  positions = blendPositions(positions, weights, poseSkeleton(skeleton, pose.turns));
+  for (Vec3& position : positions) position += pose.offset;
+  return fromPositions(positions);
 }
 
 val fromIndices(const std::vector<int>& indices) {
@@ -104,7 +139,8 @@ EMSCRIPTEN_BINDINGS(posing) {
   addStage("plantFeet", posing<plantFeet>);
   addStage("mirrorPose", posing<mirror>);
   addStage("completePose", posing<leave>);
-  addStage("pose", pose);
+  addStage("completeClip", completeClip);
+  addStage("pose", poseMesh);
   addStage("bodyParts", bodyParts);
 }
 

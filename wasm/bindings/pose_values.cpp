@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "motion/clip.h"
 #include "motion/joint_edits.h"
-#include "motion/twist.h"
 
 namespace marrow::js {
 namespace {
@@ -42,22 +42,31 @@ const Poser& poserOf(const val& figure) {
 Pose toPose(const val& pose, const Skeleton& skeleton) {
   Pose result = bindPose(skeleton);
   const std::map<std::string, val> rotations = toMap(pose["rotations"]);
+  const std::vector<std::string> names = trackNames(skeleton);
   for (size_t joint = 0; joint < skeleton.size(); ++joint) {
-    const auto found = rotations.find(skeleton[joint].name);
+    const auto found = rotations.find(names[joint]);
     if (found != rotations.end()) result.turns[joint] = toRotation(found->second);
   }
   result.offset = toOptionalPoint(pose["offset"]).value_or(Vec3::Zero());
   return result;
 }
 
+std::map<std::string, float> toBlendWeights(const val& pose) {
+  std::map<std::string, float> weights;
+  for (const auto& [name, weight] : toMap(pose["shapes"])) {
+    if (!name.starts_with(kCorrectivePrefix)) weights.emplace(name, weight.as<float>());
+  }
+  return weights;
+}
+
 val fromPose(Pose pose, const Skeleton& skeleton, std::span<const Corrective> correctives,
              const val& shapes) {
-  for (const Twist& twist : findTwists(skeleton)) pose.turns[twist.joint].setIdentity();
-  driveTwists(skeleton, pose.turns);
+  resetTwists(skeleton, pose);
+  const std::vector<std::string> names = trackNames(skeleton);
   std::map<std::string, val> rotations;
   for (size_t joint = 0; joint < skeleton.size(); ++joint) {
     if (!pose.turns[joint].vec().isZero(1e-6f))
-      rotations.emplace(skeleton[joint].name, fromVector(pose.turns[joint].coeffs()));
+      rotations.emplace(names[joint], fromVector(pose.turns[joint].coeffs()));
   }
   std::map<std::string, val> weights = toMap(shapes);
   std::erase_if(weights, [](const auto& entry) { return entry.first.starts_with(kCorrectivePrefix); });
@@ -91,7 +100,7 @@ val fromCorrectives(std::span<const Corrective> correctives, const Skeleton& ske
   for (const Corrective& corrective : correctives) {
     val item = val::object();
     item.set("name", corrective.name);
-    item.set("joint", skeleton[corrective.joint].name);
+    item.set("joint", trackNames(skeleton)[corrective.joint]);
     item.set("turn", fromVector(corrective.turn.coeffs()));
     item.set("vertices", copyOf<uint32_t>(corrective.vertices));
     item.set("shifts", fromPositions(corrective.shifts));

@@ -19,6 +19,9 @@ const Poser& poserOf(const val& figure);
 // Joints that the skeleton lacks are passed over.
 Pose toPose(const val& pose, const Skeleton& skeleton);
 
+// The weights of the model's own shapes, without any for correctives.
+std::map<std::string, float> toBlendWeights(const val& pose);
+
 // With its twist bones driven, and its correctives' weights beside the other `shapes`.
 val fromPose(Pose pose, const Skeleton& skeleton, std::span<const Corrective> correctives, const val& shapes);
 

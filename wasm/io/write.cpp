@@ -6,6 +6,7 @@
 
 #include "io/bake.h"
 #include "io/channel.h"
+#include "io/corrective_targets.h"
 #include "io/node_editor.h"
 #include "io/placer.h"
 #include "io/prune.h"
@@ -18,8 +19,16 @@ constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
 // Patches a copy of the source's JSON, so that all it does not know survives. The rig is skin 0.
 class Writer {
  public:
-  explicit Writer(const Asset& asset, const Move* move = nullptr)
-      : asset_(asset), move_(move), out_(asset.document), nodes_(out_.json, asset.tree) {}
+  Writer(const Asset& asset, const Additions& additions, const Move* move = nullptr)
+      : asset_(asset),
+        correctives_(additions.correctives),
+        move_(move),
+        out_(asset.document),
+        nodes_(out_.json, asset.tree) {
+    for (size_t clip = 0; clip < additions.droppedClips.size(); ++clip) {
+      if (additions.droppedClips[clip]) out_.json["animations"][clip]["channels"] = Json::array();
+    }
+  }
 
   void dropOldRig(const OldRig& old) {
     dropRigData(out_, old);
@@ -59,6 +68,7 @@ class Writer {
   void keepSkeleton(const OwnSkin& own) {
     joints_ = own.skin.joints;
     keepsSkeleton_ = true;
+    if (own.fromBindSpace) toMesh_ = own.fromBindSpace->linear().inverse().cast<float>();
     showJoints();
     if (joints_.size() > asset_.model.skins[0].joints.size()) {
       skin()["joints"] = joints_;
@@ -86,6 +96,7 @@ class Writer {
       end = begin;
     }
     redirectMorphs(heirs);
+    replaceCorrectives(out_, asset_, meshes, correctives_, toMesh_);
     if (isPlaced()) carryScenery();
     const auto isInstanced = [](const Json& node) {
       return member(node, "extensions").contains(kInstancing);
@@ -243,6 +254,8 @@ class Writer {
   }
 
   const Asset& asset_;
+  std::span<const Corrective> correctives_;
+  Eigen::Matrix3f toMesh_ = Eigen::Matrix3f::Identity();  // from model space
   const Move* move_;
   Document out_;
   NodeEditor nodes_;
@@ -257,22 +270,22 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) 
   for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
 }
 
-Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,
-                    const RigSetting& setting) {
+Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights, const RigSetting& setting,
+                    const Additions& additions) {
   const OldRig old = findOldRig(asset);
   makeNamesUnique(asset, old, skeleton);
-  Writer writer(asset, setting.move ? &*setting.move : nullptr);
+  Writer writer(asset, additions, setting.move ? &*setting.move : nullptr);
   writer.dropOldRig(old);
   writer.addSkeleton(skeleton, Transform(setting.armature));
   return std::move(writer).bindMeshes(setting.worlds.empty() ? asset.tree.worlds : setting.worlds, weights);
 }
 
-Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights) {
+Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights, const Additions& additions) {
   for (uint16_t& joint : weights.joints) joint = own.slots[joint];
   std::vector<Transform> worlds = own.worlds;
   const Transform toBindSpace = own.fromBindSpace.value_or(Transform::Identity()).inverse();
   for (Transform& world : worlds) world = toBindSpace * world;
-  Writer writer(asset);
+  Writer writer(asset, additions);
   writer.keepSkeleton(own);
   return std::move(writer).bindMeshes(worlds, weights);
 }

@@ -3,6 +3,7 @@
 #include "io/old_rig.h"
 #include "io/open.h"
 #include "io/own_skin.h"
+#include "motion/correctives.h"
 #include "motion/move.h"
 #include "skeleton/skeleton.h"
 #include "skin/weights.h"
@@ -20,11 +21,17 @@ struct RigSetting {
   std::span<const Transform> worlds;
 };
 
+struct Additions {
+  std::span<const Corrective> correctives;  // they replace any that the asset has
+  std::vector<bool> droppedClips;           // by animation; may be empty
+};
+
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
 Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,
-                    const RigSetting& setting = {});
+                    const RigSetting& setting = {}, const Additions& additions = {});
 
 // The asset with every mesh bound to its own skeleton. The weights index `own.skeleton`.
-Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights);
+Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights,
+                        const Additions& additions = {});
 
 }  // namespace marrow

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
+#include "geometry/segment.h"
 #include "motion/roles.h"
 
 namespace marrow {
@@ -22,22 +24,47 @@ float growthAt(float share, float angle) {
   return 1 / std::sqrt(1 - 2 * share * (1 - share) * (1 - std::cos(angle))) - 1;
 }
 
-Corrective makeCorrective(const Skeleton& skeleton, int joint, const Vec3& axis, float angle,
-                          std::span<const Vec3> positions, const Weights& weights) {
-  Corrective corrective;
-  corrective.joint = joint;
-  corrective.turn = Eigen::AngleAxisf(angle, skeleton[joint].rotation.conjugate() * axis);
+// How much of each vertex's weight turns with a joint.
+std::vector<float> findShares(const Skeleton& skeleton, int joint, const Weights& weights) {
   std::vector<bool> turns(skeleton.size());
   for (size_t other = 0; other < turns.size(); ++other) turns[other] = carries(skeleton, joint, other);
-  const auto slots = static_cast<size_t>(weights.influences);
+  std::vector<float> shares(weights.amounts.size() / weights.influences);
+  for (size_t slot = 0; slot < weights.amounts.size(); ++slot) {
+    if (turns[weights.joints[slot]]) shares[slot / weights.influences] += weights.amounts[slot];
+  }
+  return shares;
+}
+
+// The median distance to a bone of what turns with it, beside its first half. Infinite if nothing does.
+float radiusOf(const Segment& bone, std::span<const Vec3> positions, std::span<const float> shares) {
+  const Segment half{bone.from, bone.at(0.5f)};
+  std::vector<float> distances;
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    const Vec3 foot = half.nearest(positions[vertex]);
+    const float along = (foot - half.from).norm() / half.length();
+    if (shares[vertex] > 0.5f && along > 0.01f && along < 0.99f)
+      distances.push_back((positions[vertex] - foot).norm());
+  }
+  if (distances.empty()) return std::numeric_limits<float>::infinity();
+  const auto middle = distances.begin() + std::ssize(distances) / 2;
+  std::ranges::nth_element(distances, middle);
+  return *middle;
+}
+
+// The shape fades out from `radius` to twice as far from the joint.
+Corrective makeCorrective(const Joint& joint, const Vec3& axis, float angle, float radius,
+                          std::span<const Vec3> positions, std::span<const float> shares) {
+  Corrective corrective;
+  corrective.turn = Eigen::AngleAxisf(angle, joint.rotation.conjugate() * axis);
   for (uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
-    float share = 0;
-    for (size_t slot = vertex * slots; slot < (vertex + 1) * slots; ++slot)
-      share += turns[weights.joints[slot]] ? weights.amounts[slot] : 0;
-    if (share < kLeastShare || share > 1 - kLeastShare) continue;
-    const Vec3 offset = positions[vertex] - skeleton[joint].position;
+    if (shares[vertex] < kLeastShare || shares[vertex] > 1 - kLeastShare) continue;
+    const Vec3 offset = positions[vertex] - joint.position;
+    const float nearness = std::clamp(2 - offset.norm() / radius, 0.0f, 1.0f);
+    const Vec3 shift = nearness * nearness * (3 - 2 * nearness) * growthAt(shares[vertex], angle) *
+                       (offset - offset.dot(axis) * axis);
+    if (!(shift.norm() > 0)) continue;
     corrective.vertices.push_back(vertex);
-    corrective.shifts.emplace_back(growthAt(share, angle) * (offset - offset.dot(axis) * axis));
+    corrective.shifts.push_back(shift);
   }
   return corrective;
 }
@@ -57,9 +84,11 @@ float Corrective::weightAt(const Eigen::Quaternionf& posed) const {
 std::vector<Corrective> makeCorrectives(const Skeleton& skeleton, const BodyParts& parts,
                                         std::span<const Vec3> positions, const Weights& weights) {
   std::vector<Corrective> correctives;
-  const auto add = [&](int joint, const Vec3& axis, float angle) {
+  const auto add = [&](int joint, const Vec3& axis, float angle, float radius) {
     if (axis.isZero(0)) return;
-    Corrective corrective = makeCorrective(skeleton, joint, axis, angle, positions, weights);
+    Corrective corrective =
+        makeCorrective(skeleton[joint], axis, angle, radius, positions, findShares(skeleton, joint, weights));
+    corrective.joint = joint;
     corrective.name =
         std::string(kCorrectivePrefix) + std::to_string(correctives.size() + 1) + '_' + skeleton[joint].name;
     if (!corrective.vertices.empty()) correctives.push_back(std::move(corrective));
@@ -67,14 +96,17 @@ std::vector<Corrective> makeCorrectives(const Skeleton& skeleton, const BodyPart
   for (const LimbChain& limb : parts.limbs) {
     if (!limb.isJointed()) continue;
     for (int place = limb.upper + 1; place < limb.end; ++place)
-      add(limb.joints[place], limb.hinges[place], kHingeAngle);
+      add(limb.joints[place], limb.hinges[place], kHingeAngle, std::numeric_limits<float>::infinity());
     if (limb.kind != LimbKind::Arm) continue;
     const int shoulder = limb.joints[limb.upper];
     const Vec3& hinge = limb.hinges[limb.upper + 1];
     const Vec3 bone = skeleton[limb.joints[limb.upper + 1]].position - skeleton[shoulder].position;
     const Vec3 raise = bone.cross(hinge).stableNormalized();
-    add(shoulder, raise, kShoulderAngle);
-    add(shoulder, raise.cross(bone).stableNormalized(), kShoulderAngle);
+    // Linear skinning's shortcut suits an armpit, which would otherwise sag.
+    const Vec3& pivot = skeleton[shoulder].position;
+    const float radius = radiusOf({pivot, pivot + bone}, positions, findShares(skeleton, shoulder, weights));
+    add(shoulder, raise, kShoulderAngle, radius);
+    add(shoulder, raise.cross(bone).stableNormalized(), kShoulderAngle, radius);
   }
   return correctives;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geometry/error.h"
+#include "motion/clip.h"
 #include "motion/reflection.h"
 #include "motion/roles.h"
 #include "motion/shortest_turn.h"
@@ -261,9 +262,10 @@ class Editor {
 }  // namespace
 
 int jointNamed(const Skeleton& skeleton, const std::string& name) {
-  const auto found = std::ranges::find(skeleton, name, &Joint::name);
-  if (found == skeleton.end()) throw refused("The rig has no joint named " + name + ".");
-  return static_cast<int>(found - skeleton.begin());
+  const std::vector<std::string> names = trackNames(skeleton);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw refused("The rig has no joint named " + name + ".");
+  return static_cast<int>(found - names.begin());
 }
 
 EditedSkeleton editJoints(Skeleton skeleton, const Eigen::Matrix3f& stance, const Solid& solid,

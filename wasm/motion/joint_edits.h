@@ -35,7 +35,7 @@ struct EditedSkeleton {
 EditedSkeleton editJoints(Skeleton skeleton, const Eigen::Matrix3f& stance, const Solid& solid,
                           std::span<const JointEdit> edits);
 
-// Throws INVALID_ARGUMENT when there is none.
+// By `trackNames`. Throws INVALID_ARGUMENT when there is none.
 int jointNamed(const Skeleton& skeleton, const std::string& name);
 
 }  // namespace marrow

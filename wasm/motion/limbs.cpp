@@ -22,6 +22,7 @@ namespace {
 constexpr float kMostOffCentre = 0.025f;
 constexpr float kMostMismatch = 0.08f;  // between a limb's first joint and its twin's image
 constexpr float kShortestWing = 0.25f;
+constexpr float kShortestSprawl = 0.12f;
 
 constexpr float kFootHeight = 0.14f;  // of the skeleton's height: a limb that ends lower may stand
 constexpr float kShortBone = 0.45f;   // of the next: such a first bone is a collarbone or a hip
@@ -339,11 +340,21 @@ class PartFinder {
     }
   }
 
-  [[nodiscard]] bool couldStand(const LimbChain& limb) const {
+  // `slope` is the least share of its length by which it descends.
+  [[nodiscard]] bool reachesFloor(const LimbChain& limb, float slope) const {
     const int first = limb.joints[0];
     const float drop = heightOf(first) - heightOf(limb.joints.back());
-    return !parts_.humanoid && limb.side != Side::Centre && limb.carrier < 0 && limb.joints.size() > 2 &&
-           isLow(limb.joints.back()) && drop > 0.2f * reaches_[first];
+    return limb.side != Side::Centre && limb.carrier < 0 && limb.joints.size() > 2 &&
+           isLow(limb.joints.back()) && drop > slope * reaches_[first];
+  }
+
+  // Legs may sprawl almost level, but then there are at least four, and longer than a fish's fins.
+  [[nodiscard]] bool couldStand(const LimbChain& limb) const {
+    const auto sprawls = [&](const LimbChain& each) {
+      return reachesFloor(each, 0.03f) && reaches_[each.joints[0]] > kShortestSprawl * size_;
+    };
+    return !parts_.humanoid &&
+           (reachesFloor(limb, 0.2f) || (sprawls(limb) && std::ranges::count_if(parts_.limbs, sprawls) >= 4));
   }
 
   [[nodiscard]] LimbKind kindByShape(const LimbChain& limb) const {

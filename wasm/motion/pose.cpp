@@ -2,9 +2,17 @@
 
 #include <utility>
 
+#include "motion/twist.h"
+
 namespace marrow {
 
 using Eigen::Quaternionf;
+
+void resetTwists(const Skeleton& skeleton, Pose& pose) {
+  const std::vector<Twist> twists = findTwists(skeleton);
+  for (const Twist& twist : twists) pose.turns[twist.joint].setIdentity();
+  driveTwists(skeleton, twists, pose.turns);
+}
 
 Posture::Posture(const Skeleton& skeleton, Pose pose)
     : skeleton_(&skeleton), pose_(std::move(pose)), places_(skeleton.size()), rotations_(skeleton.size()) {

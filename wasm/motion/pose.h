@@ -13,6 +13,9 @@ inline Pose bindPose(const Skeleton& skeleton) {
   return {std::vector(skeleton.size(), Eigen::Quaternionf::Identity())};
 }
 
+// Turns each twist bone as its limb asks, whatever turn it had.
+void resetTwists(const Skeleton& skeleton, Pose& pose);
+
 // A pose being worked on, with its joints' places kept up to date. Everything is in model space.
 class Posture {
  public:

@@ -1,9 +1,12 @@
 import { motionVerbs } from '../motion/verbs.js';
 import { resolveOptions } from '../options.js';
+import { copyPose } from '../pose/checks.js';
+import { copyContents } from '../pose/contents.js';
+import type { Pose } from '../pose/types.js';
 import { editVerbs, poseVerbs } from '../pose/verbs.js';
 import type { Summary } from '../protocol.js';
 import type { Character, Quaternion, Rig, RigOptions, Stage } from '../types.js';
-import { copyJoints, copyRotations, turnsOf } from './joints.js';
+import { copyJoints, copyRotations, isRecord, turnsOf } from './joints.js';
 import type { Platform } from './platform.js';
 import type { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
@@ -34,16 +37,20 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
         model.change(task, 'reweight', () => [joints, model.keep(settings, options), model.rigIfAny]),
       );
     },
-    async pose(rotations, options = {}) {
-      const turns = copyRotations(rotations as Record<string, Quaternion>);
+    async pose(given, options = {}) {
+      // A joint may be named `rotations`, but its turn is a list.
+      const pose = isRecord(given?.rotations) ? copyPose(given as Pose) : undefined;
+      const bare = pose ? undefined : copyRotations(given as Record<string, Quaternion>);
       return model.run(new Task([], options), 'pose', () => ({
         ...model.binding,
-        turns: turnsOf(model.rig.joints, turns),
+        correctives: model.rig.correctives,
+        pose: pose ?? { rotations: {} },
+        turns: bare && turnsOf(model.rig.joints, bare),
       }));
     },
     async export(options = {}) {
       const task = new Task(['write'], options);
-      return task.finish(model.export(task));
+      return task.finish(model.export(task, copyContents(options)));
     },
     dispose: () => model.dispose(),
   };

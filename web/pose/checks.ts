@@ -129,7 +129,7 @@ function areWeights(
 }
 
 /** The core trusts a rig's sizes and indices, so one that comes from outside is checked in full. */
-export function copyRig(rig: Rig, vertexCount: number): Rig {
+export function checkRig(rig: Rig, vertexCount: number): void {
   const { joints, basis, positions, touches, correctives, report, limbs, flaws }: Rig = Object(rig);
   const demand = (holds: boolean, fault: string) => {
     if (!holds) throw invalidArgument(`The rig ${fault}. Pass one that Marrow made for this model.`);
@@ -139,6 +139,11 @@ export function copyRig(rig: Rig, vertexCount: number): Rig {
     'is incomplete',
   );
   copyJoints(joints);
+  demand(
+    report.warnings.every((warning) => typeof warning === 'string'),
+    'is incomplete',
+  );
+  for (const flaw of flaws) copyPoint(flaw?.centre, "A flaw's centre");
   copyTouches(touches);
   copyNumbers(basis.stance, 9, 'basis.stance');
   if (basis.armature) copyNumbers(basis.armature, 9, 'basis.armature');
@@ -157,12 +162,11 @@ export function copyRig(rig: Rig, vertexCount: number): Rig {
     copyRotation(turn, `The turn of ${name}`);
     const isInOrder = (vertex: number, at: number) => vertex < (vertices[at + 1] ?? vertexCount);
     demand(
-      joints.some((each) => each.name === joint) &&
+      typeof joint === 'string' &&
         vertices instanceof Uint32Array &&
         vertices.every(isInOrder) &&
         areFloats(shifts, 3 * vertices.length),
       'has a corrective that does not fit the model',
     );
   }
-  return structuredClone(rig);
 }

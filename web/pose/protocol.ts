@@ -1,7 +1,7 @@
 /** What posing and editing add to the worker's operations and to the core's stages. */
 import type { Clip } from '../motion/types.js';
 import type { Settings } from '../options.js';
-import type { Binding, Weights } from '../protocol.js';
+import type { Basis, Binding, Weights } from '../protocol.js';
 import type { Joint, Rig, Vector } from '../types.js';
 import type { Shape } from '../worker/core.js';
 import type { Corrective, JointEdit, MirrorOptions, Pose, ReachOptions, Saved, Touch } from './types.js';
@@ -20,6 +20,15 @@ export interface Contents {
   pose?: Pose;
   /** As JSON text. */
   notes?: string;
+}
+
+/** What a rigged file says by itself. */
+export interface OwnRig extends Weights, Bones {
+  humanoid: boolean;
+  clips: Clip[];
+  warnings: string[];
+  /** Marrow's record as JSON text, if it still describes the rig. */
+  record?: string;
 }
 
 export interface EditOperations {
@@ -42,12 +51,20 @@ export interface PoseStages {
   mirrorPose(request: Posed & MirrorOptions): Pose;
   completePose(request: Posed): Pose;
   completeClip(request: Figure & { clip: Clip }): Clip;
-  /** `turns` holds a quaternion a joint. */
-  pose(request: Binding & { turns: number[] }): Float32Array;
+  /** `turns` holds a quaternion a joint, in place of the pose's. */
+  pose(request: Binding & Pick<Rig, 'correctives'> & { pose: Pose; turns?: number[] }): Float32Array;
   bodyParts(request: Bones): Pick<Rig, 'limbs' | 'trunk'>;
   /** `sources` gives each joint's index before the edits, or -1. */
   editJoints(request: Shape & Bones & { edits: JointEdit[] }): { joints: Joint[]; sources: number[] };
   mirrorTouch(request: Shape & Bones & { touch: Touch }): { joint: string; points: Vector[] };
   touchWeights(request: Binding & { touches: Touch[] }): Weights;
   correctives(request: Binding): Corrective[];
+  saved(request: Shape): OwnRig | undefined;
+  readCorrective(request: { name: string }): Pick<Corrective, 'vertices' | 'shifts'>;
+  write(
+    request: Binding &
+      Pick<Rig, 'correctives'> &
+      Omit<Contents, 'notes'> &
+      Pick<Basis, 'resumed'> & { record: string; pictures: Uint8Array[] },
+  ): Uint8Array<ArrayBuffer>;
 }

@@ -1,8 +1,9 @@
 import type { RemoteModel } from '../client/remote-model.js';
 import { Task } from '../client/task.js';
+import { copyClip } from '../motion/clips.js';
 import { checkChoice, resolveOptions } from '../options.js';
 import { shapeOf } from './binding.js';
-import { copyEdits, copyFlag, copyName, copyPoint, copyPose, copyRig, copyTouches } from './checks.js';
+import { checkRig, copyEdits, copyFlag, copyName, copyPoint, copyPose, copyTouches } from './checks.js';
 import type { EditVerbs, Pose, PoseVerbs } from './types.js';
 
 type Posing = 'reach' | 'lookAt' | 'limit' | 'plantFeet' | 'mirrorPose' | 'completePose';
@@ -34,7 +35,8 @@ export function poseVerbs(model: RemoteModel): PoseVerbs {
       return change('mirrorPose', task, pose, { from: options.from });
     },
     completePose: async (pose, options = {}) => change('completePose', new Task([], options), pose),
-    async completeClip(clip, options = {}) {
+    async completeClip(given, options = {}) {
+      const clip = copyClip(given);
       return model.run(new Task([], options), 'completeClip', () => ({ ...model.figure, clip }));
     },
   };
@@ -62,7 +64,10 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
       checkChoice('on', on ?? null, [true, false]);
       return model.change(new Task([], options), 'setCorrectives', () => [model.rig, on]);
     },
-    setRig: async (rig, options = {}) => model.setRig(new Task([], options), copyRig(rig, vertexCount)),
+    async setRig(rig, options = {}) {
+      checkRig(rig, vertexCount);
+      return model.setRig(new Task([], options), structuredClone(rig));
+    },
     saved: async (options = {}) => model.call(new Task([], options), { operation: 'saved', args: () => [] }),
   };
 }

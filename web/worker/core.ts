@@ -7,7 +7,7 @@ import type { Question } from '../networks/networks.js';
 import type { Tensors } from '../networks/runtime.js';
 import type { Settings } from '../options.js';
 import type { PoseStages } from '../pose/protocol.js';
-import type { Binding, Skin, Summary, Weights } from '../protocol.js';
+import type { Skin, Summary, Weights } from '../protocol.js';
 import type { Joint, Rig, Twist, Vector } from '../types.js';
 
 export interface Hints {
@@ -51,7 +51,6 @@ interface Stages extends PoseStages, MotionStages {
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
   twists(request: { joints: Joint[] }): Twist[];
-  write(request: Binding & { pictures: Uint8Array[] }): Uint8Array<ArrayBuffer>;
 }
 
 export type StageName = keyof Stages;

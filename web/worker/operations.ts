@@ -1,7 +1,7 @@
 import type { Loaded } from '../files/load.js';
 import { type ClipLoader, motionOperations } from '../motion/operations.js';
-import { bindingOf } from '../pose/binding.js';
 import { Editing } from '../pose/editing.js';
+import { Keeping } from '../pose/keeping.js';
 import type { Operations } from '../protocol.js';
 import type { Subject } from './core.js';
 import { type Services, Session } from './session.js';
@@ -11,7 +11,9 @@ export function openModel(subject: Subject, loaded: Loaded, services: Services &
   const { name, readable, sideFiles } = loaded;
   const { warnings, ...counts } = subject.run('open', readable);
   const { pictures } = sideFiles;
-  const session = new Session(subject, [...sideFiles.warnings, ...warnings], services);
+  const noticed = [...sideFiles.warnings, ...warnings];
+  const session = new Session(subject, noticed, services);
+  const keeping = new Keeping(subject, pictures, noticed);
   const editing = new Editing(subject, session);
   return {
     ...motionOperations(subject, pictures, services),
@@ -25,10 +27,10 @@ export function openModel(subject: Subject, loaded: Loaded, services: Services &
     editJoints: (rig, edits, settings) => editing.editJoints(rig, edits, settings),
     touchWeights: (rig, touches) => editing.touchWeights(rig, touches),
     setCorrectives: (rig, on) => editing.setCorrectives(rig, on),
-    saved: () => undefined,
-    export(rig) {
+    saved: () => keeping.saved(counts.hasSavedWork),
+    export(rig, contents) {
       services.reach('write');
-      return subject.run('write', { ...bindingOf(rig), pictures });
+      return keeping.export(rig, contents);
     },
   };
 }

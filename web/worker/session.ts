@@ -1,19 +1,14 @@
 import { RigError } from '../errors.js';
 import { type Loaded, labelOf } from '../files/load.js';
 import type { Ask } from '../networks/networks.js';
-import { AXES, RIG_DEFAULTS, type Settings } from '../options.js';
+import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Description, Outcome, Skin, Source } from '../protocol.js';
-import type { Axis, Joint, Stage, Vector } from '../types.js';
+import type { Joint, Stage } from '../types.js';
 import type { Fit, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
 import { Inference } from './inference.js';
 import { unusedByFit, unusedBySkin } from './unused.js';
 
 const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
-
-function nearestAxis([x, y, z]: Vector): Axis {
-  const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
-  return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
-}
 
 function describe({ humanoid, plan, up, front, stance, confidence }: Fit): Description {
   const body = humanoid ? 'humanoid' : 'creature';

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "io/open.h"
+#include "motion/move.h"
+
+namespace marrow {
+
+using MorphWeights = std::map<std::string, float>;  // by `morphNames`
+
+// The model's own blend shapes with their default weights, in the file's order. Correctives are left out.
+std::vector<std::pair<std::string, float>> listBlendShapes(const Asset& asset);
+
+// Shifts the asset's vertices from the default weights to these. `worlds` and `move` are those that placed
+// them.
+void applyMorphs(const Asset& asset, std::span<const Transform> worlds, const Move* move,
+                 const MorphWeights& weights, std::span<Vec3> positions);
+
+}  // namespace marrow

@@ -1,0 +1,100 @@
+#include "io/own_weights.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/accessor.h"
+#include "io/placer.h"
+#include "skin/influences.h"
+
+namespace marrow {
+namespace {
+
+constexpr double kMostError = 2e-7;  // of a sum that glTF accepts
+
+using Slots = std::vector<std::pair<std::vector<float>, std::vector<float>>>;  // joints and weights, in fours
+
+Slots readSlots(const Model& model, const tinygltf::Primitive& primitive, size_t count) {
+  Slots slots;
+  for (;;) {
+    const auto joints = primitive.attributes.find("JOINTS_" + std::to_string(slots.size()));
+    const auto weights = primitive.attributes.find("WEIGHTS_" + std::to_string(slots.size()));
+    if (joints == primitive.attributes.end() || weights == primitive.attributes.end()) return slots;
+    slots.emplace_back(readFloats(model, joints->second, 4, count),
+                       readFloats(model, weights->second, 4, count));
+  }
+}
+
+// Strongest first. `jointOf` leads from the mesh's skin to the skeleton, or to -1.
+void gather(const Slots& slots, size_t vertex, std::span<const int> jointOf, std::vector<Influence>& found) {
+  found.clear();
+  for (const auto& [joints, weights] : slots) {
+    for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; ++slot) {
+      if (!(weights[slot] > 0 && std::isfinite(weights[slot]) && joints[slot] >= 0 &&
+            joints[slot] < jointOf.size()))
+        continue;
+      const int joint = jointOf[static_cast<size_t>(joints[slot])];
+      if (const auto same = std::ranges::find(found, joint, &Influence::joint); same != found.end()) {
+        same->amount = std::min(same->amount + weights[slot], 1e30f);
+      } else if (joint >= 0) {
+        found.push_back({joint, weights[slot]});
+      }
+    }
+  }
+  if (!std::ranges::is_sorted(found, std::greater(), &Influence::amount))
+    std::ranges::sort(found, std::greater(), &Influence::amount);
+}
+
+// Weights that are already sound come back bit for bit.
+void store(std::span<const Influence> found, size_t vertex, Weights& weights) {
+  found = found.first(std::min<size_t>(found.size(), weights.influences));
+  double sum = 0;
+  for (const Influence& influence : found) sum += influence.amount;
+  if (std::abs(sum - 1) < kMostError) sum = 1;
+  for (size_t slot = vertex * weights.influences; const auto& [joint, amount] : found) {
+    weights.joints[slot] = static_cast<uint16_t>(joint);
+    weights.amounts[slot++] = static_cast<float>(amount / sum);
+  }
+}
+
+}  // namespace
+
+std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
+  std::vector<int> jointAt(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
+    jointAt[own.skin.joints[own.slots[joint]]] = joint;
+  int influences = 0;
+  for (const Placement& placement : asset.placements) {
+    for (const VertexSet& set : placement.sets) {
+      const auto& primitive = asset.primitive(placement, set.primitives[0]);
+      if (isSkinned(asset.model.nodes[placement.node], primitive))
+        influences = std::max(influences, primitive.attributes.contains("JOINTS_1") ? 8 : 4);
+    }
+  }
+  if (influences == 0) return std::nullopt;
+
+  const size_t count = asset.mesh.positions.size() * influences;
+  Weights weights{influences, std::vector<uint16_t>(count), std::vector<float>(count)};
+  std::vector<Influence> found;
+  for (const Placement& placement : asset.placements) {
+    const int skin = asset.model.nodes[placement.node].skin;
+    std::vector<int> jointOf = skin < 0 ? std::vector<int>() : asset.model.skins[skin].joints;
+    for (int& joint : jointOf) joint = jointAt[joint];
+    int holder = placement.node;
+    while (holder >= 0 && jointAt[holder] < 0) holder = asset.tree.parents[holder];
+    for (const VertexSet& set : placement.sets) {
+      const Slots slots =
+          skin < 0 ? Slots()
+                   : readSlots(asset.model, asset.primitive(placement, set.primitives[0]), set.count);
+      for (size_t vertex = 0; vertex < set.count; ++vertex) {
+        gather(slots, vertex, jointOf, found);
+        if (found.empty()) found.push_back({holder < 0 ? 0 : jointAt[holder], 1});
+        store(found, set.first + vertex, weights);
+      }
+    }
+  }
+  return weights;
+}
+
+}  // namespace marrow

@@ -1,0 +1,45 @@
+#include "motion/skeleton_stance.h"
+
+#include "motion/actor.h"
+#include "motion/roles.h"
+#include "motion/sides.h"
+#include "skeleton/standard_bones.h"
+#include "skin/part_names.h"
+
+namespace marrow {
+namespace {
+
+// A beast may have a person's names, so only legs in line with the trunk overrule +Y.
+Vec3 upOf(const Skeleton& skeleton) {
+  const std::optional<Roles> roles = findRoles(skeleton);
+  if (!roles) return Vec3::UnitY();
+  const auto at = [&](const std::string& bone) -> Vec3 {
+    return skeleton[(*roles)[findStandardBone("Left" + bone)]].position +
+           skeleton[(*roles)[findStandardBone("Right" + bone)]].position;
+  };
+  const Vec3 trunk = (at("Arm") - at("UpLeg")).stableNormalized();
+  return trunk.dot((at("UpLeg") - at("Leg")).stableNormalized()) > 0.8f ? trunk : Vec3::UnitY();
+}
+
+}  // namespace
+
+Eigen::Matrix3f guessStance(const Skeleton& skeleton) {
+  const Vec3 up = upOf(skeleton);
+  Vec3 left = Vec3::Zero();
+  Vec3 ahead = Vec3::Zero();
+  for (const Joint& joint : skeleton) {
+    const std::string twinName = mirroredName(joint.name);
+    const auto twin = std::ranges::find(skeleton, twinName, &Joint::name);
+    if (sideInName(joint.name) == Side::Left && twin != skeleton.end())
+      left += joint.position - twin->position;
+    const Part part = readPartName(joint.name).part;
+    if (joint.parent >= 0 && (part == Part::kHead || part == Part::kNeck || part == Part::kTail))
+      ahead += (part == Part::kTail ? -1.0f : 1.0f) * (joint.position - skeleton[joint.parent].position);
+  }
+  // A body that lies along its own length says where its front is even if its sides are misnamed.
+  const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm();
+  if (liesAlong && !findRoles(skeleton)) return squareStance(up, ahead);
+  return squareStance(up, left.isZero(0) ? Vec3::UnitZ() : left.cross(up));
+}
+
+}  // namespace marrow
