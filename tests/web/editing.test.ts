@@ -20,6 +20,7 @@ beforeAll(async () => {
 });
 beforeEach(() => character.setRig(first));
 
+const isSame = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
 const edit = (...edits: JointEdit[]) => character.editJoints(edits, GEOMETRIC);
 const parentOf = ({ joints }: Rig, name: string) =>
   joints[joints.find((joint) => joint.name === name)?.parent ?? -1]?.name;
@@ -235,7 +236,7 @@ test('a refused edit says why, and changes nothing', async () => {
   await refused(character.setRig({ ...first, skinWeights: first.skinWeights.slice(4) }), 'do not fit');
   await refused(character.setRig({ ...first, joints: first.joints.slice(0, 3) }), 'do not fit');
   await refused(character.setRig({} as Rig), 'incomplete');
-  expect(await character.export()).toEqual(before);
+  expect(isSame(await character.export(), before)).toBe(true);
 });
 
 test('setRig undoes and redoes in turn, also on a model opened afresh', async () => {
@@ -246,15 +247,15 @@ test('setRig undoes and redoes in turn, also on a model opened afresh', async ()
     joint: upright.joints[upright.limbs[0]?.middle ?? 0]?.name ?? '',
   });
   const after = await character.export();
-  expect(after).not.toEqual(before);
+  expect(isSame(after, before)).toBe(false);
   const [, undone, , redone] = await Promise.all([
     character.setRig(upright),
     character.export(),
     character.setRig(edited),
     character.export(),
   ]);
-  expect([undone, redone]).toEqual([before, after]);
+  expect([isSame(undone, before), isSame(redone, after)]).toEqual([true, true]);
   const reopened = await rigger.open(person());
   await reopened.setRig(structuredClone(edited));
-  expect(await reopened.export()).toEqual(after);
+  expect(isSame(await reopened.export(), after)).toBe(true);
 });

@@ -55,10 +55,10 @@ async function resume(glb: Uint8Array): Promise<Saved & { character: Character }
 }
 
 function census(glb: Uint8Array) {
-  const { nodes, skins, meshes, accessors, animations } = jsonOf(glb);
+  const { nodes, skins, meshes, animations } = jsonOf(glb);
   const targets = meshes?.map(({ primitives }) => primitives[0]?.targets?.length);
   const clips = animations?.map(({ name }) => name).sort();
-  return { counts: [nodes, skins, accessors].map((list) => list?.length), targets, clips };
+  return { counts: [nodes, skins].map((list) => list?.length), targets, clips };
 }
 
 async function rewritten(glb: Uint8Array, change: (document: Document) => void): Promise<Uint8Array> {
@@ -136,6 +136,7 @@ test('exporting again piles nothing up, with or without an edit', async () => {
       expect((await again.editJoints(edits, GEOMETRIC)).report.warnings).toEqual(rig.report.warnings);
     latest = await again.export({ clips, pose: saved, notes });
     expect(census(latest)).toEqual(census(glb));
+    expect(latest.length).toBeLessThan(1.01 * glb.length);
     await expectValid(latest);
   }
   expect(
@@ -169,7 +170,7 @@ const elbowOf = (document: Document) =>
     .find((node) => node.getName() === ELBOW);
 
 const CHANGES: Record<string, (document: Document) => void> = {
-  'renames a joint': (document) => elbowOf(document)?.setName('elbow'),
+  'renames a joint': (document) => elbowOf(document)?.setName('elbow_l'),
   'turns a posed joint': (document) => elbowOf(document)?.setRotation([0, 0, 0, 1]),
   'paints a weight': (document) =>
     firstPrimitive(document)?.getAttribute('WEIGHTS_0')?.setElement(0, [0.7, 0.3, 0, 0]),

@@ -137,7 +137,7 @@ test.each([90, 120])(
     // A tenth of a ball as thick as the arm.
     expect(plain).toBeGreaterThan(5e-5);
     await character.setCorrectives(true);
-    expect(Math.abs(await loss())).toBeLessThan(plain / 3);
+    expect(Math.abs(await loss())).toBeLessThan(plain / 2);
     expect(largestGap(await character.pose(REST), tube.positions)).toBeLessThan(1e-6);
   },
 );

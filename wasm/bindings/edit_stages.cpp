@@ -91,10 +91,9 @@ val touchWeights(Subject& subject, const val& request) {
 
 val correctives(Subject& subject, const val& request) {
   const Poser& poser = poserOf(request);
-  return fromCorrectives(
-      makeCorrectives(poser.skeleton(), poser.parts(), subject.bodyOf(request).mesh().positions,
-                      subject.weightsOf(request)),
-      poser.skeleton());
+  return fromCorrectives(makeCorrectives(poser.skeleton(), poser.parts(), subject.bodyOf(request).mesh(),
+                                         subject.weightsOf(request)),
+                         poser.skeleton());
 }
 
 }  // namespace

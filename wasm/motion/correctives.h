@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "motion/limbs.h"
@@ -23,7 +22,7 @@ struct Corrective {
 };
 
 // One for each hinge of a leg or an arm, and two for each shoulder.
-std::vector<Corrective> makeCorrectives(const Skeleton& skeleton, const BodyParts& parts,
-                                        std::span<const Vec3> positions, const Weights& weights);
+std::vector<Corrective> makeCorrectives(const Skeleton& skeleton, const BodyParts& parts, const Mesh& mesh,
+                                        const Weights& weights);
 
 }  // namespace marrow

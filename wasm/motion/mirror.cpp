@@ -59,8 +59,4 @@ Posture Mirror::reflect(const Posture& posture, Side from) const {
   return mirrored;
 }
 
-Vec3 Mirror::pointAtTwin(const Skeleton& skeleton, int joint, const Vec3& point) const {
-  return skeleton[twins_[joint]].position + maps_[joint] * (point - skeleton[joint].position);
-}
-
 }  // namespace marrow

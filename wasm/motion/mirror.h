@@ -14,11 +14,8 @@ class Mirror {
   // `Side::Centre` flips the whole pose. Another side is copied to its twin, and the trunk is left alone.
   [[nodiscard]] Posture reflect(const Posture& posture, Side from) const;
 
-  // What is near a joint, for its twin: a direction, and a point in the bind pose.
-  [[nodiscard]] Vec3 directionAtTwin(int joint, const Vec3& direction) const {
-    return maps_[joint] * direction;
-  }
-  [[nodiscard]] Vec3 pointAtTwin(const Skeleton& skeleton, int joint, const Vec3& point) const;
+  // What an offset from a joint's bone is from its twin's, in the bind pose.
+  [[nodiscard]] Vec3 offsetAtTwin(int joint, const Vec3& offset) const { return maps_[joint] * offset; }
 
  private:
   Eigen::Matrix3f plane_;

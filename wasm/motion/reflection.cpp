@@ -43,7 +43,16 @@ bool Reflection::isSymmetricAt(int joint) const {
 }
 
 Vec3 Reflection::imageOf(const Vec3& point, int joint) const {
-  return isSymmetricAt(joint) ? inPlane(point) : poser_.mirror().pointAtTwin(poser_.skeleton(), joint, point);
+  if (isSymmetricAt(joint)) return inPlane(point);
+  const Skeleton& skeleton = poser_.skeleton();
+  const int parent = skeleton[joint].parent;
+  const Vec3 offset = point - skeleton[joint].position;
+  // Of the two bones that meet at the joint, the point goes with the one that it lies along.
+  const bool liesBack =
+      parent >= 0 && offset.dot((skeleton[parent].position - skeleton[joint].position).stableNormalized()) >
+                         std::max(0.0f, offset.dot(poser_.limits()[joint].along));
+  return skeleton[poser_.parts().twins[joint]].position +
+         poser_.mirror().offsetAtTwin(liesBack ? parent : joint, offset);
 }
 
 Vec3 Reflection::imageOf(const Vec3& point) const {

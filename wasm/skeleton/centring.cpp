@@ -9,6 +9,7 @@ namespace {
 
 constexpr float kStep = 0.25f;      // voxels
 constexpr float kLongestChord = 6;  // radii. A longer one runs along a limb, or on into the next
+constexpr float kLeastSlope = 0.15f;
 constexpr int kRounds = 6;
 
 Vec3 nearestInside(const Solid& solid, const Vec3& point) {
@@ -34,15 +35,21 @@ std::optional<Vec3> nearestInsideOnRay(const Solid& solid, const Vec3& point, co
 Vec3 deepened(const Solid& solid, Vec3 point, const Vec3& tangent) {
   const Vec3 u = tangent.unitOrthogonal();
   const Vec3 v = tangent.cross(u);
-  for (bool hasMoved = true; hasMoved;) {
-    hasMoved = false;
-    for (const Vec3& step : {u, v, Vec3(-u), Vec3(-v)}) {
-      if (solid.depthAt(point + step) <= solid.depthAt(point) + 0.3f) continue;
-      point += step;
-      hasMoved = true;
+  for (;;) {
+    const Vec3 from = point;
+    float steepest = kLeastSlope;
+    // Two voxels each way, as the outer layer is equally shallow all over.
+    for (int x = -2; x <= 2; ++x) {
+      for (int y = -2; y <= 2; ++y) {
+        const Vec3 step = static_cast<float>(x) * u + static_cast<float>(y) * v;
+        const float rise = solid.depthAt(from + step) - solid.depthAt(from);
+        if (rise <= steepest * step.norm()) continue;
+        steepest = rise / step.norm();
+        point = from + step;
+      }
     }
+    if (point == from) return point;
   }
-  return point;
 }
 
 }  // namespace
