@@ -1,73 +1,182 @@
-import type { Joint, Vector } from 'marrow-rig';
+import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
+import { History } from './work/history.ts';
+import { type KeyedMotion, type Motion, REST, type Work } from './work/work.ts';
 
+export type Mode = 'animate' | 'pose' | 'joints' | 'weights' | 'shapes';
 export type Shading = 'material' | 'weights' | 'joints';
+export type BrushTool = 'add' | 'subtract' | 'smooth' | 'pin';
 
-/** Degrees about a joint's own bind axes, as XYZ Euler angles. */
-export type Angles = Vector;
-export const UNTURNED: Readonly<Angles> = [0, 0, 0];
-
-export interface EditorState {
-  /** A joint's index here is its identity everywhere in the page. */
-  joints: readonly Joint[];
-  selected: number | undefined;
-  /** Only the joints that are turned. */
-  pose: ReadonlyMap<number, Readonly<Angles>>;
-  /** Undefined until the user chooses one. */
-  shading: Shading | undefined;
-  skeleton: boolean;
+export interface Brush {
+  tool: BrushTool;
+  /** A share of the model's longest side. */
+  radius: number;
+  strength: number;
 }
 
-type Watcher = (state: Readonly<EditorState>) => void;
+/** A model and the work on it. */
+export interface Subject {
+  character: Character;
+  files: NamedFile[];
+  work: Work;
+}
 
-/** What the user is looking at and how it is posed. The panels and the 3D view meet only here. */
+/** What starts afresh with each model. */
+const FRESH = {
+  mode: 'animate' as Mode,
+  /** An index into the rig's joints. */
+  selected: undefined as number | undefined,
+  /** Undefined until the user chooses one. */
+  shading: undefined as Shading | undefined,
+  /** The name of the motion chosen to play. */
+  motion: undefined as string | undefined,
+  /** The name of the keyed motion that the Pose tool adds keys to. */
+  draft: undefined as string | undefined,
+  /** The timeline's, once it is made. */
+  clip: undefined as Clip | undefined,
+  /** What the body follows. */
+  source: 'pose' as 'pose' | 'clip',
+  time: 0,
+  playing: false,
+  /** What is drawn: twist bones and correctives included. */
+  frame: REST as Pose,
+  /** The skeleton under a drag, ahead of its weights. */
+  dragged: undefined as Joint[] | undefined,
+  downloadsPose: false,
+};
+
+/** What the user sets once for every model. */
+const PREFERENCES = {
+  skeleton: true,
+  limits: true,
+  plantFeet: true,
+  mirror: true,
+  centre: true,
+  brush: { tool: 'add', radius: 0.05, strength: 0.5 } as Brush,
+};
+
+type View = typeof FRESH & typeof PREFERENCES;
+
+export interface EditorState extends Subject, Work, View {
+  /** The work as it was opened or last downloaded. */
+  saved: Work | undefined;
+  /** The work that the browser has stored. */
+  stored?: Work;
+  /** Whether a rig is being made. */
+  busy: boolean;
+  /** The motions that suit this body, its way of getting about first. */
+  builtIn: Motion[];
+}
+
+type State = Readonly<EditorState>;
+export type ViewChanges = Partial<Omit<EditorState, keyof Subject | keyof Work>>;
+
+/** The work, its history, and how the user is looking at it. The panels and the 3D view meet only here. */
 export class Editor {
-  #state: EditorState = {
-    joints: [],
-    selected: undefined,
-    pose: new Map(),
-    shading: undefined,
-    skeleton: true,
-  };
-  readonly #watchers: { keys: (keyof EditorState)[]; run: Watcher }[] = [];
+  #state: EditorState;
+  #history: History;
+  readonly #watchers: { keys: (keyof EditorState)[]; run: (state: State) => void }[] = [];
 
-  get state(): Readonly<EditorState> {
+  constructor(subject: Subject) {
+    const { work } = subject;
+    this.#state = { ...FRESH, ...PREFERENCES, ...subject, ...work, builtIn: [], saved: work, busy: true };
+    this.#history = new History(work);
+  }
+
+  get state(): State {
     return this.#state;
   }
 
-  /** Calls `run` now, and whenever one of `keys` is set. */
-  watch(keys: (keyof EditorState)[], run: Watcher): void {
+  /** Calls `run` now, and whenever one of `keys` changes. */
+  watch(keys: (keyof EditorState)[], run: (state: State) => void): void {
     this.#watchers.push({ keys, run });
     run(this.#state);
   }
 
-  set(changes: Partial<EditorState>): void {
-    this.#state = { ...this.#state, ...changes };
-    for (const { keys, run } of this.#watchers) if (keys.some((key) => key in changes)) run(this.#state);
+  /** Changes what is not undone. */
+  set(changes: ViewChanges): void {
+    this.#apply(changes);
   }
 
-  start(joints: readonly Joint[]): void {
-    this.set({ joints, selected: undefined, pose: new Map(), shading: undefined });
+  start(subject: Subject, isUnsaved: boolean): void {
+    const { work } = subject;
+    this.#history = new History(work);
+    this.#state = { ...this.#state, ...FRESH, ...subject, ...work, saved: isUnsaved ? undefined : work };
+    for (const { run } of this.#watchers) run(this.#state);
   }
 
-  turnSelected(angles: Readonly<Angles>): void {
-    const { selected } = this.#state;
-    if (selected === undefined) return;
-    const pose = new Map(this.#state.pose);
-    if (angles.some((angle) => angle !== 0)) pose.set(selected, angles);
-    else pose.delete(selected);
-    this.set({ pose });
+  /** Changes the work, as one step of undo. `label` completes "Undo …". */
+  commit(label: string, changes: Partial<Work>, view: ViewChanges = {}, gesture?: object): void {
+    const work = { ...this.#state.work, ...changes };
+    this.#history.record({ label, work, gesture });
+    this.#enter(work, view);
+  }
+
+  peek(direction: -1 | 1) {
+    return this.#history.peek(direction);
+  }
+
+  /** Undoes or redoes. The view must already hold that step's rig. */
+  step(direction: -1 | 1): void {
+    const work = this.#history.peek(direction)?.work;
+    if (!work) return;
+    this.#history.move(direction);
+    const showsPose = this.#state.mode === 'pose' && work.pose !== this.#state.pose;
+    this.#enter(work, showsPose ? { source: 'pose', playing: false } : {});
+  }
+
+  #enter(work: Work, view: ViewChanges): void {
+    const { rig, selected, motions, motion, draft } = this.#state;
+    const follow = (name: string | undefined) => {
+      const index = motions.findIndex((each) => each.name === name);
+      return work.motions[successor(index, motions, work.motions) ?? -1]?.name ?? name;
+    };
+    const followers = {
+      selected: successor(selected, rig.joints, work.rig.joints),
+      motion: follow(motion),
+      draft: follow(draft),
+    };
+    this.#apply({ work, ...work, ...followers, ...view });
+  }
+
+  #apply(changes: Partial<EditorState>): void {
+    const before = this.#state;
+    const after = { ...before, ...changes };
+    this.#state = after;
+    for (const { keys, run } of this.#watchers) {
+      if (keys.some((key) => before[key] !== after[key])) run(this.#state);
+    }
   }
 }
 
-/** Until the user chooses a shading, selecting a joint shows its weights. */
-export function shadingOf({ shading, selected }: EditorState): Shading {
-  return shading ?? (selected === undefined ? 'material' : 'weights');
+/** Where an item is in a changed list. One that is gone from a list of the same length was renamed. */
+function successor(index: number | undefined, before: { name: string }[], after: { name: string }[]) {
+  const name = before[index ?? -1]?.name;
+  if (name === undefined) return undefined;
+  if (after[index ?? -1]?.name === name) return index;
+  const namesake = after.findIndex((item) => item.name === name);
+  return namesake >= 0 ? namesake : before.length === after.length ? index : undefined;
 }
 
-export function selectedJoint({ joints, selected }: EditorState): Joint | undefined {
-  return selected === undefined ? undefined : joints[selected];
+/** Until the user chooses a shading, selecting a joint shows its weights, except while posing it. */
+export function shadingOf({ shading, selected, mode }: State): Shading {
+  if (shading) return shading;
+  if (selected === undefined) return mode === 'weights' ? 'joints' : 'material';
+  return mode === 'pose' || mode === 'shapes' ? 'material' : 'weights';
 }
 
-export function selectedAngles({ pose, selected }: EditorState): Readonly<Angles> {
-  return (selected !== undefined && pose.get(selected)) || UNTURNED;
+export function selectedJoint({ rig, selected }: State): Joint | undefined {
+  return selected === undefined ? undefined : rig.joints[selected];
+}
+
+/** One of the user's own hides a built-in motion of its name. */
+export function motionsOf({ builtIn, motions }: State): Motion[] {
+  return [...builtIn.filter(({ name }) => !motions.some((own) => own.name === name)), ...motions];
+}
+
+export function draftOf({ motions, draft }: State): KeyedMotion | undefined {
+  return motions.find((motion): motion is KeyedMotion => motion.kind === 'keyed' && motion.name === draft);
+}
+
+export function timelineMotion(state: State): Motion | undefined {
+  return state.mode === 'pose' ? draftOf(state) : motionsOf(state).find(({ name }) => name === state.motion);
 }

@@ -1,39 +1,47 @@
+import type { CallOptions, Character } from 'marrow-rig';
 import type { Editor } from './editor.ts';
-import type { Rigged } from './rigging.ts';
 import { byId } from './ui/dom.ts';
 import { messageOf } from './ui/messages.ts';
-import type { Viewer } from './view/viewer.ts';
+import { Studio } from './view/studio.ts';
+import { Viewer } from './view/viewer.ts';
+import type { Work } from './work/work.ts';
 
-/** The 3D view, loaded on first use. When it cannot draw it says why, and the rest of the page works. */
-export function createPreview(editor: Editor) {
-  const excuse = byId('no-preview');
-  let loading: Promise<Viewer> | undefined;
-  let viewer: Viewer | undefined;
-  byId('recentre').addEventListener('click', () => viewer?.recentre());
+let studio: Studio | undefined;
+let failure: unknown;
 
-  function load(): Promise<Viewer> {
-    loading ??= import('./view/viewer.ts').then(({ Viewer }) => new Viewer(byId('canvas'), editor));
-    return loading;
+/** Lights the studio, which is slow, ahead of the first model. */
+export function warmUp(): void {
+  try {
+    if (failure === undefined) studio ??= new Studio(byId('canvas'));
+  } catch (error) {
+    failure = error;
+  }
+}
+
+/** The 3D view. When it cannot draw it says why, and the rest of the page works. */
+export class Preview {
+  readonly viewer: Viewer | undefined;
+
+  constructor(editor: Editor) {
+    warmUp();
+    this.viewer = studio && new Viewer(studio, editor);
+    byId('recentre').addEventListener('click', () => this.viewer?.recentre());
   }
 
-  return {
-    /** Starts Three.js while the worker is still rigging. `show` reports any failure. */
-    warmUp(): void {
-      load().catch(() => {});
-    },
-
-    /** Rejects only when aborted, and then the view is unchanged. */
-    async show(rigged: Rigged, signal: AbortSignal): Promise<void> {
-      try {
-        viewer = await load();
-        await viewer.show(rigged, signal);
-        excuse.hidden = true;
-      } catch (error) {
-        signal.throwIfAborted();
-        viewer?.clear();
-        excuse.textContent = `The model is rigged and ready to download, but it cannot be shown. ${messageOf(error)}`;
-        excuse.hidden = false;
-      }
-    },
-  };
+  /** Shows the character as it would be exported. If this rejects, the view is unchanged. */
+  async show(character: Character, work: Work, options: CallOptions): Promise<void> {
+    const excuse = byId('no-preview');
+    const glb = this.viewer && (await character.export({ clips: [], ...options }));
+    options.signal?.throwIfAborted();
+    try {
+      if (!glb) throw failure;
+      await this.viewer?.show(glb, character, work, options.signal);
+      excuse.hidden = true;
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      this.viewer?.clear();
+      excuse.textContent = `The model is rigged and ready to download, but it cannot be shown. ${messageOf(error)}`;
+      excuse.hidden = false;
+    }
+  }
 }

@@ -2,39 +2,54 @@ import type { NamedFile } from 'marrow-rig';
 import { byId } from '../ui/dom.ts';
 import { readEntry } from './folder.ts';
 
-/** `title` names the model while its files are still being read or made. */
+/** `title` names the model or clip while its files are still being read or made. */
 export type FilesHandler = (title: string, files: Promise<NamedFile[]>) => void;
 
-/** Takes files from the two pickers, and from a drop anywhere on the page. */
-export function acceptFiles(onFiles: FilesHandler): void {
-  const folder = byId<HTMLInputElement>('folder');
-  byId('choose-folder').addEventListener('click', () => folder.click());
-  for (const input of [byId<HTMLInputElement>('files'), folder]) {
-    input.addEventListener('change', () => {
-      const files = Array.from(input.files ?? [], named);
-      // Otherwise choosing the same file again, after editing it, fires no event.
-      input.value = '';
-      if (files.length > 0) onFiles(titleOf(files), Promise.resolve(files));
-    });
-  }
-  acceptDrops(onFiles);
+interface Handlers {
+  onModel: FilesHandler;
+  onClip: FilesHandler;
 }
 
-function acceptDrops(onFiles: FilesHandler): void {
+/** Takes files from the pickers, and from a drop anywhere on the page. */
+export function acceptFiles({ onModel, onClip }: Handlers): void {
+  const onEither: FilesHandler = (title, files) => (/\.bvh$/i.test(title) ? onClip : onModel)(title, files);
+  acceptPicks('files', onEither);
+  acceptPicks('folder', onModel, 'choose-folder');
+  acceptPicks('clip-files', onClip, 'choose-clip');
+  acceptDrops(onEither, onClip);
+}
+
+function acceptPicks(id: string, onFiles: FilesHandler, button?: string): void {
+  const input = byId<HTMLInputElement>(id);
+  if (button) byId(button).addEventListener('click', () => input.click());
+  input.addEventListener('change', () => {
+    const files = Array.from(input.files ?? [], named);
+    // Otherwise choosing the same file again, after editing it, fires no event.
+    input.value = '';
+    if (files.length > 0) onFiles(titleOf(files), Promise.resolve(files));
+  });
+}
+
+/** A GLB may be a model or a clip, so the veil has a side for each. */
+function acceptDrops(onFiles: FilesHandler, onClip: FilesHandler): void {
   const veil = byId('drop-veil');
+  const isOnClipSide = ({ x, y }: DragEvent) =>
+    document.elementFromPoint(x, y)?.closest('#drop-clip') != null;
   // Both, or a drop that comes just as the pointer enters an element is refused.
   for (const type of ['dragenter', 'dragover'] as const) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
       veil.hidden = false;
+      veil.classList.toggle('for-clip', isOnClipSide(event));
     });
   }
-  // The veil covers the window, so leaving it is leaving the page.
-  veil.addEventListener('dragleave', () => {
-    veil.hidden = true;
+  // The veil covers the window, so leaving it for nothing else is leaving the page.
+  veil.addEventListener('dragleave', ({ relatedTarget }) => {
+    if (!relatedTarget) veil.hidden = true;
   });
   addEventListener('drop', (event) => {
+    const handler = isOnClipSide(event) ? onClip : onFiles;
     veil.hidden = true;
     // The browser empties the transfer when this handler returns, so nothing is awaited here.
     const dropped = Array.from(event.dataTransfer?.items ?? [])
@@ -43,7 +58,7 @@ function acceptDrops(onFiles: FilesHandler): void {
     if (dropped.length === 0) return;
     event.preventDefault();
     const reads = dropped.map((item) => (item instanceof File ? [named(item)] : readEntry(item)));
-    onFiles(
+    handler(
       titleOf(dropped),
       Promise.all(reads).then((lists) => lists.flat()),
     );

@@ -12,3 +12,20 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
 export function fromTemplate(name: string): HTMLElement {
   return document.importNode(find(byId<HTMLTemplateElement>(`${name}-template`).content, '*'), true);
 }
+
+export function onClick(id: string, run: () => void): HTMLButtonElement {
+  const button = byId<HTMLButtonElement>(id);
+  button.addEventListener('click', () => run());
+  return button;
+}
+
+export function onChange(id: string, run: (input: HTMLInputElement) => void): HTMLInputElement {
+  const input = byId<HTMLInputElement>(id);
+  input.addEventListener('change', () => run(input));
+  return input;
+}
+
+/** Whether a key belongs to the text being typed, and so is no shortcut. */
+export function isTyping({ target }: KeyboardEvent): boolean {
+  return target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
+}

@@ -1,22 +1,40 @@
-import type { Rigged } from '../rigging.ts';
-import { byId } from './dom.ts';
+import { type Editor, motionsOf } from '../editor.ts';
+import { downloadName, includedMotions } from '../work/keeping.ts';
+import type { Motions } from '../work/motions.ts';
+import { byId, find, fromTemplate, onClick } from './dom.ts';
+import { labelOf } from './motion-label.ts';
+import { createSegments } from './segments.ts';
 
-export function createDownload() {
-  const button = byId<HTMLButtonElement>('download');
-  const link = document.createElement('a');
-  let linked: Rigged | undefined;
-  button.addEventListener('click', () => link.click());
+/** The Download button, and the menu beside it of what the file holds. */
+export function bindDownload(editor: Editor, motions: Motions, download: () => void): void {
+  const button = onClick('download', download);
+  // So that a click never saves a model that the user has not seen.
+  editor.watch(['busy'], ({ busy }) => {
+    button.disabled = busy;
+  });
 
-  return {
-    /** Offers nothing during a run, so that a click never saves the model being replaced. */
-    offer(rigged: Rigged | undefined): void {
-      button.disabled = !rigged;
-      if (!rigged || rigged === linked) return;
-      linked = rigged;
-      URL.revokeObjectURL(link.href);
-      link.href = URL.createObjectURL(new Blob([rigged.glb], { type: 'model/gltf-binary' }));
-      link.download = `${rigged.character.name.replace(/^.*\/|\.[^./]*$/g, '')}-rigged.glb`;
-      byId('download-note').textContent = `${link.download} · bind pose`;
-    },
-  };
+  const stance = createSegments('stance', { bind: 'Its bind pose', shown: 'The pose on show' }, (value) =>
+    editor.set({ downloadsPose: value === 'shown' }),
+  );
+  let boxes = new Map<string, HTMLInputElement>();
+  editor.watch(['builtIn', 'motions'], (state) => {
+    const list = byId('included');
+    list.replaceChildren();
+    boxes = new Map();
+    for (const motion of motionsOf(state)) {
+      const row = list.appendChild(fromTemplate('check'));
+      const box = find<HTMLInputElement>(row, 'input');
+      find(row, 'span').textContent = labelOf(motion);
+      box.addEventListener('change', () => motions.include(motion.name, box.checked));
+      boxes.set(motion.name, box);
+    }
+  });
+
+  editor.watch(['builtIn', 'motions', 'included', 'downloadsPose'], (state) => {
+    const count = includedMotions(state).length;
+    for (const [name, box] of boxes) box.checked = state.included.includes(name);
+    stance.show(state.downloadsPose ? 'shown' : 'bind');
+    byId('download-note').textContent =
+      `${downloadName(state)} · ${count || 'no'} clip${count === 1 ? '' : 's'}`;
+  });
 }

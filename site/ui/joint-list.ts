@@ -1,6 +1,6 @@
 import type { Joint } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
-import { childrenOf, tipsOf } from '../hierarchy.ts';
+import { childrenOf, shortName, tipsOf } from '../hierarchy.ts';
 import { JOINT_COLOURS } from '../palette.ts';
 import { byId, find, fromTemplate } from './dom.ts';
 
@@ -8,11 +8,11 @@ import { byId, find, fromTemplate } from './dom.ts';
 export function bindJointList(editor: Editor): void {
   const list = byId('joints');
   let rows = new Map<number, HTMLElement>();
+  let listed = '';
 
   function makeRow(joint: Joint, index: number, depth: number): HTMLElement {
     const row = fromTemplate('joint');
-    // The prefix would fill the row, and every row has it.
-    find(row, 'span').textContent = joint.name.replace(/^mixamorig:/, '') || `Joint ${index}`;
+    find(row, 'span').textContent = shortName(joint.name) || `Joint ${index}`;
     row.title = joint.name;
     row.style.setProperty('--depth', String(depth));
     row.style.setProperty('--colour', JOINT_COLOURS[index % JOINT_COLOURS.length] ?? null);
@@ -20,14 +20,24 @@ export function bindJointList(editor: Editor): void {
     return row;
   }
 
-  editor.watch(['joints'], ({ joints }) => {
-    rows = new Map(outline(joints).map(({ joint, index, depth }) => [index, makeRow(joint, index, depth)]));
+  editor.watch(['rig', 'mode'], ({ rig, mode }) => {
+    const wanted = outline(rig.joints, mode === 'joints');
+    // Rows that are made again lose the focus, and most changes leave them as they were.
+    const key = JSON.stringify(wanted.map(({ joint, index, depth }) => [joint.name, index, depth]));
+    if (key === listed) return;
+    listed = key;
+    const hadFocus = list.contains(document.activeElement);
+    rows = new Map(wanted.map(({ joint, index, depth }) => [index, makeRow(joint, index, depth)]));
     list.replaceChildren(...rows.values());
+    if (hadFocus) list.querySelector('input')?.focus({ preventScroll: true });
   });
-  editor.watch(['pose'], ({ pose }) => {
-    for (const [index, row] of rows) row.classList.toggle('posed', pose.has(index));
+  editor.watch(['rig', 'mode', 'pose'], ({ rig, mode, pose }) => {
+    for (const [index, row] of rows) {
+      const isPosed = mode === 'pose' && Object.hasOwn(pose.rotations, rig.joints[index]?.name ?? '');
+      row.classList.toggle('posed', isPosed);
+    }
   });
-  editor.watch(['selected'], ({ selected }) => {
+  editor.watch(['rig', 'mode', 'selected'], ({ selected }) => {
     for (const [index, row] of rows) {
       find<HTMLInputElement>(row, 'input').checked = index === selected;
       if (index === selected) reveal(row, list);
@@ -38,9 +48,9 @@ export function bindJointList(editor: Editor): void {
   });
 }
 
-/** Depth first, without tips. Only the start of a branch is indented, so a long tail stays in view. */
-function outline(joints: readonly Joint[]) {
-  const tips = tipsOf(joints);
+/** Depth first. Only the start of a branch is indented, so a long tail stays in view. */
+function outline(joints: readonly Joint[], withTips: boolean) {
+  const tips = withTips ? new Set() : tipsOf(joints);
   const children = childrenOf(joints).map((list) => list.filter((child) => !tips.has(child)));
   const rows: { joint: Joint; index: number; depth: number }[] = [];
 

@@ -1,41 +1,33 @@
 import type { Stage } from 'marrow-rig';
 import { byId } from './dom.ts';
-import { announce } from './messages.ts';
-
-type Step = Stage | 'view';
 
 /** In the order they run. */
-const STEPS: Record<Step, string> = {
+const STEPS: Record<Stage, string> = {
   open: 'Reading the model',
   solid: 'Finding its volume',
   skeleton: 'Fitting the skeleton',
   skin: 'Painting weights',
   write: 'Writing the GLB',
-  view: 'Preparing the view',
 };
 
 export function createProgress(onCancel: () => void) {
   const card = byId('progress');
+  const stage = byId('progress-stage');
   const bar = byId<HTMLProgressElement>('progress-bar');
   const order = Object.keys(STEPS);
   bar.max = order.length + 1;
-  byId('cancel').addEventListener('click', () => {
-    onCancel();
-    announce('Cancelled.');
-  });
-
-  function reach(step: Step): void {
-    bar.value = order.indexOf(step) + 1;
-    byId('progress-stage').textContent = `${STEPS[step]}…`;
-  }
+  byId('cancel').addEventListener('click', onCancel);
 
   return {
-    reach,
     start(title: string): void {
       byId('progress-name').textContent = title;
-      reach('open');
+      stage.textContent = 'Working…';
+      bar.value = 0.5;
       card.hidden = false;
-      announce(`Rigging ${title}.`);
+    },
+    reach(step: Stage): void {
+      bar.value = order.indexOf(step) + 1;
+      stage.textContent = `${STEPS[step]}…`;
     },
     end(): void {
       card.hidden = true;

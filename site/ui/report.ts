@@ -1,44 +1,59 @@
-import type { Axis, Backend } from 'marrow-rig';
+import type { Axis, Backend, Character } from 'marrow-rig';
+import type { Editor } from '../editor.ts';
 import { tipsOf } from '../hierarchy.ts';
-import type { Choose, Rigged } from '../rigging.ts';
-import { byId } from './dom.ts';
+import type { Choose } from '../work/choosing.ts';
+import type { Correcting } from '../work/correcting.ts';
+import { byId, onChange, onClick } from './dom.ts';
+import { showWarnings } from './messages.ts';
 import { createSegments } from './segments.ts';
 
 const AXES: Record<Axis, string> = { '+x': '+X', '-x': '−X', '+y': '+Y', '-y': '−Y', '+z': '+Z', '-z': '−Z' };
 const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geometric: 'geometric' };
 
 /** The facts about a rig, and the guesses, each of which one click corrects. */
-export function createReport(choose: Choose) {
-  const keep = byId<HTMLInputElement>('keep');
-  const body = createSegments('body', { humanoid: 'Humanoid', creature: 'Creature' });
-  const up = createSegments('up', AXES);
-  const front = createSegments('front', AXES);
-  const again = byId('guess-again');
-  keep.addEventListener('change', () => choose({ keepSkeleton: keep.checked }));
-  again.addEventListener('click', () => choose({ body: undefined, up: undefined, front: undefined }));
+export function bindReport(editor: Editor, choose: Choose, correcting: Correcting): void {
+  const keep = onChange('keep', ({ checked }) => choose({ keepSkeleton: checked }));
+  const body = createSegments('body', { humanoid: 'Humanoid', creature: 'Creature' }, (body) =>
+    choose({ body }),
+  );
+  const up = createSegments('up', AXES, (up) => choose({ up, front: undefined }));
+  const front = createSegments('front', AXES, (front) => choose({ up: editor.state.rig.report.up, front }));
+  const again = onClick('guess-again', () => choose({ body: undefined, up: undefined, front: undefined }));
+  const startOver = onClick('start-over', () => choose({}));
+  const skeletons = createSegments<string>('skeletons', undefined, (index) =>
+    correcting.useSample(Number(index)),
+  );
 
-  return {
-    show({ character, choices, rig }: Rigged): void {
-      const { report } = rig;
-      const tips = tipsOf(rig.joints).size;
-      byId('model-name').textContent = character.name;
-      byId('report-joints').textContent = `${report.joints}${tips > 1 ? `, ${tips} of them tips` : ''}`;
-      byId('report-triangles').textContent = character.triangleCount.toLocaleString('en');
-      byId('report-time').textContent = `${report.seconds.toFixed(2)} s, ${BACKENDS[report.backend]}`;
-      byId('report-confidence').textContent = `${Math.round(100 * report.confidence)}%`;
-      byId<HTMLMeterElement>('confidence').value = report.confidence;
+  let warned: { character?: Character; warnings: string[] } = { warnings: [] };
+  editor.watch(['rig'], ({ character, rig: { report } }) => {
+    showWarnings(report.warnings, warned.character === character ? warned.warnings : []);
+    warned = { character, warnings: report.warnings };
+  });
 
-      byId('keep-row').hidden = !character.hasSkeleton;
-      keep.checked = choices.keepSkeleton === true;
-      again.hidden = !(choices.body ?? choices.up ?? choices.front);
-      byId('guess-hint').hidden = !again.hidden;
-      body.show(report.body, (body) => choose({ body }));
-      up.show(report.up, (up) => choose({ up, front: undefined }));
-      front.show(
-        report.front,
-        (front) => choose({ up: report.up, front }),
-        (axis) => axis[1] === report.up[1],
-      );
-    },
-  };
+  // However a run ends, the controls go back to the rig on show.
+  editor.watch(['busy'], ({ busy, character, choices, corrected, rig, samples }) => {
+    if (busy) return;
+    const { report } = rig;
+    const tips = tipsOf(rig.joints).size;
+    byId('model-name').textContent = character.name;
+    byId('report-joints').textContent = `${report.joints}${tips > 1 ? `, ${tips} of them tips` : ''}`;
+    byId('report-triangles').textContent = character.triangleCount.toLocaleString('en');
+    byId('report-time').textContent = `${report.seconds.toFixed(2)} s, ${BACKENDS[report.backend]}`;
+    byId('report-confidence').textContent = `${Math.round(100 * report.confidence)}%`;
+    byId<HTMLMeterElement>('confidence').value = report.confidence;
+
+    byId('keep-row').hidden = !character.hasSkeleton;
+    keep.checked = choices.keepSkeleton === true;
+    again.hidden = !(choices.body ?? choices.up ?? choices.front);
+    byId('guess-hint').hidden = !again.hidden;
+    startOver.hidden = !corrected && !character.hasSavedWork;
+    body.show(report.body);
+    up.show(report.up);
+    front.show(report.front, (axis) => axis[1] === report.up[1]);
+
+    byId('sampling').hidden = samples.skeletons.length < 2;
+    byId('samples-row').hidden = samples.skeletons.length < 2;
+    skeletons.list(samples.skeletons.map((_, index) => [String(index), String(index + 1)]));
+    skeletons.show(String(samples.chosen));
+  });
 }

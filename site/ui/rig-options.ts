@@ -1,41 +1,45 @@
-import type { Choices, Choose, Rigged } from '../rigging.ts';
-import { byId } from './dom.ts';
+import type { Editor } from '../editor.ts';
+import type { Choose } from '../work/choosing.ts';
+import type { Choices } from '../work/work.ts';
+import { byId, onChange } from './dom.ts';
 import { createSegments } from './segments.ts';
 
 /** The panel beside Download. A change rigs again, so the view always shows what would be saved. */
-export function createRigOptions(choose: Choose) {
-  const names = createSegments('names', { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM' });
-  const rest = createSegments('rest', { keep: 'As it is', t: 'T-pose', a: 'A-pose' });
-  const fingers = byId<HTMLSelectElement>('fingers');
-  const twist = byId<HTMLInputElement>('twist');
-  const upright = byId<HTMLInputElement>('upright');
-  const height = byId<HTMLInputElement>('height');
-
-  fingers.addEventListener('change', () =>
-    choose({ fingers: fingers.value ? (Number(fingers.value) as Choices['fingers']) : undefined }),
+export function bindRigOptions(editor: Editor, choose: Choose): void {
+  const names = createSegments('names', { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM' }, (names) =>
+    choose({ names }),
   );
-  twist.addEventListener('change', () => choose({ twist: twist.checked }));
-  upright.addEventListener('change', () => choose({ upright: upright.checked, height: undefined }));
-  height.addEventListener('change', () => {
-    if (height.reportValidity())
-      choose(height.value ? { upright: true, height: height.valueAsNumber } : { height: undefined });
+  const rest = createSegments('rest', { keep: 'As it is', t: 'T-pose', a: 'A-pose' }, (rest) =>
+    choose({ rest }),
+  );
+  const fingers = onChange('fingers', ({ value }) =>
+    choose({ fingers: value ? (Number(value) as Choices['fingers']) : undefined }),
+  );
+  const method = onChange('method', ({ value }) =>
+    choose({ method: (value || undefined) as Choices['method'] }),
+  );
+  const twist = onChange('twist', ({ checked }) => choose({ twist: checked }));
+  const upright = onChange('upright', ({ checked }) => choose({ upright: checked, height: undefined }));
+  const height = onChange('height', (input) => {
+    if (input.reportValidity())
+      choose(input.value ? { upright: true, height: input.valueAsNumber } : { height: undefined });
   });
 
-  return {
-    show({ choices, rig }: Rigged): void {
-      const isKept = choices.keepSkeleton === true;
-      const isCreature = rig.report.body === 'creature';
-      byId<HTMLFieldSetElement>('placement-options').disabled = isKept;
-      byId<HTMLFieldSetElement>('humanoid-options').disabled = isKept || isCreature;
-      byId('options-kept').hidden = !isKept;
-      byId('options-creature').hidden = isKept || !isCreature;
+  editor.watch(['busy'], ({ busy, choices, rig }) => {
+    if (busy) return;
+    const isKept = choices.keepSkeleton === true;
+    const isCreature = rig.report.body === 'creature';
+    byId<HTMLFieldSetElement>('placement-options').disabled = isKept;
+    byId<HTMLFieldSetElement>('humanoid-options').disabled = isKept || isCreature;
+    byId('options-kept').hidden = !isKept;
+    byId('options-creature').hidden = isKept || !isCreature;
 
-      names.show(choices.names ?? 'mixamo', (names) => choose({ names }));
-      rest.show(choices.rest ?? 'keep', (rest) => choose({ rest }));
-      fingers.value = String(choices.fingers ?? '');
-      twist.checked = choices.twist === true;
-      upright.checked = choices.upright === true;
-      height.value = String(choices.height ?? '');
-    },
-  };
+    names.show(choices.names ?? 'mixamo');
+    rest.show(choices.rest ?? 'keep');
+    fingers.value = String(choices.fingers ?? '');
+    method.value = choices.method ?? '';
+    twist.checked = choices.twist === true;
+    upright.checked = choices.upright === true;
+    height.value = String(choices.height ?? '');
+  });
 }

@@ -1,20 +1,35 @@
 import { byId, find, fromTemplate } from './dom.ts';
 
-/** Fills a fieldset with a row of radio buttons, from their labels by value. */
-export function createSegments<Value extends string>(id: string, labels: Record<Value, string>) {
-  const group = byId<HTMLFieldSetElement>(id);
-  const radios = Object.entries<string>(labels).map(([value, label]) => {
-    const segment = group.appendChild(fromTemplate('segment'));
-    find(segment, 'span').textContent = label;
-    return Object.assign(find<HTMLInputElement>(segment, 'input'), { name: id, value });
-  });
+/** A row of radio buttons. `labels` are by value. */
+export function createSegments<Value extends string>(
+  id: string,
+  labels: Record<Value, string> | undefined,
+  onChoice: (value: Value) => void,
+) {
+  const group = byId(id);
+  let listed = '';
 
+  /** Leaves the buttons, and so the focus, alone when they are the same. */
+  function list(entries: [value: string, label: string][]): void {
+    if (listed === JSON.stringify(entries)) return;
+    listed = JSON.stringify(entries);
+    const segments = entries.map(([value, label]) => {
+      const segment = fromTemplate('segment');
+      find(segment, 'span').textContent = label;
+      const radio = Object.assign(find<HTMLInputElement>(segment, 'input'), { name: id, value });
+      radio.addEventListener('change', () => onChoice(value as Value));
+      return segment;
+    });
+    group.replaceChildren(...segments);
+  }
+
+  if (labels) list(Object.entries(labels));
   return {
-    show(chosen: Value, onChoice: (value: Value) => void, isBarred = (_value: Value) => false): void {
-      for (const radio of radios) {
+    list,
+    show(chosen: Value, isBarred = (_value: Value) => false): void {
+      for (const radio of group.querySelectorAll('input')) {
         radio.checked = radio.value === chosen;
         radio.disabled = isBarred(radio.value as Value);
-        radio.onchange = () => onChoice(radio.value as Value);
       }
     },
   };

@@ -1,4 +1,5 @@
 import { type Editor, type Shading, selectedJoint, shadingOf } from '../editor.ts';
+import { shortName } from '../hierarchy.ts';
 import { HEAT } from '../palette.ts';
 import { byId } from './dom.ts';
 
@@ -14,13 +15,13 @@ export function bindViewTools(editor: Editor): void {
     radio.addEventListener('click', () => editor.set({ shading: radio.value as Shading }));
   byId('legend-ramp').style.background = `linear-gradient(to right, ${HEAT.join()})`;
 
-  editor.watch(['shading', 'selected'], (state) => {
+  editor.watch(['rig', 'mode', 'shading', 'selected'], (state) => {
     const shading = shadingOf(state);
     const joint = selectedJoint(state);
     for (const radio of radios) radio.checked = radio.value === shading;
     byId('legend').hidden = shading !== 'weights';
     byId('legend-title').textContent = joint
-      ? `Weight of ${joint.name}`
+      ? `Weight of ${shortName(joint.name)}`
       : 'Select a joint to see its weights';
   });
 }

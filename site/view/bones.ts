@@ -10,7 +10,6 @@ import {
   Matrix4,
   MeshBasicMaterial,
   MeshMatcapMaterial,
-  type Object3D,
   Quaternion,
   SphereGeometry,
   Vector2,
@@ -21,6 +20,7 @@ import { childrenOf, tipsOf } from '../hierarchy.ts';
 // Brighter than white, because the material's shading only darkens.
 const IVORY = new Color('#fff4e4').multiplyScalar(1.4);
 const SELECTED = new Color('#35e0ff');
+const GRIP = new Color('#ff6a4d').multiplyScalar(1.4);
 const OUTLINE = 1.3;
 const ALONG = new Vector3(0, 1, 0);
 
@@ -31,29 +31,42 @@ export interface Segment {
   tail: Vector3;
 }
 
-/** A tapered bone from each joint to each child, and a ball on every joint but the tips. */
+// Shared, so that the overlay of an edited skeleton compiles no shader.
+const SURFACES = {
+  shaft: new MeshMatcapMaterial({ flatShading: true, toneMapped: false }),
+  ball: new MeshMatcapMaterial({ toneMapped: false }),
+  outline: new MeshBasicMaterial({ color: '#241d20', side: BackSide }),
+};
+
+/** A tapered bone from each joint to each child, and a ball on each joint. */
 export class BoneOverlay {
   readonly root = new Group();
   /** One of no length for each ball, then the bones. */
   readonly segments: Segment[];
-  readonly #places: Map<Object3D, Vector3>;
+  readonly #joints: Rig['joints'];
+  readonly #places: Vector3[];
   readonly #balls: InstancedMesh;
   readonly #shafts: InstancedMesh;
 
-  constructor({ joints, twists }: Rig, nodes: Object3D[]) {
-    this.#places = new Map(nodes.map((node) => [node, new Vector3()]));
-    const places = [...this.#places.values()];
+  /** Joints that can be dragged get larger balls, and tips get them too. */
+  constructor(
+    { joints, twists }: Rig,
+    private readonly areDraggable: boolean,
+  ) {
+    const places = joints.map(() => new Vector3());
     const segment = (joint: number, end: number) => {
       const [head, tail] = [places[joint], places[end]];
       return head && tail ? [{ joint, head, tail }] : [];
     };
-    const tips = tipsOf(joints);
-    const balls = joints.flatMap((_, joint) => (tips.has(joint) ? [] : segment(joint, joint)));
+    const hidden = areDraggable ? new Set() : tipsOf(joints);
+    const balls = joints.flatMap((_, joint) => (hidden.has(joint) ? [] : segment(joint, joint)));
     // A twist bone lies inside its limb's shaft.
     const isTwist = (end: number) => twists.some(({ joint }) => joint === end);
     const shafts = childrenOf(joints).flatMap((ends, joint) =>
       ends.flatMap((end) => (isTwist(end) ? [] : segment(joint, end))),
     );
+    this.#joints = joints;
+    this.#places = places;
     this.segments = [...balls, ...shafts];
 
     const octahedron = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)], 4);
@@ -61,25 +74,31 @@ export class BoneOverlay {
     this.#balls = this.#addInstances(new SphereGeometry(1, 12, 8), balls.length, false);
   }
 
-  update(selected: number | undefined): void {
-    for (const [node, place] of this.#places) node.getWorldPosition(place);
-    const ballRadius = this.#balls.count > 60 ? 0.004 : 0.0055;
+  update(placeOf: (joint: number) => Vector3, selected: number | undefined): void {
+    for (const [joint, place] of this.#places.entries()) place.copy(placeOf(joint));
+    const ballRadius = this.areDraggable ? 0.01 : this.#balls.count > 60 ? 0.004 : 0.0055;
     // Full-sized balls would bury a finger's bones.
     const reach = new Map<number, number>();
     for (const { joint, head, tail } of this.segments)
       reach.set(joint, Math.max(reach.get(joint) ?? 0, head.distanceTo(tail)));
+    for (const [joint, { parent }] of this.#joints.entries())
+      if (!reach.get(joint)) reach.set(joint, (reach.get(parent) ?? 0) / 2);
     for (const [index, { joint, head, tail }] of this.segments.entries()) {
       const span = tail.clone().sub(head);
       const length = span.length();
       const width = MathUtils.clamp(length * 0.11, 0.0015, 0.0105);
       const isBall = index < this.#balls.count;
-      const radius = MathUtils.clamp(0.14 * (reach.get(joint) || 1), 0.002, ballRadius);
+      const radius = MathUtils.clamp(
+        (this.areDraggable ? 0.2 : 0.14) * (reach.get(joint) ?? 0),
+        0.002,
+        ballRadius,
+      );
       const scale = isBall ? new Vector3().setScalar(radius) : new Vector3(width, length, width);
       const turn =
         length > 0 ? new Quaternion().setFromUnitVectors(ALONG, span.normalize()) : new Quaternion();
       const [mesh, slot] = isBall ? [this.#balls, index] : [this.#shafts, index - this.#balls.count];
       mesh.setMatrixAt(slot, new Matrix4().compose(head, turn, scale));
-      mesh.setColorAt(slot, joint === selected ? SELECTED : IVORY);
+      mesh.setColorAt(slot, joint === selected ? SELECTED : isBall && this.areDraggable ? GRIP : IVORY);
     }
     for (const mesh of [this.#balls, this.#shafts]) {
       mesh.instanceMatrix.needsUpdate = true;
@@ -90,21 +109,15 @@ export class BoneOverlay {
   dispose(): void {
     this.root.removeFromParent();
     for (const mesh of this.root.children) {
-      if (mesh instanceof InstancedMesh)
-        for (const part of [mesh, mesh.geometry, mesh.material]) part.dispose();
+      if (mesh instanceof InstancedMesh) for (const part of [mesh, mesh.geometry]) part.dispose();
     }
   }
 
   /** Each instance is drawn over a larger dark copy, an outline that shows on a pale model. */
   #addInstances(geometry: BufferGeometry, count: number, isShaft: boolean): InstancedMesh {
-    const surface = new MeshMatcapMaterial({ flatShading: isShaft, toneMapped: false });
-    const mesh = new InstancedMesh(geometry, surface, count);
+    const mesh = new InstancedMesh(geometry, isShaft ? SURFACES.shaft : SURFACES.ball, count);
     const hull = geometry.clone().scale(OUTLINE, isShaft ? 1 : OUTLINE, OUTLINE);
-    const outline = new InstancedMesh(
-      hull,
-      new MeshBasicMaterial({ color: '#241d20', side: BackSide }),
-      count,
-    );
+    const outline = new InstancedMesh(hull, SURFACES.outline, count);
     outline.instanceMatrix = mesh.instanceMatrix;
     mesh.frustumCulled = outline.frustumCulled = false;
     this.root.add(mesh, outline);

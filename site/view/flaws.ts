@@ -12,7 +12,15 @@ import {
 } from 'three';
 import type { Model } from './model.ts';
 
-const AMBER = '#ffc94a';
+const amber = (opacity: number) =>
+  new MeshBasicMaterial({
+    color: '#ffc94a',
+    opacity,
+    transparent: true,
+    depthTest: false,
+    toneMapped: false,
+  });
+const [RIM, DISC] = [amber(1), amber(0.16)];
 /** In the studio, where the model's size is one. */
 const SMALLEST_RADIUS = 0.02;
 
@@ -33,29 +41,22 @@ export class FlawMarks {
   readonly #marks: { ring: Object3D; bone: Object3D; offset: Vector3 }[] = [];
 
   /** The model must be in its bind pose. */
-  constructor(rig: Rig, model: Model) {
+  constructor(model: Model) {
+    const { rig } = model;
     for (const { centre, radius } of rig.flaws) {
       const bone = model.bones[nearestJoint(rig, new Vector3(...centre))];
       if (!bone) continue;
-      const paint = (opacity: number) =>
-        new MeshBasicMaterial({
-          color: AMBER,
-          opacity,
-          transparent: true,
-          depthTest: false,
-          toneMapped: false,
-        });
       const size = Math.max(radius * model.root.scale.x, SMALLEST_RADIUS);
       const ring = new Group().add(
-        new Mesh(new RingGeometry(size, size + 0.004, 48), paint(1)),
-        new Mesh(new CircleGeometry(size, 48), paint(0.16)),
+        new Mesh(new RingGeometry(size, size + 0.004, 48), RIM),
+        new Mesh(new CircleGeometry(size, 48), DISC),
       );
       for (const part of ring.children) {
         part.onBeforeRender = (_renderer, _scene, camera) => {
           part.matrixWorld.copy(new Matrix4().extractRotation(camera.matrixWorld).setPosition(ring.position));
         };
       }
-      const offset = bone.worldToLocal(model.root.localToWorld(new Vector3(...centre)));
+      const offset = bone.worldToLocal(model.toStudio(centre));
       this.#marks.push({ ring, bone, offset });
       this.root.add(ring);
     }
@@ -68,7 +69,7 @@ export class FlawMarks {
   dispose(): void {
     this.root.removeFromParent();
     this.root.traverse((part) => {
-      if (part instanceof Mesh) for (const owned of [part.geometry, part.material]) owned.dispose();
+      if (part instanceof Mesh) part.geometry.dispose();
     });
   }
 }

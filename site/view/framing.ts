@@ -1,10 +1,12 @@
 import { Box3, MathUtils, type PerspectiveCamera, Vector3 } from 'three';
 
-/** The share of the view that the subject fills. The rest is for the toolbar and the legend. */
+/** The most of the view that the subject fills. */
 const FILL = 0.8;
+/** CSS pixels above it, for the toolbar. */
+const HEADROOM = 48;
 
 /** Moves the camera to a three-quarter view that just holds `points`. Returns the point it looks at. */
-export function aimAt(camera: PerspectiveCamera, points: Vector3[]): Vector3 {
+export function aimAt(camera: PerspectiveCamera, points: Vector3[], viewHeight: number): Vector3 {
   const bounds = new Box3().setFromPoints(points);
   const centre = bounds.getCenter(new Vector3());
   const size = bounds.getSize(new Vector3());
@@ -20,7 +22,8 @@ export function aimAt(camera: PerspectiveCamera, points: Vector3[]): Vector3 {
   camera.lookAt(centre);
 
   const toView = camera.quaternion.clone().invert();
-  const slope = FILL * Math.tan(MathUtils.degToRad(camera.fov / 2));
+  const fill = MathUtils.clamp(1 - (2 * HEADROOM) / viewHeight, 0.5, FILL);
+  const slope = fill * Math.tan(MathUtils.degToRad(camera.fov / 2));
   let distance = 0;
   for (const point of points) {
     const { x, y, z } = point.clone().sub(centre).applyQuaternion(toView);

@@ -1,16 +1,17 @@
+import { Quaternion } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
-import type { Editor } from '../editor.ts';
+import { selectedJoint } from '../editor.ts';
 import { AXIS_COLOURS } from '../palette.ts';
-import type { Model } from './model.ts';
-import type { Studio } from './studio.ts';
+import { entryOf, UNTURNED } from '../work/frames.ts';
+import { poseOnShow } from '../work/poses.ts';
+import type { Posing } from '../work/posing.ts';
+import type { Viewer } from './viewer.ts';
 
 /** Rotation rings on the selected joint. */
-export function createGizmo(
-  studio: Studio,
-  editor: Editor,
-  model: () => Model | undefined,
-): TransformControls {
+export function createGizmo(viewer: Viewer, posing: Posing): TransformControls {
+  const { studio, editor } = viewer;
   const gizmo = new TransformControls(studio.camera, studio.renderer.domElement);
+  let onTurn = () => {};
   Object.assign(gizmo, { mode: 'rotate', space: 'local', size: 0.7, showE: false, showXYZE: false });
   gizmo.setColors(...AXIS_COLOURS, 'white');
   studio.overlay.add(gizmo.getHelper());
@@ -19,15 +20,27 @@ export function createGizmo(
   gizmo.addEventListener('dragging-changed', ({ value }) => {
     studio.orbit.enabled = !value;
   });
-  gizmo.addEventListener('objectChange', () => {
-    const { selected } = editor.state;
-    const angles = selected !== undefined && model()?.anglesOf(selected);
-    if (angles) editor.turnSelected(angles);
+  gizmo.addEventListener('mouseDown', () => {
+    const name = selectedJoint(editor.state)?.name ?? '';
+    const turn = posing.turn(name);
+    const bone = gizmo.object;
+    const toTurn = new Quaternion(...(entryOf(poseOnShow(editor.state).rotations, name) ?? UNTURNED));
+    toTurn.multiply(bone.quaternion.clone().invert());
+    onTurn = () => {
+      turn(toTurn.clone().multiply(bone.quaternion).toArray());
+      // The rings only ask. The bone moves when the turn has been through its limits.
+      viewer.model?.setFrame(editor.state.frame);
+    };
   });
-  editor.watch(['selected', 'skeleton'], ({ selected, skeleton }) => {
-    const bone = skeleton && selected !== undefined && model()?.bones[selected];
-    if (bone) gizmo.attach(bone);
-    else gizmo.detach();
-  });
+  gizmo.addEventListener('objectChange', () => onTurn());
+
+  editor.watch(
+    ['rig', 'mode', 'selected', 'skeleton', 'playing'],
+    ({ mode, selected, skeleton, playing }) => {
+      const bone = mode === 'pose' && skeleton && !playing && viewer.model?.bones[selected ?? -1];
+      if (bone) gizmo.attach(bone);
+      else gizmo.detach();
+    },
+  );
   return gizmo;
 }

@@ -7,6 +7,7 @@ import {
   ShaderMaterial,
   ShadowMaterial,
   type Texture,
+  Vector2,
   type WebGLRenderer,
 } from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
@@ -20,7 +21,8 @@ export function roomLight(renderer: WebGLRenderer): Texture {
   return texture;
 }
 
-export function addLightsAndFloor(scene: Scene): void {
+/** Returns how far the floor's grid has slid, for the caller to change. */
+export function addLightsAndFloor(scene: Scene): Vector2 {
   scene.environmentIntensity = 0.55;
 
   const key = new DirectionalLight('#fff1e0', 1.7);
@@ -36,16 +38,19 @@ export function addLightsAndFloor(scene: Scene): void {
   const plane = new PlaneGeometry(3, 3).rotateX(-Math.PI / 2);
   const shadow = new Mesh(plane, new ShadowMaterial({ opacity: 0.4, depthWrite: false }));
   shadow.receiveShadow = true;
-  const grid = new Mesh(plane, fadingGrid());
+  const slide = new Vector2();
+  const grid = new Mesh(plane, fadingGrid(slide));
   grid.renderOrder = -2;
   shadow.renderOrder = -1;
   scene.add(key, rim, grid, shadow);
+  return slide;
 }
 
-function fadingGrid(): ShaderMaterial {
+function fadingGrid(slide: Vector2): ShaderMaterial {
   return new ShaderMaterial({
     transparent: true,
     depthWrite: false,
+    uniforms: { slide: { value: slide } },
     vertexShader: `
       varying vec2 place;
       void main() {
@@ -53,9 +58,10 @@ function fadingGrid(): ShaderMaterial {
         gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
       }`,
     fragmentShader: `
+      uniform vec2 slide;
       varying vec2 place;
       void main() {
-        vec2 cell = place * 8.0;
+        vec2 cell = (place + slide) * 8.0;
         vec2 pixels = abs(fract(cell + 0.5) - 0.5) / fwidth(cell);
         float line = 1.0 - min(min(pixels.x, pixels.y), 1.0);
         float fade = 1.0 - smoothstep(0.1, 1.3, length(place));

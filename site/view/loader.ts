@@ -1,25 +1,34 @@
-import { LoadingManager, type WebGLRenderer } from 'three';
+import { LoadingManager, type Material, type WebGLRenderer } from 'three';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
-export function createLoader(renderer: WebGLRenderer): (glb: Uint8Array<ArrayBuffer>) => Promise<GLTF> {
+/** A character's materials by index. Every export of it has the same, so its textures are decoded once. */
+export type Wardrobe = Map<number, Material>;
+
+export function createLoader(renderer: WebGLRenderer) {
   // A model may name a texture by URL. Only what is embedded is ever read.
   const embeddedOnly = new LoadingManager().setURLModifier((url) =>
     /^(blob|data):/.test(url) ? url : 'data:,',
   );
   let ktx2: Promise<KTX2Loader> | undefined;
 
-  const loader = new GLTFLoader(embeddedOnly).register((parser) => ({
-    name: 'MARROW_lazy_ktx2',
-    async beforeRoot() {
-      if (!parser.json.extensionsUsed?.includes('KHR_texture_basisu')) return;
-      ktx2 ??= import('three/addons/loaders/KTX2Loader.js').then(({ KTX2Loader }) =>
-        new KTX2Loader().detectSupport(renderer),
-      );
-      Object.assign(parser.options, { ktx2Loader: await ktx2 });
-    },
-  }));
-
-  return (glb) =>
-    loader.parseAsync(glb.byteLength === glb.buffer.byteLength ? glb.buffer : glb.slice().buffer, '');
+  return (glb: Uint8Array<ArrayBuffer>, wardrobe: Wardrobe): Promise<GLTF> =>
+    new GLTFLoader(embeddedOnly)
+      .register((parser) => ({
+        name: 'MARROW_preview',
+        async beforeRoot() {
+          if (!parser.json.extensionsUsed?.includes('KHR_texture_basisu')) return;
+          ktx2 ??= import('three/addons/loaders/KTX2Loader.js').then(({ KTX2Loader }) =>
+            new KTX2Loader().detectSupport(renderer),
+          );
+          Object.assign(parser.options, { ktx2Loader: await ktx2 });
+        },
+        async loadMaterial(index) {
+          const material = wardrobe.get(index) ?? (await parser.loadMaterial(index));
+          wardrobe.set(index, material);
+          parser.associations.set(material, { materials: index });
+          return material;
+        },
+      }))
+      .parseAsync(glb.byteLength === glb.buffer.byteLength ? glb.buffer : glb.slice().buffer, '');
 }

@@ -1,13 +1,13 @@
-import type { Rig, Twist } from 'marrow-rig';
+import type { Pose, Rig, Vector } from 'marrow-rig';
 import {
   type Bone,
-  Euler,
   Group,
   Light,
   Line,
   type Material,
-  MathUtils,
+  Matrix4,
   Mesh,
+  type Object3D,
   Points,
   Quaternion,
   SkinnedMesh,
@@ -16,29 +16,26 @@ import {
   Vector3,
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { type Angles, type EditorState, UNTURNED } from '../editor.ts';
+import { entryOf, UNTURNED } from '../work/frames.ts';
 import { dressBareMeshes } from './clay.ts';
 import { orderBones } from './joint-order.ts';
-import { type Axes, standOnFloor } from './placement.ts';
-import type { WeightPaint } from './weight-paint.ts';
 
-const ALONG = new Vector3(0, 1, 0);
-
-/** A loaded GLB, standing in the studio. */
+/** A loaded GLB. Its root's own space is the model space of the rig. */
 export class Model {
   readonly root = new Group();
+  readonly meshes: SkinnedMesh[];
   /** In the order of the rig's joints. Three.js rewrites node names, so they identify nothing. */
   readonly bones: Bone[];
-  /** Points on the surface, in the studio's space and the bind pose. */
-  readonly outline: Vector3[];
-  readonly #bind: Quaternion[];
+  /** From the space of the vertices to model space. They differ under some files' own skeletons. */
+  readonly fromVertexSpace = new Matrix4();
+  readonly #bind: { rotation: Quaternion; position: Vector3 }[];
   readonly #materials = new Map<SkinnedMesh, Material>();
-  readonly #twists: Rig['twists'];
-  /** The turn that its source gives each twist bone. */
-  readonly #driven = new Map<number, Quaternion>();
+  readonly #morphs: { name: string; weights: number[]; slot: number; usual: number }[] = [];
 
-  constructor({ scene, parser }: GLTF, { twists }: Rig, axes: Axes) {
-    this.#twists = twists;
+  constructor(
+    { scene, parser }: GLTF,
+    readonly rig: Rig,
+  ) {
     scene.traverse((object) => {
       // The file's own lights were set for its own scale.
       if (object instanceof Light) object.intensity = 0;
@@ -48,65 +45,92 @@ export class Model {
       object.frustumCulled = false;
       object.boundingSphere = new Sphere();
       this.#materials.set(object, object.material);
+      this.#findMorphs(object);
     });
-    const meshes = [...this.#materials.keys()];
-    dressBareMeshes(meshes, (material) => parser.associations.get(material)?.materials === undefined);
-    this.bones = orderBones(meshes);
-    this.#bind = this.bones.map((bone) => bone.quaternion.clone());
-    this.outline = standOnFloor(this.root.add(scene), meshes, axes);
+    this.meshes = [...this.#materials.keys()];
+    dressBareMeshes(this.meshes, (material) => parser.associations.get(material)?.materials === undefined);
+    this.bones = orderBones(this.meshes);
+    this.root.add(scene).updateMatrixWorld();
+    this.#enterBindPose();
+    this.#bind = this.bones.map((bone) => ({
+      rotation: bone.quaternion.clone(),
+      position: bone.position.clone(),
+    }));
   }
 
-  setPose(pose: EditorState['pose']): void {
-    for (const [joint, bind] of this.#bind.entries()) {
-      const [x, y, z] = (pose.get(joint) ?? UNTURNED).map(MathUtils.degToRad);
-      this.bones[joint]?.quaternion.setFromEuler(new Euler(x, y, z)).premultiply(bind);
+  setFrame({ rotations, offset = [0, 0, 0], shapes }: Pose): void {
+    const turn = new Quaternion();
+    for (const [index, { name, parent }] of this.rig.joints.entries()) {
+      const [bone, bind] = [this.bones[index], this.#bind[index]];
+      if (!bone || !bind) continue;
+      bone.quaternion.multiplyQuaternions(
+        bind.rotation,
+        turn.fromArray(entryOf(rotations, name) ?? UNTURNED),
+      );
+      if (parent < 0 && bone.parent)
+        bone.position.copy(bind.position).add(this.#shiftIn(bone.parent, offset));
     }
-    for (const twist of this.#twists) this.#drive(twist);
+    for (const { name, weights, slot, usual } of this.#morphs) weights[slot] = entryOf(shapes, name) ?? usual;
     this.root.updateMatrixWorld();
   }
 
-  /** The source is the limb that the twist bone hangs from, or the next bone down it. */
-  #drive({ joint, source, share }: Twist): void {
-    const [bone, driver, bind, driverBind] = [
-      this.bones[joint],
-      this.bones[source],
-      this.#bind[joint],
-      this.#bind[source],
-    ];
-    if (!bone || !driver || !bind || !driverBind) return;
-    const axis = ALONG.clone().applyQuaternion(bind);
-    if (driver !== bone.parent) axis.applyQuaternion(driverBind.clone().invert());
-    const { x, y, z, w } = driverBind.clone().invert().multiply(driver.quaternion);
-    const angle = 2 * Math.atan(axis.dot({ x, y, z }) / w);
-    const driven = new Quaternion().setFromAxisAngle(ALONG, share * (angle || 0));
-    bone.quaternion.premultiply(bind.clone().multiply(driven).multiply(bind.clone().invert()));
-    this.#driven.set(joint, driven);
+  /** Where a joint is drawn, in the studio. */
+  placeOf(joint: number): Vector3 {
+    return this.bones[joint]?.getWorldPosition(new Vector3()) ?? new Vector3();
   }
 
-  /** How far a bone is now turned from its bind pose, apart from what drives it. */
-  anglesOf(joint: number): Angles {
-    const turn = new Quaternion();
-    const [bind, bone] = [this.#bind[joint], this.bones[joint]];
-    if (bind && bone) turn.copy(bind).invert().multiply(bone.quaternion);
-    turn.premultiply(this.#driven.get(joint)?.clone().invert() ?? new Quaternion());
-    const { x, y, z } = new Euler().setFromQuaternion(turn);
-    return [MathUtils.radToDeg(x), MathUtils.radToDeg(y), MathUtils.radToDeg(z)];
+  toStudio(point: Vector): Vector3 {
+    return this.root.localToWorld(new Vector3(...point));
   }
 
-  /** Without paint, the file's own materials. */
-  paintWith(paint: WeightPaint | undefined): void {
-    for (const [mesh, own] of this.#materials) mesh.material = paint?.materialFor(mesh.geometry) ?? own;
+  fromStudio(point: Vector3): Vector {
+    return this.root.worldToLocal(point.clone()).toArray();
   }
 
-  dispose(): void {
+  /** Without `paint`, the file's own materials. */
+  paintWith(paint: ((mesh: SkinnedMesh) => Material) | undefined): void {
+    for (const [mesh, own] of this.#materials) mesh.material = paint?.(mesh) ?? own;
+  }
+
+  /** Another export of the same character still wears the materials. */
+  dispose(materials: 'too' | 'stay'): void {
     this.paintWith(undefined);
     this.root.removeFromParent();
     this.root.traverse((object) => {
       if (object instanceof SkinnedMesh) object.skeleton.dispose();
       if (!(object instanceof Mesh || object instanceof Line || object instanceof Points)) return;
       object.geometry.dispose();
+      if (materials === 'stay') return;
       for (const value of Object.values(object.material)) if (value instanceof Texture) value.dispose();
       object.material.dispose();
     });
+  }
+
+  #findMorphs({ userData, morphTargetInfluences: weights = [] }: SkinnedMesh): void {
+    for (const [slot, usual] of weights.entries())
+      this.#morphs.push({ name: userData.targetNames?.[slot] || `shape${slot}`, weights, slot, usual });
+  }
+
+  /** A file's own skeleton may be stored away from its bind pose, which is where turns are measured from. */
+  #enterBindPose(): void {
+    const inverses = this.meshes[0]?.skeleton.boneInverses ?? [];
+    const [root, rootInverse] = [this.bones[0], inverses[0]];
+    if (!root || !rootInverse) return;
+    this.fromVertexSpace.multiplyMatrices(root.matrixWorld, rootInverse);
+    for (const [index, bone] of this.bones.entries()) {
+      const world = this.fromVertexSpace.clone().multiply(inverses[index]?.clone().invert() ?? rootInverse);
+      const local = world.premultiply(bone.parent?.matrixWorld.clone().invert() ?? new Matrix4());
+      const isThere = local.elements.every(
+        (value, at) => Math.abs(value - (bone.matrix.elements[at] ?? 0)) < 1e-3,
+      );
+      if (isThere) continue;
+      local.decompose(bone.position, bone.quaternion, bone.scale);
+      bone.updateMatrixWorld();
+    }
+  }
+
+  /** A shift in model space, as a child of `node` sees it. */
+  #shiftIn(node: Object3D, shift: Vector): Vector3 {
+    return node.worldToLocal(this.toStudio(shift)).sub(node.worldToLocal(this.toStudio([0, 0, 0])));
   }
 }

@@ -2,6 +2,7 @@ import {
   NeutralToneMapping,
   PerspectiveCamera,
   Scene,
+  type Vector2,
   type Vector3,
   VSMShadowMap,
   WebGLRenderer,
@@ -18,13 +19,16 @@ export class Studio {
   readonly scene = new Scene();
   /** Drawn over the scene, with a depth of its own. */
   readonly overlay = new Scene();
+  readonly floorSlide: Vector2;
+  /** Run after each drawing, for what the page lays over the canvas. */
+  readonly afterDraw: (() => void)[] = [];
   #drawPending = false;
   /** What to keep in view as the canvas changes size, until the user moves the camera. */
   #subject: Vector3[] | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = createRenderer(canvas);
-    addLightsAndFloor(this.scene);
+    this.floorSlide = addLightsAndFloor(this.scene);
     const light = () => {
       this.scene.environment = roomLight(this.renderer);
       this.recastShadow();
@@ -45,7 +49,7 @@ export class Studio {
   }
 
   frame(points: Vector3[]): void {
-    this.orbit.target.copy(aimAt(this.camera, points));
+    this.orbit.target.copy(aimAt(this.camera, points, this.renderer.domElement.clientHeight));
     this.orbit.update();
     this.#subject = points;
   }
@@ -79,6 +83,7 @@ export class Studio {
     this.renderer.render(this.scene, this.camera);
     this.renderer.clearDepth();
     this.renderer.render(this.overlay, this.camera);
+    for (const follow of this.afterDraw) follow();
   }
 }
 

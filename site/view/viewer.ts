@@ -1,72 +1,125 @@
-import { type Editor, shadingOf } from '../editor.ts';
-import type { Rigged } from '../rigging.ts';
-import { BoneOverlay } from './bones.ts';
+import type { Character } from 'marrow-rig';
+import { Object3D, Vector3 } from 'three';
+import { type Editor, type EditorState, shadingOf } from '../editor.ts';
+import type { Choices, Work } from '../work/work.ts';
+import { BoneOverlay, type Segment } from './bones.ts';
 import { FlawMarks } from './flaws.ts';
-import { createGizmo } from './gizmo.ts';
-import { createLoader } from './loader.ts';
+import { createLoader, type Wardrobe } from './loader.ts';
 import { Model } from './model.ts';
-import { onClick, pickJoint } from './picking.ts';
-import { Studio } from './studio.ts';
+import { standOnFloor } from './placement.ts';
+import { Screen } from './screen.ts';
+import type { Studio } from './studio.ts';
+import { Treadmill } from './treadmill.ts';
 import { WeightPaint } from './weight-paint.ts';
 
-/** Draws the exported GLB as the editor's state says, and turns clicks and drags into edits of that state. */
-export class Viewer {
-  readonly #studio: Studio;
-  readonly #load: ReturnType<typeof createLoader>;
-  #shown: { model: Model; bones: BoneOverlay; flaws: FlawMarks } | undefined;
+/** Where a mesh stands. It outlasts corrections, which leave the mesh where it is. */
+interface Stand {
+  choices: Choices;
+  home: Object3D;
+  /** Points on the surface, in the studio's space and the bind pose. */
+  outline: Vector3[];
+}
 
-  constructor(canvas: HTMLCanvasElement, editor: Editor) {
-    const studio = new Studio(canvas);
+interface Shown {
+  character: Character;
+  wardrobe: Wardrobe;
+  stand: Stand;
+  model: Model;
+  flaws: FlawMarks;
+}
+
+/** Draws the exported GLB as the editor's state says. */
+export class Viewer {
+  readonly screen: Screen;
+  readonly #load: ReturnType<typeof createLoader>;
+  #shown: Shown | undefined;
+  #bones: BoneOverlay | undefined;
+
+  constructor(
+    readonly studio: Studio,
+    readonly editor: Editor,
+  ) {
     const paint = new WeightPaint();
-    const gizmo = createGizmo(studio, editor, () => this.#shown?.model);
-    this.#studio = studio;
+    const treadmill = new Treadmill(studio.floorSlide);
+    this.screen = new Screen(studio);
     this.#load = createLoader(studio.renderer);
 
-    editor.watch(['pose'], ({ pose }) => {
-      this.#shown?.model.setPose(pose);
+    editor.watch(['rig', 'mode'], () => this.#buildBones());
+    editor.watch(['rig', 'frame'], (state) => {
+      if (!this.#shown) return;
+      treadmill.follow(this.#shown.model, this.#shown.stand.home.position, state);
+      this.#shown.model.setFrame(state.frame);
       studio.recastShadow();
     });
-    editor.watch(['pose', 'selected', 'shading', 'skeleton'], (state) => {
+    editor.watch(['rig', 'mode', 'selected', 'shading'], (state) => {
       const shading = shadingOf(state);
       paint.show(shading === 'joints' ? 'all' : state.selected);
-      this.#shown?.model.paintWith(shading === 'material' ? undefined : paint);
-      this.#shown?.bones.update(state.selected);
-      this.#shown?.flaws.update();
-      studio.overlay.visible = state.skeleton;
-      studio.redraw();
+      this.model?.paintWith(shading === 'material' ? undefined : (mesh) => paint.materialFor(mesh));
     });
-
-    onClick(canvas, (event) => {
-      if (!this.#shown || !editor.state.skeleton) return;
-      const selected = pickJoint(this.#shown.bones.segments, studio.camera, canvas, event);
-      // The gizmo's rings cross the neighbouring bones: those stay clickable, but a ring is not empty space.
-      if (selected !== undefined || !gizmo.axis) editor.set({ selected });
-    });
+    editor.watch(['rig', 'mode', 'selected', 'shading', 'frame', 'dragged', 'skeleton'], (state) =>
+      this.#overlay(state),
+    );
   }
 
-  /** The caller then starts the editor on the rig's joints, which draws them. */
-  async show({ glb, rig, choices }: Rigged, signal: AbortSignal): Promise<void> {
-    const isUpright = choices.upright && !choices.keepSkeleton;
-    const model = new Model(await this.#load(glb), rig, isUpright ? { up: '+y', front: '+z' } : rig.report);
-    if (signal.aborted) model.dispose();
-    signal.throwIfAborted();
-    this.clear();
-    const bones = new BoneOverlay(rig, model.bones);
-    const flaws = new FlawMarks(rig, model);
-    this.#shown = { model, bones, flaws };
-    this.#studio.scene.add(model.root);
-    this.#studio.overlay.add(bones.root, flaws.root);
-    this.recentre();
+  get model(): Model | undefined {
+    return this.#shown?.model;
+  }
+
+  get segments(): Segment[] {
+    return this.#bones?.segments ?? [];
+  }
+
+  /** Where a joint is drawn, in the studio. Under a drag that is ahead of its bone. */
+  placeOf(joint: number): Vector3 {
+    const dragged = this.editor.state.dragged?.[joint];
+    return (dragged ? this.model?.toStudio(dragged.position) : this.model?.placeOf(joint)) ?? new Vector3();
+  }
+
+  /** The caller then puts the editor on the same rig, which poses and paints it. */
+  async show(glb: Uint8Array<ArrayBuffer>, character: Character, work: Work, signal?: AbortSignal) {
+    const same = this.#shown?.character === character ? this.#shown : undefined;
+    const wardrobe = same?.wardrobe ?? new Map();
+    const model = new Model(await this.#load(glb, wardrobe), work.rig);
+    if (signal?.aborted) model.dispose(same ? 'stay' : 'too');
+    signal?.throwIfAborted();
+
+    const stand = same?.stand.choices === work.choices ? same.stand : standFor(model, work);
+    model.root.copy(stand.home, false).updateMatrixWorld();
+    const flaws = new FlawMarks(model);
+    this.clear(same ? 'stay' : 'too');
+    this.#shown = { character, wardrobe, stand, model, flaws };
+    this.studio.scene.add(model.root);
+    this.studio.overlay.add(flaws.root);
+    this.#buildBones();
+    if (stand !== same?.stand) this.recentre();
   }
 
   recentre(): void {
-    if (this.#shown) this.#studio.frame(this.#shown.model.outline);
+    if (this.#shown) this.studio.frame(this.#shown.stand.outline);
   }
 
-  clear(): void {
-    this.#shown?.model.dispose();
-    this.#shown?.bones.dispose();
+  clear(materials: 'too' | 'stay' = 'too'): void {
+    this.#shown?.model.dispose(materials);
     this.#shown?.flaws.dispose();
     this.#shown = undefined;
   }
+
+  #buildBones(): void {
+    this.#bones?.dispose();
+    this.#bones = this.model && new BoneOverlay(this.model.rig, this.editor.state.mode === 'joints');
+    if (this.#bones) this.studio.overlay.add(this.#bones.root);
+  }
+
+  #overlay({ selected, skeleton }: EditorState): void {
+    this.#bones?.update((joint) => this.placeOf(joint), selected);
+    this.#shown?.flaws.update();
+    this.studio.overlay.visible = skeleton;
+    this.studio.redraw();
+  }
+}
+
+function standFor({ root, meshes }: Model, { choices, rig }: Work): Stand {
+  const isUpright = choices.upright && !choices.keepSkeleton;
+  const outline = standOnFloor(root, meshes, isUpright ? { up: '+y', front: '+z' } : rig.report);
+  return { choices, outline, home: new Object3D().copy(root, false) };
 }

@@ -1,4 +1,4 @@
-import { type BufferGeometry, Color, DoubleSide, type Material, MeshLambertMaterial } from 'three';
+import { Color, DoubleSide, type Material, type Mesh, MeshLambertMaterial } from 'three';
 import { HEAT, JOINT_COLOURS } from '../palette.ts';
 
 const VERTEX_HEAD = `
@@ -45,7 +45,7 @@ export class WeightPaint {
     this.#uniforms.shownJoint.value = typeof joint === 'number' ? joint : -1;
   }
 
-  materialFor(geometry: BufferGeometry): Material {
+  materialFor({ geometry }: Mesh): Material {
     return geometry.hasAttribute('normal') ? this.#smooth : this.#faceted;
   }
 

@@ -1,0 +1,55 @@
+import { type Editor, motionsOf } from '../editor.ts';
+import type { Keying } from '../work/keying.ts';
+import type { Motions } from '../work/motions.ts';
+import type { Player } from '../work/player.ts';
+import type { Posing } from '../work/posing.ts';
+import { byId, onChange, onClick } from './dom.ts';
+import { labelOf } from './motion-label.ts';
+import { createSegments } from './segments.ts';
+import { addSlider } from './slider.ts';
+
+interface Actions {
+  player: Player;
+  motions: Motions;
+  posing: Posing;
+  keying: Keying;
+}
+
+export function bindAnimatePanel(editor: Editor, { player, motions, posing, keying }: Actions): void {
+  const chosen = () => editor.state.motion ?? '';
+  const list = createSegments<string>('motions', undefined, (name) => player.play(name || undefined));
+  const include = onChange('include', ({ checked }) => motions.include(chosen(), checked));
+  const editKeys = onClick('edit-keys', () => keying.open(chosen()));
+  const remove = onClick('remove-motion', () => motions.remove(chosen()));
+  const takeFrame = onClick('take-frame', () => posing.takeFrame());
+
+  editor.watch(['builtIn', 'motions', 'motion', 'included'], (state) => {
+    const all = motionsOf(state);
+    const motion = all.find(({ name }) => name === state.motion);
+    list.list([['', 'Still'], ...all.map((each): [string, string] => [each.name, labelOf(each)])]);
+    list.show(motion?.name ?? '');
+    byId<HTMLFieldSetElement>('style').disabled = motion?.kind === 'keyed' || motion?.kind === 'stored';
+    byId('chosen-motion').hidden = !motion;
+    if (!motion) return;
+    include.checked = state.included.includes(motion.name);
+    editKeys.hidden = motion.kind !== 'keyed';
+    takeFrame.hidden = motion.kind === 'keyed';
+    remove.hidden = motion.kind === 'built-in' || (motion.kind === 'stored' && !state.character.hasSavedWork);
+  });
+
+  const travel = createSegments('travel', { stay: 'In place', root: 'Root motion' }, (value) =>
+    editor.commit('Root motion', { style: { ...editor.state.style, rootMotion: value === 'root' } }),
+  );
+  const showSpacing = addSlider(byId('arm-spacing'), {
+    label: 'Arm spacing',
+    range: [-30, 60, 1],
+    format: (degrees) => `${degrees}°`,
+    onInput: (armSpacing, gesture) =>
+      editor.commit('Arm spacing', { style: { ...editor.state.style, armSpacing } }, {}, gesture),
+  });
+  editor.watch(['rig', 'style'], ({ rig, style }) => {
+    travel.show(style.rootMotion ? 'root' : 'stay');
+    showSpacing(style.armSpacing);
+    byId('arm-spacing').hidden = !rig.limbs.some(({ kind }) => kind === 'arm');
+  });
+}

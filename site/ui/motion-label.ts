@@ -1,0 +1,6 @@
+import type { Motion } from '../work/work.ts';
+
+export function labelOf({ kind, name }: Motion): string {
+  if (kind !== 'built-in') return name;
+  return name === 'range' ? 'Range test' : name.charAt(0).toUpperCase() + name.slice(1);
+}

@@ -1,0 +1,77 @@
+import { draftOf, type Editor, timelineMotion } from '../editor.ts';
+import { FRAMES_A_SECOND, onFrame } from '../work/frames.ts';
+import { type Keying, keyAtPlayhead } from '../work/keying.ts';
+import { type Player, spanOf } from '../work/player.ts';
+import { byId, onClick } from './dom.ts';
+import { followArrows, followPress, isMainPress } from './gestures.ts';
+
+const FRAME_KEYS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export function bindTimeline(editor: Editor, player: Player, keying: Keying): void {
+  const slider = byId<HTMLInputElement>('time');
+  const play = onClick('play', () => player.toggle());
+  const deleteKey = onClick('delete-key', () => keying.deleteKey());
+  onClick('add-key', () => keying.addKey());
+
+  const scrub = (time: number) => player.scrub(Math.max(0, Math.min(onFrame(time), spanOf(editor.state))));
+  slider.addEventListener('input', () => scrub(slider.valueAsNumber));
+  slider.addEventListener('keydown', (event) => {
+    const frames = FRAME_KEYS[event.key];
+    if (!frames) return;
+    event.preventDefault();
+    scrub(editor.state.time + frames / FRAMES_A_SECOND);
+  });
+  addEventListener('keydown', (event) => {
+    // On anything else, Space belongs to the control that has the focus.
+    const isFree = (event.target as Element).matches('body, canvas, [type=range], [type=radio]:checked');
+    if (event.key !== ' ' || !isFree) return;
+    event.preventDefault();
+    player.toggle();
+  });
+
+  editor.watch(['playing', 'mode', 'motions', 'draft'], (state) => {
+    play.ariaLabel = state.playing ? 'Pause' : 'Play';
+    play.classList.toggle('playing', state.playing);
+    play.disabled = state.mode === 'pose' && !timelineMotion(state);
+  });
+  editor.watch(['time', 'clip', 'mode', 'motions', 'draft'], (state) => {
+    const span = spanOf(state);
+    const time = Math.min(state.time, span);
+    slider.max = String(span);
+    slider.valueAsNumber = time;
+    slider.disabled = span === 0;
+    // While it plays, a screen reader would read out every frame.
+    if (!state.playing) slider.ariaValueText = `${time.toFixed(2)} seconds`;
+    byId('clock').textContent = `${time.toFixed(2)} / ${span.toFixed(2)} s`;
+    deleteKey.disabled = !keyAtPlayhead(state);
+  });
+  bindKeys(editor, player, keying);
+}
+
+/** A diamond for each key of the draft. A click goes to it, and a drag moves it in time. */
+function bindKeys(editor: Editor, player: Player, keying: Keying): void {
+  const track = byId('keys');
+
+  function addDiamond(index: number): HTMLElement {
+    const button = track.appendChild(document.createElement('button'));
+    const timeNow = () => draftOf(editor.state)?.keys[index]?.time ?? 0;
+    const start = () => {
+      const [from, secondsAPixel, gesture] = [timeNow(), spanOf(editor.state) / track.clientWidth, {}];
+      return { move: ({ x }: { x: number }) => keying.moveKey(index, from + x * secondsAPixel, gesture) };
+    };
+    button.addEventListener('click', () => player.scrub(timeNow()));
+    button.addEventListener('pointerdown', (event) => isMainPress(event) && followPress(event, start));
+    followArrows(button, start);
+    return button;
+  }
+
+  editor.watch(['mode', 'motions', 'draft'], (state) => {
+    const keys = (state.mode === 'pose' && draftOf(state)?.keys) || [];
+    while (track.children.length > keys.length) track.lastChild?.remove();
+    for (const [index, { time }] of keys.entries()) {
+      const diamond = (track.children[index] as HTMLElement | undefined) ?? addDiamond(index);
+      diamond.ariaLabel = diamond.title = `Key at ${time.toFixed(2)} s`;
+      diamond.style.left = `${(100 * time) / spanOf(state)}%`;
+    }
+  });
+}

@@ -1,0 +1,27 @@
+import type { Bench } from '../work/bench.ts';
+import { byId, isTyping, onClick } from './dom.ts';
+
+export function bindUndo(bench: Bench): void {
+  for (const [id, direction] of [
+    ['undo', -1],
+    ['redo', 1],
+  ] as const) {
+    const button = onClick(id, () => bench.step(direction));
+    bench.editor.watch(['work'], () => {
+      const step = bench.editor.peek(direction);
+      button.disabled = !step;
+      button.title = step ? `${button.ariaLabel}: ${step.label}` : '';
+    });
+  }
+  bench.editor.watch(['work', 'saved', 'stored'], ({ work, saved, stored }) => {
+    const note = byId('unsaved');
+    note.hidden = work === saved || !stored;
+    note.textContent = stored === work ? 'Changes kept in this browser' : 'Keeping changes…';
+  });
+  addEventListener('keydown', (event) => {
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || !['z', 'y'].includes(key) || isTyping(event)) return;
+    event.preventDefault();
+    bench.step(key === 'y' || event.shiftKey ? 1 : -1);
+  });
+}

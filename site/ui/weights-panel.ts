@@ -1,0 +1,42 @@
+import { type Brush, type BrushTool, type Editor, selectedJoint } from '../editor.ts';
+import { shortName } from '../hierarchy.ts';
+import { byId } from './dom.ts';
+import { createSegments } from './segments.ts';
+import { addSlider, asPercent } from './slider.ts';
+
+const TOOLS: Record<BrushTool, string> = { add: 'Add', subtract: 'Remove', smooth: 'Smooth', pin: 'Pin' };
+
+function hintFor(tool: BrushTool, joint: string | undefined): string {
+  if (tool === 'smooth') return 'Brush over a crease to soften it.';
+  if (joint === undefined) return 'Select a joint, then paint on the model.';
+  if (tool === 'pin') return `Click a loose part to fix it to ${joint}.`;
+  return `Paint what should ${tool === 'add' ? '' : 'not '}follow ${joint}.`;
+}
+
+export function bindWeightsPanel(editor: Editor): void {
+  const change = (changes: Partial<Brush>) => editor.set({ brush: { ...editor.state.brush, ...changes } });
+  const tools = createSegments('brush-tool', TOOLS, (tool) => change({ tool }));
+  const sliders = byId<HTMLFieldSetElement>('brush-sliders');
+  const showRadius = addSlider(sliders, {
+    label: 'Size',
+    range: [0.01, 0.2, 0.01],
+    format: asPercent,
+    onInput: (radius) => change({ radius }),
+  });
+  const showStrength = addSlider(sliders, {
+    label: 'Strength',
+    range: [0.05, 1, 0.05],
+    format: asPercent,
+    onInput: (strength) => change({ strength }),
+  });
+
+  editor.watch(['rig', 'selected', 'brush'], (state) => {
+    const { tool, radius, strength } = state.brush;
+    const joint = selectedJoint(state);
+    tools.show(tool);
+    showRadius(radius);
+    showStrength(strength);
+    sliders.disabled = tool === 'pin';
+    byId('brush-hint').textContent = hintFor(tool, joint && shortName(joint.name));
+  });
+}

@@ -1,0 +1,127 @@
+import type { Vector } from 'marrow-rig';
+import { Vector2, Vector3 } from 'three';
+import { byId } from '../ui/dom.ts';
+import { type Drag, followArrows, followPress } from '../ui/gestures.ts';
+import { announce } from '../ui/messages.ts';
+import type { Correcting } from '../work/correcting.ts';
+import { moveTo } from './handles.ts';
+import { pickBall } from './picking.ts';
+import { mapSurface, type SurfaceMap } from './surface-map.ts';
+import type { Viewer } from './viewer.ts';
+
+/** The gap between a stroke's dabs, as a share of the brush's radius. */
+const SPACING = 0.3;
+/** In CSS pixels: a click this near another joint's ball selects it, and does not paint. */
+const BALL_REACH = 7;
+
+/** Paints, smooths and pins on the surface. Its cursor is a button, which the arrow keys move and Enter presses. */
+export class BrushTool {
+  readonly #cursor = byId('brush');
+  #pixel = new Vector2();
+
+  constructor(
+    private readonly viewer: Viewer,
+    private readonly correcting: Correcting,
+  ) {
+    const { editor, screen, studio } = viewer;
+    const cursor = this.#cursor;
+    screen.canvas.addEventListener('pointermove', (event) => this.#moveTo(screen.pointerOf(event)));
+    cursor.addEventListener('focus', () =>
+      this.#moveTo(screen.pixelOf(viewer.placeOf(editor.state.selected ?? 0))),
+    );
+    cursor.addEventListener('click', () => this.#dab(this.#surface()?.(this.#pixel)));
+    followArrows(cursor, () => {
+      const from = this.#pixel;
+      return { move: (shift) => this.#moveTo(from.clone().add(shift)) };
+    });
+    studio.afterDraw.push(() => cursor.hidden || this.#resize());
+    editor.watch(['mode', 'selected', 'brush'], () => {
+      cursor.hidden = !this.#isReady;
+      this.#resize();
+    });
+  }
+
+  /** Whether the press is on the surface. */
+  take(press: PointerEvent): boolean {
+    const { editor, screen, segments } = this.viewer;
+    const pixel = screen.pointerOf(press);
+    const surface = this.#isReady ? this.#surface() : undefined;
+    const point = surface?.(pixel);
+    if (!surface || !point) return false;
+    const ball = editor.state.skeleton ? pickBall(segments, screen, pixel, BALL_REACH) : undefined;
+    const isOtherJoint = ball !== undefined && ball !== editor.state.selected;
+    followPress(
+      press,
+      () => this.#stroke(surface, pixel),
+      () => (isOtherJoint ? editor.set({ selected: ball }) : this.#dab(point)),
+    );
+    return true;
+  }
+
+  get #isReady(): boolean {
+    const { mode, selected, brush } = this.viewer.editor.state;
+    return mode === 'weights' && (selected !== undefined || brush.tool === 'smooth');
+  }
+
+  /** In the model's units. */
+  get #radius(): number {
+    return this.viewer.editor.state.brush.radius / (this.viewer.model?.root.scale.x ?? 1);
+  }
+
+  /** In pixels. */
+  get #span(): number {
+    const { editor, screen, studio } = this.viewer;
+    const { selected, brush } = editor.state;
+    return screen.spanOf(
+      brush.radius,
+      selected === undefined ? studio.orbit.target : this.viewer.placeOf(selected),
+    );
+  }
+
+  #surface(): SurfaceMap | undefined {
+    const { editor, studio, model } = this.viewer;
+    editor.set({ playing: false });
+    return model && mapSurface(studio, model);
+  }
+
+  #dab(point: Vector | undefined): void {
+    if (!point) announce('The brush is not on the model.');
+    else if (this.viewer.editor.state.brush.tool === 'pin') this.correcting.pin(point);
+    else this.correcting.stroke(this.#radius)(point);
+  }
+
+  #stroke(surface: SurfaceMap, from: Vector2): Drag | undefined {
+    if (this.viewer.editor.state.brush.tool === 'pin') return undefined;
+    const radius = this.#radius;
+    const add = this.correcting.stroke(radius);
+    const pixel = from.clone();
+    let last: Vector3 | undefined;
+    const dab = () => {
+      const point = surface(pixel);
+      if (!point || (last && last.distanceTo(new Vector3(...point)) < SPACING * radius)) return;
+      last = new Vector3(...point);
+      add(point);
+    };
+    dab();
+    return {
+      // A fast hand skips many pixels between two events.
+      move(shift) {
+        const to = from.clone().add(shift);
+        for (let left = Math.ceil(pixel.distanceTo(to)); left > 0; left--) {
+          pixel.lerp(to, 1 / left);
+          dab();
+        }
+      },
+    };
+  }
+
+  #moveTo(pixel: Vector2): void {
+    this.#pixel = pixel;
+    if (!this.#cursor.hidden) moveTo(this.#cursor, pixel);
+  }
+
+  #resize(): void {
+    const isPin = this.viewer.editor.state.brush.tool === 'pin';
+    this.#cursor.style.setProperty('--size', `${isPin ? 14 : 2 * this.#span}px`);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Character } from 'marrow-rig';
+import { showNotice } from '../ui/messages.ts';
+import type { Bench } from './bench.ts';
+import { rigWith } from './opening.ts';
+import { carriedOver } from './poses.ts';
+import { type Choices, fitted, storedMotions, type Work } from './work.ts';
+
+/** Rigs the character on show again, with these choices changed. */
+export type Choose = (changes: Choices) => void;
+
+const REPLACED = 'The new rig replaces your corrections to joints and weights. Undo brings them back.';
+
+export function createChoose(bench: Bench): Choose {
+  const { editor } = bench;
+  return (changes) =>
+    bench.changeRig('Rig again', async (character, options) => {
+      const { rig: old, corrected } = editor.state;
+      const choices = { ...editor.state.choices, ...changes };
+      const rig = await rigWith(character, { ...choices, correctives: old.correctives.length > 0 }, options);
+      if (corrected) showNotice('note', [REPLACED]);
+
+      // Another naming of the same skeleton keeps its order, after any root that it adds.
+      const shift = rig.joints.length - old.joints.length;
+      const rename = (name: string) =>
+        rig.joints[shift + old.joints.findIndex((joint) => joint.name === name)]?.name ?? name;
+      const carried = carriedOver(editor.state.work, rig, 'names' in changes ? rename : undefined);
+      const work = { ...editor.state.work, ...carried, ...fitted(rig, choices) };
+      const swapsClips = 'keepSkeleton' in changes && !character.hasSavedWork;
+      return { work: swapsClips ? await withOwnClips(character, work) : work };
+    });
+}
+
+/** A file's own clips come and go with its own skeleton. */
+async function withOwnClips(character: Character, work: Work): Promise<Work> {
+  const others = work.motions.filter(({ kind }) => kind !== 'stored');
+  const own = storedMotions((work.choices.keepSkeleton && (await character.saved())?.clips) || [], others);
+  const included = [...new Set([...work.included, ...own.map(({ name }) => name)])];
+  return { ...work, motions: [...others, ...own], included };
+}

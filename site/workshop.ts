@@ -1,0 +1,90 @@
+import type { Character, NamedFile } from 'marrow-rig';
+import { Editor, type Subject } from './editor.ts';
+import { Preview } from './preview.ts';
+import type { UnsavedWork } from './storage.ts';
+import { type TaskOptions, watchBusy } from './tasks.ts';
+import { bindAnimatePanel } from './ui/animate-panel.ts';
+import { bindDownload } from './ui/download.ts';
+import { bindJointList } from './ui/joint-list.ts';
+import { bindJointsPanel } from './ui/joints-panel.ts';
+import { bindModes } from './ui/modes.ts';
+import { bindPosePanel } from './ui/pose-panel.ts';
+import { bindReport } from './ui/report.ts';
+import { bindRigOptions } from './ui/rig-options.ts';
+import { bindShapesPanel } from './ui/shapes-panel.ts';
+import { bindTimeline } from './ui/timeline.ts';
+import { bindUndo } from './ui/undo.ts';
+import { bindViewTools } from './ui/view-tools.ts';
+import { bindWeightsPanel } from './ui/weights-panel.ts';
+import { bindTools } from './view/tools.ts';
+import { Bench } from './work/bench.ts';
+import { createChoose } from './work/choosing.ts';
+import { Correcting } from './work/correcting.ts';
+import { directFrames } from './work/director.ts';
+import { download, keepUnsaved } from './work/keeping.ts';
+import { Keying } from './work/keying.ts';
+import { Motions } from './work/motions.ts';
+import { Player } from './work/player.ts';
+import { Posing } from './work/posing.ts';
+
+export { warmUp } from './preview.ts';
+
+/** All of the page that needs a character, put together when the first one arrives. */
+export class Workshop {
+  readonly #bench: Bench;
+  readonly #motions: Motions;
+  readonly #preview: Preview;
+
+  constructor(subject: Subject) {
+    const editor = new Editor(subject);
+    const preview = new Preview(editor);
+    const bench = new Bench(editor, preview);
+    const player = new Player(editor);
+    const motions = new Motions(bench, player);
+    const [posing, keying, correcting] = [new Posing(bench), new Keying(editor), new Correcting(bench)];
+    const choose = createChoose(bench);
+    this.#bench = bench;
+    this.#motions = motions;
+    this.#preview = preview;
+
+    watchBusy((busy) => editor.set({ busy }));
+    directFrames(bench);
+    keepUnsaved(bench);
+    if (preview.viewer) bindTools(preview.viewer, posing, correcting);
+
+    bindReport(editor, choose, correcting);
+    bindRigOptions(editor, choose);
+    bindDownload(editor, motions, () => download(bench, motions));
+    bindUndo(bench);
+    bindModes(editor, player);
+    bindAnimatePanel(editor, { player, motions, posing, keying });
+    bindPosePanel(editor, posing, keying);
+    bindJointsPanel(editor, correcting);
+    bindWeightsPanel(editor);
+    bindShapesPanel(editor, posing, correcting);
+    bindJointList(editor);
+    bindTimeline(editor, player, keying);
+    bindViewTools(editor);
+  }
+
+  get character(): Character {
+    return this.#bench.editor.state.character;
+  }
+
+  get unsaved(): UnsavedWork | undefined {
+    const { character, files, work, saved } = this.#bench.editor.state;
+    return work === saved ? undefined : { name: character.name, files, work };
+  }
+
+  async adopt(subject: Subject, isUnsaved: boolean, options: TaskOptions): Promise<void> {
+    await this.#bench.adopt(subject, isUnsaved, options);
+    document.body.classList.add('studio');
+    // On a phone the view is above the drop zone and the samples.
+    scrollTo(0, 0);
+    if (this.#preview.viewer) this.#motions.greet();
+  }
+
+  addClip(title: string, files: Promise<NamedFile[]>): void {
+    this.#motions.import(title, files);
+  }
+}
