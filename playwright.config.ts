@@ -24,6 +24,8 @@ export default defineConfig({
   expect: { timeout: PATIENCE },
   use: {
     viewport: { width: 1000, height: 640 },
+    // The character then stands still, and software WebGL draws only when a test changes something.
+    reducedMotion: 'reduce',
     launchOptions: LAUNCH_OPTIONS,
   },
 });

@@ -3,6 +3,7 @@ import { figureGlb, isRed, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
 import { readRigged } from './support/glb.ts';
 import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts';
+import { gapBetween, playedSurface } from './support/surface.ts';
 
 const isSelectedBone: Colour = (red, green, blue) => red < 60 && green > 110 && blue > 130;
 const isGreenRing: Colour = (red, green, blue) => green > 180 && red < 150 && blue < 130;
@@ -18,8 +19,11 @@ test('drop a file, pose it and download it, with no request but for its own file
   await writeFile(info.outputPath('hero.v2.glb'), await figureGlb());
   await app.drop(info.outputPath('hero.v2.glb'));
   await app.expectRigged('hero.v2.glb');
-  const unposed = await app.download();
+  await app.expectDrawn(POSITIONS);
 
+  await app.radio('Pose').click();
+  await page.getByLabel('Plant feet').uncheck();
+  await page.getByLabel('Joint limits').uncheck();
   await app.button('Skeleton').click();
   await page.getByRole('radio', { name: 'Material' }).click();
   const atRest = await pixelsOf(app.canvas, isRed);
@@ -35,7 +39,7 @@ test('drop a file, pose it and download it, with no request but for its own file
 
   const { name, glb } = await app.download();
   expect(name).toBe('hero.v2-rigged.glb');
-  expect(Buffer.compare(glb, unposed.glb)).toBe(0);
+  expect(gapBetween(await playedSurface(glb), POSITIONS)).toBeLessThan(1e-4);
   const root = await readRigged(glb);
   expect(root.listMeshes()[0]?.listPrimitives()[0]?.getAttribute('POSITION')?.getArray()).toEqual(POSITIONS);
   const joints = root
@@ -56,17 +60,17 @@ test('select and turn a joint by keyboard, then by pointer', async ({ app, page 
   await app.choose({ 'figure.glb': await figureGlb() });
   await app.expectRigged('figure.glb');
 
+  await app.radio('Pose').click();
   await app.joints.first().focus();
   for (let step = 0; step < 2; step++) await page.keyboard.press('ArrowDown');
   const joint = app.joints.nth(2);
   await expect(joint).toBeChecked();
-  await expect(page.getByText(/^Weight of/)).toBeVisible();
   await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowRight');
   await expect(page.getByRole('spinbutton', { name: 'Rotate X' })).toHaveValue('1');
   await page.keyboard.press('Tab');
-  await page.keyboard.type('-25');
-  await expect(page.getByRole('slider', { name: 'Rotate X' })).toHaveValue('-25');
+  await page.keyboard.type('-15');
+  await expect(page.getByRole('slider', { name: 'Rotate X' })).toHaveValue('-15');
   await app.button('Reset joint').click();
   await expect(app.button('Reset pose')).toBeDisabled();
 

@@ -1,12 +1,12 @@
-import { figure, figureGlb, figureGltf, figureWithSkeleton, isRed } from './support/figure.ts';
+import { figure, figureGlb, figureGltf, figureWithSkeleton, isRed, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
 import { redKtx2 } from './support/ktx2.ts';
 import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts';
+import { gapBetween } from './support/surface.ts';
 
 const isHot: Colour = (red, green, blue) => red > 190 && green > 170 && blue < 140;
 const isAmber: Colour = (red, green, blue) =>
   red > 245 && Math.abs(green - 201) < 8 && Math.abs(blue - 74) < 12;
-const isBlueRing: Colour = (red, green, blue) => blue > 220 && green < 190 && red < 130;
 
 test('frames a model alike at any size, place and axis, and past a far speck', async ({ app }) => {
   async function silhouette(name: string, glb: Uint8Array, up: string, front: string) {
@@ -43,6 +43,7 @@ test('keeps the file’s own skeleton, whatever its order and names', async ({ a
   await app.choose({ '<i>own.glb': await figureGlb(figureWithSkeleton(names)) });
   await app.expectRigged('<i>own.glb');
   await page.getByRole('checkbox', { name: 'own skeleton' }).check();
+  await app.segment('Tool', 'weights').click();
   await expect(page.locator('.joint')).toHaveText(names);
 
   const heatRow = async (joint: number) => {
@@ -69,15 +70,13 @@ test('rings a flaw, and turns a twist bone with its hand', async ({ app, page })
   await app.button('Dismiss').click();
   expect(await pixelsOf(app.canvas, isAmber)).toEqual([]);
 
-  // The twist bone's rings show its axes, which only its driver can have turned.
-  const select = (name: string) => page.getByRole('radio', { name, exact: true }).check();
-  await page.getByRole('radio', { name: 'Material' }).click();
-  await select('LeftForeArmTwist');
-  const before = await pixelsOf(app.canvas, isBlueRing);
-  await select('LeftHand');
-  await page.getByRole('slider', { name: 'Rotate Y' }).fill('120');
-  await select('LeftForeArmTwist');
-  expect(movedShare(before, await pixelsOf(app.canvas, isBlueRing))).toBeGreaterThan(0.5);
+  // Only the twist bone can turn the middle of the forearm.
+  await app.radio('Pose').click();
+  await app.radio('LeftHand').check();
+  await page.getByRole('slider', { name: 'Rotate Y' }).fill('70');
+  const drawn = await app.expectMovedFrom(POSITIONS);
+  const isForearm = (_: number, at: number) => Math.abs((POSITIONS[at - (at % 3)] ?? 0) - 0.55) < 0.03;
+  expect(gapBetween(drawn.filter(isForearm), POSITIONS.filter(isForearm))).toBeGreaterThan(0.01);
 
   await page.getByRole('checkbox', { name: 'own skeleton' }).check();
   await expect(page.getByText('lies outside the body')).toBeVisible();

@@ -1,6 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Locator, type Page } from '@playwright/test';
 
+import type { Pixel } from './screen.ts';
+import { drawnSurface, gapBetween, type Surface } from './surface.ts';
+
 export type Files = Record<string, string | Uint8Array>;
 
 /** The page, as a user works it. */
@@ -24,21 +27,26 @@ export class App {
     return this.page.getByRole('group', { name: group, exact: true }).locator(`[value="${value}"]`);
   }
 
-  async choose(files: Files): Promise<void> {
+  radio(name: string): Locator {
+    return this.page.getByRole('radio', { name, exact: true });
+  }
+
+  /** `picker` is the id of a file input. */
+  async choose(files: Files, picker = 'files'): Promise<void> {
     const list = Object.entries(files).map(([name, data]) => ({
       name,
       mimeType: '',
       buffer: Buffer.from(data),
     }));
-    await this.page.locator('input[type=file]').first().setInputFiles(list);
+    await this.page.locator(`#${picker}`).setInputFiles(list);
   }
 
-  /** Drags files or folders from the disk onto a corner of the window, through the browser's own input. */
-  async drop(...paths: string[]): Promise<void> {
+  /** Drags files or folders from the disk onto the window, through the browser's own input. */
+  async drop(path: string, at: Pixel = { x: 300, y: 20 }): Promise<void> {
     const session = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
     for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 20, data });
+      await session.send('Input.dispatchDragEvent', { type, ...at, data });
     }
   }
 
@@ -46,8 +54,42 @@ export class App {
     await expect(
       this.page.getByRole('heading', { name }).or(this.page.getByRole('alert')).first(),
     ).toBeVisible();
+    await this.expectSettled();
+  }
+
+  async expectSettled(): Promise<void> {
     await expect(this.progress).toBeHidden();
     expect(await this.page.getByRole('alert').allTextContents()).toEqual([]);
+  }
+
+  /** Waits until the latest step of undo is `label`. */
+  async expectDone(label: string): Promise<void> {
+    const undo = this.page.getByTitle(`Undo: ${label}`);
+    await expect(undo.or(this.page.getByRole('alert')).first()).toBeVisible();
+    await this.expectSettled();
+  }
+
+  /** Waits until the view draws `surface`, to a tenth of a millimetre. */
+  async expectDrawn(surface: ArrayLike<number>): Promise<void> {
+    await expect.poll(async () => gapBetween(await drawnSurface(this.page), surface)).toBeLessThan(1e-4);
+  }
+
+  /** Waits until the view draws something else than `surface`, and returns it. */
+  async expectMovedFrom(surface: ArrayLike<number>, by = 0.02): Promise<Surface> {
+    await expect.poll(async () => gapBetween(await drawnSurface(this.page), surface)).toBeGreaterThan(by);
+    return drawnSurface(this.page);
+  }
+
+  async centreOf(element: Locator): Promise<Pixel> {
+    const { x = 0, y = 0, width = 0, height = 0 } = (await element.boundingBox()) ?? {};
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  async drag({ x, y }: Pixel, by: Pixel): Promise<void> {
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + by.x, y + by.y, { steps: 2 });
+    await this.page.mouse.up();
   }
 
   async download(): Promise<{ name: string; glb: Uint8Array }> {

@@ -65,6 +65,19 @@ export function figureWithSkeleton(names: [string, string, string]): Document {
   return document;
 }
 
+/** With a blend shape of this name, which pushes the belly forward by 0.2. */
+export function figureWithShape(name: string): Document {
+  const document = figure();
+  const [mesh] = document.getRoot().listMeshes();
+  const isBelly = (vertex: number) => Math.abs((POSITIONS[3 * vertex + 1] ?? 0) - 1.05) < 0.05;
+  const shifts = POSITIONS.map((_, at) => (at % 3 === 2 && isBelly(Math.floor(at / 3)) ? 0.2 : 0));
+  const accessor = document.createAccessor().setType('VEC3').setArray(shifts);
+  mesh
+    ?.listPrimitives()[0]
+    ?.addTarget(document.createPrimitiveTarget(name).setAttribute('POSITION', accessor));
+  return document;
+}
+
 /** `figure.gltf` and its buffer, with a texture at `uri` in place of its red. */
 export async function figureGltf(uri: string) {
   const { json, resources } = await new NodeIO().writeJSON(figure(), { basename: 'figure' });

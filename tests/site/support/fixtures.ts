@@ -1,6 +1,7 @@
 import { test as base, expect } from '@playwright/test';
 import { preview } from 'vite';
 import { App } from './app.ts';
+import { watchScenes } from './surface.ts';
 
 interface Fixtures {
   /** Off in tests that do not look at the model: lighting the studio takes software WebGL seconds. */
@@ -41,6 +42,7 @@ export const test = base.extend<Fixtures, { site: string }>({
     page.on('pageerror', (error) => errors.push(error));
     if (!webgl)
       await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+    await watchScenes(page);
     await page.goto(site);
     await use(new App(page));
     expect(errors).toEqual([]);

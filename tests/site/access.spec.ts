@@ -1,0 +1,56 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import { POSITIONS } from './support/figure.ts';
+import { expect, test } from './support/fixtures.ts';
+import { riggedFigure } from './support/rigged.ts';
+
+test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
+
+async function expectAccessible(page: Page, part?: string): Promise<void> {
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await (part ? axe.include(part) : axe).analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+}
+
+test('on a phone every tool passes axe, and a finger or the keys can pose and paint', async ({
+  app,
+  page,
+}) => {
+  await expectAccessible(page);
+  await app.choose({ 'figure.glb': await riggedFigure() });
+  await app.expectRigged('figure.glb');
+  await expect(app.radio('Still')).toBeChecked();
+  await expect(app.radio('Walk')).toBeVisible();
+  await expectAccessible(page);
+
+  await app.radio('Pose').tap();
+  const { x, y } = await app.centreOf(app.button('Reach with RightHand'));
+  const finger = await page.context().newCDPSession(page);
+  await finger.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x, y }] });
+  await finger.send('Input.dispatchTouchEvent', {
+    type: 'touchMove',
+    touchPoints: [{ x: x + 10, y: y - 50 }],
+  });
+  await finger.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  const touched = await app.expectMovedFrom(POSITIONS, 0.2);
+  await app.button('Reach with LeftFoot').press('Shift+ArrowUp');
+  await app.expectMovedFrom(touched, 0.1);
+  await app.button('Add key').tap();
+  await app.button('Reach with LeftFoot').press('Enter');
+  await expect(app.radio('LeftFoot')).toBeChecked();
+  await expectAccessible(page, 'main > :not(.source)');
+
+  await app.segment('Tool', 'weights').tap();
+  await app.button('Brush.').press('Enter');
+  await app.expectDone('Paint mixamorig:LeftFoot');
+  await expectAccessible(page, '.inspector');
+  for (const tool of ['joints', 'shapes']) {
+    await app.segment('Tool', tool).tap();
+    await expectAccessible(page, '.inspector');
+  }
+  for (const menu of ['Options', 'Choose what to save']) {
+    await app.button(menu).tap();
+    await expectAccessible(page, 'header');
+  }
+});
