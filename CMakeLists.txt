@@ -36,9 +36,10 @@ if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
   add_executable(marrow ${binding_sources})
   target_link_libraries(marrow PRIVATE marrow_core embind)
-  # JSON handling is most of the code and little of the time.
+  # JSON handling and choreography are much of the code and little of the time.
   set(compact_sources ${core_sources})
-  list(FILTER compact_sources INCLUDE REGEX "/wasm/io/")
+  list(FILTER compact_sources INCLUDE REGEX
+    "/wasm/(io/|motion/(.*_motions|backbone|bone_map|neutral|recording|repertoire)\\.cpp$)")
   list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|placer|ply_table|polygon|stl|text)\\.cpp$")
   set_source_files_properties(${compact_sources} ${binding_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE

@@ -18,7 +18,7 @@ std::vector<std::string> morphNames(const Json& mesh);
 // targets are found by name, and a track that names neither is left out.
 void addClips(Document& document, std::span<const Clip> clips);
 
-// An asset's animations, as far as a clip can say them: without scale, and with only a root's translation.
+// An asset's animations, as far as a clip can say them: without scale, and with only the hips' translation.
 std::vector<Clip> readClips(const Asset& asset, const OwnSkin& own);
 
 // A document's skeleton, which needs no mesh, with every take or the one named. Throws NO_CLIP for none.

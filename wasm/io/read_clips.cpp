@@ -4,6 +4,9 @@
 #include "io/clip_limits.h"
 #include "io/clips.h"
 #include "io/skeleton_file.h"
+#include "motion/limbs.h"
+#include "motion/pose.h"
+#include "motion/skeleton_stance.h"
 
 namespace marrow {
 namespace {
@@ -40,7 +43,8 @@ void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
   }
 }
 
-Clip toClip(const Take& take, const Skeleton& skeleton) {
+// The offset is what puts the hips in their place, whichever joints above them the file moves.
+Clip toClip(const Take& take, const Skeleton& skeleton, int hips) {
   Clip clip;
   clip.times = take.times;
   std::vector<Rotations> keys;
@@ -48,7 +52,7 @@ Clip toClip(const Take& take, const Skeleton& skeleton) {
   for (const Joint& joint : skeleton) size = std::max(size, (joint.position - skeleton[0].position).norm());
   for (const Snapshot& frame : take.frames) {
     keys.push_back(turnsOf(skeleton, frame.turns));
-    clip.offsets.emplace_back(frame.positions[0] - skeleton[0].position);
+    clip.offsets.emplace_back(frame.positions[hips] - Posture(skeleton, {keys.back()}).at(hips));
   }
   if (std::ranges::all_of(clip.offsets, [&](const Vec3& offset) { return offset.norm() <= 1e-6f * size; }))
     clip.offsets.clear();
@@ -72,12 +76,14 @@ size_t findTake(const std::vector<std::string>& names, const std::string& wanted
 
 std::vector<Clip> readClips(const Asset& asset, const OwnSkin& own) {
   const std::vector<std::string> names = animationNames(asset.document.json);
+  if (names.empty()) return {};
+  const int hips = findBodyParts(own.skeleton, guessStance(own.skeleton)).trunk.hips;
   std::vector<Clip> clips;
   uint64_t keys = 0;
   for (size_t index = 0; index < names.size(); ++index) {
     const Animation animation(asset, index);
     if (animation.times().empty()) continue;
-    Clip& clip = clips.emplace_back(toClip(sampleTake(animation, own, keys), own.skeleton));
+    Clip& clip = clips.emplace_back(toClip(sampleTake(animation, own, keys), own.skeleton, hips));
     clip.name = names[index];
     clip.loops = member(member(asset.document.json.at("animations").at(index), "extras"), "loops") == true;
     readShapes(asset, animation, clip);

@@ -4,6 +4,7 @@
 #include "io/animation.h"
 #include "io/clips.h"
 #include "io/prune.h"
+#include "skeleton/names.h"
 
 namespace marrow {
 namespace {
@@ -59,11 +60,11 @@ class ClipWriter {
     const Transform bind = toParent * own_.worlds[node];
     if (!bind.matrix().allFinite()) return;  // under a node scaled to nothing
     const Transform& stored = asset_.tree.locals[node];
-    // An animated node may have no matrix, and a mirror must be on the axis that `rotationOf` assumes.
-    Json& json = document_.json["nodes"][node];
-    const auto isMirrored = [](double scale) { return scale < 0; };
-    if (json.contains("matrix") || std::ranges::any_of(asset_.model.nodes[node].scale, isMirrored))
-      setTransform(json, stored);
+    // An animated node may have no matrix. Any mirror stays in its scale, on the axis that it has there.
+    if (Json& json = document_.json["nodes"][node]; json.contains("matrix")) setTransform(json, stored);
+    const std::vector<double>& scale = asset_.model.nodes[node].scale;
+    Transform mirror = Transform::Identity();
+    for (int axis = 0; axis < 3 && scale.size() == 3; ++axis) mirror(axis, axis) = scale[axis] < 0 ? -1 : 1;
 
     const auto track = clip_.rotations.find(name);
     Rotations rotations =
@@ -71,26 +72,49 @@ class ClipWriter {
     const Eigen::Quaterniond axes = own_.skeleton[joint].rotation.cast<double>();
     for (size_t key = 0; key < rotations.size(); ++key) {
       const Eigen::Quaterniond turn = axes * rotations[key].cast<double>() * axes.conjugate();
-      rotations[key] = rotationOf(toParent * turn.normalized() * own_.worlds[node]).cast<float>();
+      rotations[key] = rotationOf(toParent * turn.normalized() * own_.worlds[node] * mirror).cast<float>();
       if (key > 0 && rotations[key].dot(rotations[key - 1]) < 0) rotations[key].coeffs() *= -1;
     }
     addChannel(node, "rotation", toBytes(rotations), 4, rotations.size() < clip_.times.size());
 
     // A file may store its nodes away from the bind pose, from which a clip starts.
-    const bool isRoot = own_.skeleton[joint].parent < 0;
-    std::vector<Vec3> places(isRoot ? std::max<size_t>(clip_.offsets.size(), 1) : 1,
-                             bind.translation().cast<float>());
-    for (size_t key = 0; isRoot && key < clip_.offsets.size(); ++key)
-      places[key] += toParent.linear().cast<float>() * clip_.offsets[key];
-    if (isRoot || !bind.translation().isApprox(stored.translation(), 1e-4))
-      addVectors(node, "translation", places);
+    std::vector<Vec3> places = shiftsOf(joint);
+    if (places.empty() && !bind.translation().isApprox(stored.translation(), 1e-4)) places = {Vec3::Zero()};
+    for (Vec3& place : places)
+      place = (bind.translation() + toParent.linear() * place.cast<double>()).cast<float>();
+    if (!places.empty()) addVectors(node, "translation", places);
+    const auto scaleOf = [&](const Transform& local) -> Vec3 {
+      return (rotationOf(local * mirror).toRotationMatrix().transpose() * local.linear())
+          .diagonal()
+          .cast<float>();
+    };
     if (!scaleOf(bind).isApprox(scaleOf(stored), 1e-4f)) addVectors(node, "scale", {scaleOf(bind)});
   }
 
-  static Vec3 scaleOf(const Transform& transform) {
-    return (rotationOf(transform).toRotationMatrix().transpose() * transform.linear())
-        .diagonal()
-        .cast<float>();
+  // As Unreal's skeletons have: a root that only carries the hips.
+  [[nodiscard]] bool hasFloorRoot() const {
+    const Skeleton& skeleton = own_.skeleton;
+    return skeleton.size() > 1 && skeleton[1].parent == 0 &&
+           std::ranges::count(skeleton, 0, &Joint::parent) == 1 && findBoneByName(skeleton[1].name) == 0 &&
+           !clip_.rotations.contains(skeleton[0].name) && skeleton[0].name == "root";
+  }
+
+  // A joint's share of the clip's offsets. Engines move a character by its floor root, so that takes only
+  // the travel, and the hips the bounce.
+  [[nodiscard]] std::vector<Vec3> shiftsOf(size_t joint) const {
+    std::vector<Vec3> shifts = clip_.offsets.empty() ? std::vector<Vec3>{Vec3::Zero()} : clip_.offsets;
+    if (joint > 1 || !hasFloorRoot()) return own_.skeleton[joint].parent < 0 ? shifts : std::vector<Vec3>();
+    int up = 0;
+    (own_.skeleton[1].position - own_.skeleton[0].position).cwiseAbs().maxCoeff(&up);
+    const Vec3 first = shifts.front();
+    const Vec3 speed = (shifts.back() - first) / std::max(clip_.times.back() - clip_.times[0], 1e-6f);
+    for (size_t key = 0; key < shifts.size(); ++key) {
+      Vec3 travel =
+          clip_.loops ? Vec3(speed * (clip_.times[key] - clip_.times[0])) : Vec3(shifts[key] - first);
+      travel[up] = 0;
+      shifts[key] = joint == 0 ? travel : Vec3(shifts[key] - travel);
+    }
+    return shifts;
   }
 
   // One channel holds all of a mesh's weights, so those without a track keep their defaults.

@@ -44,7 +44,7 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& stance, std::span<
     : bind(skeleton),
       parts(findBodyParts(skeleton, stance)),
       neutral(skeleton.size(), Quaternionf::Identity()) {
-  if (parts.humanoid) roles = findRoles(skeleton);
+  roles = castRoles(skeleton, parts, stance);
   // A humanoid's lean and turn are part of its pose, so it plays along the file's axes.
   stage = stageFor(skeleton, parts.trunk.hips, roles ? squareStance(stance.col(1), stance.col(2)) : stance,
                    positions);
@@ -85,6 +85,7 @@ void Actor::findLegs(const Eigen::Matrix3f& toStage) {
     if (leg.length < 1e-3f) continue;
     if (const size_t next = limb->end + 1; next < limb->joints.size() && rest[limb->joints[next]].deforms)
       leg.toe = limb->joints[next];
+    if (limb->upper > 0) leg.girdle = limb->joints[limb->upper - 1];
     leg.hasFoot = rest[leg.ankle()].deforms;
     leg.sole = below(leg.chain[leg.chain.size() - 2]);
     legs.push_back(std::move(leg));

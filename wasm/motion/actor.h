@@ -15,6 +15,7 @@ struct Leg {
   int rank = 0;              // of its pair, from the front
   std::vector<int> chain;    // from the hip to the ankle
   std::vector<Vec3> hinges;  // by place: the axis about which a positive turn folds it
+  int girdle = -1;           // a short bone above the hip
   bool hasFoot = false;      // or else its ankle is a tip
   int toe = -1;
   std::vector<int> sole;  // the last long bone, and every joint below it

@@ -50,6 +50,17 @@ Backbone::Backbone(const Actor& actor) {
     const float before = headings_.empty() || (!aft.empty() && bone.joint == aft[0]) ? 0 : headings_.back();
     headings_.push_back(isSteep ? before : std::atan2(bone.forward.x(), bone.forward.z()) / toRadians(1));
   }
+
+  Box body;
+  for (const Vec3& point : actor.hull.pointsOf(actor.stand(), actor.below(trunk.hips))) body.extend(point);
+  const auto has = [&](LimbKind kind) { return !actor.limbs(kind).empty(); };
+  const float girth = isStraight() ? body.sizes().head<2>().maxCoeff() : body.sizes().minCoeff();
+  isSerpent_ = !actor.roles && bones_.size() >= 3 && !has(LimbKind::Wing) && !has(LimbKind::Tentacle) &&
+               (has(LimbKind::Fin) ? 9 : 5) * girth < length_;
+}
+
+bool Backbone::isStraight() const {
+  return std::ranges::all_of(headings_, [](float heading) { return std::abs(heading) < 20; });
 }
 
 Vec3 Backbone::middleOf(const Posture& posture, bool trunkOnly) const {

@@ -23,6 +23,11 @@ class Backbone {
   [[nodiscard]] const std::vector<Bone>& bones() const { return bones_; }
   [[nodiscard]] float length() const { return length_; }
 
+  // Long and thin, with nothing to fly or to swim with.
+  [[nodiscard]] bool isSerpent() const { return isSerpent_; }
+  // As seen from above.
+  [[nodiscard]] bool isStraight() const;
+
   // Rotates each bone of the trunk as its place says. The trunk's middle stays where it was.
   void poseTrunk(Posture& posture,
                  const std::function<Eigen::Quaternionf(const Vec3& place)>& rotation) const;
@@ -37,6 +42,7 @@ class Backbone {
   std::vector<Bone> bones_;
   std::vector<float> headings_;  // degrees, in the neutral pose
   float length_ = 0;
+  bool isSerpent_ = false;
 };
 
 }  // namespace marrow

@@ -21,17 +21,17 @@ float heightOf(const Actor& source, const Leg& leg, const Snapshot& frame) {
   return std::min(rise(leg.ankle()), rise(ballOf(leg)));
 }
 
-bool isPlanted(const Actor& source, const Leg& leg, const Take& take, size_t frame) {
+// From 1 for a foot whose heel or ball stays put, to 0 for one that moves freely.
+float stillnessOf(const Leg& leg, const Take& take, size_t frame) {
   size_t before = frame;
   size_t after = frame;
   while (before > 0 && take.times[frame] - take.times[before] < kSpeedWindow) --before;
   while (after + 1 < take.times.size() && take.times[after] - take.times[frame] < kSpeedWindow) ++after;
-  const auto isStill = [&](int joint) {
-    return level(take.frames[after].positions[joint] - take.frames[before].positions[joint]).norm() <=
-           kPlantedSpeed * leg.length * (take.times[after] - take.times[before]);
+  const auto moved = [&](int joint) {
+    return level(take.frames[after].positions[joint] - take.frames[before].positions[joint]).norm();
   };
-  return heightOf(source, leg, take.frames[frame]) < kPlantedHeight * leg.length &&
-         (isStill(leg.ankle()) || isStill(ballOf(leg)));
+  const float allowed = kPlantedSpeed * leg.length * std::max(take.times[after] - take.times[before], 1e-4f);
+  return ease(std::min(moved(leg.ankle()), moved(ballOf(leg))) / allowed, 2, 0.5f);
 }
 
 // The whole body moves until its lowest foot is as high as the source's. That bends no limb.
@@ -66,30 +66,27 @@ void setOnFloor(const Actor& source, Take& take) {
 void copyContacts(const Actor& source, const Take& take, const Actor& target, std::span<const int> legs,
                   Performance& performance) {
   if (legs.empty() || std::ranges::count(legs, -1) > 0) return;
-  const float scale = target.legLength() / source.legLength();
   const size_t count = take.frames.size();
   std::vector<std::vector<float>> heights(count);  // by frame, then by leg
   for (size_t frame = 0; frame < count; ++frame) {
     for (const int leg : legs) {
-      // Just above or below the floor is on it, and far below it is no floor at all.
+      // A still foot just above the floor is on it. So is one just below, but far below there is no floor at
+      // all.
       const float height = heightOf(source, source.legs[leg], take.frames[frame]) / source.legLength();
-      heights[frame].push_back(target.legLength() * height *
-                               (height > 0 ? ease(height, 0, 0.05f) : ease(height, -0.15f, -0.4f)));
+      const float stillness = stillnessOf(source.legs[leg], take, frame);
+      const float kept =
+          height > 0 ? 1 - stillness * ease(height, kPlantedHeight, 0.02f) : ease(height, -0.15f, -0.4f);
+      heights[frame].push_back(target.legLength() * height * kept);
     }
     matchHeight(target, heights[frame], performance.beats[frame].posture);
   }
   for (size_t index = 0; index < legs.size(); ++index) {
     const Leg& leg = target.legs[index];
     const Leg& other = source.legs[legs[index]];
-    const bool byToes = leg.toe >= 0 && other.toe >= 0;
-    std::vector<Vec3> drifts;
-    std::vector<bool> planted;
-    for (size_t frame = 0; frame < count; ++frame) {
-      drifts.push_back(level(performance.beats[frame].posture.at(byToes ? leg.toe : leg.ankle()) -
-                             scale * take.frames[frame].positions[byToes ? other.toe : other.ankle()]));
-      planted.push_back(isPlanted(source, other, take, frame));
-    }
-    const std::vector<Vec3> pulls = holdStill(drifts, planted, performance);
+    std::vector<bool> planted(count);
+    for (size_t frame = 0; frame < count; ++frame)
+      planted[frame] = heights[frame][index] < 0.02f * leg.length && stillnessOf(other, take, frame) > 0.5f;
+    const std::vector<Vec3> pulls = holdStill(slipsOf(target, leg, performance.beats), planted, performance);
     for (size_t frame = 0; frame < count; ++frame) {
       const Posture& posture = performance.beats[frame].posture;
       const float lowest = target.hull.lowest(posture, leg.sole);

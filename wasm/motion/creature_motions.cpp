@@ -72,8 +72,14 @@ class Beast {
     if (trunk.head >= 0) posture.setRotation(trunk.head, head);
   }
 
-  // Wings that were modelled spread are carried raised and swept back.
-  void furlWings(Posture& posture) const {
+  // Of limbs that were modelled spread, arms hang, and wings are carried raised and swept back.
+  void relaxLimbs(Posture& posture) const {
+    for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
+      const Vec3 span = actor_.at(arm->joints[arm->end]) - actor_.at(arm->joints[arm->upper]);
+      const float spread =
+          std::atan2(std::abs(span.x()), std::hypot(span.z(), std::min(span.y(), 0.0f))) / toRadians(1);
+      posture.setBend(arm->joints[arm->upper], roll(-signOf(arm->side) * std::max(spread - 30, 0.0f)));
+    }
     for (const LimbChain* wing : actor_.limbs(LimbKind::Wing)) {
       const std::span joints = std::span(wing->joints).subspan(wing->upper);
       const Vec3 span = actor_.at(joints.back()) - actor_.at(joints[0]);
@@ -99,7 +105,7 @@ class Beast {
         amble(posture, phase, runs, step.duty);
       }
       posture.shift({0, rise_, 0});
-      furlWings(posture);
+      relaxLimbs(posture);
       swayAppendages(actor_, posture, phase, gallops ? 8 : 26);
       for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
         const float swing = -signOf(arm->side) * (runs ? 40 : 22);
@@ -109,6 +115,10 @@ class Beast {
       for (size_t index = 0; index < spots.size(); ++index) {
         const Leg& leg = actor_.legs[index];
         beat.feet.push_back(stepAt(leg, spots[index], step, phase - landingOf(leg, pace)));
+        if (leg.girdle >= 0) {
+          const float ahead = (beat.feet.back().ankle - spots[index]).z() / leg.length;
+          lean(posture, leg.girdle, actor_.at(leg.hip()) - actor_.at(leg.girdle), Vec3::UnitZ(), 30 * ahead);
+        }
       }
       beat.travel.z() = step.stride * phase;
     });
@@ -132,7 +142,7 @@ class Beast {
     }
     if (runs) return {0.85f * leg_ / 0.3f, 0.3f, 0.24f * leg_, 0.45f, 35, 80, 0};
     const float duty = ranks_ == 1 ? 0.6f : 0.65f;
-    return {0.78f * leg_ / duty, duty, 0.1f * leg_, 0.42f, 28, 55, 3};
+    return {0.74f * leg_ / duty, duty, 0.1f * leg_, 0.42f, 28, 55, 3};
   }
 
   // When in the cycle a foot lands. The left hind one lands first (footfall patterns: Hildebrand 1989).
@@ -224,6 +234,8 @@ Performance run(const Actor& actor) {
 Performance idle(const Actor& actor) {
   const Beast beast(actor);
   const std::vector<Vec3> homes = beast.homes(0);
+  // No snake rests as straight as it is modelled.
+  const bool curls = actor.legs.empty() && beast.backbone().isSerpent() && beast.backbone().isStraight();
   return perform(actor, 6, [&](Beat& beat, float phase) {
     Posture& posture = beat.posture;
     const float breath = sine(2 * phase);
@@ -232,6 +244,11 @@ Performance idle(const Actor& actor) {
                                  [&](const Vec3&) { return roll(sine(phase)) * pitch(0.4f * breath); });
       posture.shift(beast.leg() *
                     Vec3(0.02f * sine(phase), 0.008f * breath - 0.015f, 0.012f * cosine(phase)));
+    }
+    if (curls) {
+      beast.backbone().undulate(posture, [&](float station) {
+        return (55 + 3 * breath) * ease(station, 0, 0.2f) * sine(1.5f * station + 0.02f * sine(phase));
+      });
     }
     const auto glance = [&](float lag) {
       return curve(phase - lag, {{0.06f, 0},
@@ -245,8 +262,8 @@ Performance idle(const Actor& actor) {
     };
     const float sniff = curve(phase, {{0.05f, 0}, {0.25f, -5}, {0.5f, 7}, {0.72f, -3}, {0.95f, 0}});
     beast.poseHead(posture, yaw(0.6f * glance(0.02f)) * pitch(sniff - breath), yaw(glance(0)) * pitch(sniff));
-    beast.furlWings(posture);
-    swayAppendages(actor, posture, 2 * phase, 32);
+    beast.relaxLimbs(posture);
+    swayAppendages(actor, posture, 2 * phase, curls ? 8 : 32);
     for (const LimbChain* ear : actor.limbs(LimbKind::Ear)) {
       const float since = phase - (ear->side == Side::Left ? 0.3f : 0.62f);
       bendChain(posture, ear->joints, -Vec3::UnitZ(),

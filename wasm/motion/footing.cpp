@@ -39,7 +39,10 @@ class Concertina {
     for (const Link& link : std::span(links_).subspan(1)) {
       // A joint that is bent the wrong way starts from straight.
       const float from = std::max(link.bend, 0.0f);
-      const float bend = from + fold * (fold < 0 ? from : std::max(kTightestBend - from, 0.0f));
+      // A beast's straight wrist stays locked under its weight, and folds only in the air.
+      const bool locks = links_.size() > 2 && &link == &links_.back() && from < 15;
+      const float share = locks ? fold * ease(fold, 0.1f, 0.4f) : fold;
+      const float bend = from + (fold < 0 ? fold * from : share * std::max(kTightestBend - from, 0.0f));
       turns.push_back(turns.back() * turnAbout(link.axis, bend - link.bend));
     }
     return turns;
@@ -123,7 +126,7 @@ void crouchToReach(const Actor& actor, Performance& performance) {
       const float squared = feet[leg].reach * feet[leg].reach;
       const float highest = std::sqrt(std::max(squared - level(span).squaredNorm(), 0.05f * squared));
       float& drop = drops.at(tilts ? leg / 2 : 0).back();
-      drop = std::max(drop, span.y() - highest - 2 * std::abs(feet[leg].clearance));
+      drop = std::max(drop, span.y() - highest - std::abs(feet[leg].clearance));
     }
   }
   for (std::vector<float>& girdle : drops) girdle = smoothed(performance, girdle);
@@ -205,34 +208,36 @@ std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool
   return pulls;
 }
 
-void stopSlipping(const Actor& actor, Performance& performance) {
-  std::vector<Beat>& beats = performance.beats;
-  std::vector<std::vector<Vec3>> slips(beats[0].feet.size());  // by leg, summed from the start
-  std::vector<std::vector<Vec3>> soles(slips.size());
-  for (Beat beat : beats) {
-    plantFeet(actor, beat);
-    beat.posture.shift(beat.travel);
-    for (size_t leg = 0; leg < slips.size(); ++leg) {
-      const std::vector<Vec3> before =
-          std::exchange(soles[leg], actor.hull.pointsOf(beat.posture, actor.legs[leg].sole));
-      Vec3 slip = Vec3::Zero();
-      float total = 1e-9f;
-      for (size_t point = 0; point < before.size(); ++point) {
-        const float touch =
-            ease(before[point].y() + soles[leg][point].y(), 0.03f * actor.legs[leg].length, 0);
-        slip += touch * level(soles[leg][point] - before[point]);
-        total += touch;
-      }
-      slips[leg].push_back(before.empty() ? slip : Vec3(slips[leg].back() + slip / total));
+std::vector<Vec3> slipsOf(const Actor& actor, const Leg& leg, std::span<const Beat> beats) {
+  std::vector<Vec3> slips{Vec3::Zero()};
+  std::vector<Vec3> sole = actor.hull.pointsOf(beats[0].posture, leg.sole);
+  for (size_t beat = 1; beat < beats.size(); ++beat) {
+    const std::vector<Vec3> before = std::exchange(sole, actor.hull.pointsOf(beats[beat].posture, leg.sole));
+    const auto heightOf = [&](size_t point) { return before[point].y() + sole[point].y(); };
+    float lowest = heightOf(0);
+    for (size_t point = 0; point < sole.size(); ++point) lowest = std::min(lowest, heightOf(point));
+    Vec3 slip = Vec3::Zero();
+    float total = 0;
+    for (size_t point = 0; point < sole.size(); ++point) {
+      const float touch = ease(heightOf(point) - lowest, 0.03f * leg.length, 0);
+      slip += touch * (sole[point] - before[point]);
+      total += touch;
     }
+    slips.emplace_back(slips.back() + level(slip / total + beats[beat].travel - beats[beat - 1].travel));
   }
-  for (size_t leg = 0; leg < slips.size(); ++leg) {
+  return slips;
+}
+
+void stopSlipping(const Actor& actor, Performance& performance) {
+  std::vector<Beat> trial = performance.beats;
+  for (Beat& beat : trial) plantFeet(actor, beat);
+  for (size_t leg = 0; leg < trial[0].feet.size(); ++leg) {
     std::vector<bool> planted;
-    planted.reserve(beats.size());
-    for (const Beat& beat : beats)
+    planted.reserve(trial.size());
+    for (const Beat& beat : trial)
       planted.push_back(beat.feet[leg].clearance < 0.01f * actor.legs[leg].length);
-    const std::vector<Vec3> pulls = holdStill(slips[leg], planted, performance);
-    for (size_t beat = 0; beat < beats.size(); ++beat) beats[beat].feet[leg].ankle += pulls[beat];
+    const std::vector<Vec3> pulls = holdStill(slipsOf(actor, actor.legs[leg], trial), planted, performance);
+    for (size_t beat = 0; beat < trial.size(); ++beat) performance.beats[beat].feet[leg].ankle += pulls[beat];
   }
 }
 

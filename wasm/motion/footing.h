@@ -48,6 +48,9 @@ void softenSwings(const Actor& actor, Beat& beat);
 
 void plantFeet(const Actor& actor, Beat& beat);
 
+// How far the lowest part of a sole has moved over the floor by each beat.
+std::vector<Vec3> slipsOf(const Actor& actor, const Leg& leg, std::span<const Beat> beats);
+
 // Returns the pulls on a foot that cancel its drift through each run of planted beats, and fade between them.
 std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool>& planted,
                             const Performance& performance);

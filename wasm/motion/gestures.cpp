@@ -27,9 +27,10 @@ Foothold stepAt(const Leg& leg, const Vec3& home, const Step& step, float phase)
   const float swing = std::max(0.0f, (phase - duty) / (1 - duty));
   const float heelRise = curve(phase < duty ? phase / duty : 1 + swing, {{0, -step.heelStrike},
                                                                          {0.18f, 0},
-                                                                         {0.55f, 0},
+                                                                         {0.58f, 0},
+                                                                         {0.82f, 0.36f * step.toeOff},
                                                                          {1, step.toeOff},
-                                                                         {1.25f, step.curl},
+                                                                         {1.22f, step.curl},
                                                                          {1.9f, -step.heelStrike},
                                                                          {2, -step.heelStrike}});
   // It rises before it moves on, and stops before it lands, so that it never scuffs.

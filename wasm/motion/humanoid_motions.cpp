@@ -175,7 +175,7 @@ Performance idle(const Actor& actor) {
 Performance walk(const Actor& actor) {
   const Person person(actor);
   const auto homes = person.homes(0.2f, -0.07f);
-  const Step step{1.4f * person.leg(), 0.6f, 0.04f * person.leg(), 0.4f, 44, 50, 18};
+  const Step step{1.4f * person.leg(), 0.6f, 0.04f * person.leg(), 0.4f, 44, 66, 18};
   return perform(actor, 1.1f * person.tempo(), [&](Beat& beat, float phase) {
     // The body vaults over each foot and leans onto it, while the shoulders turn against the hips.
     const Vec3 shift(0.025f * sine(phase - 0.05f), -0.016f - 0.014f * cosine(2 * phase - 0.1f), 0);

@@ -121,7 +121,45 @@ void carrySplayedFeet(std::vector<Eigen::Isometry3d>& pose) {
   }
 }
 
+// False unless the limb has a person's two long bones.
+bool castLimb(const Skeleton& skeleton, const LimbChain& limb, Roles& roles) {
+  if (limb.side == Side::Centre || limb.end != limb.upper + 2) return false;
+  const bool isLeg = limb.kind == LimbKind::Leg;
+  const int first =
+      findStandardBone(std::string(limb.side == Side::Left ? "Left" : "Right") + (isLeg ? "UpLeg" : "Arm"));
+  if (roles[first] >= 0) return false;
+  std::copy_n(limb.joints.begin() + limb.upper, 3, roles.begin() + first);
+  if (!isLeg && limb.upper > 0) roles[first - 1] = limb.joints[limb.upper - 1];
+  if (const size_t toe = limb.end + 1;
+      isLeg && toe < limb.joints.size() && skeleton[limb.joints[toe]].deforms)
+    roles[first + 3] = limb.joints[toe];
+  return true;
+}
+
 }  // namespace
+
+std::optional<Roles> castRoles(const Skeleton& skeleton, const BodyParts& parts,
+                               const Eigen::Matrix3f& stance) {
+  if (parts.humanoid) return findRoles(skeleton);
+  Roles roles(standardBones().size(), -1);
+  int count = 0;
+  Vec3 trunk = Vec3::Zero();
+  for (const LimbChain& limb : parts.limbs) {
+    if (limb.carrier >= 0 || (limb.kind != LimbKind::Leg && limb.kind != LimbKind::Arm)) continue;
+    const bool isLeg = limb.kind == LimbKind::Leg;
+    // A bird's leg bends the other way.
+    if (!castLimb(skeleton, limb, roles) || (isLeg && limb.hinges[limb.upper + 1].dot(stance.col(0)) < 0))
+      return std::nullopt;
+    trunk += (isLeg ? -1 : 1) * skeleton[limb.joints[limb.upper]].position;
+    ++count;
+  }
+  if (count != 4 || degreesBetween(trunk, stance.col(1)) > 30) return std::nullopt;
+  roles[0] = parts.trunk.hips;
+  if (!parts.trunk.spine.empty()) roles[findStandardBone("Spine2")] = parts.trunk.spine.back();
+  if (parts.trunk.spine.size() > 1) roles[findStandardBone("Spine")] = parts.trunk.spine.front();
+  roles[findStandardBone("Head")] = parts.trunk.head;
+  return roles;
+}
 
 bool hasStandardAxes(const Skeleton& skeleton, const Roles& roles) {
   const auto joint = [&](int bone) -> const Joint& { return skeleton[roles[bone]]; };

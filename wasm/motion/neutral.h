@@ -3,10 +3,15 @@
 #include <span>
 
 #include "motion/clip.h"
+#include "motion/limbs.h"
 #include "motion/roles.h"
 #include "skin/weights.h"
 
 namespace marrow {
+
+// A humanoid's roles from its names, or else from its build: an upright trunk with two arms and two legs.
+std::optional<Roles> castRoles(const Skeleton& skeleton, const BodyParts& parts,
+                               const Eigen::Matrix3f& stance);
 
 // Each joint's rotation into a T-pose, for any humanoid skeleton in any pose. It and its vertices, which
 // may be none, are in a space with +Y up and +Z front.

@@ -2,9 +2,8 @@
 
 #include "motion/actor.h"
 #include "motion/curves.h"
-#include "motion/sides.h"
+#include "motion/skeleton_stance.h"
 #include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {
@@ -92,29 +91,11 @@ Eigen::Matrix3f standHumanoid(Recording& recording, const Roles& roles) {
   return moving;
 }
 
-// Y is up, as glTF says. The head, or else the limbs' sides, show the front.
-Eigen::Matrix3f standCreature(const Skeleton& skeleton) {
-  Vec3 front = Vec3::UnitZ();
-  Vec3 left = Vec3::Zero();
-  Vec3 hips = skeleton[0].position;
-  Vec3 head = hips;
-  for (const Joint& joint : skeleton) {
-    left += signOf(sideInName(joint.name)) * (joint.position - hips);
-    if (head == hips && readPartName(joint.name).part == Part::kHead) head = joint.position;
-  }
-  if (level(left).norm() > 0.2f * level(head - hips).norm()) {
-    front = left.cross(Vec3::UnitY());
-  } else if (head != hips) {
-    front = head - hips;
-  }
-  return squareStance(Vec3::UnitY(), front);
-}
-
 }  // namespace
 
 Eigen::Matrix3f standRecording(Recording& recording) {
   const std::optional<Roles> roles = findRoles(recording.skeleton);
-  return roles ? standHumanoid(recording, *roles) : standCreature(recording.skeleton);
+  return roles ? standHumanoid(recording, *roles) : guessStance(recording.skeleton);
 }
 
 }  // namespace marrow

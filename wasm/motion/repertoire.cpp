@@ -33,11 +33,7 @@ std::vector<Motion> repertoireOf(const Actor& actor) {
   const bool hasLegs = !actor.legs.empty();
   const Backbone backbone(actor);
   const bool isSupple = !isPerson && backbone.bones().size() >= 3;
-  Box body;
-  for (const Vec3& point : actor.hull.pointsOf(actor.stand(), actor.below(actor.parts.trunk.hips)))
-    body.extend(point);
-  const bool isSerpent = isSupple && !has(LimbKind::Wing) && !has(LimbKind::Tentacle) &&
-                         (has(LimbKind::Fin) ? 8 : 4) * body.sizes().minCoeff() < backbone.length();
+  const bool isSerpent = backbone.isSerpent();
 
   add(hasLegs, "walk", isPerson ? humanoid::walk : creature::walk);
   add(!hasLegs && isSerpent, "slither", legless::slither);
@@ -73,11 +69,15 @@ void ground(const Actor& actor, Performance& performance) {
   }
   const bool walks = !performance.beats[0].feet.empty() && !performance.beats.back().travel.isZero(0);
   crouchToReach(actor, performance);
+  if (walks) {
+    stopSlipping(actor, performance);
+    crouchToReach(actor, performance);
+  }
   for (Beat& beat : performance.beats)
     liftLooseParts(actor, beat.posture, walks ? kTailGap * actor.legLength() : 0);
   clearFloor(actor, performance, body);
   for (Beat& beat : performance.beats) softenSwings(actor, beat);
-  for (int pass = 0; walks && pass < 2; ++pass) stopSlipping(actor, performance);
+  if (walks) stopSlipping(actor, performance);
   for (Beat& beat : performance.beats) plantFeet(actor, beat);
   clearFloor(actor, performance, all);
 

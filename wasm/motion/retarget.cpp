@@ -75,6 +75,24 @@ void alignHinges(const Actor& source, std::span<Take> takes) {
   }
 }
 
+// Linear skinning pinches a joint that twists far, so the elbow and the wrist share a large twist.
+void shareTwist(const Actor& actor, Posture& posture, int forearm, int hand) {
+  if (hand < 0 || !carries(actor.rest, forearm, hand)) return;
+  const Vec3 along = (actor.at(hand) - actor.at(forearm)).normalized();
+  const auto twistOf = [&](int joint) {
+    const Quaternionf bend = posture.bend(joint);
+    return 2 * std::atan2(std::copysign(1.0f, bend.w()) * bend.vec().dot(along), std::abs(bend.w())) /
+           toRadians(1);
+  };
+  const float most = std::max(std::abs(twistOf(forearm)), std::abs(twistOf(hand)));
+  // Near a half turn, the way round is in doubt.
+  const float share = ease(most, 35, 95) * ease(most, 180, 155);
+  const Quaternionf held = posture.rotation(hand);
+  posture.setBend(forearm,
+                  posture.bend(forearm) * turnAbout(along, share * (twistOf(hand) - twistOf(forearm)) / 2));
+  posture.setRotation(hand, held);
+}
+
 bool closes(const Take& take) {
   const Rotations& first = take.frames.front().turns;
   return take.frames.size() > 2 &&
@@ -159,6 +177,9 @@ class Retargeter {
       }
       posture.setRotation(link.joint, rotation);
     }
+    for (const Side side : {Side::Left, Side::Right})
+      shareTwist(target_, posture, target_.role(prefixOf(side) + "ForeArm"),
+                 target_.role(prefixOf(side) + "Hand"));
     return posture;
   }
 

@@ -121,12 +121,14 @@ class RoleFinder {
   bool findLimbs(const std::string& side) {
     role(side + "ForeArm") = find(side, {"forearm", "lowerarm", "armlower", "lowarm", "elbow"});
     role(side + "Arm") = find(side, {"upperarm", "armupper", "uparm", "arm", "shldr", "shoulder"});
-    role(side + "Shoulder") = find(side, {"clavicle", "collar", "shoulder"});
     role(side + "Hand") = find(side, {"wrist", "hand", "palm", "fist"});
     role(side + "Leg") = find(side, {"lowerleg", "leglower", "lowleg", "calf", "shin", "knee", "leg"});
     role(side + "UpLeg") = find(side, {"upleg", "upperleg", "legupper", "thigh", "leg", "hip"});
     role(side + "Foot") = find(side, {"ankle", "foot"});
     role(side + "ToeBase") = find(side, {"toe", "toes", "ball"});
+    fillGap(role(side + "Arm"), role(side + "ForeArm"), role(side + "Hand"));
+    role(side + "Shoulder") = find(side, {"clavicle", "collar", "shoulder"});
+    fillGap(role(side + "UpLeg"), role(side + "Leg"), role(side + "Foot"));
     for (const auto& [upper, lower] : {std::pair("Arm", "ForeArm"), std::pair("UpLeg", "Leg")}) {
       if (role(side + upper) < 0 || role(side + lower) < 0) return false;
       if (!carries(skeleton_, role(side + upper), role(side + lower))) return false;
@@ -135,6 +137,20 @@ class RoleFinder {
       if (role(side + last) < 0) role(side + last) = farthestChild(role(side + lower));
     }
     return true;
+  }
+
+  // One bone of a limb may have been renamed, and is then known by its place between the others.
+  void fillGap(int& upper, int& lower, int last) const {
+    if (last < 0 || skeleton_[last].parent < 0) return;
+    const int middle = skeleton_[last].parent;
+    const int top = skeleton_[middle].parent;
+    if (top < 0 || labels_[top].stem.empty() || labels_[middle].stem.empty()) return;
+    // A lone `Leg` was taken for the shin, and a lone `Shoulder` for the upper arm.
+    if (lower == top && upper < 0) std::swap(upper, lower);
+    if (lower < 0 && upper == top) lower = middle;
+    if (lower == middle &&
+        (upper < 0 || (upper == skeleton_[top].parent && labels_[upper].stem == "shoulder")))
+      upper = top;
   }
 
   // Whatever its name, that is where a limb's bone ends. -1 if there is none but twist bones.
