@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { figureObj, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, jsonOf } from './support/inspect.js';
+import { bvhOf, glbOf, human } from './support/puppets.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
 
 /** Arguments are split at spaces. */
@@ -37,6 +38,27 @@ test('a batch goes on past a bad file, reports in order, and exits 1', async () 
   expect(run.stderr).toMatch(/^marrow: bad\.glb: [^\n]+\n$/);
   expect(readdirSync(join(folder, 'out/new'))).toEqual(['a.glb', 'c.glb']);
   await expectValid(readFileSync(join(folder, 'out/new/a.glb')));
+});
+
+test('animate adds motions and clips to a rigged file, and blames a bad clip by its own name', async () => {
+  const bow = bvhOf(human(), [{ angles: {} }, { angles: { 2: [40, 0, 0] } }]);
+  const folder = scratchFolder({
+    'a.glb': await glbOf(human()),
+    'bow.bvh': bow,
+    'bad.bvh': bow.slice(0, -30),
+  });
+  const run = marrow(
+    folder,
+    'animate --motion idle walk a.glb --motion run --clip bow.bvh --arm-spacing -5 -o b.glb --json',
+  );
+  const names = ['bow', 'idle', 'walk', 'run'].map((name) => ({ name }));
+  expect(run.reports()).toMatchObject([{ output: 'b.glb', clips: names, unmapped: [] }]);
+  expect(jsonOf(readFileSync(join(folder, 'b.glb'))).animations).toMatchObject(names);
+  expect(marrow(folder, 'animate a.glb --clip bad.bvh -o c.glb')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^marrow: bad\.bvh: It is damaged: line \d+/),
+  });
+  expect(readdirSync(folder)).not.toContain('c.glb');
 });
 
 test('an input is overwritten only when -o names it', () => {

@@ -15,7 +15,7 @@ export const LIMBS = {
   lifted: [[0.1, 0.92, 0], [0.14, 0.65, 0.32], [0.14, 0.24, 0.2], [0.14, 0.17, 0.36]],
 } satisfies Record<string, Limb>;
 
-function capsule(from: Vector, to: Vector, radius: number) {
+export function capsule(from: Vector, to: Vector, radius: number) {
   const span = new Vector3(...to).sub(new Vector3(...from));
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), span.clone().normalize());
   return new CapsuleGeometry(radius, span.length(), 3, 10, Math.max(8, Math.floor(22 * span.length())))
