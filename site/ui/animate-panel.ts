@@ -3,7 +3,7 @@ import type { Keying } from '../work/keying.ts';
 import type { Motions } from '../work/motions.ts';
 import type { Player } from '../work/player.ts';
 import type { Posing } from '../work/posing.ts';
-import { byId, onChange, onClick } from './dom.ts';
+import { byId, onChange, onClick, reveal } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
 import { addSlider } from './slider.ts';
@@ -28,6 +28,10 @@ export function bindAnimatePanel(editor: Editor, { player, motions, posing, keyi
     const motion = all.find(({ name }) => name === state.motion);
     list.list([['', 'Still'], ...all.map((each): [string, string] => [each.name, labelOf(each)])]);
     list.show(motion?.name ?? '');
+    for (const [index, row] of [...byId('motions').querySelectorAll('label')].slice(1).entries()) {
+      row.classList.toggle('own', all[index]?.kind !== 'built-in');
+      if (all[index] === motion) reveal(row, byId('motions'));
+    }
     byId<HTMLFieldSetElement>('style').disabled = motion?.kind === 'keyed' || motion?.kind === 'stored';
     byId('chosen-motion').hidden = !motion;
     if (!motion) return;

@@ -29,3 +29,9 @@ export function onChange(id: string, run: (input: HTMLInputElement) => void): HT
 export function isTyping({ target }: KeyboardEvent): boolean {
   return target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
 }
+
+/** Unlike `scrollIntoView`, this leaves the page alone: on a phone that would scroll the model away. */
+export function reveal(row: HTMLElement, list: HTMLElement): void {
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(row.offsetTop, Math.max(lowest, list.scrollTop));
+}

@@ -2,7 +2,7 @@ import type { Joint } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
 import { childrenOf, shortName, tipsOf } from '../hierarchy.ts';
 import { JOINT_COLOURS } from '../palette.ts';
-import { byId, find, fromTemplate } from './dom.ts';
+import { byId, find, fromTemplate, reveal } from './dom.ts';
 
 /** Radio buttons, so that the browser supplies arrow keys and screen reader support. */
 export function bindJointList(editor: Editor): void {
@@ -64,10 +64,4 @@ function outline(joints: readonly Joint[], withTips: boolean) {
 
   for (const [index, { parent }] of joints.entries()) if (parent < 0) visit(index, 0, false);
   return rows;
-}
-
-/** Unlike `scrollIntoView`, this leaves the page alone: on a phone that would scroll the model away. */
-function reveal(row: HTMLElement, list: HTMLElement): void {
-  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
-  list.scrollTop = Math.min(row.offsetTop, Math.max(lowest, list.scrollTop));
 }

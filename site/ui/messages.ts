@@ -42,6 +42,8 @@ export function showNotice(
   const notice = fromTemplate('message');
   notice.classList.add(kind);
   notice.setAttribute('role', kind === 'error' ? 'alert' : 'status');
+  // A long list scrolls, which the keyboard can do only if it takes the focus.
+  find(notice, 'ul').tabIndex = 0;
   for (const line of lines) find(notice, 'ul').appendChild(document.createElement('li')).textContent = line;
   for (const [index, { label, run }] of actions.entries()) {
     const button = notice.appendChild(document.createElement('button'));

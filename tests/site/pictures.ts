@@ -23,8 +23,11 @@ test('the README’s picture', async ({ app, page }) => {
     await app.button(sample).click();
     await app.expectRigged(`${sample}.glb`);
   }
-  await page.getByRole('radio', { name: 'Material' }).click();
+  await app.radio('Walk').click();
+  await app.button('Pause').click();
+  await page.getByRole('slider', { name: 'Time' }).fill('0.3');
+  await app.button('Pose this frame').click();
+  for (let key = 0; key < 2; key++) await app.button('Add key').click();
   await app.joints.nth(6).check();
-  await page.getByRole('slider', { name: 'Rotate X' }).fill('15');
   await page.screenshot({ path: 'docs/page.jpg', quality: 90 });
 });
