@@ -1,5 +1,6 @@
 """Transformer parts that the networks share."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,14 +16,22 @@ class Attention(nn.Module):
 
     def forward(self, tokens: Tensor, bias: Tensor | None = None, context: Tensor | None = None) -> Tensor:
         own = self.norm(tokens)  # (batch, tokens, width)
-        context = own if context is None else context
-        query, key, value = (
-            part.unflatten(2, (self.heads, -1)).transpose(1, 2)
-            for part in (self.query(own), self.key(context), self.value(context))
-        )
-        mixed = functional.scaled_dot_product_attention(query, key, value, bias)
+        keys, values = self.remember(own if context is None else context)
+        return tokens + self.recall(own, keys, values, bias)
+
+    def remember(self, context: Tensor) -> tuple[Tensor, Tensor]:
+        """Keys and values, (batch, heads, tokens, width / heads), which a decoder may keep."""
+        return self._split(self.key(context)), self._split(self.value(context))
+
+    def recall(self, own: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+        """The change to tokens that are normalised already."""
+        mixed = functional.scaled_dot_product_attention(self._split(self.query(own)), keys, values, bias)
         change: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
-        return tokens + change
+        return change
+
+    def _split(self, tokens: Tensor) -> Tensor:
+        heads: Tensor = tokens.unflatten(2, (self.heads, -1)).transpose(1, 2)
+        return heads
 
 
 class FeedForward(nn.Module):
@@ -35,3 +44,17 @@ class FeedForward(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         change: Tensor = self.layers(tokens)
         return tokens + change
+
+
+class Places(nn.Module):
+    """Fourier features of a position."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.waves = nn.Buffer(torch.kron(torch.tensor([[1.5, 3, 6]]), torch.eye(3)))
+        self.mix = nn.Linear(21, width)
+
+    def forward(self, points: Tensor) -> Tensor:
+        phases = points @ self.waves
+        embedded: Tensor = self.mix(torch.cat([points, phases.sin(), phases.cos()], -1))
+        return embedded

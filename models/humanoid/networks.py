@@ -8,25 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.common.layers import Attention, FeedForward
+from models.common.layers import Attention, FeedForward, Places
 from models.humanoid.labels import HAND_PARENTS, HAND_VOTES, JOINT_PARENTS, KINDS, PART_NAMES
 
 _HEADS = 4
 _PATCH_SCALE = 8  # brings a patch's offsets near to one
-
-
-class Places(nn.Module):
-    """Fourier features of a position."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.waves = nn.Buffer(torch.kron(torch.tensor([[1.5, 3, 6]]), torch.eye(3)))
-        self.mix = nn.Linear(21, width)
-
-    def forward(self, points: Tensor) -> Tensor:
-        phases = points @ self.waves
-        embedded: Tensor = self.mix(torch.cat([points, phases.sin(), phases.cos()], -1))
-        return embedded
 
 
 class Encoder(nn.Module):

@@ -3,41 +3,27 @@
 import argparse
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from models.common.core import ROOT, Array, call
+from models.common.core import ROOT, call
 from models.common.corpus import read_corpus
 from models.common.rig import Rig
+from models.common.runtime import run_model
 from models.skin.native import finish, prepare
 
 _TOKENS = (0, 1, 2, 3, 4, 6)  # a bone
 
 
-@cache
-def _session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options)
-
-
-def _run(path: Path, tensors: dict[str, Array]) -> Array:
-    session = _session(path)
-    output: Array = session.run(None, {each.name: tensors[each.name] for each in session.get_inputs()})[0]
-    return output
-
-
 def measure(rig: Rig, models: Path, tokens: tuple[int, ...] = _TOKENS) -> dict[str, float]:
     """The mean L1 over the surface, from 0 to 2, of each way to weigh a rig."""
     tensors = prepare(rig)
-    answers = {"geometric": None, "network": _run(models / "skin.onnx", tensors)}
-    latents = _run(models / "skin-encoder.onnx", tensors)
+    answers = {"geometric": None, "network": run_model(models / "skin.onnx", tensors)["shares"]}
+    latents = run_model(models / "skin-encoder.onnx", tensors)["latents"]
     for count in tokens:
         codes = call("skin_tokenise", latents=latents, per_bone=[count])
-        answers[f"{count} tokens"] = _run(models / "skin-decoder.onnx", tensors | codes)
+        answers[f"{count} tokens"] = run_model(models / "skin-decoder.onnx", tensors | codes)["shares"]
     found = {}
     for name, shares in answers.items():
         gaps = replace(rig, weights=finish(rig, shares) - rig.weights).sample(np.random.default_rng(0), 4000)[

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "geometry/segment.h"
+#include "skeleton/creature.h"
 #include "skeleton/spacing.h"
 
 namespace marrow {
@@ -47,7 +48,7 @@ class Assembler {
   }
 
   void addTip(const std::string& name, int parent, const Vec3& position) {
-    skeleton_[addJoint(name + "_end", parent, position)].deforms = false;
+    skeleton_[addJoint(tipName(name), parent, position)].deforms = false;
   }
 
   // Returns the last joint. Names go stem_1, stem_2 and so on, then the side.

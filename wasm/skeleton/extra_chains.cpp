@@ -6,6 +6,7 @@
 
 #include "geometry/nearest.h"
 #include "skeleton/bone_axes.h"
+#include "skeleton/creature.h"
 #include "skeleton/branches.h"
 #include "skeleton/centre_lines.h"
 #include "skeleton/spacing.h"
@@ -90,7 +91,7 @@ void addChain(const Curve& curve, const std::vector<float>& arcs, const std::str
                         forwardRotation(along, stance.col(1), stance.col(2))});
     parent = static_cast<int>(skeleton.size()) - 1;
   }
-  skeleton.push_back({skeleton[parent].name + "_end", parent, curve.end(), skeleton[parent].rotation, false});
+  skeleton.push_back({tipName(skeleton[parent].name), parent, curve.end(), skeleton[parent].rotation, false});
 }
 
 // The curve and its mirror image, where the body has that too.

@@ -5,6 +5,7 @@
 
 #include "geometry/sampling.h"
 #include "volume/distance.h"
+#include "volume/paths.h"
 
 namespace marrow {
 namespace {
@@ -80,37 +81,11 @@ std::vector<Patch> gatherPatches(const Solid& solid, const SurfaceSamples& sampl
   return patches;
 }
 
-Eigen::MatrixXf straightPaths(const std::vector<Patch>& patches) {
-  const auto count = static_cast<Eigen::Index>(patches.size());
-  return Eigen::MatrixXf::NullaryExpr(count, count, [&](Eigen::Index from, Eigen::Index to) {
-    return (patches[from].points[0] - patches[to].points[0]).norm();
-  });
-}
-
-// One search splits the solid among the centres, and Floyd-Warshall joins the regions that touch.
-Eigen::MatrixXf pathsThrough(const Solid& solid, const std::vector<Patch>& patches) {
-  const auto count = static_cast<int>(patches.size());
-  Geodesics regions(solid.voxels);
-  for (int patch = 0; patch < count; ++patch) {
-    if (const int voxel = solid.voxels.at(patches[patch].points[0]); voxel >= 0)
-      regions.addSource(voxel, 0, patch);
-  }
-  regions.spread();
-  const Eigen::MatrixXf straight = straightPaths(patches);
-  const float longest = 4 * solid.size;
-  Eigen::MatrixXf paths = (straight.array() < 2).select(straight, longest);
-  for (const int voxel : regions.reached()) {
-    const int from = regions.source(voxel);
-    solid.voxels.forEachNeighbour(voxel, [&](int neighbour, float /*step*/) {
-      const int to = regions.source(neighbour);
-      paths(to, from) = straight(to, from);
-    });
-  }
-  for (int via = 0; via < count; ++via) {
-    for (int to = 0; to < count; ++to)
-      paths.col(to) = paths.col(to).array().min(paths.col(via).array() + paths(via, to));
-  }
-  return paths;
+std::vector<Vec3> centresOf(const std::vector<Patch>& patches) {
+  std::vector<Vec3> centres;
+  centres.reserve(patches.size());
+  for (const Patch& patch : patches) centres.push_back(patch.points[0]);
+  return centres;
 }
 
 // With `along` given, that is +Y and only the spread across it counts. Otherwise +Y is the widest axis.
@@ -137,7 +112,7 @@ Cloud sampleBody(const Solid& solid) {
   Cloud cloud;
   cloud.patches = gatherPatches(solid, sampleSurface(solid.proxy.mesh, kBodySamples), kBodyPatches,
                                 [&](const Vec3& point) { return solid.voxels.at(point) >= 0; });
-  cloud.paths = pathsThrough(solid, cloud.patches);
+  cloud.paths = pathsThrough(solid, centresOf(cloud.patches));
   cloud.frame = principalFrame(cloud.patches, Vec3::Zero());
   return cloud;
 }
@@ -172,7 +147,7 @@ Cloud sampleHand(const Solid& solid, const Segment& hand) {
         const int voxel = solid.voxels.at(point);
         return (point - middle).norm() < reach && voxel >= 0 && joined.distance(voxel) < kFar;
       });
-  cloud.paths = straightPaths(cloud.patches);
+  cloud.paths = straightPaths(centresOf(cloud.patches));
   cloud.frame = principalFrame(cloud.patches, (hand.to - hand.from).normalized());
   return cloud;
 }

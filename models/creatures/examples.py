@@ -1,0 +1,137 @@
+"""Makes and stores bodies with their candidates and rigs."""
+
+import argparse
+import pickle
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from models.common.core import ROOT, Array, call
+from models.common.corpus import Entry, chances, read_corpus
+from models.common.damage import fuse
+from models.common.glb import Glb
+from models.common.rig import Random, Rig, bend, reshape
+from models.common.runtime import run_model
+from models.creatures.native import Arrays, open_body
+from models.creatures.organs import UNKNOWN, find_organs
+from models.creatures.plans import make_creature
+from models.creatures.skeletons import Tree, simplify
+from models.skin.native import prepare
+
+SHARD = 100
+_GENERATED = 0.45  # of the examples, like the next
+_HUMANOID = 0.06
+_VOXELS = 30000  # under half of the product's, for speed
+
+
+@dataclass
+class Subject:
+    """A rig that stands on Y and faces +Z, with what is worked out once for all its variants."""
+
+    rig: Rig
+    kind: str
+    path: Path | None = None
+
+    @cached_property
+    def tree(self) -> Tree:
+        return simplify(self.rig)
+
+    @cached_property
+    def organs(self) -> Array:
+        return find_organs(self.rig, self.kind)
+
+    @cached_property
+    def poses(self) -> Array:
+        """The artist's own, less the travel and turn of the body as a whole."""
+        if self.path is None:
+            return np.zeros(0)
+        poses = Glb(self.path).poses()
+        still: Array = np.linalg.pinv(poses[:, self.tree.sources[:1]]) @ poses
+        return still
+
+    @cached_property
+    def skin(self) -> Array:
+        """Each joint's first skin token. A generator's weights would teach only its formula."""
+        tokens = np.full(len(self.rig.names), UNKNOWN)
+        if self.kind not in ("generated", "humanoid"):
+            tensors = prepare(self.rig)
+            latents = run_model(ROOT / "models/shipped/skin-encoder.onnx", tensors)["latents"]
+            found = call("skin_tokenise", latents=latents, per_bone=[1])["tokens"]
+            tokens[tensors["bone_joints"].astype(int)] = found[:, 0]
+        return tokens
+
+    def varied(self, rng: Random) -> Rig:
+        rig = self.rig
+        if rng.random() < 0.3:
+            has_poses = len(self.poses) > 0 and rng.random() < 0.7
+            rig = rig.transformed(rng.choice(self.poses)) if has_poses else bend(rig, rng, rng.uniform(4, 14))
+        if self.kind != "generated":
+            rig = reshape(rig, rng, rng.uniform(0.03, 0.28))
+        if rng.random() < (0.6 if self.kind == "generated" else 0.3):
+            rig = fuse(rig, rng, int(rng.integers(70, 120)))
+        return rig
+
+    def body(self, rig: Rig) -> Arrays:
+        """Opens the rig itself, or one of its variants."""
+        return open_body(rig.positions, rig.triangles, rig.joints[self.tree.sources], _VOXELS)
+
+    def example(self, rig: Rig) -> Arrays:
+        sources = self.tree.sources
+        labels = {"parents": self.tree.parents, "tips": self.tree.tips, "organs": self.organs[sources]}
+        labels["organs"] = np.where(labels["tips"], labels["organs"][labels["parents"]], labels["organs"])
+        return self.body(rig) | labels | {"skin": self.skin[sources]}
+
+
+def subject_of(entry: Entry) -> Subject:
+    return Subject(entry.rig, entry.kind, entry.path)
+
+
+class Sources:
+    """What examples are drawn from: the packs that are not held out, and the generator."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.groups = []
+        for is_humanoid in (True, False):
+            own = [each for each in entries if not each.held_out and (each.kind == "humanoid") == is_humanoid]
+            # A blob with three joints teaches little.
+            odds = chances(own) * np.sqrt([min(len(entry.rig.names), 30) for entry in own])
+            self.groups.append(([subject_of(entry) for entry in own], odds / odds.sum()))
+
+    def draw(self, rng: Random) -> Subject:
+        choice = rng.random()
+        subjects, odds = self.groups[choice > _GENERATED + _HUMANOID]
+        if choice < _GENERATED or not subjects:
+            return Subject(make_creature(rng), "generated")
+        subject: Subject = subjects[rng.choice(len(subjects), p=odds)]
+        return subject
+
+
+def held_out(entries: list[Entry]) -> list[Subject]:
+    return [subject_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
+
+
+def _store(examples: list[Arrays], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".partial").write_bytes(pickle.dumps(examples))
+    path.with_suffix(".partial").replace(path)
+
+
+def load_examples(options: argparse.Namespace) -> tuple[list[Arrays], list[Arrays]]:
+    """For training, and the held-out creatures as they are. Shards that are missing are made first."""
+    folder = options.work / f"creatures-{options.seed}"
+    paths = [folder / f"{shard}.pickle" for shard in ("held-out", *range(options.shards))]
+    if not all(path.exists() for path in paths):
+        entries = read_corpus(options.rigs)
+        if not paths[0].exists():
+            _store([subject.example(subject.rig) for subject in held_out(entries)], paths[0])
+        sources = Sources(entries)
+        for shard, path in enumerate(paths[1:]):
+            if not path.exists():
+                rng = np.random.default_rng([options.seed, shard])
+                subjects = (sources.draw(rng) for _ in range(SHARD))
+                _store([subject.example(subject.varied(rng)) for subject in subjects], path)
+                print(f"shard {shard + 1} of {options.shards}", flush=True)
+    checks, *shards = (pickle.loads(path.read_bytes()) for path in paths)
+    return [example for shard in shards for example in shard], checks

@@ -1,0 +1,138 @@
+"""One transformer writes a rig as a sequence: after TokenRig, with Puppeteer's joint tokens.
+
+Unlike either it points at candidates, since a few hundred rigs cannot teach free coordinates.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.common.layers import Attention, FeedForward, Places
+from models.creatures.native import Slot, vocabularies
+from models.creatures.organs import Organ
+
+WIDTH = 96
+_HEADS = 4
+_FEATURES, _STEP_FEATURES, _PAIR_FEATURES = 52, 21, 14  # see candidates.cpp and prompter.cpp
+_PAIR_WIDTH = 24
+_PLACE_SCALE = 4  # body space to the range that `Places` resolves
+
+
+def _fades() -> Tensor:
+    """Each head's attention fades with distance through the body, at its own rate."""
+    return nn.Buffer(-torch.tensor([30, 12, 4, 0.0]).view(1, _HEADS, 1, 1))
+
+
+class Encoder(nn.Module):
+    def __init__(self, depth: int) -> None:
+        super().__init__()
+        self.embed, self.place = nn.Linear(_FEATURES + 3, WIDTH), Places(WIDTH)
+        self.fades = _fades()
+        self.feeds = nn.ModuleList(FeedForward(WIDTH, 2 * WIDTH) for _ in range(depth + 1))
+        self.attentions = nn.ModuleList(Attention(WIDTH, _HEADS) for _ in range(depth))
+        self.norm = nn.LayerNorm(WIDTH)
+
+    def forward(self, features: Tensor, paths: Tensor) -> Tensor:
+        remoteness = [4 * paths.mean(2, keepdim=True) - 2, 3 * paths.amax(2, keepdim=True) - 3]
+        crowding = ((0.15 - paths).relu().mean(2, keepdim=True) * 200).log()
+        tokens = self.embed(torch.cat([features, *remoteness, crowding], 2)) + self.place(features[..., :3])
+        tokens, bias = self.feeds[0](tokens), self.fades * paths[:, None]
+        for attend, feed in zip(self.attentions, self.feeds[1:], strict=True):
+            tokens = feed(attend(tokens, bias))
+        memory: Tensor = self.norm(tokens)
+        return memory
+
+
+class Writer(nn.Module):
+    """`read` sees the shape once. `write` then takes any number of steps: all in training, one in use."""
+
+    def __init__(self, encoder_depth: int = 3, depth: int = 2) -> None:
+        super().__init__()
+        self.encoder = Encoder(encoder_depth)
+        self.wish = nn.Linear(2, WIDTH)
+        self.step, self.place = nn.Linear(_STEP_FEATURES, WIDTH), Places(WIDTH)
+        self.fades = _fades()
+        self.to_past, self.to_shape = (
+            nn.ModuleList(Attention(WIDTH, _HEADS) for _ in range(depth)) for _ in range(2)
+        )
+        self.feeds = nn.ModuleList(FeedForward(WIDTH, 2 * WIDTH) for _ in range(depth + 1))
+        self.norm = nn.LayerNorm(WIDTH)
+        self.keys, self.queries = (nn.Linear(WIDTH, 3 * _PAIR_WIDTH) for _ in range(2))
+        self.pair, self.score = nn.Linear(_PAIR_FEATURES, _PAIR_WIDTH, bias=False), nn.Linear(WIDTH, _PAIR_WIDTH)
+        self.details = nn.Linear(WIDTH, vocabularies()[-1].stop - vocabularies()[Slot.TIP].start + 1)
+        # Only for training: every candidate says its organ, and the way to the nearest joint.
+        self.hints = nn.Linear(WIDTH, len(Organ) + 3)
+
+    def read(self, features: Tensor, paths: Tensor, wishes: Tensor) -> dict[str, Tensor]:
+        """The `past` starts with a key and value of zeros, on which attention may rest."""
+        memory = self.encoder(features, paths)
+        shape = torch.stack([part for attend in self.to_shape for part in attend.remember(memory)])
+        wish = self.wish(2 * wishes)[:, None]
+        past = torch.zeros(len(shape), wishes.shape[0], _HEADS, 1, WIDTH // _HEADS)
+        return {"memory": memory, "keys": self.keys(memory), "shape": shape, "wish": wish, "past": past}
+
+    def write(
+        self, kept: dict[str, Tensor], steps: Tensor, anchors: Tensor, pairs: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The state after each step, and the longer past. `pairs` is (batch, steps, candidates, features)."""
+        memory, past = kept["memory"], kept["past"]
+        anchor = (anchors == torch.arange(memory.shape[1])).float() @ memory
+        tokens = self.step(steps) + self.place(_PLACE_SCALE * steps[..., :3]) + anchor + kept["wish"]
+        tokens, near, grown = self.feeds[0](tokens), self.fades * pairs[:, None, :, :, 0], []
+        count = steps.shape[1]
+        causal = torch.ones(count, count + 1, dtype=torch.bool).tril(1) if count > 1 else None
+        for layer, (to_past, to_shape) in enumerate(zip(self.to_past, self.to_shape, strict=True)):
+            own = to_past.norm(tokens)
+            grown += [torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))]
+            tokens = tokens + to_past.recall(own, *grown[-2:], causal)
+            keys, values = (part.expand(steps.shape[0], -1, -1, -1) for part in kept["shape"][2 * layer :][:2])
+            tokens = tokens + to_shape.recall(to_shape.norm(tokens), keys, values, near)
+            tokens = self.feeds[layer + 1](tokens)
+        return self.norm(tokens), torch.stack(grown)
+
+    def point(self, states: Tensor, keys: Tensor, pairs: Tensor) -> Tensor:
+        """A logit for each candidate, from (rows, width), (rows, candidates, keys) and their `pairs`."""
+        query = self.queries(states)[:, None]
+        hidden = functional.relu(self.pair(pairs) + keys[..., :_PAIR_WIDTH] + query[..., :_PAIR_WIDTH])
+        matched = keys[..., _PAIR_WIDTH:] @ query[..., _PAIR_WIDTH:].mT * 0.15
+        logits: Tensor = hidden @ self.score(states)[..., None] + matched
+        return logits[..., 0]
+
+
+class ShapeReader(nn.Module):
+    """models/shipped/rig-encoder.onnx."""
+
+    OUTPUTS = ("keep_memory", "keep_keys", "keep_shape", "keep_wish", "keep_past")
+
+    def __init__(self, writer: Writer) -> None:
+        super().__init__()
+        self.writer = writer
+
+    def forward(self, features: Tensor, paths: Tensor, wishes: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.writer.read(features, paths, wishes).values())
+
+
+class StepWriter(nn.Module):
+    """models/shipped/rig-decoder.onnx: one step for each of several sequences about one shape."""
+
+    OUTPUTS = ("logits", "keep_past")
+
+    def __init__(self, writer: Writer) -> None:
+        super().__init__()
+        self.writer = writer
+
+    def forward(
+        self,
+        steps: Tensor,
+        anchors: Tensor,
+        pairs: Tensor,
+        memory: Tensor,
+        keys: Tensor,
+        shape: Tensor,
+        wish: Tensor,
+        past: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        kept = {"memory": memory, "shape": shape, "wish": wish, "past": past}
+        states, past = self.writer.write(kept, steps[:, None], anchors[:, None], pairs[:, None])
+        pointer = self.writer.point(states[:, 0], keys, pairs)
+        return torch.cat([pointer, self.writer.details(states[:, 0])], 1), past

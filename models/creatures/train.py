@@ -1,0 +1,68 @@
+"""Trains the rig writer to imitate artists and the generator."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models.common import training
+from models.common.export import export
+from models.common.rig import Random
+from models.creatures.examples import SHARD, load_examples
+from models.creatures.lessons import collate, losses, teach
+from models.creatures.native import Arrays
+from models.creatures.network import ShapeReader, StepWriter, Writer
+
+_BATCH = 12
+
+
+def arguments(description: str | None, steps: int) -> argparse.Namespace:
+    parser = training.arguments(description, steps)
+    parser.add_argument("--shards", type=int, default=28, help=f"of {SHARD} examples each")
+    return parser.parse_args()
+
+
+def export_writer(writer: Writer, example: Arrays, folder: Path) -> None:
+    batch = collate([teach(example, np.random.default_rng(seed)) for seed in range(3)])
+    rows = {0: "sequences"}
+    shape = {"features": batch["features"][:1], "paths": batch["paths"][:1], "wishes": batch["wishes"]}
+    sizes = {name: rows if name == "wishes" else {} for name in shape}
+    export(ShapeReader(writer), shape, list(ShapeReader.OUTPUTS), folder / "rig-encoder.onnx", sizes)
+
+    with torch.no_grad():
+        kept = writer.read(**shape)
+    kept["past"] = torch.randn(kept["past"].repeat(1, 1, 1, 5, 1).shape)
+    inputs = {name: batch[name][:, 4].contiguous() for name in ("steps", "anchors", "pairs")} | kept
+    sizes = {name: {} if name in ("memory", "keys", "shape") else rows for name in inputs}
+    sizes["past"] = {1: "sequences", 3: "length"}
+    export(StepWriter(writer), inputs, list(StepWriter.OUTPUTS), folder / "rig-decoder.onnx", sizes)
+
+
+def main() -> None:
+    options = arguments(__doc__, steps=4000)
+    examples, checks = load_examples(options)
+    # Sequences of about one length share a batch, so that little is spent on padding.
+    lengths = np.array(
+        [min(len(each["tips"]) * (0.65 if each["mirrored"] else 1), 96) * (1.3 if each["skin"].max() >= 0 else 1) for each in examples]
+    )
+    torch.manual_seed(options.seed)
+    writer = Writer()
+    check = collate([teach(example, np.random.default_rng(0), noise=0) for example in checks])
+
+    def draw(rng: Random) -> dict[str, Tensor]:
+        pool = rng.choice(len(examples), 4 * _BATCH)
+        chosen = pool[np.argsort(lengths[pool])].reshape(4, _BATCH)[rng.integers(4)]
+        return losses(writer, collate([teach(examples[index], rng) for index in chosen]))
+
+    def validate() -> dict[str, float]:
+        return {f"held-out {name}": loss.item() for name, loss in losses(writer, check).items()}
+
+    checkpoint = options.work / f"rig-{options.seed}.pt"
+    training.train(writer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1)
+    export_writer(writer, checks[0], options.out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+import torch
+
+from models.common.core import ROOT, call
+from models.creatures import plans
+from models.creatures.evaluate import measure
+from models.creatures.examples import Subject
+from models.creatures.lessons import collate, log_chances, losses, teach
+from models.creatures.native import Slot, open_body, vocabularies
+from models.creatures.network import StepWriter, Writer
+from models.creatures.organs import Organ, find_organs
+from models.creatures.reinforce import group_losses
+from models.creatures.sampling import from_files, from_writer, ranked_rigs, sample
+from models.creatures.skeletons import simplify
+from models.creatures.sketch import Sketch
+
+SHIPPED = from_files(ROOT / "models/shipped")
+
+
+def make(plan, seed):
+    sketch = Sketch(np.random.default_rng(seed))
+    plan(sketch)
+    return sketch.rig()
+
+
+@pytest.fixture(scope="module")
+def subject():
+    return Subject(make(plans._quadruped, 1), "generated")
+
+
+@pytest.mark.parametrize("plan", plans.PLANS)
+def test_a_generated_creature_is_one_tree_of_named_organs(plan):
+    for seed in range(4):
+        rig = make(plan, seed)
+        assert np.isfinite(rig.positions).all()
+        np.testing.assert_allclose(rig.weights.sum(1), 1, atol=1e-4)
+        assert (rig.parents < np.arange(len(rig.parents))).all()
+        assert (rig.parents < 0).sum() == 1
+        organs = find_organs(rig, "generated")
+        assert [Organ(organ).name.lower() for organ in organs] == [n.removesuffix("_end") for n in rig.names]
+        tree = simplify(rig)
+        assert np.array_equal(tree.tips, ~np.isin(np.arange(len(tree.tips)), tree.parents))
+
+
+def test_the_cached_decoder_agrees_with_a_whole_sequence(subject):
+    torch.manual_seed(0)
+    writer = Writer().eval()
+    batch = collate([teach(subject.example(subject.rig), np.random.default_rng(0))])
+    kept = writer.read(batch["features"], batch["paths"], batch["wishes"])
+    rows, wanted = log_chances(writer, kept, batch)[Slot.CANDIDATE]
+    logits = []
+    for step in range(12):
+        row, kept["past"] = StepWriter(writer)(*(batch[n][:, step] for n in ("steps", "anchors", "pairs")), **kept)
+        logits.append(row.masked_fill(batch["allowed"][:, step] == 0, -1e4)[0, vocabularies()[Slot.CANDIDATE]])
+    got = torch.stack(logits)[rows[0, :12]].log_softmax(1)
+    torch.testing.assert_close(got, wanted[: len(got)], atol=1e-3, rtol=1e-4)
+
+
+def test_imitation_lowers_its_loss(subject):
+    torch.manual_seed(0)
+    writer = Writer(1, 1)
+    batch = collate([teach(subject.example(subject.rig), np.random.default_rng(0))])
+    optimiser, totals = torch.optim.Adam(writer.parameters(), 3e-3), []
+    for _ in range(15):
+        optimiser.zero_grad()
+        totals.append(sum(losses(writer, batch).values()))
+        totals[-1].backward()
+        optimiser.step()
+    assert totals[-1] < 0.7 * totals[0]
+
+
+def test_a_grpo_step_favours_the_better_sample(subject):
+    torch.manual_seed(0)
+    writer = Writer(1, 1)
+    with torch.no_grad():
+        writer.details.bias[0] = 6  # ends early
+    body = subject.body(subject.rig)
+    sample(from_writer(writer), 0, count=2, temperature=1)
+    group = collate([call("rig_replay", index=[index]) for index in range(2)])
+    group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}
+
+    def lead():
+        chances = log_chances(writer, writer.read(group["features"], group["paths"], group["wishes"][:, 0]), group)
+        rows, own = chances[Slot.CANDIDATE]
+        taken = own.gather(1, group["chosen"][..., Slot.CANDIDATE][rows].long()[:, None])[:, 0]
+        return (taken * (1 - 2 * rows.nonzero()[:, 0])).sum().item()
+
+    before = lead()
+    sum(group_losses(writer, writer, group, torch.tensor([1.0, 0.0])).values()).backward()
+    torch.optim.SGD(writer.parameters(), 1e-3).step()
+    assert lead() > before
+
+
+def test_the_shipped_writer_beats_geometry_on_new_creatures():
+    rows = [measure(make(plan, 1001), SHIPPED) for plan in (plans._quadruped, plans._bird, plans._swimmer)]
+    assert np.mean([row["best sample"][0] for row in rows]) < np.mean([row["geometric"][0] for row in rows])
+
+
+def test_the_shipped_writer_obeys_the_wish_for_joints(subject):
+    counts = []
+    open_body(subject.rig.positions, subject.rig.triangles, subject.rig.joints, 20000)
+    for wanted in (15, 60):
+        sample(SHIPPED, 0, wanted=wanted, count=3)
+        counts.append(len(ranked_rigs(subject.rig)["0"][0].names))
+    assert counts[1] > 1.4 * counts[0]
+
+
+def test_the_shipped_writer_fits_its_budget():
+    assert sum(path.stat().st_size for path in (ROOT / "models/shipped").glob("rig-*.onnx")) < 4e6

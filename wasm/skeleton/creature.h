@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+// What a creature's joint belongs to. A network says these by number, so a change here needs a new model.
+enum class Organ : uint8_t {
+  kSpine,
+  kNeck,
+  kHead,
+  kJaw,
+  kTail,
+  kLeg,
+  kArm,
+  kWing,
+  kFin,
+  kTentacle,
+  kEar,  // or an antenna
+  kLimb,
+  kCount,
+};
+
+constexpr bool isTrunk(Organ organ) {
+  return organ <= Organ::kTail;
+}
+
+// A skeleton without names, with x to the left, y up and z to the front, in a body of size one. A joint's
+// first child continues its chain, and every chain ends in a tip.
+struct Creature {
+  Skeleton skeleton;
+  std::vector<Organ> organs;  // by joint, like `twins`
+  std::vector<int> twins;     // the mirror image; -1 without one
+};
+
+// Gives every joint a name that Blender can mirror, and returns the body plan.
+std::string nameCreature(Creature& creature);
+
+// `leg1_4_L` ends in `leg1_4_end_L`: Blender reads a side only at the very end.
+std::string tipName(const std::string& joint);
+
+}  // namespace marrow

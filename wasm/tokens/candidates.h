@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geometry/network.h"
+#include "skeleton/fit.h"
+
+namespace marrow {
+
+constexpr int kJointCandidates = 160;
+
+// The points inside a body that a generated joint starts from. They are in body space: x to the left, y up,
+// z to the front, and the longest side is one.
+struct Candidates {
+  Frame frame;  // from voxels to body space
+  std::vector<Vec3> places;
+  Eigen::MatrixXf paths;  // between them, through the solid
+  bool mirrored = false;  // whether the plane x = 0 reflects most of the body onto itself
+  int guessedJoints = 1;  // how many deform in the geometric skeleton
+  Tensor features;        // (1, candidates, features); a change here needs a new model
+};
+
+// The joints of `guess`, a geometric fit; then the medial tree; then the middle of sheets and lumps.
+Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess);
+
+}  // namespace marrow

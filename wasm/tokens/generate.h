@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tokens/rewards.h"
+#include "tokens/sampler.h"
+
+namespace marrow {
+
+// The product's settings. `detail` runs from -1, for about half the joints, to 1, for about twice as many.
+Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail);
+
+// A sampled rig, in body space with every joint inside the body.
+struct Entrant {
+  Draft draft;
+  Rewards rewards;
+  float dissent = 0;  // its joints' mean distance from those of the others
+
+  [[nodiscard]] float merit() const;
+};
+
+// In the sampler's order.
+std::vector<Entrant> judgeSamples(const Solid& solid, const Sampler& sampler);
+
+struct GeneratedRig {
+  FittedSkeleton fitted;
+  std::vector<Token> skin;  // by joint
+};
+
+// Named rigs in model space, best first. `guess` gives them its stance and its warnings.
+std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler, const FittedSkeleton& guess);
+
+}  // namespace marrow

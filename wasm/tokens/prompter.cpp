@@ -1,0 +1,111 @@
+#include "tokens/prompter.h"
+
+#include "geometry/segment.h"
+
+namespace marrow {
+namespace {
+
+float flag(bool holds) {
+  return holds ? 1 : 0;
+}
+
+// A length in body space as a number near one, with most of its range spent on short ones.
+float squashed(float length) {
+  return 3 * length / (std::abs(length) + 0.08f);
+}
+
+void append(Tensor& tensor, std::initializer_list<float> values) {
+  tensor.values.insert(tensor.values.end(), values);
+}
+
+// Counts the row that was just added.
+void closeRow(Tensor& tensor, std::vector<int> inner) {
+  const int rows = tensor.shape.empty() ? 1 : tensor.shape[0] + 1;
+  inner.insert(inner.begin(), rows);
+  int known = 1;
+  for (const int side : inner) known *= side;
+  inner.push_back(static_cast<int>(tensor.values.size()) / known);
+  tensor.shape = std::move(inner);
+}
+
+}  // namespace
+
+void Prompter::catchUp(const Grammar& grammar) {
+  const std::vector<WrittenJoint>& joints = grammar.joints();
+  const bool isMidJoint = grammar.slot() > Slot::kCandidate && grammar.slot() < Slot::kSkin;
+  for (; seen_ < std::ssize(joints) - (isMidJoint ? 1 : 0); ++seen_) {
+    const WrittenJoint& joint = joints[seen_];
+    const Segment bone{joint.place, joints[std::max(joint.parent, 0)].place};
+    if (joint.parent >= 0) ++children_[joint.parent];
+    if (!joint.isTip) deforming_ += joint.isPaired ? 2 : 1;
+    for (int candidate = 0; candidate < kJointCandidates; ++candidate) {
+      Vec3 place = grammar.candidates().places[candidate];
+      if (joint.isPaired) place.x() = std::abs(place.x());
+      toJoint_[candidate] = std::min(toJoint_[candidate], (place - joint.place).norm());
+      toBone_[candidate] = std::min(toBone_[candidate], (place - bone.nearest(place)).norm());
+    }
+  }
+}
+
+void Prompter::describe(const Grammar& grammar, Tensors& inputs) {
+  catchUp(grammar);
+  const std::vector<WrittenJoint>& joints = grammar.joints();
+  const Slot slot = grammar.slot();
+  const int current = grammar.current();
+  const WrittenJoint here = current < 0 ? WrittenJoint{} : joints[current];
+  const bool hasBone = here.parent >= 0 && slot != Slot::kParent;
+  const Vec3 bone = hasBone ? Vec3(here.place - joints[here.parent].place) : Vec3::Zero();
+  const Vec3 heading = bone / (bone.norm() + 0.01f);
+  const bool isPlacing = slot == Slot::kCandidate;
+  const int next = isPlacing ? current + 1 : current;
+  int inChain = 0;
+  while (!grammar.opensChain(next - inChain)) ++inChain;
+  const bool isPaired = here.isPaired || (slot == Slot::kTip && hasBone && joints[here.parent].isPaired);
+
+  Tensor& steps = inputs["steps"];
+  append(steps, {here.place.x(), here.place.y(), here.place.z(), heading.x(), heading.y(), heading.z(),
+                 squashed(bone.norm()), flag(isPlacing), flag(isPlacing && inChain == 0), flag(next == 0),
+                 flag(slot == Slot::kParent), flag(slot == Slot::kTip), flag(slot >= Slot::kSkin), flag(isPaired),
+                 std::log1p(static_cast<float>(inChain)), std::min(3.0f, 2 * static_cast<float>(deforming_) / wanted_),
+                 squashed(toBone_[here.candidate])});
+  int before = current - 1;
+  while (before >= 0 && joints[before].isTip) --before;
+  for (const float level : codeOf(before < 0 ? 0 : joints[before].skin))
+    append(steps, {slot >= Slot::kSkin && before >= 0 ? level : 0});
+  closeRow(steps, {});
+  append(inputs["anchors"], {static_cast<float>(here.candidate)});
+  closeRow(inputs["anchors"], {});
+  describePairs(grammar, here, bone, inputs["pairs"]);
+}
+
+void Prompter::describePairs(const Grammar& grammar, const WrittenJoint& here, const Vec3& bone,
+                             Tensor& pairs) const {
+  const Candidates& candidates = grammar.candidates();
+  const std::vector<WrittenJoint>& joints = grammar.joints();
+  // For a parent: how near its bones pass.
+  std::vector<float> passes(kJointCandidates, 1);
+  for (int joint = 1; grammar.slot() == Slot::kParent && joint < seen_; ++joint) {
+    const WrittenJoint& parent = joints[joints[joint].parent];
+    const float gap = (Segment{parent.place, joints[joint].place}.nearest(here.place) - here.place).norm();
+    passes[parent.candidate] = std::min(passes[parent.candidate], gap);
+  }
+  const auto fromRoot = candidates.paths.col(joints.empty() ? 0 : joints[0].candidate);
+  const Vec3 heading = bone.normalized();
+  const float stride = bone.norm();
+  for (int candidate = 0; candidate < kJointCandidates; ++candidate) {
+    const int held = grammar.jointAt(candidate);
+    const Vec3 away = (held < 0 ? candidates.places[candidate] : joints[held].place) - here.place;
+    const float gap = away.norm();
+    const Vec3 towards = away / (gap + 0.01f);
+    const float path = candidates.paths(candidate, here.candidate);
+    const float outward = fromRoot[candidate] - fromRoot[here.candidate];
+    append(pairs, {path, towards.x(), towards.y(), towards.z(), squashed(gap), squashed(path - gap),
+                   towards.dot(heading), 2 * (gap - stride) / (gap + stride + 0.01f), outward / (path + 0.01f),
+                   squashed(toJoint_[candidate]), squashed(toBone_[candidate]), 3 - squashed(passes[candidate]),
+                   held < 0 ? 0 : std::log1p(static_cast<float>(children_[held])),
+                   flag(held >= 0 && joints[held].isPaired)});
+  }
+  closeRow(pairs, {kJointCandidates});
+}
+
+}  // namespace marrow

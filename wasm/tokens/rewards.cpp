@@ -1,0 +1,138 @@
+#include "tokens/rewards.h"
+
+#include <random>
+
+#include "geometry/segment.h"
+#include "skin/influences.h"
+#include "skin/linear_blend.h"
+#include "volume/distance.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kCoverageFade = 0.05f * 196;  // the paper's, for each of its voxels along the body
+constexpr int kProbes = 400;
+constexpr float kBoneStep = 0.01f;  // in body space, like the next three
+constexpr float kWeightFloor = 0.01f;
+constexpr float kTwinGap = 0.02f;
+constexpr float kLongestEdge = 0.1f;
+constexpr float kLeastWeight = 0.1f;
+constexpr int kPoses = 5;
+constexpr float kMostBend = 0.25f;  // of each of a quaternion's x, y and z
+constexpr float kStretchCost = 10;
+
+float toNearestJoint(const Skeleton& skeleton, const Vec3& place) {
+  float least = kFar;
+  for (const Joint& joint : skeleton) least = std::min(least, (joint.position - place).squaredNorm());
+  return std::sqrt(least);
+}
+
+// Half by volume, as in the paper, and half by candidates, without which a thin leg counts for nothing.
+float coverageOf(const Solid& solid, const Candidates& candidates, const Skeleton& skeleton) {
+  const auto covered = [&](const Vec3& place) { return std::exp(-kCoverageFade * toNearestJoint(skeleton, place)); };
+  float sum = 0;
+  for (int64_t probe = 0; probe < kProbes; ++probe) {
+    const auto voxel = static_cast<int>(probe * solid.voxels.count() / kProbes);
+    sum += covered(candidates.frame.enter(solid.voxels.centre(voxel))) / kProbes;
+  }
+  for (const Vec3& place : candidates.places) sum += covered(place) / kJointCandidates;
+  return sum / 2;
+}
+
+float containmentOf(const Solid& solid, const Candidates& candidates, const Skeleton& skeleton) {
+  float inside = 0;
+  float all = 0;
+  for (const Joint& joint : std::span(skeleton).subspan(1)) {
+    const Segment bone{skeleton[joint.parent].position, joint.position};
+    const int steps = 1 + static_cast<int>(bone.length() / kBoneStep);
+    for (int step = 0; step < steps; ++step, ++all) {
+      if (solid.depthAt(candidates.frame.leave(bone.at((0.5f + step) / steps))) > 0) ++inside;
+    }
+  }
+  return inside / all;
+}
+
+std::vector<Influences> guessWeights(const Candidates& candidates, const Skeleton& skeleton) {
+  const std::vector<Vec3>& places = candidates.places;
+  std::vector<std::vector<float>> gaps(places.size(), std::vector<float>(skeleton.size(), kFar));
+  for (const Joint& joint : std::span(skeleton).subspan(1)) {
+    const Segment bone{skeleton[joint.parent].position, joint.position};
+    const auto middle = std::ranges::min_element(places, {}, [&](const Vec3& own) { return (own - bone.at(0.5f)).squaredNorm(); });
+    for (int probe = 0; probe < kJointCandidates; ++probe) {
+      const Vec3& place = places[probe];
+      const float detour = candidates.paths(probe, middle - places.begin()) - (place - *middle).norm();
+      float& gap = gaps[probe][joint.parent];
+      gap = std::min(gap, (bone.nearest(place) - place).norm() + std::max(detour, 0.0f));
+    }
+  }
+  std::vector<Influences> weights(places.size());
+  for (size_t probe = 0; probe < places.size(); ++probe) {
+    for (int joint = 0; joint < std::ssize(skeleton); ++joint) {
+      const float nearness = 1 / (gaps[probe][joint] + kWeightFloor);
+      weights[probe].offer(joint, nearness * nearness * nearness * nearness);
+    }
+    weights[probe].normalise();
+  }
+  return weights;
+}
+
+// Weights that sum to one over at most nine joints always have one above the threshold, so of the paper's two
+// faults only "more than four" can arise.
+float sparsityOf(const std::vector<Influences>& weights) {
+  const auto crowded = std::ranges::count_if(
+      weights, [](const Influences& own) { return own.all().size() > 4 && own.all()[4].amount > kLeastWeight; });
+  return 1 - static_cast<float>(crowded) / static_cast<float>(weights.size());
+}
+
+float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton, const std::vector<Influences>& weights) {
+  const std::vector<Vec3>& places = candidates.places;
+  std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed): the same poses for every rig
+  const auto bend = [&] { return kMostBend * (static_cast<float>(random() % 2001) / 1000 - 1); };
+  float stretch = 0;
+  float edges = 1e-6f;
+  for (int trial = 0; trial < kPoses; ++trial) {
+    std::vector<Eigen::Quaternionf> turns(skeleton.size());
+    for (Eigen::Quaternionf& turn : turns) turn = Eigen::Quaternionf{1, bend(), bend(), bend()}.normalized();
+    const std::vector<Eigen::Isometry3f> pose = poseSkeleton(skeleton, turns);
+    std::vector<Vec3> posed(places.size(), Vec3::Zero());
+    for (int from = 0; from < kJointCandidates; ++from) {
+      for (const auto& [joint, amount] : weights[from].all()) posed[from] += amount * (pose[joint] * places[from]);
+      for (int to = 0; to < from; ++to) {
+        if (candidates.paths(to, from) > kLongestEdge) continue;
+        const float rest = (places[from] - places[to]).norm() + kWeightFloor;
+        stretch += std::max(0.0f, ((posed[from] - posed[to]).norm() + kWeightFloor) / rest - 1);
+        ++edges;
+      }
+    }
+  }
+  return 1 / (1 + kStretchCost * stretch / edges);
+}
+
+float symmetryOf(const Solid& solid, const Candidates& candidates, const Skeleton& skeleton) {
+  if (!candidates.mirrored) return 1;
+  const auto lonely = std::ranges::count_if(skeleton, [&](const Joint& joint) {
+    const Vec3 image = reflected(joint.position);
+    return solid.depthAt(candidates.frame.leave(image)) > 0 && toNearestJoint(skeleton, image) > kTwinGap;
+  });
+  return 1 - static_cast<float>(lonely) / static_cast<float>(skeleton.size());
+}
+
+}  // namespace
+
+// The paper gives only coverage's weight.
+float Rewards::total() const {
+  return 5 * coverage + containment + sparsity + smoothness + count + symmetry;
+}
+
+Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace, float wanted) {
+  const std::vector<Influences> weights = guessWeights(candidates, inBodySpace);
+  const auto joints = static_cast<float>(std::ranges::count(inBodySpace, true, &Joint::deforms));
+  return {.coverage = coverageOf(solid, candidates, inBodySpace),
+          .containment = containmentOf(solid, candidates, inBodySpace),
+          .sparsity = sparsityOf(weights),
+          .smoothness = smoothnessOf(candidates, inBodySpace, weights),
+          .count = std::min(joints / wanted, wanted / joints),
+          .symmetry = symmetryOf(solid, candidates, inBodySpace)};
+}
+
+}  // namespace marrow

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <random>
+
+#include "tokens/prompter.h"
+
+namespace marrow {
+
+struct Sampling {
+  int count = 1;
+  uint32_t seed = 0;
+  float wanted = 1;  // about how many joints should deform
+  float temperature = 1;
+};
+
+// What the encoder is given: `features`, `paths`, and a row of `wishes` for each sequence.
+Tensors describeCandidates(const Candidates& candidates, float wanted, int count);
+
+// Writes several sequences side by side. Its caller runs the networks, and carries every output named
+// `keep_<name>` over to later questions as the input `<name>`: the shape's memory and the key-value cache.
+class Sampler {
+ public:
+  // The candidates must outlive it.
+  Sampler(const Candidates& candidates, const Sampling& sampling);
+
+  [[nodiscard]] bool isDone() const;
+  [[nodiscard]] const char* model() const { return isEncoded_ ? "rig-decoder" : "rig-encoder"; }
+  Tensors question();
+  // Whatever the logits, even NaN, only legal tokens are taken.
+  void answer(const Tensors& outputs);
+
+  [[nodiscard]] const std::vector<Grammar>& sequences() const { return sequences_; }
+  [[nodiscard]] float wanted() const { return sampling_.wanted; }
+
+ private:
+  int draw(std::vector<float> odds);
+  int choose(const Grammar& grammar, std::span<const float> logits);
+
+  Sampling sampling_;
+  std::mt19937 random_;
+  std::vector<Grammar> sequences_;
+  std::vector<Prompter> prompters_;
+  bool isEncoded_ = false;
+};
+
+}  // namespace marrow
