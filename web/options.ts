@@ -6,6 +6,7 @@ export const RIG_DEFAULTS = Object.freeze({
   influences: 4,
   method: 'auto',
   seed: 0,
+  detail: 0,
   names: 'mixamo',
   rest: 'keep',
   fingers: 'auto',
@@ -33,7 +34,7 @@ const CHOICES: Record<string, readonly unknown[]> = {
   up: Object.keys(AXES),
   front: Object.keys(AXES),
   influences: [4, 8],
-  method: ['auto', 'geometric'],
+  method: ['auto', 'geometric', 'tokens'],
   names: ['mixamo', 'unreal', 'vrm'],
   rest: ['keep', 't', 'a'],
   fingers: ['auto', 0, 1, 2, 3, 4, 5],
@@ -56,7 +57,7 @@ export function checkChoice(name: string, value: unknown, allowed: readonly unkn
 
 /** Checks options and fills in the defaults. `prefix` goes before an option's name in a message. */
 export function resolveOptions(options: RigOptions, prefix = ''): Settings {
-  const { signal, onProgress, seed = RIG_DEFAULTS.seed, height, skeleton, ...choices } = options;
+  const { signal, onProgress, seed = RIG_DEFAULTS.seed, detail = RIG_DEFAULTS.detail, height, skeleton, ...choices } = options;
   const given = Object.entries(choices).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     const allowed = Object.hasOwn(CHOICES, name) && CHOICES[name];
@@ -64,6 +65,8 @@ export function resolveOptions(options: RigOptions, prefix = ''): Settings {
     checkChoice(prefix + name, value, allowed);
   }
   if (!Number.isSafeInteger(seed) || seed < 0) throw invalidArgument(`${prefix}seed must be a whole number.`);
+  if (!(typeof detail === 'number' && Math.abs(detail) <= 1))
+    throw invalidArgument(`${prefix}detail must be a number from -1 to 1.`);
   const { up, front, upright = height !== undefined } = choices;
   if (up && front && up[1] === front[1]) {
     throw invalidArgument(`${prefix}up and ${prefix}front must lie along different axes.`);
@@ -73,5 +76,5 @@ export function resolveOptions(options: RigOptions, prefix = ''): Settings {
       throw invalidArgument(`${prefix}height must be a positive number of metres, such as 1.8.`);
     if (!upright) throw invalidArgument(`${prefix}height needs ${prefix}upright.`);
   }
-  return { ...RIG_DEFAULTS, ...Object.fromEntries(given), seed, height, upright };
+  return { ...RIG_DEFAULTS, ...Object.fromEntries(given), seed, detail, height, upright };
 }

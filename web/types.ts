@@ -80,9 +80,12 @@ export interface CallOptions {
 
 export interface SkinOptions extends CallOptions {
   influences?: 4 | 8;
-  /** `geometric` uses no network, and loads none. */
-  method?: 'auto' | 'geometric';
-  /** A whole number. No method draws random numbers yet, so every seed gives one result. */
+  /**
+   * `geometric` uses no network, and loads none. `tokens` generates the skeleton of any body, as `auto` does
+   * for a creature.
+   */
+  method?: 'auto' | 'geometric' | 'tokens';
+  /** A whole number, which decides the token method's samples. */
   seed?: number;
   /** Adds shapes that keep the volume of bent elbows, knees and shoulders. */
   correctives?: boolean;
@@ -90,6 +93,8 @@ export interface SkinOptions extends CallOptions {
 
 export interface RigOptions extends SkinOptions {
   body?: 'auto' | Body;
+  /** For the token method: from -1, for fewer joints, to 1, for more. */
+  detail?: number;
   up?: Axis;
   front?: Axis;
   /** Whose names a humanoid's joints get. `unreal` adds a `root` on the floor. */
@@ -163,6 +168,8 @@ export interface Rig {
   twists: Twist[];
   /** Worst first. */
   flaws: Flaw[];
+  /** The token method's next best skeletons, best first. `reweight` takes one. */
+  alternatives: Joint[][];
   /** Legs first, from front to back. */
   limbs: Limb[];
   trunk: Trunk;

@@ -12,10 +12,10 @@ from models.common.core import ROOT, Array, call
 from models.common.corpus import Entry, chances, read_corpus
 from models.common.damage import fuse
 from models.common.glb import Glb
-from models.common.rig import Random, Rig, bend, reshape
+from models.common.rig import Random, Rig, bend, reshape, turn
 from models.common.runtime import run_model
 from models.creatures.native import Arrays, open_body
-from models.creatures.organs import UNKNOWN, find_organs
+from models.creatures.organs import UNKNOWN, Organ, find_organs
 from models.creatures.plans import make_creature
 from models.creatures.skeletons import Tree, simplify
 from models.skin.native import prepare
@@ -23,6 +23,7 @@ from models.skin.native import prepare
 SHARD = 100
 _GENERATED = 0.45  # of the examples, like the next
 _HUMANOID = 0.06
+_PLAIN_SHARDS = 28  # the rest hold generated creatures of every plan alike, curled
 _VOXELS = 30000  # under half of the product's, for speed
 
 
@@ -107,6 +108,23 @@ class Sources:
         subject: Subject = subjects[rng.choice(len(subjects), p=odds)]
         return subject
 
+    def example(self, rng: Random) -> Arrays:
+        subject = self.draw(rng)
+        return subject.example(subject.varied(rng))
+
+
+def _curled(rng: Random) -> Arrays:
+    """Coiled serpents and the like, which random bends never give."""
+    subject = Subject(make_creature(rng, evenly=True), "generated")
+    rig = subject.rig
+    turns, is_trunk = np.zeros_like(rig.joints), np.isin(subject.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL])
+    sway = [0.35, 1, 0.1] * np.array(28 if (subject.organs <= Organ.TAIL).all() else 9)  # degrees a joint
+    for joint, parent in list(enumerate(rig.parents))[1:]:
+        fresh = rng.normal(0, sway if is_trunk[joint] else 11, 3)
+        turns[joint] = 0.8 * turns[parent] + 0.6 * fresh if parent == joint - 1 else fresh
+    rig = rig.moved(rig.inherited(turn(turns)))
+    return subject.example(fuse(rig, rng, int(rng.integers(80, 130))) if rng.random() < 0.5 else rig)
+
 
 def held_out(entries: list[Entry]) -> list[Subject]:
     return [subject_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
@@ -130,8 +148,8 @@ def load_examples(options: argparse.Namespace) -> tuple[list[Arrays], list[Array
         for shard, path in enumerate(paths[1:]):
             if not path.exists():
                 rng = np.random.default_rng([options.seed, shard])
-                subjects = (sources.draw(rng) for _ in range(SHARD))
-                _store([subject.example(subject.varied(rng)) for subject in subjects], path)
+                make = sources.example if shard < _PLAIN_SHARDS else _curled
+                _store([make(rng) for _ in range(SHARD)], path)
                 print(f"shard {shard + 1} of {options.shards}", flush=True)
     checks, *shards = (pickle.loads(path.read_bytes()) for path in paths)
     return [example for shard in shards for example in shard], checks

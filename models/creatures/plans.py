@@ -269,8 +269,9 @@ PLANS = {
 }
 
 
-def make_creature(rng: Random) -> Rig:
+def make_creature(rng: Random, evenly: bool = False) -> Rig:
     """Each joint's name is its `Organ`."""
     sketch = Sketch(rng)
-    list(PLANS)[rng.choice(len(PLANS), p=list(PLANS.values()))](sketch)
+    plans = [*PLANS, _serpent] if evenly else list(PLANS)
+    plans[rng.choice(len(plans), p=None if evenly else list(PLANS.values()))](sketch)
     return sketch.rig()

@@ -41,7 +41,7 @@ def group_losses(writer: Writer, reference: Writer, group: Batch, rewards: Tenso
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=200)
+    options = arguments(__doc__, steps=120)
     writer = Writer()
     writer.load_state_dict(torch.load(options.work / f"rig-{options.seed}.pt")["network"])
     reference = copy.deepcopy(writer).eval()
@@ -51,7 +51,7 @@ def main() -> None:
     def draw(rng: Random) -> dict[str, Tensor]:
         subject = sources.draw(rng)
         body = subject.body(subject.varied(rng))
-        rewards = sample(from_writer(writer), int(rng.integers(1 << 24)), count=_GROUP, temperature=1)["total"]
+        rewards = sample(from_writer(writer), int(rng.integers(1 << 24)), count=_GROUP, temperature=1, advised=False)["total"]
         totals.append(rewards.mean())
         group = collate([call("rig_replay", index=[index]) for index in range(_GROUP)])
         group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}

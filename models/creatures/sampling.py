@@ -34,7 +34,7 @@ def from_writer(writer: Writer) -> Networks:
 
 
 def sample(networks: Networks, seed: int, **settings: float) -> Arrays:
-    """Each of `REWARDS` for every sequence. `count`, `temperature` and `wanted` replace the product's."""
+    """Each of `REWARDS` for every sequence. `settings` replace the product's."""
     question = call("rig_start", seed=[seed], **{name: [value] for name, value in settings.items()})
     model, kept = "rig-encoder", {}
     while question:

@@ -20,7 +20,7 @@ _BATCH = 12
 
 def arguments(description: str | None, steps: int) -> argparse.Namespace:
     parser = training.arguments(description, steps)
-    parser.add_argument("--shards", type=int, default=28, help=f"of {SHARD} examples each")
+    parser.add_argument("--shards", type=int, default=32, help=f"of {SHARD} examples each")
     return parser.parse_args()
 
 
@@ -41,7 +41,7 @@ def export_writer(writer: Writer, example: Arrays, folder: Path) -> None:
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=4000)
+    options = arguments(__doc__, steps=2500)
     examples, checks = load_examples(options)
     # Sequences of about one length share a batch, so that little is spent on padding.
     lengths = np.array(

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "skin/canvas.h"
 #include "skin/learned.h"
 #include "volume/cloud.h"
+
+namespace marrow {
+struct Generation;
+}
 
 namespace marrow::js {
 
@@ -37,12 +42,16 @@ class Body {
     return *problem_;
   }
 
+  // Likewise, but sampling goes on where it stopped.
+  std::shared_ptr<Generation>& generation() { return generation_; }
+
  private:
   const Mesh& mesh_;
   std::optional<Solid> solid_;
   std::optional<BodyCloud> cloud_;
   std::optional<Canvas> canvas_;
   std::optional<SkinProblem> problem_;
+  std::shared_ptr<Generation> generation_;
 };
 
 }  // namespace marrow::js

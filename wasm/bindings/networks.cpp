@@ -6,17 +6,21 @@
 
 namespace marrow::js {
 
+Tensors toTensors(const val& answer) {
+  Tensors outputs;
+  for (const val& name : itemsOf(val::global("Object").call<val>("keys", answer))) {
+    const val tensor = answer[name];
+    outputs[name.as<std::string>()] = {toVector<int>(tensor["shape"]), toVector<float>(tensor["values"])};
+  }
+  return outputs;
+}
+
 RunNetwork replay(const val& answers) {
   // Copies of the function share the count.
   return [answers, asked = std::make_shared<size_t>()](const std::string& model, const Tensors& inputs) {
     const val answer = answers[(*asked)++];
     if (answer.isUndefined()) throw Question{model, inputs};
-    Tensors outputs;
-    for (const val& name : itemsOf(val::global("Object").call<val>("keys", answer))) {
-      const val tensor = answer[name];
-      outputs[name.as<std::string>()] = {toVector<int>(tensor["shape"]), toVector<float>(tensor["values"])};
-    }
-    return outputs;
+    return toTensors(answer);
   };
 }
 

@@ -19,4 +19,6 @@ RunNetwork replay(const emscripten::val& answers);
 
 emscripten::val fromQuestion(const Question& question);
 
+Tensors toTensors(const emscripten::val& answer);
+
 }  // namespace marrow::js

@@ -1,6 +1,8 @@
 // The stages that make a skeleton and its weights.
 #include <emscripten/bind.h>
 
+#include <ranges>
+
 #include "bindings/networks.h"
 #include "bindings/subject.h"
 #include "io/limits.h"
@@ -11,9 +13,13 @@
 #include "skeleton/standard_bones.h"
 #include "skin/bind.h"
 #include "skin/face_joints.h"
+#include "tokens/generate.h"
+#include "tokens/skin_tokens.h"
 
 namespace marrow::js {
 namespace {
+
+constexpr size_t kMostOffered = 4;  // sampled rigs
 
 // A standard head says which way it looks, however the body stands.
 void addFace(const Solid& solid, FittedSkeleton& fitted) {
@@ -48,6 +54,41 @@ val fit(Subject& subject, const val& request) {
   return fromFit(fitted);
 }
 
+// The best few sampled rigs for a body that `fit` has described; none without the networks. A sequence asks
+// over a hundred questions, so this stage is not replayed: it takes only the latest answer.
+val generate(Subject& subject, const val& request) {
+  Body& body = subject.shown();
+  const val answers = request["answers"];
+  val rigs = val::array();
+  if (answers.isUndefined()) return rigs;
+  std::shared_ptr<Generation>& generation = body.generation();
+  if (!generation || answers[0].isUndefined()) {
+    FittedSkeleton described = toFit(request);
+    described.plan = request["plan"].as<std::string>();
+    described.up = Vec3(toVector<float>(request["up"]).data());
+    described.front = Vec3(toVector<float>(request["front"]).data());
+    const auto seed = static_cast<uint64_t>(request["seed"].as<double>());
+    generation = std::make_shared<Generation>(body.solid(), std::move(described), seed ^ (seed >> 32),
+                                              request["detail"].as<float>());
+  } else {
+    generation->sampler.answer(toTensors(answers.call<val>("at", -1)));
+  }
+  Sampler& sampler = generation->sampler;
+  if (!sampler.isDone()) throw Question{sampler.model(), sampler.question()};
+
+  std::vector<GeneratedRig> ranked = rankSamples(body.solid(), sampler, generation->guess);
+  for (GeneratedRig& rig : ranked | std::views::take(kMostOffered)) {
+    addFace(body.solid(), rig.fitted);
+    val result = val::object();
+    result.set("joints", fromSkeleton(rig.fitted.skeleton));
+    result.set("plan", rig.fitted.plan);
+    result.set("skinTokens", copyOf<Token>(rig.skin));
+    rigs.call<void>("push", result);
+  }
+  generation.reset();
+  return rigs;
+}
+
 val ownSkeleton(Subject& subject, const val& /*request*/) {
   return skeletonWithWarnings(subject.own().skeleton, subject.own().warnings);
 }
@@ -61,18 +102,25 @@ val adopt(Subject& subject, const val& request) {
   return skeletonWithWarnings(skeleton, old.warnings);
 }
 
+Weights learnedSkin(Body& body, const Skeleton& skeleton, const val& request) {
+  const int influences = request["influences"].as<int>();
+  const val answers = request["answers"];
+  const SkinProblem& problem = body.skinProblem(skeleton, !answers[0].isUndefined());
+  if (request["skinTokens"].isUndefined())
+    return finishSkin(body.mesh(), body.solid(), problem, replay(answers), influences);
+  const SkinTokens skin = tokensOfBones(problem, toVector<Token>(request["skinTokens"]));
+  return decodeSkin(body.mesh(), body.solid(), problem, skin, replay(answers), influences);
+}
+
 // The skin stage knows nothing of twist bones.
 val bind(Subject& subject, const val& request) {
   Body& body = subject.bodyOf(request);
   const Skeleton skeleton = toSkeleton(request["joints"]);
   std::vector<uint16_t> kept;
   const Skeleton plain = withoutTwists(skeleton, kept);
-  const int influences = request["influences"].as<int>();
-  const val answers = request["answers"];
-  Weights weights = answers.isUndefined() ? bindSkin(body.mesh(), body.solid(), plain, influences)
-                                          : finishSkin(body.mesh(), body.solid(),
-                                                       body.skinProblem(plain, !answers[0].isUndefined()),
-                                                       replay(answers), influences);
+  Weights weights = request["answers"].isUndefined()
+                        ? bindSkin(body.mesh(), body.solid(), plain, request["influences"].as<int>())
+                        : learnedSkin(body, plain, request);
   const Verdict verdict = judgeSkin(body.solid(), plain, weights);
   for (uint16_t& joint : weights.joints) joint = kept[joint];
   shareWithTwists(skeleton, body.mesh().positions, weights);
@@ -89,6 +137,13 @@ val finish(Subject& subject, const val& request) {
   val result = fromWeights(rig.weights);
   result.set("joints", fromSkeleton(rig.skeleton));
   if (rig.move) {
+    val alternatives = val::array();
+    for (const val& joints : itemsOf(request["alternatives"])) {
+      Skeleton other = toSkeleton(joints);
+      for (Joint& joint : other) moveJoint(joint, rig.move->placement);
+      alternatives.call<void>("push", fromSkeleton(other));
+    }
+    result.set("alternatives", alternatives);
     std::vector<Flaw> flaws = toFlaws(request["flaws"]);
     for (Flaw& flaw : flaws) moveFlaw(flaw, subject.asset().mesh, *rig.move);
     result.set("flaws", fromFlaws(flaws));
@@ -130,6 +185,7 @@ val twists(Subject& /*subject*/, const val& request) {
 EMSCRIPTEN_BINDINGS(rig) {
   addStage("solid", solid);
   addStage("fit", fit);
+  addStage("generate", generate);
   addStage("ownSkeleton", ownSkeleton);
   addStage("adopt", adopt);
   addStage("bind", bind);

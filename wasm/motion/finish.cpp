@@ -29,12 +29,6 @@ Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<con
   return bounds;
 }
 
-void moveJoint(Joint& joint, const Eigen::Affine3d& by) {
-  const Eigen::Quaterniond turn(by.linear() / by.linear().col(0).norm());
-  joint.position = (by * joint.position.cast<double>()).cast<float>();
-  joint.rotation = (turn.cast<float>() * joint.rotation).normalized();
-}
-
 // Unreal moves a character by a root on the floor, above which the pelvis sways.
 void addFloorRoot(FinishedRig& rig, const Vector3d& position, const Eigen::Quaterniond& stance) {
   for (Joint& joint : rig.skeleton) ++joint.parent;
@@ -46,6 +40,12 @@ void addFloorRoot(FinishedRig& rig, const Vector3d& position, const Eigen::Quate
 }
 
 }  // namespace
+
+void moveJoint(Joint& joint, const Eigen::Affine3d& by) {
+  const Eigen::Quaterniond turn(by.linear() / by.linear().col(0).norm());
+  joint.position = (by * joint.position.cast<double>()).cast<float>();
+  joint.rotation = (turn.cast<float>() * joint.rotation).normalized();
+}
 
 FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
                       const FinishOptions& options) {

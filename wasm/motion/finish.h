@@ -31,4 +31,7 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
 // Takes a flaw along with the nearest vertex of the mesh.
 void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move);
 
+// `by` turns, shifts and scales evenly.
+void moveJoint(Joint& joint, const Eigen::Affine3d& by);
+
 }  // namespace marrow

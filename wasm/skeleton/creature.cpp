@@ -53,17 +53,21 @@ class Namer {
   void settleChain(int first) {
     std::vector<Organ>& organs = creature_.organs;
     std::vector<int> chain;
-    for (int joint = first; joint >= 0 && skeleton_[joint].deforms; joint = next_[joint]) chain.push_back(joint);
+    for (int joint = first; joint >= 0 && skeleton_[joint].deforms; joint = next_[joint])
+      chain.push_back(joint);
     const int parent = skeleton_[first].parent;
     Organ last = parent < 0 ? Organ::kSpine : organs[parent];
     size_t split = parent < 0 ? 1 : 0;
-    for (int lead = 0, most = 0, at = static_cast<int>(split); isTrunk(last) && at < std::ssize(chain); ++at) {
+    for (int lead = 0, most = 0, at = static_cast<int>(split); isTrunk(last) && at < std::ssize(chain);
+         ++at) {
       lead += isTrunk(organs[chain[at]]) ? 1 : -1;
       if (lead > most) std::tie(most, split) = std::pair(lead, at + 1);
     }
     for (const int joint : std::span(chain).first(split)) {
-      const bool isFree = last == Organ::kSpine || (joint == first && parent == 0) || organs[joint] != Organ::kTail;
-      if (isTrunk(organs[joint]) && isFree) last = joint == first && parent == 0 ? organs[joint] : std::max(last, organs[joint]);
+      const bool isFree =
+          last == Organ::kSpine || (joint == first && parent == 0) || organs[joint] != Organ::kTail;
+      if (isTrunk(organs[joint]) && isFree)
+        last = joint == first && parent == 0 ? organs[joint] : std::max(last, organs[joint]);
       organs[joint] = last;
     }
     const auto limb = std::span(chain).subspan(split);
@@ -88,7 +92,8 @@ class Namer {
         front = joint;
     }
     std::vector<int> backbone;
-    for (int joint = front; joint > 0; joint = skeleton_[joint].parent) backbone.insert(backbone.begin(), joint);
+    for (int joint = front; joint > 0; joint = skeleton_[joint].parent)
+      backbone.insert(backbone.begin(), joint);
     std::map<std::string, int> counts;
     for (const int joint : backbone) {
       const std::string stem = organs[joint] == Organ::kNeck ? "neck" : "spine";
@@ -130,10 +135,13 @@ class Namer {
     float nearest = 1;
     for (size_t slot = index + 1; slot < runs_.size(); ++slot) {
       const Run& other = runs_[slot];
-      const bool isOpposite = isOnLimb(run) ? carrierOf(other) >= 0 && runs_[carrierOf(run)].twin == carrierOf(other)
-                                            : !isOnLimb(other) && run.aside * other.aside < -kLeastAside * kLeastAside;
-      if (!isOpposite || other.twin >= 0 || other.organ != run.organ || creature_.twins[other.joints[0]] >= 0) continue;
-      const float gap = (place(run.joints[0]) - place(other.joints[0])).tail<2>().norm() + std::abs(run.length - other.length);
+      const bool isOpposite = isOnLimb(run)
+                                  ? carrierOf(other) >= 0 && runs_[carrierOf(run)].twin == carrierOf(other)
+                                  : !isOnLimb(other) && run.aside * other.aside < -kLeastAside * kLeastAside;
+      if (!isOpposite || other.twin >= 0 || other.organ != run.organ || creature_.twins[other.joints[0]] >= 0)
+        continue;
+      const float gap = (place(run.joints[0]) - place(other.joints[0])).tail<2>().norm() +
+                        std::abs(run.length - other.length);
       if (gap < nearest) std::tie(nearest, run.twin) = std::pair(gap, slot);
     }
     if (run.twin >= 0) runs_[run.twin].twin = static_cast<int>(index);
@@ -153,7 +161,8 @@ class Namer {
 
   [[nodiscard]] std::string sideOf(const Run& run) const {
     if (run.twin < 0) {
-      const bool hasSide = run.organ >= Organ::kLeg && run.organ <= Organ::kWing && std::abs(run.aside) > kLeastAside;
+      const bool hasSide =
+          run.organ >= Organ::kLeg && run.organ <= Organ::kWing && std::abs(run.aside) > kLeastAside;
       if (!hasSide) return "";
       return run.aside > 0 ? "_L" : "_R";
     }
@@ -196,7 +205,8 @@ class Namer {
     if (counts_["tentacle"] > 2) return "tentacled";
     if (counts_["fin"] > 0 || hasWings) return counts_["fin"] >= counts_["wing"] ? "swimmer" : "flyer";
     float trunk = 0;
-    for (int joint = 1; joint < size(); ++joint) trunk += (place(joint) - place(skeleton_[joint].parent)).norm();
+    for (int joint = 1; joint < size(); ++joint)
+      trunk += (place(joint) - place(skeleton_[joint].parent)).norm();
     const bool isChain = std::ranges::all_of(runs_, isTrunk, &Run::organ) && size() > 10;
     return isChain && trunk > kLeastSerpent ? "serpent" : "legless";
   }

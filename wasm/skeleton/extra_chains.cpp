@@ -6,9 +6,9 @@
 
 #include "geometry/nearest.h"
 #include "skeleton/bone_axes.h"
-#include "skeleton/creature.h"
 #include "skeleton/branches.h"
 #include "skeleton/centre_lines.h"
+#include "skeleton/creature.h"
 #include "skeleton/spacing.h"
 
 namespace marrow {

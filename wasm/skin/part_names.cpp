@@ -48,6 +48,7 @@ constexpr auto kTerms = std::to_array<Term>({
     {" spine torso abdomen belly waist body ", Part::kSpine, "torso"},
     {" middle ", Part::kFinger, "middle finger"},
     {" root ", Part::kUnknown, "body"},
+    {" tentacle ", Part::kUnknown, "tentacle"},
     {" limb ", Part::kUnknown, "limb"},
 });
 

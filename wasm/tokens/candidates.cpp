@@ -13,7 +13,8 @@ constexpr size_t kMostRidgeVoxels = 4000;
 constexpr float kRidgeSlack = 0.6f;  // voxels by which a neighbour may be deeper
 constexpr float kSheetWorth = 0.5f;  // sheets get candidates at twice the spacing of centre lines
 constexpr float kAcrossMirror = 0.8f;
-constexpr std::array<std::string_view, 7> kGuessedParts{"root", "spine", "neck", "head", "tail", "leg", "limb"};
+constexpr std::array<std::string_view, 7> kGuessedParts{"root", "spine", "neck", "head",
+                                                        "tail", "leg",   "limb"};
 
 // A length in body space, as a number near one.
 float scaled(float length) {
@@ -171,6 +172,7 @@ Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess) {
     joint.position = solid.proxy.frame.enter(joint.position);
     if (points.size() < kMostGuessed && solid.depthAt(joint.position) > 0) points.push_back(joint.position);
   }
+  for (const Vec3& point : points) found.guessedGirths.push_back(solid.depthAt(point) / solid.size);
   const MedialTree tree = traceMedialTree(solid);
   fillUp(solid, tree, points);
 

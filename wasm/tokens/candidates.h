@@ -15,7 +15,9 @@ struct Candidates {
   Eigen::MatrixXf paths;  // between them, through the solid
   bool mirrored = false;  // whether the plane x = 0 reflects most of the body onto itself
   int guessedJoints = 1;  // how many deform in the geometric skeleton
-  Tensor features;        // (1, candidates, features); a change here needs a new model
+  std::vector<float>
+      guessedGirths;  // the body's radius at the first places, which are that skeleton's joints
+  Tensor features;    // (1, candidates, features); a change here needs a new model
 };
 
 // The joints of `guess`, a geometric fit; then the medial tree; then the middle of sheets and lumps.

@@ -2,18 +2,20 @@
 
 #include "geometry/segment.h"
 #include "skeleton/bone_axes.h"
-#include "volume/distance.h"
+#include "tokens/consensus.h"
 
 namespace marrow {
 namespace {
 
-constexpr int kSamples = 8;
+constexpr int kSamples = 10;
 constexpr float kTemperature = 0.5f;
 // Artists' counts follow the geometric skeleton's, pulled towards a typical one.
 constexpr float kTypicalJoints = 32;
-constexpr float kPullToTypical = 0.25f;
-constexpr float kJointsPerGuessed = 1.3f;
-constexpr float kDissentCost = 30;
+constexpr float kPullToTypical = 0.1f;
+constexpr float kJointsPerGuessed = 1.16f;
+constexpr float kDissentCost = 500;  // agreement tells a good skeleton better than any reward
+constexpr int kGuessVotes = 2;
+constexpr float kLongestTrunkBone = 0.1f;  // at the usual detail
 constexpr float kOnMirror = 0.008f;
 constexpr int kStepsInward = 12;
 
@@ -35,25 +37,26 @@ void bringInside(const Solid& solid, const Grammar& grammar, Draft& draft) {
   }
 }
 
-// The mean way from one skeleton's joints to the other's, tips aside.
-float gapBetween(const Skeleton& from, const Skeleton& to) {
-  float sum = 0;
-  for (const Joint& joint : from) {
-    float least = kFar;
-    for (const Joint& other : to) {
-      if (other.deforms) least = std::min(least, (other.position - joint.position).squaredNorm());
-    }
-    if (joint.deforms) sum += std::sqrt(least);
-  }
-  return sum / static_cast<float>(std::ranges::count(from, true, &Joint::deforms));
+float usualJoints(const Candidates& candidates) {
+  const float scaled = kJointsPerGuessed * static_cast<float>(candidates.guessedJoints);
+  return scaled * std::pow(kTypicalJoints / scaled, kPullToTypical);
+}
+
+FittedSkeleton withGeometricSkeleton(const Solid& solid, FittedSkeleton described) {
+  described.skeleton = fitSkeleton(solid, {false, described.up, described.front}).skeleton;
+  return described;
 }
 
 }  // namespace
 
 Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail) {
-  const float usual = kJointsPerGuessed * static_cast<float>(candidates.guessedJoints);
-  return {kSamples, seed, usual * std::pow(kTypicalJoints / usual, kPullToTypical) * std::exp2(detail), kTemperature};
+  return {kSamples, seed, usualJoints(candidates) * std::exp2(detail), kTemperature, true};
 }
+
+Generation::Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail)
+    : guess(withGeometricSkeleton(solid, std::move(described))),
+      candidates(findCandidates(solid, guess)),
+      sampler(candidates, samplingFor(candidates, seed, detail)) {}
 
 float Entrant::merit() const {
   return rewards.total() - kDissentCost * dissent;
@@ -68,27 +71,34 @@ std::vector<Entrant> judgeSamples(const Solid& solid, const Sampler& sampler) {
     entrants.push_back({std::move(draft), rewards});
   }
   for (Entrant& one : entrants) {
-    for (Entrant& other : entrants) {
-      const float share = gapBetween(one.draft.skeleton, other.draft.skeleton) / static_cast<float>(2 * entrants.size());
-      one.dissent += share;
-      other.dissent += share;
-    }
+    for (const Entrant& other : entrants)
+      one.dissent +=
+          gapBetween(one.draft.skeleton, other.draft.skeleton) / static_cast<float>(entrants.size());
   }
   return entrants;
 }
 
-std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler, const FittedSkeleton& guess) {
+std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
+                                      const FittedSkeleton& guess) {
   std::vector<Entrant> entrants = judgeSamples(solid, sampler);
   std::vector<std::pair<float, size_t>> order;
   order.reserve(entrants.size());
   for (const Entrant& entrant : entrants) order.emplace_back(-entrant.merit(), order.size());
   std::ranges::sort(order);
 
+  const Candidates& candidates = sampler.sequences()[0].candidates();
+  const Frame frame = solid.proxy.frame.then(candidates.frame);
+  Skeleton guessed = guess.skeleton;
+  for (Joint& joint : guessed) joint.position = frame.enter(joint.position);
+  std::vector<Skeleton> voters(kGuessVotes, guessed);
+  for (const Entrant& entrant : entrants) voters.push_back(entrant.draft.skeleton);
+
   std::vector<GeneratedRig> rigs;
   for (const auto& [merit, index] : order) {
     Draft& draft = entrants[index].draft;
     const Grammar& grammar = sampler.sequences()[index];
-    const Frame frame = solid.proxy.frame.then(grammar.candidates().frame);
+    drawTowards(solid, candidates, voters, draft);
+    divideTrunk(solid, candidates, kLongestTrunkBone * usualJoints(candidates) / sampler.wanted(), draft);
     GeneratedRig& rig = rigs.emplace_back(guess);
     const std::string plan = nameCreature(draft);
     if (!guess.humanoid) rig.fitted.plan = plan;

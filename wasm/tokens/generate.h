@@ -5,8 +5,19 @@
 
 namespace marrow {
 
-// The product's settings. `detail` runs from -1, for about half the joints, to 1, for about twice as many.
+// The product's settings. `detail` runs from -1, which asks for half the joints, to 1, for twice as many.
 Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail);
+
+// What lasts while the networks run.
+struct Generation {
+  // Of `described` it takes all but the skeleton.
+  Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail);
+  Generation(const Generation&) = delete;
+
+  FittedSkeleton guess;
+  Candidates candidates;
+  Sampler sampler;
+};
 
 // A sampled rig, in body space with every joint inside the body.
 struct Entrant {
@@ -26,6 +37,7 @@ struct GeneratedRig {
 };
 
 // Named rigs in model space, best first. `guess` gives them its stance and its warnings.
-std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler, const FittedSkeleton& guess);
+std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
+                                      const FittedSkeleton& guess);
 
 }  // namespace marrow

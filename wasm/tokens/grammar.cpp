@@ -104,7 +104,8 @@ void Grammar::startJoint(int candidate) {
 }
 
 void Grammar::skinNextBone() {
-  const auto bone = std::ranges::find(joints_.begin() + skinned_ + 1, joints_.end(), false, &WrittenJoint::isTip);
+  const auto bone =
+      std::ranges::find(joints_.begin() + skinned_ + 1, joints_.end(), false, &WrittenJoint::isTip);
   slot_ = bone == joints_.end() ? Slot::kDone : Slot::kSkin;
   if (bone != joints_.end()) skinned_ = static_cast<int>(bone - joints_.begin());
 }

@@ -4,9 +4,10 @@
 #include "tokens/candidates.h"
 #include "tokens/fsq.h"
 
-// A rig as a sequence of tokens. Joints come chain by chain, each after its parent, as in TokenRig; a joint is
-// one group of tokens, as in Puppeteer. Unlike either, it points at a candidate and adds an offset, and on a
-// symmetric body it may stand for a pair. After the end token comes a skin token for each bone, digit by digit.
+// A rig as a sequence of tokens. Joints come chain by chain, each after its parent, as in TokenRig; a joint
+// is one group of tokens, as in Puppeteer. Unlike either, it points at a candidate and adds an offset, and on
+// a symmetric body it may stand for a pair. After the end token comes a skin token for each bone, digit by
+// digit.
 namespace marrow {
 
 constexpr int kMostWrittenJoints = 96;  // tips included, and a pair counted once

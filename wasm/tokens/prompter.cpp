@@ -5,6 +5,12 @@
 namespace marrow {
 namespace {
 
+constexpr float kAirCost = 40;       // a logit for each unit by which the way through the body is longer
+constexpr float kRoughPath = 1.15f;  // paths between candidates zigzag
+constexpr float kBareCost = 15;      // for each unit by which a guessed joint is out of reach of the bones
+constexpr float kSlack = 0.02f;
+constexpr float kMostSurplus = 1.4f;  // of the joints wanted; by then, a bare part is left bare
+
 float flag(bool holds) {
   return holds ? 1 : 0;
 }
@@ -63,11 +69,12 @@ void Prompter::describe(const Grammar& grammar, Tensors& inputs) {
   const bool isPaired = here.isPaired || (slot == Slot::kTip && hasBone && joints[here.parent].isPaired);
 
   Tensor& steps = inputs["steps"];
-  append(steps, {here.place.x(), here.place.y(), here.place.z(), heading.x(), heading.y(), heading.z(),
-                 squashed(bone.norm()), flag(isPlacing), flag(isPlacing && inChain == 0), flag(next == 0),
-                 flag(slot == Slot::kParent), flag(slot == Slot::kTip), flag(slot >= Slot::kSkin), flag(isPaired),
-                 std::log1p(static_cast<float>(inChain)), std::min(3.0f, 2 * static_cast<float>(deforming_) / wanted_),
-                 squashed(toBone_[here.candidate])});
+  append(steps,
+         {here.place.x(), here.place.y(), here.place.z(), heading.x(), heading.y(), heading.z(),
+          squashed(bone.norm()), flag(isPlacing), flag(isPlacing && inChain == 0), flag(next == 0),
+          flag(slot == Slot::kParent), flag(slot == Slot::kTip), flag(slot >= Slot::kSkin), flag(isPaired),
+          std::log1p(static_cast<float>(inChain)),
+          std::min(3.0f, 2 * static_cast<float>(deforming_) / wanted_), squashed(toBone_[here.candidate])});
   int before = current - 1;
   while (before >= 0 && joints[before].isTip) --before;
   for (const float level : codeOf(before < 0 ? 0 : joints[before].skin))
@@ -76,6 +83,24 @@ void Prompter::describe(const Grammar& grammar, Tensors& inputs) {
   append(inputs["anchors"], {static_cast<float>(here.candidate)});
   closeRow(inputs["anchors"], {});
   describePairs(grammar, here, bone, inputs["pairs"]);
+}
+
+void Prompter::advise(const Grammar& grammar, std::span<float> logits) const {
+  const Candidates& candidates = grammar.candidates();
+  const int current = grammar.current();
+  if (grammar.slot() == Slot::kCandidate && grammar.opensChain(current + 1)) {
+    float bare = 0;
+    for (size_t guess = 0; guess < candidates.guessedGirths.size(); ++guess)
+      bare += std::max(0.0f, toBone_[guess] - candidates.guessedGirths[guess] - 2 * kSlack);
+    logits[kEndToken] -=
+        kBareCost * bare * std::max(0.0f, kMostSurplus - static_cast<float>(deforming_) / wanted_);
+    return;
+  }
+  const int from = grammar.joints()[current].candidate;
+  for (int to = 0; to < kJointCandidates; ++to) {
+    const float straight = (candidates.places[to] - candidates.places[from]).norm();
+    logits[to] -= kAirCost * std::max(0.0f, candidates.paths(to, from) - kRoughPath * straight - kSlack);
+  }
 }
 
 void Prompter::describePairs(const Grammar& grammar, const WrittenJoint& here, const Vec3& bone,
@@ -99,11 +124,12 @@ void Prompter::describePairs(const Grammar& grammar, const WrittenJoint& here, c
     const Vec3 towards = away / (gap + 0.01f);
     const float path = candidates.paths(candidate, here.candidate);
     const float outward = fromRoot[candidate] - fromRoot[here.candidate];
-    append(pairs, {path, towards.x(), towards.y(), towards.z(), squashed(gap), squashed(path - gap),
-                   towards.dot(heading), 2 * (gap - stride) / (gap + stride + 0.01f), outward / (path + 0.01f),
-                   squashed(toJoint_[candidate]), squashed(toBone_[candidate]), 3 - squashed(passes[candidate]),
-                   held < 0 ? 0 : std::log1p(static_cast<float>(children_[held])),
-                   flag(held >= 0 && joints[held].isPaired)});
+    append(pairs,
+           {path, towards.x(), towards.y(), towards.z(), squashed(gap), squashed(path - gap),
+            towards.dot(heading), 2 * (gap - stride) / (gap + stride + 0.01f), outward / (path + 0.01f),
+            squashed(toJoint_[candidate]), squashed(toBone_[candidate]), 3 - squashed(passes[candidate]),
+            held < 0 ? 0 : std::log1p(static_cast<float>(children_[held])),
+            flag(held >= 0 && joints[held].isPaired)});
   }
   closeRow(pairs, {kJointCandidates});
 }

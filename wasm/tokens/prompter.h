@@ -14,6 +14,10 @@ class Prompter {
   // The grammar is the same at each call, grown longer.
   void describe(const Grammar& grammar, Tensors& inputs);
 
+  // Geometry's opinion of the step last described, added to the logits of its pointer: against a bone that
+  // would cut through the air, and against ending while a part that geometry found has no bone.
+  void advise(const Grammar& grammar, std::span<float> logits) const;
+
  private:
   void catchUp(const Grammar& grammar);
   void describePairs(const Grammar& grammar, const WrittenJoint& here, const Vec3& bone, Tensor& pairs) const;

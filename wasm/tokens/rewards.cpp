@@ -29,7 +29,9 @@ float toNearestJoint(const Skeleton& skeleton, const Vec3& place) {
 
 // Half by volume, as in the paper, and half by candidates, without which a thin leg counts for nothing.
 float coverageOf(const Solid& solid, const Candidates& candidates, const Skeleton& skeleton) {
-  const auto covered = [&](const Vec3& place) { return std::exp(-kCoverageFade * toNearestJoint(skeleton, place)); };
+  const auto covered = [&](const Vec3& place) {
+    return std::exp(-kCoverageFade * toNearestJoint(skeleton, place));
+  };
   float sum = 0;
   for (int64_t probe = 0; probe < kProbes; ++probe) {
     const auto voxel = static_cast<int>(probe * solid.voxels.count() / kProbes);
@@ -57,7 +59,8 @@ std::vector<Influences> guessWeights(const Candidates& candidates, const Skeleto
   std::vector<std::vector<float>> gaps(places.size(), std::vector<float>(skeleton.size(), kFar));
   for (const Joint& joint : std::span(skeleton).subspan(1)) {
     const Segment bone{skeleton[joint.parent].position, joint.position};
-    const auto middle = std::ranges::min_element(places, {}, [&](const Vec3& own) { return (own - bone.at(0.5f)).squaredNorm(); });
+    const auto middle = std::ranges::min_element(
+        places, {}, [&](const Vec3& own) { return (own - bone.at(0.5f)).squaredNorm(); });
     for (int probe = 0; probe < kJointCandidates; ++probe) {
       const Vec3& place = places[probe];
       const float detour = candidates.paths(probe, middle - places.begin()) - (place - *middle).norm();
@@ -79,12 +82,14 @@ std::vector<Influences> guessWeights(const Candidates& candidates, const Skeleto
 // Weights that sum to one over at most nine joints always have one above the threshold, so of the paper's two
 // faults only "more than four" can arise.
 float sparsityOf(const std::vector<Influences>& weights) {
-  const auto crowded = std::ranges::count_if(
-      weights, [](const Influences& own) { return own.all().size() > 4 && own.all()[4].amount > kLeastWeight; });
+  const auto crowded = std::ranges::count_if(weights, [](const Influences& own) {
+    return own.all().size() > 4 && own.all()[4].amount > kLeastWeight;
+  });
   return 1 - static_cast<float>(crowded) / static_cast<float>(weights.size());
 }
 
-float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton, const std::vector<Influences>& weights) {
+float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton,
+                   const std::vector<Influences>& weights) {
   const std::vector<Vec3>& places = candidates.places;
   std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed): the same poses for every rig
   const auto bend = [&] { return kMostBend * (static_cast<float>(random() % 2001) / 1000 - 1); };
@@ -96,7 +101,8 @@ float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton, const
     const std::vector<Eigen::Isometry3f> pose = poseSkeleton(skeleton, turns);
     std::vector<Vec3> posed(places.size(), Vec3::Zero());
     for (int from = 0; from < kJointCandidates; ++from) {
-      for (const auto& [joint, amount] : weights[from].all()) posed[from] += amount * (pose[joint] * places[from]);
+      for (const auto& [joint, amount] : weights[from].all())
+        posed[from] += amount * (pose[joint] * places[from]);
       for (int to = 0; to < from; ++to) {
         if (candidates.paths(to, from) > kLongestEdge) continue;
         const float rest = (places[from] - places[to]).norm() + kWeightFloor;
@@ -124,7 +130,8 @@ float Rewards::total() const {
   return 5 * coverage + containment + sparsity + smoothness + count + symmetry;
 }
 
-Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace, float wanted) {
+Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace,
+                  float wanted) {
   const std::vector<Influences> weights = guessWeights(candidates, inBodySpace);
   const auto joints = static_cast<float>(std::ranges::count(inBodySpace, true, &Joint::deforms));
   return {.coverage = coverageOf(solid, candidates, inBodySpace),

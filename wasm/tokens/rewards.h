@@ -18,6 +18,7 @@ struct Rewards {
 
 // Unlike the paper's, the weights are a quick geodesic guess at the candidates, not the decoded skin, which
 // would take a second for each rig.
-Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace, float wanted);
+Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace,
+                  float wanted);
 
 }  // namespace marrow

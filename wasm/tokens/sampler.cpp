@@ -62,13 +62,17 @@ Tensors Sampler::question() {
 void Sampler::answer(const Tensors& outputs) {
   if (!std::exchange(isEncoded_, true)) return;
   const auto width = static_cast<size_t>(vocabularyOf(Slot::kDone).first);
-  const std::span<const float> logits = outputs.at("logits").values;
-  if (logits.size() != width * sequences_.size()) throw std::invalid_argument("The logits do not fit the grammar.");
+  std::vector<float> logits = outputs.at("logits").values;
+  if (logits.size() != width * sequences_.size())
+    throw std::invalid_argument("The logits do not fit the grammar.");
   for (size_t row = 0; row < sequences_.size(); ++row) {
     Grammar& grammar = sequences_[row];
-    for (bool first = true; grammar.slot() != Slot::kDone && (first || !grammar.startsStep()); first = false) {
+    for (bool first = true; grammar.slot() != Slot::kDone && (first || !grammar.startsStep());
+         first = false) {
       const Vocabulary words = vocabularyOf(grammar.slot());
-      grammar.push(choose(grammar, logits.subspan(row * width + words.first, words.size)));
+      const auto own = std::span(logits).subspan(row * width + words.first, words.size);
+      if (sampling_.isAdvised && grammar.slot() <= Slot::kParent) prompters_[row].advise(grammar, own);
+      grammar.push(choose(grammar, own));
     }
   }
 }

@@ -11,6 +11,7 @@ struct Sampling {
   uint32_t seed = 0;
   float wanted = 1;  // about how many joints should deform
   float temperature = 1;
+  bool isAdvised = false;  // see Prompter::advise
 };
 
 // What the encoder is given: `features`, `paths`, and a row of `wishes` for each sequence.

@@ -11,6 +11,13 @@ void require(bool holds) {
 
 }  // namespace
 
+SkinTokens tokensOfBones(const SkinProblem& problem, std::span<const Token> byJoint) {
+  SkinTokens skin{.perBone = 1, .tokens = {}};
+  for (const Bone& bone : problem.layout.bones)
+    skin.tokens.push_back(std::cmp_less(bone.joint, byJoint.size()) ? byJoint[bone.joint] : kNoToken);
+  return skin;
+}
+
 SkinTokens tokensFromLatents(const Tensor& latents, int perBone) {
   require(perBone >= 0 && perBone <= kMostSkinTokens);
   SkinTokens skin{.perBone = perBone, .tokens = {}};
@@ -29,6 +36,7 @@ Tensor codesFromTokens(const SkinTokens& skin, int bones) {
   constexpr size_t width = kFsqWidth + 1;
   Tensor codes{{bones, kMostSkinTokens, width}, std::vector<float>(width * bones * kMostSkinTokens)};
   for (size_t index = 0; index < skin.tokens.size(); ++index) {
+    if (skin.tokens[index] == kNoToken) continue;
     require(skin.tokens[index] < kFsqVocabulary);
     float* const code =
         &codes.values[(index / skin.perBone * kMostSkinTokens + index % skin.perBone) * width];

@@ -7,12 +7,16 @@
 namespace marrow {
 
 constexpr int kMostSkinTokens = 6;  // a bone
+constexpr Token kNoToken = 0xFFFF;
 
 // Coarse to fine, so the first few of a bone's tokens decode without the rest.
 struct SkinTokens {
   int perBone = 0;
   std::vector<Token> tokens;  // for each of the problem's `layout.bones` in turn
 };
+
+// One a bone, from one a joint. Joints past the end of `byJoint` get kNoToken.
+SkinTokens tokensOfBones(const SkinProblem& problem, std::span<const Token> byJoint);
 
 // From the encoder's (bones, kMostSkinTokens, kFsqWidth). `perBone` is from 0 to kMostSkinTokens.
 SkinTokens tokensFromLatents(const Tensor& latents, int perBone);

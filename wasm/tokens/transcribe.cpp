@@ -8,9 +8,9 @@
 namespace marrow {
 namespace {
 
-constexpr float kTwinGap = 0.02f;     // the mean, between one side's joints and the other's reflection
+constexpr float kTwinGap = 0.02f;      // the mean, between one side's joints and the other's reflection
 constexpr float kLeastAside = 0.012f;  // of the middle of a paired part, from the mirror
-constexpr float kSideFade = 0.1f;      // over which a part that lies aside loses its claim to continue a chain
+constexpr float kSideFade = 0.1f;  // over which a part that lies aside loses its claim to continue a chain
 
 class Transcriber {
  public:
@@ -24,14 +24,16 @@ class Transcriber {
       Node& parent = nodes_[skeleton[joint].parent];
       parent.children.push_back(joint);
       parent.below.insert(parent.below.end(), node.below.begin(), node.below.end());
-      parent.length += node.length + (skeleton[joint].position - skeleton[skeleton[joint].parent].position).norm();
+      parent.length +=
+          node.length + (skeleton[joint].position - skeleton[skeleton[joint].parent].position).norm();
     }
     if (candidates.mirrored) findPairs();
   }
 
   Transcript write() {
     for (std::vector<int> level{0}, next; !level.empty(); level = std::exchange(next, {})) {
-      for (const int first : level) nodes_[first].rank = nodes_[first].length * std::exp(noise(shuffle_.order));
+      for (const int first : level)
+        nodes_[first].rank = nodes_[first].length * std::exp(noise(shuffle_.order));
       std::ranges::stable_sort(level, std::greater(), [&](int first) { return nodes_[first].rank; });
       for (const int first : level) writeChain(first, next);
     }
@@ -131,8 +133,8 @@ class Transcriber {
     Grammar& grammar = transcript_.grammar;
     const Joint& joint = rig_.skeleton[index];
     const std::vector<Vec3>& places = grammar.candidates().places;
-    const int candidate = nodes_[index].candidate =
-        pushCheapest([&](int token) { return (places[token] - joint.position).norm() + noise(shuffle_.choice); });
+    const int candidate = nodes_[index].candidate = pushCheapest(
+        [&](int token) { return (places[token] - joint.position).norm() + noise(shuffle_.choice); });
     if (grammar.slot() == Slot::kParent) grammar.push(nodes_[joint.parent].candidate);
     grammar.push(joint.deforms ? 0 : 1);
     grammar.push(nodes_[index].isPaired ? 1 : 0);

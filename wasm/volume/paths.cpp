@@ -6,9 +6,8 @@ namespace marrow {
 
 Eigen::MatrixXf straightPaths(std::span<const Vec3> points) {
   const auto count = static_cast<Eigen::Index>(points.size());
-  return Eigen::MatrixXf::NullaryExpr(count, count, [&](Eigen::Index from, Eigen::Index to) {
-    return (points[from] - points[to]).norm();
-  });
+  return Eigen::MatrixXf::NullaryExpr(
+      count, count, [&](Eigen::Index from, Eigen::Index to) { return (points[from] - points[to]).norm(); });
 }
 
 // One search splits the solid among the points, and Floyd-Warshall joins the regions that touch.
@@ -16,8 +15,7 @@ Eigen::MatrixXf pathsThrough(const Solid& solid, std::span<const Vec3> points) {
   const auto count = static_cast<int>(points.size());
   Geodesics regions(solid.voxels);
   for (int point = 0; point < count; ++point) {
-    if (const int voxel = solid.voxels.at(points[point]); voxel >= 0)
-      regions.addSource(voxel, 0, point);
+    if (const int voxel = solid.voxels.at(points[point]); voxel >= 0) regions.addSource(voxel, 0, point);
   }
   regions.spread();
   const Eigen::MatrixXf straight = straightPaths(points);

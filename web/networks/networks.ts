@@ -14,6 +14,9 @@ export interface Answer {
   provider: Provider;
 }
 
+// It runs once a token, and reading each answer back from a GPU costs more than computing it.
+const STEPWISE = 'rig-decoder';
+
 /** A network cannot run on any backend. The message opens a sentence. */
 export class NetworkFailure extends Error {}
 
@@ -53,7 +56,7 @@ export function createNetworks(host: Host, { urls, backend }: WorkerSetup) {
   const loaderOf = (start: () => Promise<Runtime | undefined>) =>
     cached(async (model): Promise<Network | undefined> => {
       const [runtime, file] = await Promise.all([start(), fileOf(model)]);
-      return runtime?.load(file);
+      return runtime?.load(file, model === STEPWISE ? 'wasm' : undefined);
     });
   const [onGpu, onWasm] = [loaderOf(startGpu), loaderOf(startWasm)];
 

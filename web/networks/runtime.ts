@@ -10,7 +10,8 @@ export type Network = (inputs: Tensors) => Promise<Tensors>;
 
 export interface Runtime {
   provider: Provider;
-  load(model: Binary): Promise<Network>;
+  /** Either build can run a model on WASM. */
+  load(model: Binary, on?: Provider): Promise<Network>;
 }
 
 export function startRuntime(ort: typeof Ort, binary: Binary, provider: Provider): Runtime {
@@ -19,8 +20,8 @@ export function startRuntime(ort: typeof Ort, binary: Binary, provider: Provider
   ort.env.logLevel = 'error';
   return {
     provider,
-    async load(model) {
-      const options = { executionProviders: [provider], logSeverityLevel: 3 } as const;
+    async load(model, on = provider) {
+      const options = { executionProviders: [on], logSeverityLevel: 3 } as const;
       const session = await ort.InferenceSession.create(new Uint8Array(model), options);
       return async (inputs) => {
         const feeds = Object.entries(inputs)

@@ -18,7 +18,8 @@ export async function startWebGpu(
   const runtime = startRuntime(ort, binary, 'webgpu');
   return {
     ...runtime,
-    async load(model) {
+    async load(model, on) {
+      if (on === 'wasm') return runtime.load(model, on);
       const network = await runtime.load(model);
       const device = (await ort.env.webgpu.device) as GPUDevice;
       // A failing device throws nothing: it falls silent, or gives numbers that it never computed.

@@ -27,6 +27,12 @@ export interface Fit extends Required<Omit<Hints, 'fingers'>> {
   warnings: string[];
 }
 
+/** One sample of the token method. */
+export interface Generated extends Pick<Fit, 'joints' | 'plan'> {
+  /** One for each joint but the face's. */
+  skinTokens: Uint16Array;
+}
+
 export interface Verdict extends Pick<Rig, 'flaws'> {
   /** 0 to 1. */
   quality: number;
@@ -38,23 +44,25 @@ export type GivenSkeleton = Required<Pick<Skin, 'joints' | 'armature'>>;
 export type Shape = Pick<Skin, 'own' | 'wasOwn' | 'positions'>;
 /** A stage that is given answers uses its networks. */
 type Learned = { answers?: Tensors[] };
+type Alternatives = Pick<Rig, 'alternatives'>;
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
 interface Stages extends PoseStages, MotionStages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
   solid(request: Shape): undefined;
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;
+  generate(request: Learned & Fit & Pick<Settings, 'seed' | 'detail'>): Generated[];
   ownSkeleton(request: object): Skeleton;
   adopt(request: { joints: Joint[] }): Skeleton;
-  bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'>): Weights & Verdict;
-  finish(request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict): Omit<Skin, 'own'> & Partial<Verdict>;
+  bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'> & Partial<Generated>): Weights & Verdict;
+  finish(request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict & Alternatives): Omit<Skin, 'own'> & Partial<Verdict & Alternatives>;
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
   twists(request: { joints: Joint[] }): Twist[];
 }
 
 export type StageName = keyof Stages;
-export type LearnedStage = 'fit' | 'bind';
+export type LearnedStage = 'fit' | 'generate' | 'bind';
 export type RequestOf<Name extends keyof Stages> = Parameters<Stages[Name]>[0];
 export type ResultOf<Name extends keyof Stages> = ReturnType<Stages[Name]>;
 type Attempt<Name extends keyof Stages> = { value: ResultOf<Name> } | { question: Question };

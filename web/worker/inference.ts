@@ -3,6 +3,8 @@ import type { Provider, Tensors } from '../networks/runtime.js';
 import type { Backend } from '../types.js';
 import type { LearnedStage, RequestOf, ResultOf, Subject } from './core.js';
 
+const KEEP = 'keep_';
+
 /** The networks' part in one call: it runs the stages that have one, and records what really ran. */
 export class Inference {
   readonly warnings: string[] = [];
@@ -24,12 +26,13 @@ export class Inference {
     stage: Name,
     request: RequestOf<Name>,
     product: string,
+    instead = 'the geometric method',
   ): Promise<ResultOf<Name>> {
     try {
       if (this.ask) return await this.#converse(stage, request, this.ask);
     } catch (error) {
       if (!(error instanceof NetworkFailure)) throw error;
-      this.warnings.push(`${error.message}, so the geometric method made ${product}.`);
+      this.warnings.push(`${error.message}, so ${instead} made ${product}.`);
     }
     return this.subject.run(stage, request);
   }
@@ -37,14 +40,22 @@ export class Inference {
   async #converse<Name extends LearnedStage>(stage: Name, request: RequestOf<Name>, ask: Ask) {
     const answers: Tensors[] = [];
     const providers: Provider[] = [];
+    // An output `keep_<name>` is the input `<name>` of later questions, and never enters the core.
+    const kept: Tensors = {};
     for (;;) {
       const outcome = this.subject.attempt(stage, { ...request, answers });
       if ('value' in outcome) {
         for (const provider of providers) this.#providers.add(provider);
         return outcome.value;
       }
-      const { outputs, provider } = await ask(outcome.question);
-      answers.push(outputs);
+      const { model, inputs } = outcome.question;
+      const { outputs, provider } = await ask({ model, inputs: { ...kept, ...inputs } });
+      const answer: Tensors = {};
+      for (const [name, tensor] of Object.entries(outputs)) {
+        if (name.startsWith(KEEP)) kept[name.slice(KEEP.length)] = tensor;
+        else answer[name] = tensor;
+      }
+      answers.push(answer);
       providers.push(provider);
     }
   }

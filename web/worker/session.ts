@@ -4,9 +4,9 @@ import type { Ask } from '../networks/networks.js';
 import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Description, Outcome, Skin, Source } from '../protocol.js';
 import type { Joint, Stage } from '../types.js';
-import type { Fit, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
+import type { Fit, Generated, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
 import { Inference } from './inference.js';
-import { unusedByFit, unusedBySkin } from './unused.js';
+import { unusedByFit, unusedBySkin, unusedWithoutTokens } from './unused.js';
 
 const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
@@ -42,16 +42,23 @@ export class Session {
   async rig(settings: Settings, skeleton?: Source): Promise<Outcome> {
     const run = this.#start(skeleton ? { ...settings, fingers: RIG_DEFAULTS.fingers } : settings);
     const given = skeleton && (await this.#readSkeleton(skeleton));
-    const fit = await this.#fit(run, { own: false }, true);
+    const guess = await this.#fit(run, { own: false }, true);
+    const [best, ...others] = await this.#generate(run, guess);
+    const fit = best ? { ...guess, ...best, isStandard: false } : guess;
     const placed = settings.upright ? { ...fit, stance: UPRIGHT } : fit;
-    run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined));
-    const bound = await this.#bind(run, { own: false }, fit.joints);
+    run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined), ...(best ? [] : unusedWithoutTokens(settings)));
+    const bound = await this.#bind(run, { own: false }, fit.joints, best?.skinTokens);
     const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
-    const finished = { ...bound, ...this.subject.run('finish', { ...wanted, ...fit, ...bound }), own: false };
+    const sampled = { ...bound, alternatives: given ? [] : others.map(({ joints }) => joints) };
+    const { alternatives, ...finished } = {
+      ...sampled,
+      ...this.subject.run('finish', { ...wanted, ...fit, ...sampled }),
+      own: false,
+    };
     const rig = given ? await this.#graft(run, placed, finished, given) : finished;
     const { joints, warnings } = this.subject.run('adopt', rig);
     run.warnings.push(...warnings);
-    return this.#conclude(run, { ...rig, joints }, describe(placed));
+    return { ...this.#conclude(run, { ...rig, joints }, describe(placed)), alternatives };
   }
 
   async skin(settings: Settings, skeleton?: Source): Promise<Outcome> {
@@ -100,9 +107,17 @@ export class Session {
     return inference.run('fit', { ...shape, ...hints, needsJoints }, product);
   }
 
-  #bind({ settings: { influences }, inference }: Run, shape: Shape, joints: Joint[]) {
+  /** `auto` takes the path that measures best: the cascade for a humanoid, and tokens for any other body. */
+  async #generate({ settings: { method, seed, detail }, inference }: Run, guess: Fit): Promise<Generated[]> {
+    // Where the first networks failed, these would only fail again.
+    if (inference.backend === 'geometric' || (method === 'auto' && guess.humanoid)) return [];
+    const instead = guess.isStandard ? 'the humanoid networks' : undefined;
+    return inference.run('generate', { ...guess, seed, detail }, 'the skeleton', instead);
+  }
+
+  #bind({ settings: { influences }, inference }: Run, shape: Shape, joints: Joint[], skinTokens?: Uint16Array) {
     this.services.reach('skin');
-    return inference.run('bind', { ...shape, joints, influences }, 'the weights');
+    return inference.run('bind', { ...shape, joints, influences, skinTokens }, 'the weights');
   }
 
   async #readSkeleton(source: Source): Promise<GivenSkeleton> {
@@ -140,6 +155,6 @@ export class Session {
       backend: run.inference.backend,
       seconds: Math.round(performance.now() - run.started) / 1000,
     };
-    return { binding, description, twists: this.subject.run('twists', { joints }), flaws, report };
+    return { binding, description, twists: this.subject.run('twists', { joints }), flaws, alternatives: [], report };
   }
 }

@@ -22,14 +22,19 @@ export function unusedByFit(
     return hasSkeleton
       ? warn(given(settings, ['names', 'fingers', 'twist']), 'a given skeleton keeps its own joints')
       : [];
-  const reason = humanoid ? 'the geometric method does not fit' : 'a creature does not have';
+  const reason = humanoid
+    ? `the ${settings.method === 'tokens' ? 'token' : 'geometric'} method does not fit` : 'a creature does not have';
   const unused = warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
   return hasSkeleton
     ? [...unused, 'The given skeleton was fitted by its shape alone. Check its joints.']
     : unused;
 }
 
+export function unusedWithoutTokens(settings: Settings): string[] {
+  return warn(given(settings, ['detail']), 'only the token method varies its number of joints');
+}
+
 export function unusedBySkin(settings: Settings, hasSkeleton: boolean): string[] {
-  const options = [...given(settings, [...FOR_HUMANOIDS, 'upright']), ...(hasSkeleton ? ['skeleton'] : [])];
+  const options = [...given(settings, [...FOR_HUMANOIDS, 'upright', 'detail']), ...(hasSkeleton ? ['skeleton'] : [])];
   return warn(options, 'skinning leaves the skeleton and the model as they are');
 }

@@ -12,7 +12,8 @@ using enum Organ;
 int addChain(Creature& creature, int parent, const std::vector<Organ>& organs, Vec3 place, const Vec3& step) {
   const auto first = static_cast<int>(creature.skeleton.size());
   for (size_t index = 0; index <= organs.size(); ++index, place += step) {
-    creature.skeleton.push_back({.name = "", .parent = parent, .position = place, .deforms = index < organs.size()});
+    creature.skeleton.push_back(
+        {.name = "", .parent = parent, .position = place, .deforms = index < organs.size()});
     creature.organs.push_back(organs[std::min(index, organs.size() - 1)]);
     creature.twins.push_back(-1);
     parent = first + static_cast<int>(index);

@@ -16,7 +16,8 @@ struct Dog {
   // The geometric skeleton in body space.
   [[nodiscard]] Skeleton skeleton() const {
     Skeleton moved = guess.skeleton;
-    for (Joint& joint : moved) joint.position = solid.proxy.frame.then(candidates.frame).enter(joint.position);
+    for (Joint& joint : moved)
+      joint.position = solid.proxy.frame.then(candidates.frame).enter(joint.position);
     return moved;
   }
 };
@@ -31,7 +32,8 @@ template <class Next>
 Sampler babble(const Sampling& sampling, Next next) {
   Sampler sampler(theDog().candidates, sampling);
   while (!sampler.isDone()) {
-    Tensor logits{{}, std::vector<float>(static_cast<size_t>(sampling.count) * vocabularyOf(Slot::kDone).first)};
+    Tensor logits{{},
+                  std::vector<float>(static_cast<size_t>(sampling.count) * vocabularyOf(Slot::kDone).first)};
     for (size_t index = 0; index < logits.values.size(); ++index)
       logits.values[index] = next(static_cast<int>(index) % vocabularyOf(Slot::kDone).first);
     sampler.answer({{"logits", logits}});
@@ -95,7 +97,9 @@ TEST_CASE("whatever the logits, every sample is one named tree inside the body")
 
 TEST_CASE("a seed decides the samples") {
   const auto tokens = [](uint32_t seed) {
-    return babble({.seed = seed}, [](int word) { return word == kEndToken ? 4.0f : 0.0f; }).sequences()[0].tokens();
+    return babble({.seed = seed}, [](int word) { return word == kEndToken ? 4.0f : 0.0f; })
+        .sequences()[0]
+        .tokens();
   };
   CHECK(tokens(1) == tokens(1));
   CHECK(tokens(1) != tokens(2));
@@ -127,7 +131,8 @@ TEST_CASE("a rig comes back from its sequence, in any order of siblings") {
       CHECK(joint.deforms == rig.skeleton[source].deforms);
       CHECK(draft.organs[index] == rig.organs[source]);
       if (joint.parent >= 0)
-        CHECK(nearestJoint(rig.skeleton, draft.skeleton[joint.parent].position) == rig.skeleton[source].parent);
+        CHECK(nearestJoint(rig.skeleton, draft.skeleton[joint.parent].position) ==
+              rig.skeleton[source].parent);
       const int written = draft.written[index];
       if (joint.deforms) CHECK(again.joints()[written].skin == rig.skin[transcript.sources[written]]);
     }
@@ -156,16 +161,22 @@ TEST_CASE("each reward falls with its own fault") {
   const Rewards best = after([](Skeleton& /*skeleton*/) {});
   const auto isLeg = [](const Joint& joint) { return joint.name.starts_with("leg"); };
   const auto firstLeg = std::ranges::find_if(good, isLeg) - good.begin();
-  const auto lastLeg = std::ranges::find(good, good.back().name.substr(0, 5) + "2" + good.back().name.substr(good.back().name.size() - 2), &Joint::name) - good.begin();
+  const auto lastLeg =
+      std::ranges::find(
+          good, good.back().name.substr(0, 5) + "2" + good.back().name.substr(good.back().name.size() - 2),
+          &Joint::name) -
+      good.begin();
 
   const Rewards legless = after([&](Skeleton& skeleton) { skeleton.resize(firstLeg); });
   CHECK(legless.coverage < best.coverage);
   CHECK(legless.count < 0.6f);
   CHECK(best.count == 1);
-  const Rewards crossed = after([&](Skeleton& skeleton) { skeleton.at(lastLeg).parent = static_cast<int>(firstLeg) + 2; });
+  const Rewards crossed =
+      after([&](Skeleton& skeleton) { skeleton.at(lastLeg).parent = static_cast<int>(firstLeg) + 2; });
   CHECK(crossed.containment < best.containment);
   CHECK(crossed.smoothness < best.smoothness);
-  const Rewards lopsided = after([&](Skeleton& skeleton) { skeleton[firstLeg + 1].position = good[firstLeg].position; });
+  const Rewards lopsided =
+      after([&](Skeleton& skeleton) { skeleton[firstLeg + 1].position = good[firstLeg].position; });
   CHECK(lopsided.symmetry < best.symmetry);
   const Rewards crowded = after([](Skeleton& skeleton) {
     for (Joint& joint : skeleton) joint.position *= 0.05f;

@@ -28,7 +28,7 @@ export function capsule(from: Vector, to: Vector, radius: number) {
     );
 }
 
-function limb(joints: Limb, side: number, radius: number) {
+export function limb(joints: Limb, side: number, radius: number) {
   const [root, middle, last, end] = joints.map(([x, y, z]) => [side * x, y, z]) as Limb;
   return [
     capsule(root, middle, radius),

@@ -87,7 +87,8 @@ Tensors lessonOf(const Grammar& finished, float wanted) {
 Tensors teach(const Tensors& request) {
   Candidates candidates;
   candidates.places = toPoints(request.at("places"));
-  candidates.paths = Eigen::MatrixXf::Map(request.at("paths").values.data(), kJointCandidates, kJointCandidates);
+  candidates.paths =
+      Eigen::MatrixXf::Map(request.at("paths").values.data(), kJointCandidates, kJointCandidates);
   candidates.mirrored = number(request, "mirrored") != 0;
   candidates.guessedJoints = static_cast<int>(number(request, "guessed"));
   KnownRig rig;
@@ -97,11 +98,13 @@ Tensors teach(const Tensors& request) {
     };
     rig.organs.push_back(static_cast<Organ>(own("organs")));
     rig.skin.push_back(static_cast<Token>(own("skin")));
-    rig.skeleton.push_back({.name = "", .parent = own("parents"), .position = position, .deforms = own("tips") == 0});
+    rig.skeleton.push_back(
+        {.name = "", .parent = own("parents"), .position = position, .deforms = own("tips") == 0});
   }
-  const Transcript transcript = transcribe(candidates, rig,
-                                           {static_cast<uint32_t>(number(request, "seed")), number(request, "order"),
-                                            number(request, "choice"), number(request, "jitter")});
+  const Transcript transcript =
+      transcribe(candidates, rig,
+                 {static_cast<uint32_t>(number(request, "seed")), number(request, "order"),
+                  number(request, "choice"), number(request, "jitter")});
   Tensors lesson = lessonOf(transcript.grammar, number(request, "wanted"));
   const std::vector<int>& sources = transcript.sources;
   lesson["sources"] = {{static_cast<int>(sources.size())}, {sources.begin(), sources.end()}};
@@ -114,12 +117,14 @@ Sampler& sampler() {
   return *started;
 }
 
-// The encoder's question. Any of `count`, `temperature` and `wanted` replaces the product's setting.
+// The encoder's question. Any of `count`, `temperature`, `advised` and `wanted` replaces the product's
+// setting.
 Tensors start(const Tensors& request) {
   Opened& body = opened();
   Sampling sampling = samplingFor(body.candidates, static_cast<uint32_t>(number(request, "seed")), 0);
   if (request.contains("count")) sampling.count = static_cast<int>(number(request, "count"));
   if (request.contains("temperature")) sampling.temperature = number(request, "temperature");
+  if (request.contains("advised")) sampling.isAdvised = number(request, "advised") != 0;
   if (request.contains("wanted")) sampling.wanted = number(request, "wanted");
   return body.sampler.emplace(body.candidates, sampling).question();
 }
@@ -132,7 +137,8 @@ Tensors advance(const Tensors& request) {
 
 // The lesson of the sampled sequence at `index`.
 Tensors replay(const Tensors& request) {
-  return lessonOf(sampler().sequences().at(static_cast<size_t>(number(request, "index"))), sampler().wanted());
+  return lessonOf(sampler().sequences().at(static_cast<size_t>(number(request, "index"))),
+                  sampler().wanted());
 }
 
 // For each sequence its six `rewards`, their total, its dissent and its merit.
@@ -140,8 +146,9 @@ Tensors judge(const Tensors& /*request*/) {
   Tensor table{{0, 9}, {}};
   for (const Entrant& entrant : judgeSamples(opened().solid, sampler())) {
     const Rewards& own = entrant.rewards;
-    table.values.insert(table.values.end(), {own.coverage, own.containment, own.sparsity, own.smoothness, own.count,
-                                             own.symmetry, own.total(), entrant.dissent, entrant.merit()});
+    table.values.insert(table.values.end(),
+                        {own.coverage, own.containment, own.sparsity, own.smoothness, own.count, own.symmetry,
+                         own.total(), entrant.dissent, entrant.merit()});
     ++table.shape[0];
   }
   return {{"rewards", std::move(table)}};
@@ -154,13 +161,15 @@ void addSkeleton(const Skeleton& skeleton, const std::string& prefix, Tensors& r
   for (const Joint& joint : skeleton) {
     places.push_back(joint.position);
     columns["parents"].push_back(static_cast<float>(joint.parent));
-    columns["names"].insert(columns["names"].end(), joint.name.c_str(), joint.name.c_str() + joint.name.size() + 1);
+    columns["names"].insert(columns["names"].end(), joint.name.c_str(),
+                            joint.name.c_str() + joint.name.size() + 1);
   }
   for (auto& [name, values] : columns) reply[prefix + name] = {{static_cast<int>(values.size())}, values};
   reply[prefix + "joints"] = fromPoints(places);
 }
 
-// The geometric skeleton under `guess_`; the sampled ones, with their skin tokens, under `0_` for the best and so on.
+// The geometric skeleton under `guess_`; the sampled ones, with their skin tokens, under `0_` for the best
+// and so on.
 Tensors rank(const Tensors& /*request*/) {
   const Opened& body = opened();
   Tensors reply;
@@ -180,7 +189,8 @@ Tensors layOut(const Tensors& /*request*/) {
   Tensors reply{{"slots", {{slots, 2}, {}}}, {"offsets", {{kOffsetBins}, {}}}};
   for (int slot = 0; slot < slots; ++slot) {
     const Vocabulary words = vocabularyOf(static_cast<Slot>(slot));
-    for (const int value : {words.first, words.size}) reply["slots"].values.push_back(static_cast<float>(value));
+    for (const int value : {words.first, words.size})
+      reply["slots"].values.push_back(static_cast<float>(value));
   }
   for (int bin = 0; bin < kOffsetBins; ++bin) reply["offsets"].values.push_back(offsetOf(bin));
   return reply;

@@ -1,0 +1,22 @@
+import type { MeshInput } from 'marrow-rig';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { capsule, type Limb, limb } from './person.js';
+
+const leg = (z: number, knee: number): Limb => [
+  [0.11, 0.62, z],
+  [0.12, 0.34, z + knee],
+  [0.12, 0.06, z],
+  [0.12, 0.04, z + 0.09],
+];
+
+/** A dog of capsules, facing +Z. */
+export function beast(): Required<MeshInput> {
+  const body = mergeGeometries([
+    capsule([0, 0.68, -0.33], [0, 0.68, 0.33], 0.17),
+    capsule([0, 0.72, 0.38], [0, 0.95, 0.58], 0.08),
+    capsule([0, 1, 0.6], [0, 0.95, 0.78], 0.1),
+    capsule([0, 0.74, -0.45], [0, 0.6, -0.95], 0.035),
+    ...[1, -1].flatMap((side) => [...limb(leg(0.32, -0.04), side, 0.065), ...limb(leg(-0.32, 0.06), side, 0.07)]),
+  ]);
+  return { positions: body.getAttribute('position').array, indices: body.index?.array ?? [] };
+}

@@ -1,0 +1,97 @@
+#include "tokens/consensus.h"
+
+#include "volume/distance.h"
+
+namespace marrow {
+namespace {
+
+constexpr int kMedianSteps = 5;
+constexpr float kMedianFloor = 0.01f;
+constexpr float kMostMove = 0.4f;  // of a joint's shortest bone
+
+const Vec3& nearestJoint(const Skeleton& skeleton, const Vec3& place) {
+  const auto gap = [&](const Joint& joint) {
+    return joint.deforms ? (joint.position - place).squaredNorm() : kFar;
+  };
+  return std::ranges::min_element(skeleton, {}, gap)->position;
+}
+
+float meanWay(const Skeleton& from, const Skeleton& to) {
+  float sum = 0;
+  for (const Joint& joint : from) {
+    if (joint.deforms) sum += (nearestJoint(to, joint.position) - joint.position).norm();
+  }
+  return sum / static_cast<float>(std::ranges::count(from, true, &Joint::deforms));
+}
+
+// Weiszfeld's iteration, whose first step gives the mean.
+Vec3 medianOf(const std::vector<Vec3>& votes) {
+  Vec3 median = Vec3::Zero();
+  for (int step = 0; step <= kMedianSteps; ++step) {
+    Eigen::Vector4f sum = Eigen::Vector4f::Zero();
+    for (const Vec3& vote : votes)
+      sum += vote.homogeneous() / (step == 0 ? 1 : (vote - median).norm() + kMedianFloor);
+    median = sum.head<3>() / sum.w();
+  }
+  return median;
+}
+
+bool isInside(const Solid& solid, const Candidates& candidates, const Vec3& place) {
+  return solid.depthAt(candidates.frame.leave(place)) > 0;
+}
+
+}  // namespace
+
+float gapBetween(const Skeleton& one, const Skeleton& other) {
+  return (meanWay(one, other) + meanWay(other, one)) / 2;
+}
+
+void drawTowards(const Solid& solid, const Candidates& candidates, std::span<const Skeleton> voters,
+                 Draft& draft) {
+  Skeleton& skeleton = draft.skeleton;
+  std::vector<float> room(skeleton.size(), kFar);
+  for (size_t index = 1; index < skeleton.size(); ++index) {
+    const int parent = skeleton[index].parent;
+    room[index] = (skeleton[index].position - skeleton[parent].position).norm();
+    room[parent] = std::min(room[parent], room[index]);
+  }
+  for (int index = 0; index < std::ssize(skeleton); ++index) {
+    Vec3& place = skeleton[index].position;
+    const int twin = draft.twins[index];
+    if (!skeleton[index].deforms || twin > index) continue;
+    std::vector<Vec3> votes;
+    for (const Skeleton& voter : voters) votes.push_back(nearestJoint(voter, place));
+    Vec3 move = medianOf(votes) - place;
+    if (candidates.mirrored && (place.x() == 0 || (twin >= 0 && place.x() * (place.x() + 2 * move.x()) <= 0)))
+      move.x() = 0;
+    const Vec3 moved = place + move * std::min(1.0f, kMostMove * room[index] / (move.norm() + 1e-9f));
+    if (!isInside(solid, candidates, moved) || (twin >= 0 && !isInside(solid, candidates, reflected(moved))))
+      continue;
+    place = moved;
+    if (twin >= 0) skeleton[twin].position = reflected(moved);
+  }
+}
+
+void divideTrunk(const Solid& solid, const Candidates& candidates, float longest, Draft& draft) {
+  for (int index = 1; index < std::ssize(draft.skeleton); ++index) {
+    const Joint end = draft.skeleton[index];
+    const Vec3 middle = (end.position + draft.skeleton[end.parent].position) / 2;
+    const Organ organ = draft.organs[end.parent];
+    const bool isBackbone = organ < Organ::kHead || organ == Organ::kTail;
+    if (!isBackbone || !isTrunk(draft.organs[index]) || 2 * (middle - end.position).norm() < longest ||
+        !isInside(solid, candidates, middle))
+      continue;
+    for (Joint& joint : draft.skeleton) joint.parent += joint.parent >= index ? 1 : 0;
+    for (int& twin : draft.twins) twin += twin >= index ? 1 : 0;
+    draft.skeleton[index].parent = index;
+    draft.skeleton.insert(draft.skeleton.begin() + index,
+                          {.name = "", .parent = end.parent, .position = middle});
+    draft.organs.insert(draft.organs.begin() + index,
+                        draft.organs[index] == Organ::kTail ? Organ::kTail : organ);
+    draft.twins.insert(draft.twins.begin() + index, -1);
+    draft.written.insert(draft.written.begin() + index, int{draft.written[end.parent]});
+    ++index;
+  }
+}
+
+}  // namespace marrow
