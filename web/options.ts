@@ -57,7 +57,15 @@ export function checkChoice(name: string, value: unknown, allowed: readonly unkn
 
 /** Checks options and fills in the defaults. `prefix` goes before an option's name in a message. */
 export function resolveOptions(options: RigOptions, prefix = ''): Settings {
-  const { signal, onProgress, seed = RIG_DEFAULTS.seed, detail = RIG_DEFAULTS.detail, height, skeleton, ...choices } = options;
+  const {
+    signal,
+    onProgress,
+    seed = RIG_DEFAULTS.seed,
+    detail = RIG_DEFAULTS.detail,
+    height,
+    skeleton,
+    ...choices
+  } = options;
   const given = Object.entries(choices).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     const allowed = Object.hasOwn(CHOICES, name) && CHOICES[name];

@@ -117,7 +117,10 @@ def _curled(rng: Random) -> Arrays:
     """Coiled serpents and the like, which random bends never give."""
     subject = Subject(make_creature(rng, evenly=True), "generated")
     rig = subject.rig
-    turns, is_trunk = np.zeros_like(rig.joints), np.isin(subject.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL])
+    turns, is_trunk = (
+        np.zeros_like(rig.joints),
+        np.isin(subject.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL]),
+    )
     sway = [0.35, 1, 0.1] * np.array(28 if (subject.organs <= Organ.TAIL).all() else 9)  # degrees a joint
     for joint, parent in list(enumerate(rig.parents))[1:]:
         fresh = rng.normal(0, sway if is_trunk[joint] else 11, 3)

@@ -34,10 +34,16 @@ def _hints(example: Arrays, joints: Array, places: Array) -> Arrays:
 def teach(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
     """One of the many sequences that spell an example's rig, on a body stretched a little."""
     scale = np.exp(noise * rng.normal(0, 0.08, 3)).astype(np.float32)
-    joints, places, features = example["joints"] * scale, example["places"] * scale, example["features"].copy()
+    joints, places, features = (
+        example["joints"] * scale,
+        example["places"] * scale,
+        example["features"].copy(),
+    )
     features[:, :3] *= scale
     # Noise that a whole body shares keeps the network from knowing a rig by its exact proportions.
-    features[:, 3:] += noise * (rng.normal(0, 0.12, features.shape[1] - 3) + rng.normal(0, 0.06, features[:, 3:].shape))
+    features[:, 3:] += noise * (
+        rng.normal(0, 0.12, features.shape[1] - 3) + rng.normal(0, 0.06, features[:, 3:].shape)
+    )
     stray = noise * rng.random() ** 2
     lesson = call(
         "rig_teach",
@@ -61,7 +67,11 @@ def teach(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
     lesson["goals"] = joints[joint]
     length = np.flatnonzero(chosen.max(1) >= 0)[-1] + 1
     rows = {name: values[:length] for name, values in lesson.items()} | {"wishes": lesson["wishes"][0]}
-    return rows | {"features": features, "paths": example["paths"], "places": places} | _hints(example, joints, places)
+    return (
+        rows
+        | {"features": features, "paths": example["paths"], "places": places}
+        | _hints(example, joints, places)
+    )
 
 
 def collate(lessons: list[Arrays]) -> Batch:
@@ -90,7 +100,10 @@ def log_chances(writer: Writer, kept: dict[str, Tensor], batch: Batch) -> dict[i
             logits = torch.cat([torch.cat(pointer), details[..., :1][rows]], 1)
         else:
             logits = details[..., words.start - first_detail : words.stop - first_detail][rows]
-        found[slot] = rows, logits.masked_fill(batch["allowed"][..., words][rows] == 0, _FORBIDDEN).log_softmax(1)
+        found[slot] = (
+            rows,
+            logits.masked_fill(batch["allowed"][..., words][rows] == 0, _FORBIDDEN).log_softmax(1),
+        )
     return found
 
 

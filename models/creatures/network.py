@@ -58,7 +58,10 @@ class Writer(nn.Module):
         self.feeds = nn.ModuleList(FeedForward(WIDTH, 2 * WIDTH) for _ in range(depth + 1))
         self.norm = nn.LayerNorm(WIDTH)
         self.keys, self.queries = (nn.Linear(WIDTH, 3 * _PAIR_WIDTH) for _ in range(2))
-        self.pair, self.score = nn.Linear(_PAIR_FEATURES, _PAIR_WIDTH, bias=False), nn.Linear(WIDTH, _PAIR_WIDTH)
+        self.pair, self.score = (
+            nn.Linear(_PAIR_FEATURES, _PAIR_WIDTH, bias=False),
+            nn.Linear(WIDTH, _PAIR_WIDTH),
+        )
         self.details = nn.Linear(WIDTH, vocabularies()[-1].stop - vocabularies()[Slot.TIP].start + 1)
         # Only for training: every candidate says its organ, and the way to the nearest joint.
         self.hints = nn.Linear(WIDTH, len(Organ) + 3)
@@ -83,9 +86,13 @@ class Writer(nn.Module):
         causal = torch.ones(count, count + 1, dtype=torch.bool).tril(1) if count > 1 else None
         for layer, (to_past, to_shape) in enumerate(zip(self.to_past, self.to_shape, strict=True)):
             own = to_past.norm(tokens)
-            grown += [torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))]
+            grown += [
+                torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))
+            ]
             tokens = tokens + to_past.recall(own, *grown[-2:], causal)
-            keys, values = (part.expand(steps.shape[0], -1, -1, -1) for part in kept["shape"][2 * layer :][:2])
+            keys, values = (
+                part.expand(steps.shape[0], -1, -1, -1) for part in kept["shape"][2 * layer :][:2]
+            )
             tokens = tokens + to_shape.recall(to_shape.norm(tokens), keys, values, near)
             tokens = self.feeds[layer + 1](tokens)
         return self.norm(tokens), torch.stack(grown)

@@ -61,7 +61,10 @@ def find_organs(rig: Rig, kind: str) -> Array:
     hung = np.flatnonzero(rig.parents >= 0)
     for joint in reversed(hung):
         parent = rig.parents[joint]
-        lowest[parent], widest[parent] = min(lowest[parent], lowest[joint]), max(widest[parent], widest[joint])
+        lowest[parent], widest[parent] = (
+            min(lowest[parent], lowest[joint]),
+            max(widest[parent], widest[joint]),
+        )
     is_aside = np.abs(rig.joints[:, 0]) > _ASIDE * rig.size
     stands = (lowest < _FOOT_HEIGHT) & (kind in ("quadruped", "insect"))
     organs[stands & ((organs == Organ.ARM) | (is_aside & (organs == UNKNOWN)))] = Organ.LEG

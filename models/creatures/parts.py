@@ -60,7 +60,9 @@ def head(sketch: Sketch, body: Trunk, neck: Array, skull: float, has_ears: bool 
     centre = nape + 0.45 * skull * unit(Z + 0.6 * unit(neck))
     gaze = unit(Z - rng.uniform(-0.1, 0.9) * Y)
     nose, under = centre + skull * rng.uniform(1, 2.6) * gaze, np.cross(X, gaze)
-    held = sketch.chain(above, Organ.HEAD, [nape, (centre + nose) / 2, nose] if sketch.wants(0.2) else [nape, nose])
+    held = sketch.chain(
+        above, Organ.HEAD, [nape, (centre + nose) / 2, nose] if sketch.wants(0.2) else [nape, nose]
+    )
     sketch.blob(centre, skull * rng.uniform(0.8, 1.1, 3))
     sketch.tube([centre, nose], skull * np.array([0.8, rng.uniform(0.05, 0.6)]))
     is_open = rng.random() < 0.3
@@ -110,7 +112,9 @@ def digits(sketch: Sketch, organ: Organ, parent: int, start: Array, reach: Array
         sketch.tube([start, line[1]], [radius, 0.4 * radius], Y, held)
 
 
-def leg(sketch: Sketch, parent: int, top: Array, sole: Array, bend: Array, thigh: float, belly: float) -> None:
+def leg(
+    sketch: Sketch, parent: int, top: Array, sole: Array, bend: Array, thigh: float, belly: float
+) -> None:
     """The knee leans along `bend`, a little under the height `belly`, and a long foot's heel against it."""
     rng, drop = sketch.rng, float(np.linalg.norm(top - sole))
     thin = thigh * rng.uniform(0.3, 0.85)
@@ -118,7 +122,12 @@ def leg(sketch: Sketch, parent: int, top: Array, sole: Array, bend: Array, thigh
     toe = sole + 0.5 * thin * Y + thin * rng.uniform(1.3, 3.2) * unit(Z + rng.uniform(0, 0.3) * X)
     level = np.clip((top[1] - belly) / max(top[1] - ankle[1], 1e-3), 0.3, 0.5)
     if drop > 5 * thigh or sketch.wants(0.5):
-        line = [top, top + level * (ankle - top) + bend, top + (0.5 + level / 2) * (ankle - top) - bend, ankle]
+        line = [
+            top,
+            top + level * (ankle - top) + bend,
+            top + (0.5 + level / 2) * (ankle - top) - bend,
+            ankle,
+        ]
     else:
         line = [top, (top + ankle) / 2 + bend, ankle]
     girdle = [top * [0.45, 1, 1] + 0.7 * thigh * Y - 0.5 * bend] if sketch.wants(0.4) else []
@@ -156,7 +165,9 @@ def blade(
     lead = 0.5 * np.outer(curve(profile, 3), across) * (organ == Organ.WING)
     is_long = length > 0.2
     usual = 1 + 2.6 * length**0.7 * is_long
-    held = sketch.along(parent, organ, line, sketch.bones(usual)) if is_long or sketch.wants(0.7) else [parent]
+    held = (
+        sketch.along(parent, organ, line, sketch.bones(usual)) if is_long or sketch.wants(0.7) else [parent]
+    )
     sketch.tube(line - lead, np.outer(profile, [1, rng.uniform(0.04, 0.2)]), across, held)
 
 

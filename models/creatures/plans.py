@@ -24,7 +24,9 @@ def _four_legs(sketch: Sketch, cute: float, is_sprawled: bool = False, is_crouch
         for parent, centre, way in [(body.spine[0], body.hips, 1), (body.spine[-1], body.chest, -1)]:
             top = centre + rng.uniform(0.5, 0.7) * wide * X + (0.15 * way - 0.1) * tall * Y
             sole = top * [1, 0, 1] + floor * Y + out * X + rng.normal(0.12 * is_crouched, 0.04) * Z
-            bend = way * rng.uniform(0.1, 1) * (0.07 + 0.03 * way + 0.1 * is_crouched) * Z + 0.3 * out * (X + Y)
+            bend = way * rng.uniform(0.1, 1) * (0.07 + 0.03 * way + 0.1 * is_crouched) * Z + 0.3 * out * (
+                X + Y
+            )
             parts.leg(sketch, parent, top, sole, bend, thigh * (1 + 0.12 * way), centre[1] - tall)
     parts.ornaments(sketch, body)
     return body
@@ -59,7 +61,11 @@ def _reptile(sketch: Sketch) -> None:
     rng = sketch.rng
     is_sprawled = rng.random() < 0.4
     body = _four_legs(sketch, rng.uniform(0, 0.4), is_sprawled)
-    neck = unit(Z + rng.uniform(0, 0.4 if is_sprawled else 1.6) * Y) * (0.45 - 0.25 * is_sprawled) * vary(rng, 0.4)
+    neck = (
+        unit(Z + rng.uniform(0, 0.4 if is_sprawled else 1.6) * Y)
+        * (0.45 - 0.25 * is_sprawled)
+        * vary(rng, 0.4)
+    )
     parts.head(sketch, body, neck, 0.12 * vary(rng, 0.25), has_ears=rng.random() < 0.3)
     _heavy_tail(sketch, body)
     if rng.random() < 0.65 - 0.5 * is_sprawled:
@@ -128,7 +134,9 @@ def _swimmer(sketch: Sketch) -> None:
     """A fish, a whale, a ray or a turtle."""
     rng = sketch.rng
     kind = str(rng.choice(["fish", "whale", "ray", "turtle"], p=[0.5, 0.22, 0.13, 0.15]))
-    wide, tall = {"fish": (0.09, 0.19), "whale": (0.13, 0.14), "ray": (0.25, 0.07), "turtle": (0.38, 0.16)}[kind]
+    wide, tall = {"fish": (0.09, 0.19), "whale": (0.13, 0.14), "ray": (0.25, 0.07), "turtle": (0.38, 0.16)}[
+        kind
+    ]
     wide, tall = wide * vary(rng, 0.25), tall * vary(rng, 0.3)
     if kind == "turtle":
         body = parts.trunk(sketch, -0.3 * Z, 0.3 * Z, wide, tall)
@@ -137,7 +145,9 @@ def _swimmer(sketch: Sketch) -> None:
         parts.tail(sketch, body, -0.2 * vary(rng, 0.3) * Z, np.array([0.15, 0.02]))
         spine = rear = body.spine
     else:
-        spine = sketch.chain(-1, Organ.SPINE, np.outer(np.linspace(0, 0.2, sketch.bones(2)), Z), has_tip=False)
+        spine = sketch.chain(
+            -1, Organ.SPINE, np.outer(np.linspace(0, 0.2, sketch.bones(2)), Z), has_tip=False
+        )
         snout = rng.uniform(0.55, 0.7) * Z
         front = sketch.chain(spine[-1], Organ.HEAD, [0.33 * Z, snout])
         if sketch.wants(0.35):
@@ -166,7 +176,9 @@ def _fins(sketch: Sketch, backbone: list[int], tall: float, is_upright: bool) ->
     lobe = 0.17 * vary(rng, 0.35)
     if is_upright:
         for way in (1, -1):
-            parts.blade(sketch, backbone[-1], Organ.FIN, -0.62 * Z + 0.02 * way * Y, lobe * (way * Y - 0.6 * Z), 0.08)
+            parts.blade(
+                sketch, backbone[-1], Organ.FIN, -0.62 * Z + 0.02 * way * Y, lobe * (way * Y - 0.6 * Z), 0.08
+            )
     else:
         with sketch.paired():
             parts.blade(sketch, backbone[-1], Organ.FIN, -0.64 * Z + 0.02 * X, lobe * (X - 0.3 * Z), 0.08)
@@ -196,7 +208,11 @@ def _bug(sketch: Sketch) -> None:
     with sketch.paired():
         for share in np.linspace(-1, 1, pairs):
             top, out = 0.6 * wide * X + (0.1 + 0.13 * share) * Z, span * unit(X + 1.1 * share * Z)
-            line = top + np.outer([0, 0.14, 0.45, 0.8, 1], out) + np.outer([0, 0.1 * arch, arch, 0.4 * arch - 0.4 * drop, -drop], Y)
+            line = (
+                top
+                + np.outer([0, 0.14, 0.45, 0.8, 1], out)
+                + np.outer([0, 0.1 * arch, arch, 0.4 * arch - 0.4 * drop, -drop], Y)
+            )
             sketch.chain(sketch.nearest(spine, top), Organ.LEG, line if has_hip else line[[0, 2, 3, 4]])
             sketch.tube(line, thigh * np.array([1.1, 1, 0.7, 0.35]), np.cross(out, Y))
         if rng.random() < 0.6:
@@ -211,7 +227,9 @@ def _bug(sketch: Sketch) -> None:
 
 def _serpent(sketch: Sketch) -> None:
     rng, shares = sketch.rng, np.linspace(0, 1, 20)
-    sway = rng.choice([0, 0.05, 0.2]) * np.sin(shares * rng.uniform(5, 16) + rng.uniform(0, 6)) * (1 - shares**6)
+    sway = (
+        rng.choice([0, 0.05, 0.2]) * np.sin(shares * rng.uniform(5, 16) + rng.uniform(0, 6)) * (1 - shares**6)
+    )
     rear = rng.uniform(0.1, 0.6) * (rng.random() < 0.3) * np.clip(4 * shares - 3, 0, 1) ** 2
     girth = 0.045 * vary(rng, 0.45)
     radii = girth * np.interp(shares, [0, 0.35, 0.8, 1], [0.1, 1, 1, 0.7])
@@ -243,7 +261,9 @@ def _tentacled(sketch: Sketch) -> None:
     with sketch.paired():
         for angle in (np.arange(pairs) + 0.5) * np.pi / pairs:
             out = np.sin(angle) * X + np.cos(angle) * Z
-            parts.tentacle(sketch, 0, 0.55 * wide * out - 0.15 * wide * Y, out - droop * Y, length, 0.3 * wide)
+            parts.tentacle(
+                sketch, 0, 0.55 * wide * out - 0.15 * wide * Y, out - droop * Y, length, 0.3 * wide
+            )
 
 
 def _naga(sketch: Sketch) -> None:

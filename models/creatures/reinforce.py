@@ -51,7 +51,9 @@ def main() -> None:
     def draw(rng: Random) -> dict[str, Tensor]:
         subject = sources.draw(rng)
         body = subject.body(subject.varied(rng))
-        rewards = sample(from_writer(writer), int(rng.integers(1 << 24)), count=_GROUP, temperature=1, advised=False)["total"]
+        rewards = sample(
+            from_writer(writer), int(rng.integers(1 << 24)), count=_GROUP, temperature=1, advised=False
+        )["total"]
         totals.append(rewards.mean())
         group = collate([call("rig_replay", index=[index]) for index in range(_GROUP)])
         group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}

@@ -8,13 +8,23 @@ import numpy as np
 import torch
 
 from models.common.core import Array, call
-from models.common.runtime import run_model
 from models.common.rig import Rig
+from models.common.runtime import run_model
 from models.creatures.native import Arrays
 from models.creatures.network import ShapeReader, StepWriter, Writer
 
 Networks = Callable[[str, Arrays], Arrays]  # from a model's name and its inputs to its outputs
-REWARDS = ("coverage", "containment", "sparsity", "smoothness", "count", "symmetry", "total", "dissent", "merit")
+REWARDS = (
+    "coverage",
+    "containment",
+    "sparsity",
+    "smoothness",
+    "count",
+    "symmetry",
+    "total",
+    "dissent",
+    "merit",
+)
 
 
 def from_files(folder: Path) -> Networks:
@@ -51,5 +61,8 @@ def ranked_rigs(mesh: Rig) -> dict[str, tuple[Rig, Array | None]]:
         names = reply[f"{key}_names"].astype(np.uint8).tobytes().decode().split("\0")[:-1]
         weights = np.zeros((len(mesh.positions), len(names)), np.float32)
         parents, joints = reply[f"{key}_parents"].astype(int), reply[f"{key}_joints"]
-        rigs[key] = replace(mesh, names=names, parents=parents, joints=joints, weights=weights), reply.get(f"{key}_skin")
+        rigs[key] = (
+            replace(mesh, names=names, parents=parents, joints=joints, weights=weights),
+            reply.get(f"{key}_skin"),
+        )
     return rigs

@@ -1,4 +1,4 @@
-"""Reduces an artist's skeleton to what a sequence should say: one tree, with no clutter and a tip on each leaf."""
+"""Reduces an artist's skeleton to what a sequence says: one tree, with no clutter and a tip on each leaf."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,9 @@ def _children(rig: Rig, kept: Array) -> dict[int, list[int]]:
     children: dict[int, list[int]] = {joint: [] for joint in range(-1, len(kept))}
     for joint, parent in enumerate(rig.parents):
         above = heirs[parent] if parent >= 0 else -1
-        is_apart = above < 0 or np.linalg.norm(rig.joints[joint] - rig.joints[above]) > _SHORTEST_BONE * rig.size
+        is_apart = (
+            above < 0 or np.linalg.norm(rig.joints[joint] - rig.joints[above]) > _SHORTEST_BONE * rig.size
+        )
         heirs[joint] = joint if kept[joint] and is_apart else above
         if heirs[joint] == joint:
             children[above].append(joint)
@@ -72,7 +74,11 @@ def simplify(rig: Rig) -> Tree:
     def visit(joint: int, parent: int) -> None:
         own = len(rows)
         longest = max(children[joint], key=reach, default=None)
-        kept = [child for child in children[joint] if child == longest or reach(child) > _SHORTEST_BRANCH * rig.size]
+        kept = [
+            child
+            for child in children[joint]
+            if child == longest or reach(child) > _SHORTEST_BRANCH * rig.size
+        ]
         is_tip = parent >= 0 and not kept and reach(joint) < _SHORTEST_BONE * rig.size
         rows.append((joint, parent, is_tip))
         for child in kept:

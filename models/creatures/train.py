@@ -45,7 +45,11 @@ def main() -> None:
     examples, checks = load_examples(options)
     # Sequences of about one length share a batch, so that little is spent on padding.
     lengths = np.array(
-        [min(len(each["tips"]) * (0.65 if each["mirrored"] else 1), 96) * (1.3 if each["skin"].max() >= 0 else 1) for each in examples]
+        [
+            min(len(each["tips"]) * (0.65 if each["mirrored"] else 1), 96)
+            * (1.3 if each["skin"].max() >= 0 else 1)
+            for each in examples
+        ]
     )
     torch.manual_seed(options.seed)
     writer = Writer()
@@ -60,7 +64,9 @@ def main() -> None:
         return {f"held-out {name}": loss.item() for name, loss in losses(writer, check).items()}
 
     checkpoint = options.work / f"rig-{options.seed}.pt"
-    training.train(writer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1)
+    training.train(
+        writer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1
+    )
     export_writer(writer, checks[0], options.out)
 
 

@@ -51,8 +51,12 @@ def test_the_cached_decoder_agrees_with_a_whole_sequence(subject):
     rows, wanted = log_chances(writer, kept, batch)[Slot.CANDIDATE]
     logits = []
     for step in range(12):
-        row, kept["past"] = StepWriter(writer)(*(batch[n][:, step] for n in ("steps", "anchors", "pairs")), **kept)
-        logits.append(row.masked_fill(batch["allowed"][:, step] == 0, -1e4)[0, vocabularies()[Slot.CANDIDATE]])
+        row, kept["past"] = StepWriter(writer)(
+            *(batch[n][:, step] for n in ("steps", "anchors", "pairs")), **kept
+        )
+        logits.append(
+            row.masked_fill(batch["allowed"][:, step] == 0, -1e4)[0, vocabularies()[Slot.CANDIDATE]]
+        )
     got = torch.stack(logits)[rows[0, :12]].log_softmax(1)
     torch.testing.assert_close(got, wanted[: len(got)], atol=1e-3, rtol=1e-4)
 
@@ -81,7 +85,9 @@ def test_a_grpo_step_favours_the_better_sample(subject):
     group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}
 
     def lead():
-        chances = log_chances(writer, writer.read(group["features"], group["paths"], group["wishes"][:, 0]), group)
+        chances = log_chances(
+            writer, writer.read(group["features"], group["paths"], group["wishes"][:, 0]), group
+        )
         rows, own = chances[Slot.CANDIDATE]
         taken = own.gather(1, group["chosen"][..., Slot.CANDIDATE][rows].long()[:, None])[:, 0]
         return (taken * (1 - 2 * rows.nonzero()[:, 0])).sum().item()

@@ -50,6 +50,7 @@ const RIG_FLAGS = {
   height: TEXT,
   method: TEXT,
   seed: TEXT,
+  detail: TEXT,
   correctives: SWITCH,
 };
 const ANIMATE_FLAGS = {
@@ -135,6 +136,7 @@ function parseRigOptions(flags: Flags): RigOptions {
     correctives: 'correctives' in flags,
     upright: 'upright' in flags || undefined,
     height: numberOf(flags.height),
+    detail: numberOf(flags.detail),
     seed: wholeNumber(flags, 'seed', 0),
   } as RigOptions;
   resolveOptions(options, '--');

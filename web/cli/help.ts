@@ -25,11 +25,13 @@ Options of rig and skin:
   --front AXIS          The way the model faces. Guessed by default.
   --influences N        Joints a vertex: 4 (default) or 8.
   --correctives         Add morph targets that keep the volume of bent elbows, knees and shoulders.
-  --method METHOD       auto (default), or geometric, which uses no network.
-  --seed N              Seed for methods that sample. None does yet.
+  --method METHOD       auto (default); geometric, which uses no network; or tokens, which generates
+                        the skeleton of any body, as auto does for a creature.
+  --seed N              Decides the token method's samples. Default: 0.
 
 Options of rig:
   --skeleton FILE       Fit the skeleton of this glTF or GLB, keeping its names, hierarchy and axes.
+  --detail N            For the token method: -1 for fewer joints, to 1 for more. Default: 0.
   --upright             Stand the model on the origin, Y up, facing +Z. Without it the model stays put.
   --height M            Scale it to M metres tall. Implies --upright.
 

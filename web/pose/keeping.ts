@@ -87,6 +87,7 @@ export class Keeping {
       twists,
       ...parts,
       flaws: [],
+      alternatives: [],
       touches: [],
       correctives: [],
       report,

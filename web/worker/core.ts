@@ -55,7 +55,9 @@ interface Stages extends PoseStages, MotionStages {
   ownSkeleton(request: object): Skeleton;
   adopt(request: { joints: Joint[] }): Skeleton;
   bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'> & Partial<Generated>): Weights & Verdict;
-  finish(request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict & Alternatives): Omit<Skin, 'own'> & Partial<Verdict & Alternatives>;
+  finish(
+    request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict & Alternatives,
+  ): Omit<Skin, 'own'> & Partial<Verdict & Alternatives>;
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
   twists(request: { joints: Joint[] }): Twist[];

@@ -46,7 +46,11 @@ export class Session {
     const [best, ...others] = await this.#generate(run, guess);
     const fit = best ? { ...guess, ...best, isStandard: false } : guess;
     const placed = settings.upright ? { ...fit, stance: UPRIGHT } : fit;
-    run.warnings.push(...fit.warnings, ...unusedByFit(settings, fit, given !== undefined), ...(best ? [] : unusedWithoutTokens(settings)));
+    run.warnings.push(
+      ...fit.warnings,
+      ...unusedByFit(settings, fit, given !== undefined),
+      ...(best ? [] : unusedWithoutTokens(settings)),
+    );
     const bound = await this.#bind(run, { own: false }, fit.joints, best?.skinTokens);
     const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
     const sampled = { ...bound, alternatives: given ? [] : others.map(({ joints }) => joints) };
@@ -115,7 +119,12 @@ export class Session {
     return inference.run('generate', { ...guess, seed, detail }, 'the skeleton', instead);
   }
 
-  #bind({ settings: { influences }, inference }: Run, shape: Shape, joints: Joint[], skinTokens?: Uint16Array) {
+  #bind(
+    { settings: { influences }, inference }: Run,
+    shape: Shape,
+    joints: Joint[],
+    skinTokens?: Uint16Array,
+  ) {
     this.services.reach('skin');
     return inference.run('bind', { ...shape, joints, influences, skinTokens }, 'the weights');
   }
@@ -155,6 +164,13 @@ export class Session {
       backend: run.inference.backend,
       seconds: Math.round(performance.now() - run.started) / 1000,
     };
-    return { binding, description, twists: this.subject.run('twists', { joints }), flaws, alternatives: [], report };
+    return {
+      binding,
+      description,
+      twists: this.subject.run('twists', { joints }),
+      flaws,
+      alternatives: [],
+      report,
+    };
   }
 }

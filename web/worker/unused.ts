@@ -23,7 +23,8 @@ export function unusedByFit(
       ? warn(given(settings, ['names', 'fingers', 'twist']), 'a given skeleton keeps its own joints')
       : [];
   const reason = humanoid
-    ? `the ${settings.method === 'tokens' ? 'token' : 'geometric'} method does not fit` : 'a creature does not have';
+    ? `the ${settings.method === 'tokens' ? 'token' : 'geometric'} method does not fit`
+    : 'a creature does not have';
   const unused = warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
   return hasSkeleton
     ? [...unused, 'The given skeleton was fitted by its shape alone. Check its joints.']
@@ -35,6 +36,9 @@ export function unusedWithoutTokens(settings: Settings): string[] {
 }
 
 export function unusedBySkin(settings: Settings, hasSkeleton: boolean): string[] {
-  const options = [...given(settings, [...FOR_HUMANOIDS, 'upright', 'detail']), ...(hasSkeleton ? ['skeleton'] : [])];
+  const options = [
+    ...given(settings, [...FOR_HUMANOIDS, 'upright', 'detail']),
+    ...(hasSkeleton ? ['skeleton'] : []),
+  ];
   return warn(options, 'skinning leaves the skeleton and the model as they are');
 }

@@ -16,7 +16,10 @@ export function beast(): Required<MeshInput> {
     capsule([0, 0.72, 0.38], [0, 0.95, 0.58], 0.08),
     capsule([0, 1, 0.6], [0, 0.95, 0.78], 0.1),
     capsule([0, 0.74, -0.45], [0, 0.6, -0.95], 0.035),
-    ...[1, -1].flatMap((side) => [...limb(leg(0.32, -0.04), side, 0.065), ...limb(leg(-0.32, 0.06), side, 0.07)]),
+    ...[1, -1].flatMap((side) => [
+      ...limb(leg(0.32, -0.04), side, 0.065),
+      ...limb(leg(-0.32, 0.06), side, 0.07),
+    ]),
   ]);
   return { positions: body.getAttribute('position').array, indices: body.index?.array ?? [] };
 }
