@@ -24,8 +24,8 @@ endif()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
 if(MARROW_FOR_PYTHON)
-  # Training reads files in Python, and the formats are most of the build's time.
-  list(FILTER core_sources EXCLUDE REGEX "/wasm/io/")
+  # Training reads files and poses rigs in Python, and those two folders are most of the build's time.
+  list(FILTER core_sources EXCLUDE REGEX "/wasm/(io|motion)/")
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(marrow_core STATIC ${core_sources})

@@ -1,5 +1,7 @@
 #include "tokens/generate.h"
 
+#include <utility>
+
 #include "geometry/segment.h"
 #include "skeleton/bone_axes.h"
 #include "tokens/consensus.h"
