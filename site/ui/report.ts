@@ -20,6 +20,7 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
   const front = createSegments('front', AXES, (front) => choose({ up: editor.state.rig.report.up, front }));
   const again = onClick('guess-again', () => choose({ body: undefined, up: undefined, front: undefined }));
   const startOver = onClick('start-over', () => choose({}));
+  const detail = onChange('detail', ({ valueAsNumber }) => choose({ detail: valueAsNumber }));
   const skeletons = createSegments<string>('skeletons', undefined, (index) =>
     correcting.useSample(Number(index)),
   );
@@ -51,8 +52,11 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
     up.show(report.up);
     front.show(report.front, (axis) => axis[1] === report.up[1]);
 
-    byId('sampling').hidden = samples.skeletons.length < 2;
+    const isSampled =
+      choices.method === 'tokens' || (choices.method !== 'geometric' && report.body === 'creature');
+    byId('sampling').hidden = keep.checked || !isSampled;
     byId('samples-row').hidden = samples.skeletons.length < 2;
+    detail.valueAsNumber = choices.detail ?? 0;
     skeletons.list(samples.skeletons.map((_, index) => [String(index), String(index + 1)]));
     skeletons.show(String(samples.chosen));
   });

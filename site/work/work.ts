@@ -58,7 +58,7 @@ export const KEY_GAP = 0.5;
 export const REST: Pose = { rotations: {} };
 
 export function fitted(rig: Rig, choices: Choices) {
-  const samples = { skeletons: [rig.joints], chosen: 0 };
+  const samples = { skeletons: [rig.joints, ...rig.alternatives], chosen: 0 };
   return { rig, choices, samples, corrected: false } satisfies Partial<Work>;
 }
 

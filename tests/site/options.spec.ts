@@ -1,7 +1,8 @@
 import { getBounds } from '@gltf-transform/core';
 import { figure, figureGlb } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
-import { readRigged } from './support/glb.ts';
+import { jointsOf, readRigged } from './support/glb.ts';
+import { riggedFigure } from './support/rigged.ts';
 
 test.use({ webgl: false });
 
@@ -28,4 +29,23 @@ test('one click corrects a guess, and the options shape the download', async ({ 
   await app.button('Go back to the guesses').click();
   await expect(app.segment('Body', 'humanoid')).toBeChecked();
   await expect(page.getByLabel('Height')).toHaveValue('2.5');
+});
+
+test('the token method offers its other skeletons, and fewer joints', async ({ app, page }) => {
+  const skeleton = async () => jointsOf(await readRigged((await app.download()).glb));
+  await app.choose({ 'figure.glb': await riggedFigure() });
+  await app.expectRigged('figure.glb');
+  await app.button('Options').click();
+  await page.getByLabel('Method').selectOption('tokens');
+  await app.expectDone('Rig again');
+  const best = await skeleton();
+
+  await app.segment('Sampled skeletons', '1').click();
+  await app.expectDone('Use skeleton 2');
+  expect(await skeleton()).not.toEqual(best);
+
+  await page.getByRole('slider', { name: 'Fewer or more joints' }).fill('-1');
+  await app.expectDone('Rig again');
+  await expect(app.segment('Sampled skeletons', '0')).toBeChecked();
+  expect(Object.keys(await skeleton()).length).toBeLessThan(Object.keys(best).length);
 });
