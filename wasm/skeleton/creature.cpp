@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::array<const char*, static_cast<size_t>(Organ::kCount)> kStems{
     "spine", "neck", "head", "jaw", "tail", "leg", "arm", "wing", "fin", "tentacle", "ear", "limb"};
-constexpr float kLongestDigit = 0.55f;  // of the limb that carries it
+constexpr float kLongestDigit = 0.55f;    // of the limb that carries it
+constexpr float kShortestHindLeg = 0.9f;  // of the foreleg
 constexpr float kLeastAside = 0.01f;
 constexpr float kLeastSerpent = 0.6f;  // of the body's size: the trunk's length in a body with no limbs
 
@@ -38,6 +39,7 @@ class Namer {
     nameBackbone();
     for (int joint = 0; joint < size(); ++joint) addToRuns(joint);
     for (size_t run = 0; run < runs_.size(); ++run) findTwin(run);
+    findSprawledLegs();
     nameRuns();
     for (Joint& joint : skeleton_) {
       if (!joint.deforms) joint.name = tipName(skeleton_[joint.parent].name);
@@ -64,17 +66,22 @@ class Namer {
       if (lead > most) std::tie(most, split) = std::pair(lead, at + 1);
     }
     for (const int joint : std::span(chain).first(split)) {
-      const bool isFree =
-          last == Organ::kSpine || (joint == first && parent == 0) || organs[joint] != Organ::kTail;
-      if (isTrunk(organs[joint]) && isFree)
-        last = joint == first && parent == 0 ? organs[joint] : std::max(last, organs[joint]);
+      // Anything may hang from the root, but a neck does not go on as a tail.
+      if (joint == first && parent == 0) last = Organ::kSpine;
+      if (isTrunk(organs[joint]) && (last == Organ::kSpine || organs[joint] != Organ::kTail))
+        last = std::max(last, organs[joint]);
       organs[joint] = last;
     }
-    const auto limb = std::span(chain).subspan(split);
+    settleLimb(std::span(chain).subspan(split), last);
+  }
+
+  // By a vote, in which the limb that carries it wins a tie.
+  void settleLimb(std::span<const int> limb, Organ carrier) {
+    std::vector<Organ>& organs = creature_.organs;
     const auto votes = [&](Organ organ) {
       return std::ranges::count(limb, organ, [&](int joint) { return organs[joint]; });
     };
-    Organ winner = isTrunk(last) ? Organ::kLimb : last;
+    Organ winner = isTrunk(carrier) ? Organ::kLimb : carrier;
     for (const int joint : limb) {
       if (!isTrunk(organs[joint]) && votes(organs[joint]) > votes(winner)) winner = organs[joint];
     }
@@ -147,10 +154,28 @@ class Namer {
     if (run.twin >= 0) runs_[run.twin].twin = static_cast<int>(index);
   }
 
+  // A crocodile's flat legs look like flippers, but flippers are much longer in front than behind.
+  void findSprawledLegs() {
+    std::vector<Run*> fins;
+    for (Run& run : runs_) {
+      if (run.organ == Organ::kLeg) return;
+      if (run.organ == Organ::kFin && !isOnLimb(run)) fins.push_back(&run);
+    }
+    if (fins.size() != 4) return;
+    std::ranges::sort(fins, {}, [&](const Run* run) { return place(run->joints[0]).z(); });
+    const auto isFromBack = [&](const Run* run) {
+      return run->twin >= 0 && creature_.organs[skeleton_[run->joints[0]].parent] == Organ::kSpine;
+    };
+    if (!std::ranges::all_of(fins, isFromBack) || fins[0]->length < kShortestHindLeg * fins[3]->length)
+      return;
+    for (Run& run : runs_) run.organ = run.organ == Organ::kFin ? Organ::kLeg : run.organ;
+  }
+
   [[nodiscard]] std::string kindOf(const Run& run) const {
     const int parent = skeleton_[run.joints[0]].parent;
     if (run.organ < Organ::kHead) return place(run.joints[0]).z() < place(parent).z() ? "pelvis" : "body";
     if (run.organ == Organ::kHead) return next_[parent] == run.joints[0] ? "snout" : "face";
+    if (run.organ == Organ::kEar && run.twin < 0 && std::abs(run.aside) < kLeastAside) return "face";
     if (isOnLimb(run) && runs_[carrierOf(run)].organ == run.organ) {
       const bool isShort = run.length < kLongestDigit * runs_[carrierOf(run)].length;
       if (run.organ == Organ::kLeg && isShort) return "toe";

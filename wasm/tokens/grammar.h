@@ -24,9 +24,13 @@ enum class Slot : uint8_t {
   kX,
   kY,
   kZ,
-  kSkin,  // and one more slot for each further digit
-  kDone = kSkin + kFsqWidth,
+  kSkin,  // the skin token's first digit
+  kSkin2,
+  kSkin3,
+  kSkin4,
+  kDone,
 };
+static_assert(static_cast<size_t>(Slot::kDone) == static_cast<size_t>(Slot::kSkin) + kFsqWidth);
 
 // Where a slot's vocabulary lies among the network's logits.
 struct Vocabulary {

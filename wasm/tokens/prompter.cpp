@@ -8,6 +8,7 @@ namespace {
 constexpr float kAirCost = 40;       // a logit for each unit by which the way through the body is longer
 constexpr float kRoughPath = 1.15f;  // paths between candidates zigzag
 constexpr float kBareCost = 15;      // for each unit by which a guessed joint is out of reach of the bones
+constexpr float kRootReach = 0.3f;
 constexpr float kSlack = 0.02f;
 constexpr float kMostSurplus = 1.4f;  // of the joints wanted; by then, a bare part is left bare
 
@@ -88,6 +89,12 @@ void Prompter::describe(const Grammar& grammar, Tensors& inputs) {
 void Prompter::advise(const Grammar& grammar, std::span<float> logits) const {
   const Candidates& candidates = grammar.candidates();
   const int current = grammar.current();
+  if (current < 0) {
+    // The first candidate is geometry's root. Some artists root a snake at its head, which no gait expects.
+    for (int root = 0; root < kJointCandidates; ++root)
+      logits[root] -= kAirCost * std::max(0.0f, candidates.paths(root, 0) - kRootReach);
+    return;
+  }
   if (grammar.slot() == Slot::kCandidate && grammar.opensChain(current + 1)) {
     float bare = 0;
     for (size_t guess = 0; guess < candidates.guessedGirths.size(); ++guess)

@@ -73,6 +73,15 @@ TEST_CASE("the plan follows the limbs") {
   CHECK(planWith({kTentacle, kTentacle}) == "tentacled");
 }
 
+TEST_CASE("four flat limbs are legs, unless the hind ones are much the shorter") {
+  for (const float hind : {0.1f, 0.3f}) {
+    Creature creature = trunk();
+    addPair(creature, 0, {kFin}, {hind, 0, 0});
+    addPair(creature, 2, {kFin}, {0.3f, 0, 0});
+    CHECK(nameCreature(creature) == (hind < 0.2f ? "swimmer" : "quadruped"));
+  }
+}
+
 TEST_CASE("one axis bends a whole chain, however far it curls") {
   Skeleton curl;
   for (int joint = 0; joint < 12; ++joint) {

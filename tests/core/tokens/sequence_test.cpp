@@ -2,6 +2,7 @@
 
 #include "support/bodies.h"
 #include "support/soundness.h"
+#include "tokens/consensus.h"
 #include "tokens/generate.h"
 #include "tokens/transcribe.h"
 
@@ -147,6 +148,22 @@ TEST_CASE("the grammar refuses what would not be a tree") {
   CHECK_FALSE(grammar.allows(1));  // a root that is a tip
   while (grammar.slot() != Slot::kCandidate) grammar.push(0);
   for (const int token : {5, kEndToken, -1, kEndToken + 1}) CHECK_FALSE(grammar.allows(token));
+}
+
+TEST_CASE("a stray joint moves towards the other samples, and a long back is divided") {
+  const auto& [solid, guess, candidates] = theDog();
+  std::mt19937 random(0);
+  Draft draft = readDraft(transcribe(candidates, known(theDog().skeleton(), random)).grammar);
+  const std::vector<Skeleton> voters(3, draft.skeleton);
+  draft.skeleton[1].position.y() += 0.02f;
+  const float before = gapBetween(draft.skeleton, voters[0]);
+  drawTowards(solid, candidates, voters, draft);
+  CHECK(gapBetween(draft.skeleton, voters[0]) < 0.5f * before);
+
+  divideTrunk(solid, candidates, 0.01f, draft);
+  CHECK(draft.skeleton.size() > voters[0].size());
+  CHECK(nameCreature(draft) == "quadruped");
+  expectSound(draft.skeleton);
 }
 
 TEST_CASE("each reward falls with its own fault") {

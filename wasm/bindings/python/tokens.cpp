@@ -121,7 +121,7 @@ Sampler& sampler() {
 // setting.
 Tensors start(const Tensors& request) {
   Opened& body = opened();
-  Sampling sampling = samplingFor(body.candidates, static_cast<uint32_t>(number(request, "seed")), 0);
+  Sampling sampling = samplingFor(body.candidates, static_cast<uint32_t>(number(request, "seed")), 0.0f);
   if (request.contains("count")) sampling.count = static_cast<int>(number(request, "count"));
   if (request.contains("temperature")) sampling.temperature = number(request, "temperature");
   if (request.contains("advised")) sampling.isAdvised = number(request, "advised") != 0;
