@@ -48,14 +48,14 @@ void addStage(const char* name, Stage stage) {
   stages()[name] = stage;
 }
 
-Document readDocument(const val& request) {
-  const auto format = request["format"].as<std::string>();
-  if (format == "gltf") return readGltf(toGltfParts(request));
-  const auto name = request["name"].as<std::string>();
+Document readDocument(const val& readable) {
+  const auto format = readable["format"].as<std::string>();
+  if (format == "gltf") return readGltf(toGltfParts(readable));
+  const auto name = readable["name"].as<std::string>();
   if (format == "arrays")
-    return documentOf(name, toVector<float>(request["positions"]), toVector<uint32_t>(request["indices"]));
-  const Bytes bytes = toVector<uint8_t>(request["bytes"]);
-  ScriptedSideFiles files(request["sideFiles"]);
+    return documentOf(name, toVector<float>(readable["positions"]), toVector<uint32_t>(readable["indices"]));
+  const Bytes bytes = toVector<uint8_t>(readable["bytes"]);
+  ScriptedSideFiles files(readable["sideFiles"]);
   if (format == "obj") return readObj(asText(bytes), name, files);
   return format == "ply" ? readPly(asText(bytes), name, files) : readStl(asText(bytes), name);
 }

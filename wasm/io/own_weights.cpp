@@ -31,9 +31,9 @@ void gather(const Slots& slots, size_t vertex, std::span<const int> jointOf, std
   found.clear();
   for (const auto& [joints, weights] : slots) {
     for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; ++slot) {
-      if (!(weights[slot] > 0 && std::isfinite(weights[slot]) && joints[slot] >= 0 &&
-            joints[slot] < jointOf.size()))
-        continue;
+      const bool isSound = weights[slot] > 0 && std::isfinite(weights[slot]) && joints[slot] >= 0 &&
+                           joints[slot] < jointOf.size();
+      if (!isSound) continue;
       const int joint = jointOf[static_cast<size_t>(joints[slot])];
       if (const auto same = std::ranges::find(found, joint, &Influence::joint); same != found.end()) {
         same->amount = std::min(same->amount + weights[slot], 1e30f);
@@ -58,12 +58,8 @@ void store(std::span<const Influence> found, size_t vertex, Weights& weights) {
   }
 }
 
-}  // namespace
-
-std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
-  std::vector<int> jointAt(asset.model.nodes.size(), -1);
-  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
-    jointAt[own.skin.joints[own.slots[joint]]] = joint;
+// Zero when no mesh is bound.
+int countInfluences(const Asset& asset) {
   int influences = 0;
   for (const Placement& placement : asset.placements) {
     for (const VertexSet& set : placement.sets) {
@@ -72,28 +68,41 @@ std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
         influences = std::max(influences, primitive.attributes.contains("JOINTS_1") ? 8 : 4);
     }
   }
-  if (influences == 0) return std::nullopt;
+  return influences;
+}
 
-  const size_t count = asset.mesh.positions.size() * influences;
-  Weights weights{influences, std::vector<uint16_t>(count), std::vector<float>(count)};
+// `jointAt` leads from a node to the skeleton, or to -1.
+void readPlacement(const Asset& asset, const Placement& placement, std::span<const int> jointAt,
+                   Weights& weights) {
+  const int skin = asset.model.nodes[placement.node].skin;
+  std::vector<int> jointOf = skin < 0 ? std::vector<int>() : asset.model.skins[skin].joints;
+  for (int& joint : jointOf) joint = jointAt[joint];
+  int holder = placement.node;
+  while (holder >= 0 && jointAt[holder] < 0) holder = asset.tree.parents[holder];
+  const Influence unbound{holder < 0 ? 0 : jointAt[holder], 1};
   std::vector<Influence> found;
-  for (const Placement& placement : asset.placements) {
-    const int skin = asset.model.nodes[placement.node].skin;
-    std::vector<int> jointOf = skin < 0 ? std::vector<int>() : asset.model.skins[skin].joints;
-    for (int& joint : jointOf) joint = jointAt[joint];
-    int holder = placement.node;
-    while (holder >= 0 && jointAt[holder] < 0) holder = asset.tree.parents[holder];
-    for (const VertexSet& set : placement.sets) {
-      const Slots slots =
-          skin < 0 ? Slots()
-                   : readSlots(asset.model, asset.primitive(placement, set.primitives[0]), set.count);
-      for (size_t vertex = 0; vertex < set.count; ++vertex) {
-        gather(slots, vertex, jointOf, found);
-        if (found.empty()) found.push_back({holder < 0 ? 0 : jointAt[holder], 1});
-        store(found, set.first + vertex, weights);
-      }
+  for (const VertexSet& set : placement.sets) {
+    const Slots slots =
+        skin < 0 ? Slots() : readSlots(asset.model, asset.primitive(placement, set.primitives[0]), set.count);
+    for (size_t vertex = 0; vertex < set.count; ++vertex) {
+      gather(slots, vertex, jointOf, found);
+      if (found.empty()) found.push_back(unbound);
+      store(found, set.first + vertex, weights);
     }
   }
+}
+
+}  // namespace
+
+std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
+  const int influences = countInfluences(asset);
+  if (influences == 0) return std::nullopt;
+  std::vector<int> jointAt(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
+    jointAt[own.skin.joints[own.slots[joint]]] = joint;
+  const size_t count = asset.mesh.positions.size() * influences;
+  Weights weights{influences, std::vector<uint16_t>(count), std::vector<float>(count)};
+  for (const Placement& placement : asset.placements) readPlacement(asset, placement, jointAt, weights);
   return weights;
 }
 

@@ -36,6 +36,7 @@ float bisect(float failing, float passing, Test passes) {
 // Every hinge gives by the same angle, which keeps the shape of a leg that zigzags.
 void foldTo(Posture& posture, const JointLimits& limits, const LimbChain& limb, float length) {
   std::vector<Quaternionf> bends;
+  bends.reserve(limb.joints.size());
   for (const int joint : limb.joints) bends.push_back(posture.bend(joint));
   const auto excessAt = [&](float fold) {
     for (int place = limb.upper + 1; place < limb.end; ++place) {

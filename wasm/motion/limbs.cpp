@@ -23,6 +23,7 @@ constexpr float kMostOffCentre = 0.025f;
 constexpr float kMostMismatch = 0.08f;  // between a limb's first joint and its twin's image
 constexpr float kShortestWing = 0.25f;
 constexpr float kShortestSprawl = 0.12f;
+constexpr float kShortestCurledTail = 0.5f;
 
 constexpr float kFootHeight = 0.14f;  // of the skeleton's height: a limb that ends lower may stand
 constexpr float kShortBone = 0.45f;   // of the next: such a first bone is a collarbone or a hip
@@ -208,7 +209,10 @@ class PartFinder {
     while (true) {
       std::vector<int> bodies = children_[hips];
       std::erase_if(bodies, [&](int child) { return reaches_[child] < 0.3f * size_; });
-      if (bodies.size() != 1) return hips;
+      const auto leadsToHead = [&](int child) {
+        return child != bodies[0] && named_[child] >= Part::kSpine && named_[child] <= Part::kHead;
+      };
+      if (bodies.size() != 1 || std::ranges::any_of(children_[hips], leadsToHead)) return hips;
       const bool isUnder = heightOf(hips) < 0.3f * heightOf(bodies[0]) && !isLow(bodies[0]) &&
                            children_[bodies[0]].size() + children_[hips].size() > 2;
       const bool isHandle = !skeleton_[hips].deforms || distance(hips, bodies[0]) < 1e-3f * size_ ||
@@ -252,9 +256,9 @@ class PartFinder {
     for (int joint = trunk.hips + 1; joint < count_; ++joint) {
       const auto stands = [&](int child, float sign) {
         const int last = lastOf(child);
-        return !claimed_[child] && isLow(last) && sign * (places_[last] - places_[joint]).x() > 0 &&
-               reaches_[child] > 0 &&
-               kindInName(skeleton_[child].name).value_or(LimbKind::Leg) == LimbKind::Leg;
+        const std::optional<LimbKind> kind = kindInName(skeleton_[child].name);
+        return !claimed_[child] && sign * (places_[last] - places_[joint]).x() > 0 && reaches_[child] > 0 &&
+               (kind ? kind == LimbKind::Leg : isLow(last));
       };
       const bool hasLegs =
           std::ranges::any_of(children_[joint], [&](int child) { return stands(child, 1); }) &&
@@ -369,9 +373,9 @@ class PartFinder {
     if (carries(skeleton_, parts_.trunk.head, first)) return isPaired ? LimbKind::Ear : LimbKind::Other;
     const Vec3 span = places_[limb.joints.back()] - places_[first];
     if (!isPaired) {
-      const bool isBehind =
-          !std::ranges::count(parts_.trunk.spine, skeleton_[first].parent) && span.z() < -0.3f * span.norm();
-      return isBehind ? LimbKind::Tail : LimbKind::Other;
+      const bool isOnRump = std::ranges::count(parts_.trunk.spine, skeleton_[first].parent) == 0;
+      const bool trails = span.z() < -0.3f * span.norm() || reaches_[first] > kShortestCurledTail * size_;
+      return isOnRump && trails ? LimbKind::Tail : LimbKind::Other;
     }
     if (parts_.humanoid) return LimbKind::Other;
     if (isUpright()) return LimbKind::Arm;
@@ -385,7 +389,8 @@ class PartFinder {
     }
     limb.kind = named.value_or(kindByShape(limb));
     if (limb.kind == LimbKind::Arm && !isUpright() && couldStand(limb)) limb.kind = LimbKind::Leg;
-    if (limb.kind <= LimbKind::Arm && limb.carrier >= 0) limb.kind = kindByShape(limb);
+    const bool isSpare = limb.kind == LimbKind::Leg && parts_.humanoid && !isLow(limb.joints.back());
+    if (isSpare || (limb.kind <= LimbKind::Arm && limb.carrier >= 0)) limb.kind = kindByShape(limb);
     const std::vector<int>& joints = limb.joints;
     const int last = limb.end = static_cast<int>(joints.size()) - 1;
     if (limb.kind > LimbKind::Wing) return;

@@ -86,6 +86,10 @@ void Poser::reach(Posture& posture, int joint, const Vec3& target, const ReachOp
   std::vector<int> chain;
   for (int above = skeleton_[joint].parent; above > parts_.trunk.hips; above = skeleton_[above].parent)
     chain.insert(chain.begin(), above);
+  // A back that stands on legs at both ends would kneel to spare the neck.
+  const auto neck = parts_.trunk.neck.empty() ? chain.end() : std::ranges::find(chain, parts_.trunk.neck[0]);
+  if (neck != chain.end() && std::ranges::count(parts_.limbs, LimbKind::Leg, &LimbChain::kind) > 2)
+    chain.erase(chain.begin(), neck);
   if (chain.empty()) {
     posture.shift(target - posture.at(joint));
     if (options.plantsFeet) keepFeetInReach(posture, before);

@@ -36,10 +36,11 @@ Eigen::Matrix3f guessStance(const Skeleton& skeleton) {
     if (joint.parent >= 0 && (part == Part::kHead || part == Part::kNeck || part == Part::kTail))
       ahead += (part == Part::kTail ? -1.0f : 1.0f) * (joint.position - skeleton[joint.parent].position);
   }
-  // A body that lies along its own length says where its front is even if its sides are misnamed.
-  const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm();
-  if (liesAlong && !findRoles(skeleton)) return squareStance(up, ahead);
-  return squareStance(up, left.isZero(0) ? Vec3::UnitZ() : left.cross(up));
+  Eigen::Matrix3f bySides = squareStance(up, left.isZero(0) ? Vec3::UnitZ() : left.cross(up));
+  // Sides are often misnamed, and so are heads. Where they disagree, glTF's own front settles it.
+  const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm() && !findRoles(skeleton);
+  const bool isConfirmed = !left.isZero(0) && bySides(2, 2) > 0;
+  return liesAlong && !isConfirmed ? squareStance(up, ahead) : bySides;
 }
 
 }  // namespace marrow

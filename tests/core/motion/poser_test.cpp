@@ -248,6 +248,17 @@ TEST_CASE("a tail reaches to the side and along itself, and spreads the bend") {
   }
 }
 
+TEST_CASE("a beast lowers its head with its neck alone") {
+  Skeleton skeleton = beast();
+  // Rooted at the shoulders it has no spine, so the first joint of its neck becomes one.
+  skeleton[3].name = "spine_1";
+  const Poser poser(skeleton, Eigen::Matrix3f::Identity());
+  Posture posture = atRest(poser);
+  poser.reach(posture, 5, {0, 0.8f, 1});
+  CHECK(posture.at(5).y() < 1.25f);
+  CHECK(posture.at(4).isApprox(skeleton[4].position));
+}
+
 TEST_CASE("a head looks at a target, but not behind itself") {
   const Mannequin mannequin = Mannequin().posed({{"Head", {0, 30, 0}}});
   const Poser poser(mannequin.fit.skeleton, mannequin.fit.stance);
