@@ -9,6 +9,7 @@ namespace {
 constexpr float kPlantedHeight = 0.07f;
 constexpr float kPlantedSpeed = 0.4f;  // a second
 constexpr float kSpeedWindow = 0.03f;  // seconds either way, which hides a capture's jitter
+constexpr float kStepHeight = 0.02f;
 constexpr float kMostPull = 0.3f;
 
 int ballOf(const Leg& leg) {
@@ -68,14 +69,15 @@ void copyContacts(const Actor& source, const Take& take, const Actor& target, st
   if (legs.empty() || std::ranges::count(legs, -1) > 0) return;
   const size_t count = take.frames.size();
   std::vector<std::vector<float>> heights(count);  // by frame, then by leg
+  std::vector<std::vector<float>> bearing(count);  // 1 for a planted foot
   for (size_t frame = 0; frame < count; ++frame) {
     for (const int leg : legs) {
       // A still foot just above the floor is on it. So is one just below, but far below there is no floor at
       // all.
       const float height = heightOf(source, source.legs[leg], take.frames[frame]) / source.legLength();
       const float stillness = stillnessOf(source.legs[leg], take, frame);
-      const float kept =
-          height > 0 ? 1 - stillness * ease(height, kPlantedHeight, 0.02f) : ease(height, -0.15f, -0.4f);
+      bearing[frame].push_back(stillness * ease(height, kPlantedHeight, 0.02f));
+      const float kept = height > 0 ? 1 - bearing[frame].back() : ease(height, -0.15f, -0.4f);
       heights[frame].push_back(target.legLength() * height * kept);
     }
     matchHeight(target, heights[frame], performance.beats[frame].posture);
@@ -84,15 +86,19 @@ void copyContacts(const Actor& source, const Take& take, const Actor& target, st
     const Leg& leg = target.legs[index];
     const Leg& other = source.legs[legs[index]];
     std::vector<bool> planted(count);
-    for (size_t frame = 0; frame < count; ++frame)
-      planted[frame] = heights[frame][index] < 0.02f * leg.length && stillnessOf(other, take, frame) > 0.5f;
+    for (size_t frame = 0; frame < count; ++frame) planted[frame] = bearing[frame][index] > 0.5f;
     const std::vector<Vec3> pulls = holdStill(slipsOf(target, leg, performance.beats), planted, performance);
     for (size_t frame = 0; frame < count; ++frame) {
       const Posture& posture = performance.beats[frame].posture;
       const float lowest = target.hull.lowest(posture, leg.sole);
       const float wanted = heights[frame][index];
       const float nearness = ease(std::abs(wanted) / leg.length, 0.1f, 0);
-      const float clearance = std::max(std::lerp(lowest, wanted, nearness), wanted < 0 ? lowest : 0);
+      // A foot that moves while another bears the body must not drag, however large it is for its leg.
+      const float stepping = std::ranges::max(bearing[frame]) * (1 - stillnessOf(other, take, frame));
+      const float least =
+          wanted < 0 ? lowest
+                     : std::max(std::min(wanted, 0.04f * leg.length), stepping * kStepHeight * leg.length);
+      const float clearance = std::max(std::lerp(lowest, wanted, nearness), least);
       const Vec3 pull = pulls[frame] / std::max(1.0f, pulls[frame].norm() / (kMostPull * leg.length));
       performance.beats[frame].feet.push_back(
           {posture.at(leg.ankle()) + pull + (clearance - lowest) * Vec3::UnitY(),

@@ -13,19 +13,21 @@ namespace marrow {
 namespace {
 
 // Legs and arms of two bones each, on hips that move.
-std::string sampleBvh() {
-  std::string text =
-      "HIERARCHY\nROOT Hips { OFFSET 0 0 0 CHANNELS 4 Xposition Yposition Zposition Yrotation\n";
-  for (const std::string side : {"Left", "Right"}) {
-    const std::string x = side == "Left" ? " " : " -";
-    text += "JOINT " + side + "UpLeg { OFFSET" + x + "1 0 0 CHANNELS 1 Xrotation\n";
-    text += "JOINT " + side + "Leg { OFFSET 0 -4 0 CHANNELS 1 Xrotation End Site { OFFSET 0 -4 0 } } }\n";
-    text += "JOINT " + side + "Arm { OFFSET" + x + "2 5 0\n";
-    text += "JOINT " + side + "ForeArm { OFFSET" + x + "3 0 0 End Site { OFFSET" + x + "3 0 0 } } }\n";
-  }
-  return text +
-         "}\nMOTION\nFrames: 3\nFrame Time: 0.1\n0 8 0 0 0 0 0 0\n0 8 1 5 -30 40 9 0\n1 7 2 9 -60 90 20 5\n";
-}
+constexpr std::string_view kBvh = R"(HIERARCHY
+ROOT Hips { OFFSET 0 0 0 CHANNELS 4 Xposition Yposition Zposition Yrotation
+JOINT LeftUpLeg { OFFSET 1 0 0 CHANNELS 1 Xrotation
+JOINT LeftLeg { OFFSET 0 -4 0 CHANNELS 1 Xrotation End Site { OFFSET 0 -4 0 } } }
+JOINT RightUpLeg { OFFSET -1 0 0 CHANNELS 1 Xrotation
+JOINT RightLeg { OFFSET 0 -4 0 CHANNELS 1 Xrotation End Site { OFFSET 0 -4 0 } } }
+JOINT LeftArm { OFFSET 2 5 0 JOINT LeftForeArm { OFFSET 3 0 0 End Site { OFFSET 3 0 0 } } }
+JOINT RightArm { OFFSET -2 5 0 JOINT RightForeArm { OFFSET -3 0 0 End Site { OFFSET -3 0 0 } } } }
+MOTION
+Frames: 3
+Frame Time: 0.1
+0 8 0 0 0 0 0 0
+0 8 1 5 -30 40 9 0
+1 7 2 9 -60 90 20 5
+)";
 
 bool isSound(const Clip& clip) {
   const auto isFinite = [](const Vec3& offset) { return offset.allFinite(); };
@@ -42,7 +44,7 @@ bool isSound(const Clip& clip) {
 TEST_CASE("a damaged BVH file is refused or gives a sound clip") {
   const test::Mannequin body;
   const Actor actor(body.fit.skeleton, body.fit.stance);
-  const std::string whole = sampleBvh();
+  const std::string whole(kBvh);
   CHECK(retarget(readBvh(whole, "take"), actor, {}).clips.at(0).rotations.contains("mixamorig:LeftLeg"));
   constexpr std::array refusals{"INVALID_FILE", "NO_CLIP", "TOO_LARGE", "WRONG_BODY"};
   std::mt19937 random(6);
