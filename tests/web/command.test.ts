@@ -163,7 +163,7 @@ test.each([
   ['rig a.obj -o a.glb --height 1.8m', '--height must be'],
   ['rig a.obj -o a.glb --fingers 6', '--fingers must be'],
   ['rig a.obj -o a.glb --rest y', '--rest must be'],
-  ['rig a.obj -o a.glb --method tokens', '--method must be'],
+  ['rig a.obj -o a.glb --method magic', '--method must be'],
   ['rig a.obj -o a.glb --up +y --front -y', 'different axes'],
   ['rig a.obj -o a.glb --jobs 0', '--jobs'],
   ['serve --port 70000', '--port'],
