@@ -16,7 +16,7 @@ class Mapper {
       : source_(source), target_(target), arePeople_(source.roles && target.roles) {}
 
   BoneMap run() && {
-    if (arePeople_) mapRoles();
+    if (source_.roles && target_.roles) mapRoles(*source_.roles, *target_.roles);
     for (const LimbChain& limb : target_.parts.limbs) mapLimb(limb);
     BoneMap map;
     for (const Leg& leg : target_.legs) map.legs.push_back(mapLeg(leg));
@@ -61,9 +61,7 @@ class Mapper {
     covered_.insert(covered_.end(), from.begin(), joints.empty() ? from.begin() : from.end());
   }
 
-  void mapRoles() {
-    const Roles& from = *source_.roles;
-    const Roles& to = *target_.roles;
+  void mapRoles(const Roles& from, const Roles& to) {
     for (int bone = findStandardBone("LeftShoulder"); std::cmp_less(bone, to.size()); ++bone) {
       const StandardBone& standard = standardBones()[bone];
       if (standard.name.ends_with("Arm") || standard.name.ends_with("Leg")) {
