@@ -3,6 +3,8 @@
 Unlike either it points at candidates, since a few hundred rigs cannot teach free coordinates.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,6 +23,10 @@ _PLACE_SCALE = 4  # body space to the range that `Places` resolves
 def _fades() -> Tensor:
     """Each head's attention fades with distance through the body, at its own rate."""
     return nn.Buffer(-torch.tensor([30, 12, 4, 0.0]).view(1, _HEADS, 1, 1))
+
+
+def _attentions(layers: nn.ModuleList) -> list[Attention]:
+    return cast(list[Attention], list(layers))
 
 
 class Encoder(nn.Module):
@@ -69,7 +75,9 @@ class Writer(nn.Module):
     def read(self, features: Tensor, paths: Tensor, wishes: Tensor) -> dict[str, Tensor]:
         """The `past` starts with a key and value of zeros, on which attention may rest."""
         memory = self.encoder(features, paths)
-        shape = torch.stack([part for attend in self.to_shape for part in attend.remember(memory)])
+        shape = torch.stack(
+            [part for attend in _attentions(self.to_shape) for part in attend.remember(memory)]
+        )
         wish = self.wish(2 * wishes)[:, None]
         past = torch.zeros(len(shape), wishes.shape[0], _HEADS, 1, WIDTH // _HEADS)
         return {"memory": memory, "keys": self.keys(memory), "shape": shape, "wish": wish, "past": past}
@@ -84,7 +92,9 @@ class Writer(nn.Module):
         tokens, near, grown = self.feeds[0](tokens), self.fades * pairs[:, None, :, :, 0], []
         count = steps.shape[1]
         causal = torch.ones(count, count + 1, dtype=torch.bool).tril(1) if count > 1 else None
-        for layer, (to_past, to_shape) in enumerate(zip(self.to_past, self.to_shape, strict=True)):
+        for layer, (to_past, to_shape) in enumerate(
+            zip(_attentions(self.to_past), _attentions(self.to_shape), strict=True)
+        ):
             own = to_past.norm(tokens)
             grown += [
                 torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))

@@ -46,7 +46,8 @@ def from_writer(writer: Writer) -> Networks:
 def sample(networks: Networks, seed: int, **settings: float) -> Arrays:
     """Each of `REWARDS` for every sequence. `settings` replace the product's."""
     question = call("rig_start", seed=[seed], **{name: [value] for name, value in settings.items()})
-    model, kept = "rig-encoder", {}
+    model = "rig-encoder"
+    kept: Arrays = {}
     while question:
         outputs = networks(model, kept | question)
         kept |= {name[5:]: outputs.pop(name) for name in list(outputs) if name.startswith("keep_")}

@@ -182,8 +182,10 @@ void plantFeet(const Actor& actor, Beat& beat) {
   }
 }
 
-std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool>& planted,
-                            const Performance& performance) {
+namespace {
+
+// Zero while the foot is in the air.
+std::vector<Vec3> plantedPulls(std::span<const Vec3> drifts, const std::vector<bool>& planted, bool loops) {
   const size_t count = drifts.size();
   std::vector<Vec3> pulls(count, Vec3::Zero());
   for (size_t begin = 0, end = 0; begin < count; begin = end) {
@@ -191,9 +193,18 @@ std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool
     for (end = begin; end < count && planted[end] == planted[begin]; ++end) mean += drifts[end];
     mean /= end - begin;
     // A loop's ends must get no pull, or they would part.
-    if (performance.loops && (begin == 0 || end == count)) mean = drifts[begin == 0 ? 0 : count - 1];
+    if (loops && (begin == 0 || end == count)) mean = drifts[begin == 0 ? 0 : count - 1];
     for (size_t frame = begin; planted[begin] && frame < end; ++frame) pulls[frame] = mean - drifts[frame];
   }
+  return pulls;
+}
+
+}  // namespace
+
+std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool>& planted,
+                            const Performance& performance) {
+  const size_t count = drifts.size();
+  std::vector<Vec3> pulls = plantedPulls(drifts, planted, performance.loops);
   const std::vector<float>& times = performance.times;
   for (size_t begin = 0, end = 0; begin < count; begin = end + 1) {
     for (end = begin; end < count && !planted[end];) ++end;
@@ -275,6 +286,7 @@ void liftLooseParts(const Actor& actor, Posture& posture, float floor) {
 
 void clearFloor(const Actor& actor, Performance& performance, std::span<const int> joints) {
   std::vector<float> lifts;
+  lifts.reserve(performance.beats.size());
   for (const Beat& beat : performance.beats)
     lifts.push_back(std::max(0.0f, -actor.hull.lowest(beat.posture, joints)));
   lifts = smoothed(performance, lifts);

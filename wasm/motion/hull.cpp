@@ -25,6 +25,15 @@ Eigen::Matrix3Xf directions(int count) {
 struct Extremes {
   Eigen::VectorXf reaches;  // one a direction
   std::vector<size_t> vertices;
+
+  void offer(size_t vertex, const Eigen::VectorXf& own) {
+    if (vertices.empty()) *this = {own, std::vector(own.size(), vertex)};
+    for (int direction = 0; direction < own.size(); ++direction) {
+      if (own[direction] <= reaches[direction]) continue;
+      reaches[direction] = own[direction];
+      vertices[direction] = vertex;
+    }
+  }
 };
 
 }  // namespace
@@ -43,12 +52,7 @@ Hull::Hull(const Skeleton& bind, const Posture& neutral, std::span<const Vec3> p
     const auto grade = static_cast<int>(weights.amounts[slot + 1] * (isSole[joint] ? 16 : 4));
     Extremes& group = groups[{joint, grade > 0 ? weights.joints[slot + 1] : 0, grade}];
     reaches.noalias() = (isSole[joint] ? fine : coarse).transpose().lazyProduct(positions[vertex]);
-    if (group.vertices.empty()) group = {reaches, std::vector(reaches.size(), vertex)};
-    for (int direction = 0; direction < reaches.size(); ++direction) {
-      if (reaches[direction] <= group.reaches[direction]) continue;
-      group.reaches[direction] = reaches[direction];
-      group.vertices[direction] = vertex;
-    }
+    group.offer(vertex, reaches);
   }
   for (const auto& [key, group] : groups) {
     for (const size_t vertex : std::set(group.vertices.begin(), group.vertices.end())) {

@@ -111,7 +111,7 @@ Clip makeMotion(const Actor& actor, const std::string& name, const MotionOptions
   if (motion == motions.end()) {
     std::string list;
     for (const Motion& other : motions) list += (list.empty() ? "" : ", ") + other.name;
-    throw Error("WRONG_BODY", "Its skeleton lacks the limbs to " + name + ". Choose among " + list + ".");
+    throw Error("WRONG_BODY", "Its limbs do not suit the motion " + name + ". Choose among " + list + ".");
   }
   Performance performance = motion->perform(actor);
   for (Beat& beat : performance.beats) spaceArms(actor, beat.posture, options.armSpacing);

@@ -1,5 +1,6 @@
 #include "tokens/consensus.h"
 
+#include "tokens/tidy.h"
 #include "volume/distance.h"
 
 namespace marrow {
@@ -7,7 +8,7 @@ namespace {
 
 constexpr int kMedianSteps = 5;
 constexpr float kMedianFloor = 0.01f;
-constexpr float kMostMove = 0.4f;  // of a joint's shortest bone
+constexpr float kMostMove = 0.45f;  // of a joint's shortest bone
 
 const Vec3& nearestJoint(const Skeleton& skeleton, const Vec3& place) {
   const auto gap = [&](const Joint& joint) {
@@ -36,10 +37,6 @@ Vec3 medianOf(const std::vector<Vec3>& votes) {
   return median;
 }
 
-bool isInside(const Solid& solid, const Candidates& candidates, const Vec3& place) {
-  return solid.depthAt(candidates.frame.leave(place)) > 0;
-}
-
 }  // namespace
 
 float gapBetween(const Skeleton& one, const Skeleton& other) {
@@ -65,32 +62,11 @@ void drawTowards(const Solid& solid, const Candidates& candidates, std::span<con
     if (candidates.mirrored && (place.x() == 0 || (twin >= 0 && place.x() * (place.x() + 2 * move.x()) <= 0)))
       move.x() = 0;
     const Vec3 moved = place + move * std::min(1.0f, kMostMove * room[index] / (move.norm() + 1e-9f));
-    if (!isInside(solid, candidates, moved) || (twin >= 0 && !isInside(solid, candidates, reflected(moved))))
+    if (!isInside(solid, candidates.frame, moved) ||
+        (twin >= 0 && !isInside(solid, candidates.frame, reflected(moved))))
       continue;
     place = moved;
     if (twin >= 0) skeleton[twin].position = reflected(moved);
-  }
-}
-
-void divideTrunk(const Solid& solid, const Candidates& candidates, float longest, Draft& draft) {
-  for (int index = 1; index < std::ssize(draft.skeleton); ++index) {
-    const Joint end = draft.skeleton[index];
-    const Vec3 middle = (end.position + draft.skeleton[end.parent].position) / 2;
-    const Organ organ = draft.organs[end.parent];
-    const bool isBackbone = organ < Organ::kHead || organ == Organ::kTail;
-    if (!isBackbone || !isTrunk(draft.organs[index]) || 2 * (middle - end.position).norm() < longest ||
-        !isInside(solid, candidates, middle))
-      continue;
-    for (Joint& joint : draft.skeleton) joint.parent += joint.parent >= index ? 1 : 0;
-    for (int& twin : draft.twins) twin += twin >= index ? 1 : 0;
-    draft.skeleton[index].parent = index;
-    draft.skeleton.insert(draft.skeleton.begin() + index,
-                          {.name = "", .parent = end.parent, .position = middle});
-    draft.organs.insert(draft.organs.begin() + index,
-                        draft.organs[index] == Organ::kTail ? Organ::kTail : organ);
-    draft.twins.insert(draft.twins.begin() + index, -1);
-    draft.written.insert(draft.written.begin() + index, int{draft.written[end.parent]});
-    ++index;
   }
 }
 

@@ -14,7 +14,4 @@ float gapBetween(const Skeleton& one, const Skeleton& other);
 void drawTowards(const Solid& solid, const Candidates& candidates, std::span<const Skeleton> voters,
                  Draft& draft);
 
-// Halves each bone of the backbone and the tail that is longer than `longest`, so that they can curve.
-void divideTrunk(const Solid& solid, const Candidates& candidates, float longest, Draft& draft);
-
 }  // namespace marrow

@@ -5,12 +5,13 @@
 #include "geometry/segment.h"
 #include "skeleton/bone_axes.h"
 #include "tokens/consensus.h"
+#include "tokens/tidy.h"
 
 namespace marrow {
 namespace {
 
-constexpr int kSamples = 10;
-constexpr float kTemperature = 0.5f;
+constexpr int kSamples = 12;
+constexpr float kTemperature = 0.4f;
 // Artists' counts follow the geometric skeleton's, pulled towards a typical one.
 constexpr float kTypicalJoints = 32;
 constexpr float kPullToTypical = 0.1f;
@@ -34,7 +35,7 @@ void bringInside(const Solid& solid, const Grammar& grammar, Draft& draft) {
     if (twin < 0 && candidates.mirrored && std::abs(place.x()) < kOnMirror) place.x() = 0;
     Segment inward{place, candidates.places[grammar.joints()[draft.written[index]].candidate]};
     if (twin >= 0) inward.to.x() = std::abs(inward.to.x());
-    for (int step = 1; step <= kStepsInward && solid.depthAt(candidates.frame.leave(place)) == 0; ++step)
+    for (int step = 1; step <= kStepsInward && !isInside(solid, candidates.frame, place); ++step)
       place = inward.at(static_cast<float>(step) / kStepsInward);
   }
 }
@@ -100,7 +101,10 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
     Draft& draft = entrants[index].draft;
     const Grammar& grammar = sampler.sequences()[index];
     drawTowards(solid, candidates, voters, draft);
-    divideTrunk(solid, candidates, kLongestTrunkBone * usualJoints(candidates) / sampler.wanted(), draft);
+    thinHead(draft);
+    closeHead(solid, candidates.frame, draft);
+    divideTrunk(solid, candidates.frame, kLongestTrunkBone * usualJoints(candidates) / sampler.wanted(),
+                draft);
     GeneratedRig& rig = rigs.emplace_back(guess);
     const std::string plan = nameCreature(draft);
     if (!guess.humanoid) rig.fitted.plan = plan;

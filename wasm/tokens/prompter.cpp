@@ -96,11 +96,13 @@ void Prompter::advise(const Grammar& grammar, std::span<float> logits) const {
     return;
   }
   if (grammar.slot() == Slot::kCandidate && grammar.opensChain(current + 1)) {
+    // Fewer joints must mean longer bones, not fewer limbs.
+    const float ample = std::max(wanted_, static_cast<float>(candidates.guessedJoints));
     float bare = 0;
     for (size_t guess = 0; guess < candidates.guessedGirths.size(); ++guess)
       bare += std::max(0.0f, toBone_[guess] - candidates.guessedGirths[guess] - 2 * kSlack);
     logits[kEndToken] -=
-        kBareCost * bare * std::max(0.0f, kMostSurplus - static_cast<float>(deforming_) / wanted_);
+        kBareCost * bare * std::max(0.0f, kMostSurplus - static_cast<float>(deforming_) / ample);
     return;
   }
   const int from = grammar.joints()[current].candidate;

@@ -4,6 +4,7 @@
 #include "support/soundness.h"
 #include "tokens/consensus.h"
 #include "tokens/generate.h"
+#include "tokens/tidy.h"
 #include "tokens/transcribe.h"
 
 namespace marrow::test {
@@ -160,10 +161,37 @@ TEST_CASE("a stray joint moves towards the other samples, and a long back is div
   drawTowards(solid, candidates, voters, draft);
   CHECK(gapBetween(draft.skeleton, voters[0]) < 0.5f * before);
 
-  divideTrunk(solid, candidates, 0.01f, draft);
+  divideTrunk(solid, candidates.frame, 0.01f, draft);
   CHECK(draft.skeleton.size() > voters[0].size());
   CHECK(nameCreature(draft) == "quadruped");
   expectSound(draft.skeleton);
+}
+
+TEST_CASE("a head keeps two twigs, and ends at its face") {
+  const auto& [solid, guess, candidates] = theDog();
+  Draft draft;
+  const auto add = [&](int parent, Organ organ, float height, bool deforms) {
+    draft.skeleton.push_back({.name = "",
+                              .parent = parent,
+                              .position = candidates.places[0] + height * Vec3::UnitY(),
+                              .deforms = deforms});
+    draft.organs.push_back(organ);
+    draft.twins.push_back(-1);
+    draft.written.push_back(0);
+  };
+  add(-1, Organ::kSpine, -0.01f, true);
+  add(0, Organ::kHead, 0, true);
+  for (int twig = 1; twig <= 5; ++twig) {
+    add(1, twig == 1 ? Organ::kJaw : Organ::kWing, 0.01f, true);
+    add(2 * twig, draft.organs.back(), 0.02f * static_cast<float>(twig), false);
+  }
+  thinHead(draft);
+  closeHead(solid, candidates.frame, draft);
+  CHECK(nameCreature(draft) == "legless");
+  REQUIRE(draft.skeleton.size() == 9);
+  CHECK(draft.skeleton[2].name == "head_end");
+  CHECK(draft.skeleton[2].position.z() > draft.skeleton[1].position.z());
+  CHECK(draft.skeleton[6].position.y() == doctest::Approx(candidates.places[0].y() + 0.08f));
 }
 
 TEST_CASE("each reward falls with its own fault") {
