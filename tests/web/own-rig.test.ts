@@ -118,7 +118,10 @@ test('a prop held by an old joint stays where it was', async () => {
 
 test("rigging Marrow's own output piles nothing up", async () => {
   const { glb } = await rigger.rig(new Fixture().bytes());
-  expect((await rigger.rig(glb)).glb).toEqual(glb);
+  // From the second time, the recorded report also warns that a skeleton was replaced.
+  const { glb: again } = await rigger.rig(glb);
+  expect({ ...jsonOf(again), skins: [] }).toEqual({ ...jsonOf(glb), skins: [] });
+  expect((await rigger.rig(again)).glb).toEqual(again);
 });
 
 test.each([

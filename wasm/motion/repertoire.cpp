@@ -5,7 +5,6 @@
 #include "geometry/error.h"
 #include "motion/backbone.h"
 #include "motion/creature_motions.h"
-#include "motion/curves.h"
 #include "motion/follow.h"
 #include "motion/gestures.h"
 #include "motion/humanoid_motions.h"
@@ -83,18 +82,13 @@ void ground(const Actor& actor, Performance& performance) {
   clearFloor(actor, performance, all);
 
   // Between keys a foot moves on an arc, which dips a little.
-  std::vector<Beat>& beats = performance.beats;
-  std::vector<float> dips(beats.size());
-  for (size_t beat = 1; beat < beats.size(); ++beat)
-    dips[beat] =
-        std::max(0.0f, -actor.hull.lowest(halfway(beats[beat - 1].posture, beats[beat].posture), all));
-  dips.front() = dips.back();
-  // Its lowest point need not be halfway.
-  for (size_t beat = 0; beat + 1 < beats.size(); ++beat)
-    dips[beat] = 1.3f * std::max(dips[beat], dips[beat + 1]);
-  dips = envelope(dips, 1, true);
-  for (size_t beat = 0; beat < beats.size(); ++beat)
-    beats[beat].posture.shift({0, kFloorGap * actor.legLength() + dips[beat], 0});
+  float lowest = 0;
+  for (size_t beat = 1; beat < performance.beats.size(); ++beat)
+    lowest = std::min(
+        lowest, actor.hull.lowest(
+                    halfway(performance.beats[beat - 1].posture, performance.beats[beat].posture), all));
+  for (Beat& beat : performance.beats)
+    beat.posture.shift({0, kFloorGap * actor.legLength() - 1.2f * lowest, 0});
 }
 
 }  // namespace
