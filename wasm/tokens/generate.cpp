@@ -11,14 +11,14 @@ namespace marrow {
 namespace {
 
 constexpr int kSamples = 12;
-constexpr float kTemperature = 0.4f;
+constexpr float kTemperature = 0.5f;
 // Artists' counts follow the geometric skeleton's, pulled towards a typical one.
 constexpr float kTypicalJoints = 32;
 constexpr float kPullToTypical = 0.1f;
 constexpr float kJointsPerGuessed = 1.16f;
 constexpr float kDissentCost = 500;  // agreement tells a good skeleton better than any reward
 constexpr int kGuessVotes = 2;
-constexpr float kLongestTrunkBone = 0.1f;  // at the usual detail
+constexpr float kLongestTrunkBone = 0.09f;  // at the usual detail
 constexpr float kOnMirror = 0.008f;
 constexpr int kStepsInward = 12;
 
