@@ -1,4 +1,5 @@
 /** What passes between a rigger and its worker. */
+import type { Basis, Weights } from './basis.js';
 import type { ErrorCode } from './errors.js';
 import type { MotionOperations } from './motion/protocol.js';
 import type { Settings } from './options.js';
@@ -25,30 +26,7 @@ export type Summary = Pick<
 export type Description = Pick<Report, 'body' | 'plan' | 'up' | 'front'> &
   Pick<Basis, 'stance' | 'confidence'>;
 
-export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
-
-/** How the mesh got to a rig's `positions`. Writing needs it for normals, tangents and morph targets. */
-export interface Move extends Weights {
-  pose: Float64Array;
-  placement: number[];
-}
-
-/** How a rig relates to its model. */
-export interface Basis {
-  /** Whether the skeleton is the file's own. */
-  own: boolean;
-  /** Whether it is an edit of the file's own, and so in that skeleton's bind pose. */
-  wasOwn?: boolean;
-  /** Whether it goes on from work that Marrow saved in the file. */
-  resumed?: boolean;
-  move?: Move;
-  /** The turn and scale of a node above the skeleton, by columns. */
-  armature?: number[];
-  /** Columns: the body's left, up and front, in the space of the joints. */
-  stance: number[];
-  /** In the skeleton alone, before the skin's verdict. */
-  confidence: number;
-}
+export type { Basis, Weights };
 
 /** A skeleton and its weights on the mesh. */
 export type Skin = Weights &

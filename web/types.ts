@@ -1,4 +1,6 @@
 /** The library's public data. Everything here is plain: it survives `structuredClone`. */
+
+import type { Basis } from './basis.js';
 import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion/types.js';
 import type {
   BlendShape,
@@ -11,7 +13,6 @@ import type {
   Touch,
   Trunk,
 } from './pose/types.js';
-import type { Basis } from './protocol.js';
 
 export type Axis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 export type Body = 'humanoid' | 'creature';

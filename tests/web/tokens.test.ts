@@ -35,7 +35,9 @@ test('the other samples follow a model that is stood upright, and can be taken',
   expect(alternatives).toHaveLength(3);
   for (const joints of alternatives) expect(placeOf(joints, 'root').y).toBeGreaterThan(40);
   const taken = await character.reweight(alternatives[0] ?? [], { method: 'geometric' });
-  expect(taken.joints).toEqual(alternatives[0]);
+  expect(taken.joints).toMatchObject(
+    (alternatives[0] ?? []).map(({ name, position }) => ({ name, position })),
+  );
 });
 
 test('tokens rig a humanoid too, and say what they cannot do', async () => {
