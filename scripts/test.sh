@@ -17,7 +17,7 @@ step "The committed WASM matches its sources"
 step "Biome and tsc"
 npm run --silent lint
 
-# The C++ checks share no file with the rest, so they run beside it and report last.
+# The C++ and Python checks share no file with the rest, so they run beside it and report last.
 core_log=$(mktemp)
 (
   step "Native tests, with sanitizers"
@@ -28,12 +28,12 @@ core_log=$(mktemp)
 
   step "clang-format and clang-tidy"
   scripts/lint-core.sh
+
+  step "Training code: ruff, mypy and pytest"
+  scripts/test-models.sh
 ) >"$core_log" 2>&1 &
 core_checks=$!
 trap 'status=$?; wait "$core_checks" || status=$?; cat "$core_log"; rm "$core_log"; exit "$status"' EXIT
-
-step "Training code: ruff, mypy and pytest"
-scripts/test-models.sh
 
 step "Library and command"
 npx vitest run
