@@ -99,7 +99,7 @@ class Writer(nn.Module):
             grown += [
                 torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))
             ]
-            tokens = tokens + to_past.recall(own, *grown[-2:], causal)
+            tokens = tokens + to_past.recall(own, grown[-2], grown[-1], causal)
             keys, values = (
                 part.expand(steps.shape[0], -1, -1, -1) for part in kept["shape"][2 * layer :][:2]
             )
