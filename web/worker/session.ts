@@ -8,6 +8,8 @@ import type { Fit, Generated, GivenSkeleton, Shape, Subject, Verdict } from './c
 import { Inference } from './inference.js';
 import { unusedByFit, unusedBySkin, unusedWithoutTokens } from './unused.js';
 
+// Of the skin's verdict, which runs from 0 to 1.
+const TORN = 0.5;
 const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
 function describe({ humanoid, plan, up, front, stance, confidence }: Fit): Description {
@@ -43,15 +45,13 @@ export class Session {
     const run = this.#start(skeleton ? { ...settings, fingers: RIG_DEFAULTS.fingers } : settings);
     const given = skeleton && (await this.#readSkeleton(skeleton));
     const guess = await this.#fit(run, { own: false }, true);
-    const [best, ...others] = await this.#generate(run, guess);
-    const fit = best ? { ...guess, ...best, isStandard: false } : guess;
+    const { fit, bound, others, isSampled } = await this.#choose(run, guess);
     const placed = settings.upright ? { ...fit, stance: UPRIGHT } : fit;
     run.warnings.push(
       ...fit.warnings,
       ...unusedByFit(settings, fit, given !== undefined),
-      ...(best ? [] : unusedWithoutTokens(settings)),
+      ...(isSampled ? [] : unusedWithoutTokens(settings)),
     );
-    const bound = await this.#bind(run, { own: false }, fit.joints, best?.skinTokens);
     const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
     const sampled = { ...bound, alternatives: given ? [] : others.map(({ joints }) => joints) };
     const { alternatives, ...finished } = {
@@ -109,6 +109,19 @@ export class Session {
     };
     const product = needsJoints ? 'the skeleton' : 'the guesses of body, up and front';
     return inference.run('fit', { ...shape, ...hints, needsJoints }, product);
+  }
+
+  /** The best sample, weighted. Where its skin tears, `auto` takes the geometric skeleton if that tears less. */
+  async #choose(run: Run, guess: Fit) {
+    const samples = await this.#generate(run, guess);
+    const [best, ...others] = samples;
+    const bindGuess = () => this.#bind(run, { own: false }, guess.joints);
+    if (!best) return { fit: guess, bound: await bindGuess(), others, isSampled: false };
+    const bound = await this.#bind(run, { own: false }, best.joints, best.skinTokens);
+    const plain = run.settings.method === 'auto' && bound.quality < TORN ? await bindGuess() : undefined;
+    if (plain && plain.quality > bound.quality)
+      return { fit: guess, bound: plain, others: samples.slice(0, -1), isSampled: true };
+    return { fit: { ...guess, ...best, isStandard: false }, bound, others, isSampled: true };
   }
 
   /** `auto` takes the path that measures best: the cascade for a humanoid, and tokens for any other body. */
