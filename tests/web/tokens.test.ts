@@ -26,7 +26,7 @@ test('a creature gets a named, mirrored rig, which its seed and detail decide', 
   const again = await character.rig({ method: 'tokens', seed: 0 });
   expect([again.joints, again.skinWeights]).toEqual([rig.joints, rig.skinWeights]);
   expect(rig.alternatives[0]).not.toEqual(rig.joints);
-  expect((await character.rig({ detail: -1 })).joints.length).toBeLessThan(0.8 * rig.joints.length);
+  expect((await character.rig({ detail: -1 })).joints.length).toBeLessThan(rig.joints.length - 4);
 });
 
 test('the other samples follow a model that is stood upright, and can be taken', async () => {
