@@ -1,6 +1,6 @@
 import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
-import { History } from './work/history.ts';
-import { type KeyedMotion, type Motion, REST, type Work } from './work/work.ts';
+import { History } from './state/history.ts';
+import { type KeyedMotion, type Motion, REST, type Work } from './state/work.ts';
 
 export type Mode = 'animate' | 'pose' | 'joints' | 'weights' | 'shapes';
 export type Shading = 'material' | 'weights' | 'joints';

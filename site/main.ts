@@ -2,12 +2,12 @@ import '@fontsource-variable/bricolage-grotesque';
 import '@fontsource-variable/instrument-sans';
 import type { NamedFile } from 'marrow-rig';
 import { acceptFiles } from './intake/accept.ts';
+import { openSubject } from './state/opening.ts';
+import type { Work } from './state/work.ts';
 import { forgetUnsaved, readUnsaved, type UnsavedWork } from './storage.ts';
 import { cancelTasks, runTask } from './tasks.ts';
 import { announce, clearMessages, showError, showNotice } from './ui/messages.ts';
 import { listSamples } from './ui/sample-list.ts';
-import { openSubject } from './work/opening.ts';
-import type { Work } from './work/work.ts';
 import type { Workshop } from './workshop.ts';
 
 let workshop: Workshop | undefined;

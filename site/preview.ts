@@ -1,10 +1,10 @@
 import type { CallOptions, Character } from 'marrow-rig';
 import type { Editor } from './editor.ts';
+import type { Work } from './state/work.ts';
 import { byId } from './ui/dom.ts';
 import { messageOf } from './ui/messages.ts';
 import { Studio } from './view/studio.ts';
 import { Viewer } from './view/viewer.ts';
-import type { Work } from './work/work.ts';
 
 let studio: Studio | undefined;
 let failure: unknown;

@@ -1,5 +1,5 @@
 import type { NamedFile } from 'marrow-rig';
-import type { Work } from './work/work.ts';
+import type { Work } from './state/work.ts';
 
 /** Of what the records hold. Work stored under another version is not offered. */
 const VERSION = 1;

@@ -1,6 +1,15 @@
 import type { Character, NamedFile } from 'marrow-rig';
 import { Editor, type Subject } from './editor.ts';
 import { Preview } from './preview.ts';
+import { Bench } from './state/bench.ts';
+import { createChoose } from './state/choosing.ts';
+import { Correcting } from './state/correcting.ts';
+import { directFrames } from './state/director.ts';
+import { download, keepUnsaved } from './state/keeping.ts';
+import { Keying } from './state/keying.ts';
+import { Motions } from './state/motions.ts';
+import { Player } from './state/player.ts';
+import { Posing } from './state/posing.ts';
 import type { UnsavedWork } from './storage.ts';
 import { type TaskOptions, watchBusy } from './tasks.ts';
 import { bindAnimatePanel } from './ui/animate-panel.ts';
@@ -17,15 +26,6 @@ import { bindUndo } from './ui/undo.ts';
 import { bindViewTools } from './ui/view-tools.ts';
 import { bindWeightsPanel } from './ui/weights-panel.ts';
 import { bindTools } from './view/tools.ts';
-import { Bench } from './work/bench.ts';
-import { createChoose } from './work/choosing.ts';
-import { Correcting } from './work/correcting.ts';
-import { directFrames } from './work/director.ts';
-import { download, keepUnsaved } from './work/keeping.ts';
-import { Keying } from './work/keying.ts';
-import { Motions } from './work/motions.ts';
-import { Player } from './work/player.ts';
-import { Posing } from './work/posing.ts';
 
 export { warmUp } from './preview.ts';
 

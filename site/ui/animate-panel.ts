@@ -1,8 +1,8 @@
 import { type Editor, motionsOf } from '../editor.ts';
-import type { Keying } from '../work/keying.ts';
-import type { Motions } from '../work/motions.ts';
-import type { Player } from '../work/player.ts';
-import type { Posing } from '../work/posing.ts';
+import type { Keying } from '../state/keying.ts';
+import type { Motions } from '../state/motions.ts';
+import type { Player } from '../state/player.ts';
+import type { Posing } from '../state/posing.ts';
 import { byId, onChange, onClick, reveal } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';

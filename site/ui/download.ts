@@ -1,6 +1,6 @@
 import { type Editor, motionsOf } from '../editor.ts';
-import { downloadName, includedMotions } from '../work/keeping.ts';
-import type { Motions } from '../work/motions.ts';
+import { downloadName, includedMotions } from '../state/keeping.ts';
+import type { Motions } from '../state/motions.ts';
 import { byId, find, fromTemplate, onClick } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';

@@ -1,5 +1,5 @@
 import type { Editor, Mode } from '../editor.ts';
-import type { Player } from '../work/player.ts';
+import type { Player } from '../state/player.ts';
 import { byId } from './dom.ts';
 
 type Preference = 'limits' | 'plantFeet' | 'mirror' | 'centre';

@@ -1,8 +1,8 @@
 import { draftOf, type Editor, selectedJoint } from '../editor.ts';
 import { shortName } from '../hierarchy.ts';
-import type { Keying } from '../work/keying.ts';
-import { poseOnShow } from '../work/poses.ts';
-import type { Posing } from '../work/posing.ts';
+import type { Keying } from '../state/keying.ts';
+import { poseOnShow } from '../state/poses.ts';
+import type { Posing } from '../state/posing.ts';
 import { byId, onChange, onClick } from './dom.ts';
 import { bindRotationSliders } from './rotation-sliders.ts';
 

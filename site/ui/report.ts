@@ -1,8 +1,8 @@
 import type { Axis, Backend, Character } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
 import { tipsOf } from '../hierarchy.ts';
-import type { Choose } from '../work/choosing.ts';
-import type { Correcting } from '../work/correcting.ts';
+import type { Choose } from '../state/choosing.ts';
+import type { Correcting } from '../state/correcting.ts';
 import { byId, onChange, onClick } from './dom.ts';
 import { showWarnings } from './messages.ts';
 import { createSegments } from './segments.ts';

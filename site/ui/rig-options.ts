@@ -1,6 +1,6 @@
 import type { Editor } from '../editor.ts';
-import type { Choose } from '../work/choosing.ts';
-import type { Choices } from '../work/work.ts';
+import type { Choose } from '../state/choosing.ts';
+import type { Choices } from '../state/work.ts';
 import { byId, onChange } from './dom.ts';
 import { createSegments } from './segments.ts';
 

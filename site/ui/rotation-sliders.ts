@@ -2,9 +2,9 @@ import type { Quaternion as Turn, Vector } from 'marrow-rig';
 import { Euler, MathUtils, Quaternion } from 'three';
 import { type Editor, selectedJoint } from '../editor.ts';
 import { AXIS_COLOURS } from '../palette.ts';
-import { entryOf, UNTURNED } from '../work/frames.ts';
-import { poseOnShow } from '../work/poses.ts';
-import type { Posing } from '../work/posing.ts';
+import { entryOf, UNTURNED } from '../state/frames.ts';
+import { poseOnShow } from '../state/poses.ts';
+import type { Posing } from '../state/posing.ts';
 import { byId, find, fromTemplate } from './dom.ts';
 import { gestureOf } from './slider.ts';
 

@@ -1,7 +1,7 @@
 import type { Editor } from '../editor.ts';
-import type { Correcting } from '../work/correcting.ts';
-import { entryOf } from '../work/frames.ts';
-import type { Posing } from '../work/posing.ts';
+import type { Correcting } from '../state/correcting.ts';
+import { entryOf } from '../state/frames.ts';
+import type { Posing } from '../state/posing.ts';
 import { byId, onChange, onClick } from './dom.ts';
 import { addSlider, asPercent } from './slider.ts';
 

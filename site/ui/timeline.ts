@@ -1,7 +1,7 @@
 import { draftOf, type Editor, timelineMotion } from '../editor.ts';
-import { FRAMES_A_SECOND, onFrame } from '../work/frames.ts';
-import { type Keying, keyAtPlayhead } from '../work/keying.ts';
-import { type Player, spanOf } from '../work/player.ts';
+import { FRAMES_A_SECOND, onFrame } from '../state/frames.ts';
+import { type Keying, keyAtPlayhead } from '../state/keying.ts';
+import { type Player, spanOf } from '../state/player.ts';
 import { byId, onClick } from './dom.ts';
 import { followArrows, followPress, isMainPress } from './gestures.ts';
 

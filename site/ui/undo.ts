@@ -1,4 +1,4 @@
-import type { Bench } from '../work/bench.ts';
+import type { Bench } from '../state/bench.ts';
 import { byId, isTyping, onClick } from './dom.ts';
 
 export function bindUndo(bench: Bench): void {

@@ -1,9 +1,9 @@
 import type { Vector } from 'marrow-rig';
 import { Vector2, Vector3 } from 'three';
+import type { Correcting } from '../state/correcting.ts';
 import { byId } from '../ui/dom.ts';
 import { type Drag, followArrows, followPress } from '../ui/gestures.ts';
 import { announce } from '../ui/messages.ts';
-import type { Correcting } from '../work/correcting.ts';
 import { moveTo } from './handles.ts';
 import { pickBall } from './picking.ts';
 import { mapSurface, type SurfaceMap } from './surface-map.ts';

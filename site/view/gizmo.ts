@@ -2,9 +2,9 @@ import { Quaternion } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
 import { selectedJoint } from '../editor.ts';
 import { AXIS_COLOURS } from '../palette.ts';
-import { entryOf, UNTURNED } from '../work/frames.ts';
-import { poseOnShow } from '../work/poses.ts';
-import type { Posing } from '../work/posing.ts';
+import { entryOf, UNTURNED } from '../state/frames.ts';
+import { poseOnShow } from '../state/poses.ts';
+import type { Posing } from '../state/posing.ts';
 import type { Viewer } from './viewer.ts';
 
 /** Rotation rings on the selected joint. */

@@ -16,7 +16,7 @@ import {
   Vector3,
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { entryOf, UNTURNED } from '../work/frames.ts';
+import { entryOf, UNTURNED } from '../state/frames.ts';
 import { dressBareMeshes } from './clay.ts';
 import { orderBones } from './joint-order.ts';
 

@@ -1,7 +1,7 @@
 import type { Vector } from 'marrow-rig';
 import { Quaternion, Vector3 } from 'three';
 import { shortName } from '../hierarchy.ts';
-import type { Gesture, Posing } from '../work/posing.ts';
+import type { Gesture, Posing } from '../state/posing.ts';
 import type { Handle } from './handles.ts';
 import type { Model } from './model.ts';
 import type { Viewer } from './viewer.ts';

@@ -1,6 +1,6 @@
+import type { Correcting } from '../state/correcting.ts';
+import type { Posing } from '../state/posing.ts';
 import { followPress, isMainPress } from '../ui/gestures.ts';
-import type { Correcting } from '../work/correcting.ts';
-import type { Posing } from '../work/posing.ts';
 import { BrushTool } from './brush-tool.ts';
 import { createGizmo } from './gizmo.ts';
 import { Handles } from './handles.ts';

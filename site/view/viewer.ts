@@ -1,7 +1,7 @@
 import type { Character } from 'marrow-rig';
 import { Object3D, Vector3 } from 'three';
 import { type Editor, type EditorState, shadingOf } from '../editor.ts';
-import type { Choices, Work } from '../work/work.ts';
+import type { Choices, Work } from '../state/work.ts';
 import { BoneOverlay, type Segment } from './bones.ts';
 import { FlawMarks } from './flaws.ts';
 import { createLoader, type Wardrobe } from './loader.ts';
