@@ -9,6 +9,8 @@ LIBRARIES=(eigen=5.0.1 nlohmann_json=3.12.0 nanoflann=1.6.1 doctest=2.5.2 binary
 LINTERS=(clang-tools=22.1.0 clangxx=22.1.0)
 # conda-forge has no tinygltf, so its one header comes out of Debian's package.
 TINYGLTF=libtinygltf-dev=2.7.0+dfsg-2
+# ufbx is two C files, which its author publishes inside this crate. The hash is of both, joined.
+UFBX=(0.11.5 c5dc3e45a7004214b3b9bbcd1d2c7bb4bdb8af4c7457285f8aef26eebfa46e39)
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${MARROW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/marrow}
@@ -47,6 +49,24 @@ from_conda_forge() {
   "$conda" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}"
 }
 
+install_ufbx() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  if ! command -v cargo >/dev/null; then
+    from_conda_forge "$scratch/rust" rust
+    PATH=$scratch/rust/bin:$PATH
+  fi
+  printf '[package]\nname = "fetch"\nedition = "2021"\n[lib]\npath = "none.rs"\n[dependencies]\nufbx = "=%s"\n' \
+    "${UFBX[0]}" >Cargo.toml
+  cargo vendor --quiet >/dev/null || fail "cargo could not fetch ufbx ${UFBX[0]}."
+  [ "$(cat vendor/ufbx/ufbx/ufbx.{c,h} | sha256sum | cut -d' ' -f1)" = "${UFBX[1]}" ] ||
+    fail "ufbx ${UFBX[0]} does not have the pinned hash."
+  rm -rf "$1"
+  cp -r vendor/ufbx/ufbx "$1"
+  touch "$1/${UFBX[1]}"
+)
+
 install_toolchain() {
   echo "Installing the C++ toolchain into $TOOLCHAIN (about 4 GB, once)"
   rm -rf "$TOOLCHAIN"
@@ -58,6 +78,8 @@ install_toolchain() {
 }
 
 [ -e "$TOOLCHAIN/complete" ] || install_toolchain
+# It has a marker of its own, so that a new pin leaves the compilers and their caches alone.
+[ -e "$TOOLCHAIN/libraries/include/ufbx/${UFBX[1]}" ] || install_ufbx "$TOOLCHAIN/libraries/include/ufbx"
 
 export EM_BINARYEN_ROOT=$TOOLCHAIN/libraries
 export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
