@@ -1,6 +1,7 @@
 /** The library's public data. Everything here is plain: it survives `structuredClone`. */
 
 import type { Basis } from './basis.js';
+import type { OutputOptions, PresetName, Written } from './engines/types.js';
 import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion/types.js';
 import type {
   BlendShape,
@@ -98,8 +99,10 @@ export interface RigOptions extends SkinOptions {
   detail?: number;
   up?: Axis;
   front?: Axis;
-  /** Whose names a humanoid's joints get. `unreal` adds a `root` on the floor. */
-  names?: 'mixamo' | 'unreal' | 'vrm';
+  /** Sets the defaults of `names`, `rest`, `twist` and `upright` to suit a destination. See `PRESETS`. */
+  for?: PresetName;
+  /** Whose names a humanoid's joints get. `unreal` and `godot` add a root on the floor, and `godot` its axes. */
+  names?: 'mixamo' | 'unreal' | 'vrm' | 'godot' | 'blender';
   /** Moves a humanoid's mesh into a T-pose or an A-pose, which becomes its bind pose. */
   rest?: 'keep' | 't' | 'a';
   /** On each of a humanoid's hands. */
@@ -183,7 +186,8 @@ export interface Rig {
   basis: Basis;
 }
 
-export interface RiggedFile {
+export interface RiggedFile extends Written {
+  /** Whatever the `format`. */
   glb: Uint8Array<ArrayBuffer>;
   rig: Rig;
 }
@@ -208,7 +212,7 @@ export interface Character extends PoseVerbs, EditVerbs, MotionVerbs {
   reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
   /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
   pose(pose: Pose | Readonly<Record<string, Quaternion>>, options?: CallOptions): Promise<Float32Array>;
-  /** The source asset with the current rig, as a GLB. */
+  /** The source asset with the current rig, as a GLB unless told. */
   export(options?: ExportOptions): Promise<Uint8Array<ArrayBuffer>>;
   dispose(): void;
 }
@@ -216,9 +220,9 @@ export interface Character extends PoseVerbs, EditVerbs, MotionVerbs {
 export interface Rigger {
   open(input: Input, options?: CallOptions): Promise<Character>;
   /** `open`, `rig`, `export` and `dispose` in one call. */
-  rig(input: Input, options?: RigOptions): Promise<RiggedFile>;
+  rig(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
   /** `open`, `skin`, `export` and `dispose` in one call. */
-  skin(input: Input, options?: RigOptions): Promise<RiggedFile>;
+  skin(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
   /** Adds clips to a rigged file. Its skeleton, its weights and its other clips stay as they are. */
   animate(input: Input, options: AnimateOptions): Promise<AnimatedFile>;
   /** Ends the worker. */

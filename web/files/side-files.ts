@@ -2,6 +2,7 @@ import { damaged, RigError } from '../errors.js';
 import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
 import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, locate, normalise } from './folder.js';
+import { IMAGE_TYPES, imageTypeOf } from './images.js';
 
 /** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
 export interface Picture {
@@ -10,19 +11,9 @@ export interface Picture {
   mimeType: string;
 }
 
-const SIGNATURES = {
-  'image/png': /^\x89PNG/,
-  'image/jpeg': /^\xff\xd8\xff/,
-  'image/webp': /^RIFF.{4}WEBP/s,
-  'image/ktx2': /^\xabKTX 20/,
-  'image/avif': /^.{4}ftypavi/s,
-  'image/vnd-ms.dds': /^DDS /,
-};
 // The rest need an extension that only a glTF source can already carry.
 const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
 
-const typeOf = (bytes: Uint8Array) =>
-  Object.entries(SIGNATURES).find(([, start]) => start.test(headOf(bytes, 12)))?.[0];
 const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) === LFS_POINTER;
 const isDataUri = (name: string) => name.startsWith('data:');
 
@@ -62,10 +53,10 @@ export class SideFiles {
   /** A glTF image, by its URI or its bytes. Bytes inside the file are kept whatever they hold. */
   image(source: string | Uint8Array, declaredType?: string): Picture | undefined {
     if (typeof source === 'string' && !isDataUri(source))
-      return this.#pictureAt(source, this.modelPath, Object.keys(SIGNATURES));
+      return this.#pictureAt(source, this.modelPath, IMAGE_TYPES);
     const bytes = typeof source === 'string' ? decodeDataUri(source) : source;
     const uriType = typeof source === 'string' ? /^data:(image\/[^;,]+)/.exec(source)?.[1] : undefined;
-    const type = bytes?.length ? (typeOf(bytes) ?? declaredType ?? uriType) : undefined;
+    const type = bytes?.length ? (imageTypeOf(bytes) ?? declaredType ?? uriType) : undefined;
     if (bytes && type) return this.#keep(bytes, type);
     this.warnings.add('An embedded texture is damaged, and is left out.');
     return undefined;
@@ -76,7 +67,7 @@ export class SideFiles {
       const entry = this.#find(name, from, 'texture');
       if (this.#byPath.has(entry.path)) return this.#byPath.get(entry.path);
       const bytes = this.#read(entry, 'texture');
-      const type = typeOf(bytes) ?? '';
+      const type = imageTypeOf(bytes) ?? '';
       if (!types.includes(type)) {
         throw new RigError(
           'UNSUPPORTED_FORMAT',

@@ -1,4 +1,5 @@
 /** Motion's public data. Everything here is plain: it survives `structuredClone`. */
+import type { OutputOptions, Written } from '../engines/types.js';
 import type { Pose } from '../pose/types.js';
 import type { CallOptions, Input, MeshInput } from '../types.js';
 
@@ -35,7 +36,7 @@ export interface RetargetOptions extends MotionOptions {
   take?: string;
 }
 
-/** A BVH, GLB or glTF file. */
+/** An FBX, BVH, GLB or glTF file. */
 export type ClipInput = Exclude<Input, MeshInput>;
 
 export interface Retargeted {
@@ -69,12 +70,13 @@ export interface MotionVerbs {
 }
 
 /** Give `motions`, `clip` or both. */
-export interface AnimateOptions extends RetargetOptions {
+export interface AnimateOptions extends RetargetOptions, OutputOptions {
   motions?: readonly MotionName[];
   clip?: ClipInput;
 }
 
-export interface AnimatedFile extends Retargeted {
+export interface AnimatedFile extends Retargeted, Written {
+  /** Whatever the `format`. */
   glb: Uint8Array<ArrayBuffer>;
   seconds: number;
 }

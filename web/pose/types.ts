@@ -1,4 +1,5 @@
 /** The public data and verbs for posing a rig, correcting it, and keeping the work. */
+import type { OutputOptions } from '../engines/types.js';
 import type { Clip } from '../motion/types.js';
 import type { CallOptions, Joint, Quaternion, Rig, SkinOptions, Vector } from '../types.js';
 
@@ -129,13 +130,16 @@ export interface MirrorOptions extends CallOptions {
   from?: 'left' | 'right';
 }
 
-export interface ExportOptions extends CallOptions {
+/** `for` and a VRM reshape a copy of the rig, with its edits, clips and pose. The current rig stays. */
+export interface ExportOptions extends CallOptions, OutputOptions {
   /** The file gets exactly these clips. Without it, the source's stay as long as its skeleton does. */
   clips?: readonly Clip[];
   /** Stands the skeleton in this pose. The bind pose is kept too. */
   pose?: Pose;
   /** Any JSON value, which `saved` gives back. */
   notes?: unknown;
+  /** Hears of what the format cannot hold, and of what was guessed. */
+  onWarning?: (warning: string) => void;
 }
 
 /** What a rigged file holds. */

@@ -1,0 +1,85 @@
+/** Pictures as pixels. Each codec loads when first needed. */
+import { headOf } from './bytes.js';
+
+export interface Image {
+  width: number;
+  height: number;
+  /** RGBA, eight bits each, from the top left. */
+  data: Uint8Array;
+}
+
+export interface DecodedImage extends Image {
+  /** The same at sixteen bits each, if the file has them. */
+  deep?: Uint16Array;
+}
+
+// A file of a few bytes may claim any size. This is 8,192 squared.
+export const MAX_PIXELS = 2 ** 26;
+
+const SIGNATURES = {
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+  'image/ktx2': /^\xabKTX 20/,
+  'image/avif': /^.{4}ftypavi/s,
+  'image/vnd-ms.dds': /^DDS /,
+};
+
+export const IMAGE_TYPES = Object.keys(SIGNATURES);
+
+export const imageTypeOf = (bytes: Uint8Array) =>
+  Object.entries(SIGNATURES).find(([, start]) => start.test(headOf(bytes, 12)))?.[0];
+
+/** One value a pixel, from rows that pack several into a byte. */
+function unpack(data: ArrayLike<number>, width: number, height: number, depth: number): Uint8Array {
+  const stride = Math.ceil((width * depth) / 8);
+  return new Uint8Array(width * height).map((_, pixel) => {
+    const bit = (pixel % width) * depth;
+    const byte = data[Math.floor(pixel / width) * stride + (bit >> 3)] ?? 0;
+    return (byte >> (8 - depth - (bit & 7))) & (2 ** depth - 1);
+  });
+}
+
+async function decodePng(bytes: Uint8Array): Promise<DecodedImage | undefined> {
+  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (header.getUint32(16) * header.getUint32(20) > MAX_PIXELS) return undefined;
+  const { decode } = await import('fast-png');
+  const { width, height, data, depth, channels, palette } = decode(bytes);
+  const values = depth < 8 ? unpack(data, width, height, depth) : data;
+  const rgba = new (depth === 16 ? Uint16Array : Uint8Array)(4 * width * height);
+  const full = depth === 16 ? 0xffff : 0xff;
+  const gain = full / (2 ** depth - 1);
+  const isIndexed = palette !== undefined && channels === 1;
+  for (let pixel = 0, at = 0; pixel < rgba.length; pixel += 4, at += channels) {
+    const colour = isIndexed ? palette[values[at] ?? 0] : undefined;
+    for (let channel = 0; channel < 3; channel++)
+      rgba[pixel + channel] = colour?.[channel] ?? gain * (values[channels < 3 ? at : at + channel] ?? 0);
+    rgba[pixel + 3] = (channels % 2 === 0 ? values[at + channels - 1] : colour?.[3]) ?? full;
+  }
+  if (rgba instanceof Uint8Array) return { width, height, data: rgba };
+  return { width, height, data: new Uint8Array(rgba.length).map((_, at) => (rgba[at] ?? 0) >> 8), deep: rgba };
+}
+
+async function decodeJpeg(bytes: Uint8Array): Promise<Image> {
+  const { default: jpeg } = await import('jpeg-js');
+  const limits = { maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 2048 };
+  const { width, height, data } = jpeg.decode(bytes, { useTArray: true, ...limits });
+  return { width, height, data };
+}
+
+/** A PNG or a JPEG. Undefined for any other format, and for a picture that is damaged or over `MAX_PIXELS`. */
+export async function decodeImage(bytes: Uint8Array): Promise<DecodedImage | undefined> {
+  const type = imageTypeOf(bytes);
+  try {
+    if (type === 'image/png') return await decodePng(bytes);
+    return type === 'image/jpeg' ? await decodeJpeg(bytes) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With one value a pixel in `data`, the picture is grey. */
+export async function encodePng({ width, height, data }: Image): Promise<Uint8Array<ArrayBuffer>> {
+  const { encode } = await import('fast-png');
+  return new Uint8Array(encode({ width, height, data, channels: data.length / (width * height) }));
+}
