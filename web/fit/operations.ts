@@ -1,0 +1,87 @@
+import { RigError } from '../errors.js';
+import { decodeImage, encodePng } from '../files/images.js';
+import { labelOf } from '../files/load.js';
+import { bindingOf } from '../pose/binding.js';
+import type { Editing } from '../pose/editing.js';
+import type { Source } from '../protocol.js';
+import type { Joint, Rig } from '../types.js';
+import type { Subject } from '../worker/core.js';
+import type { Services, Session } from '../worker/session.js';
+import { suggestPrompts } from './prompts.js';
+import type { FitOperations, Footage, PoorBone, Reel } from './protocol.js';
+import type { Pixels, Suggestion } from './types.js';
+
+export interface ReelOpener {
+  openReel(footage: Footage): Promise<Reel>;
+}
+
+interface Opened {
+  subject: Subject;
+  session: Session;
+  editing: Editing;
+  pictures: Uint8Array[];
+}
+
+const blame = (error: unknown, file: string) =>
+  error instanceof RigError ? new RigError(error.code, error.reason, file) : error;
+
+function suggest({ joints }: Rig, { parent, child, position }: PoorBone): Suggestion {
+  const [from, to] = [parent, child].map((joint) => (joints[joint] as Joint).name) as [string, string];
+  return {
+    message: `The fit stays poor between "${from}" and "${to}". The body may bend there: add a joint.`,
+    edit: { kind: 'add', parent: from, child: to, position },
+  };
+}
+
+export function fitOperations(
+  { subject, session, editing, pictures }: Opened,
+  services: Services & ReelOpener,
+): FitOperations {
+  const onShare = (share: number) => services.reach('fit', share);
+
+  async function readFrame(source: Source): Promise<Float32Array> {
+    try {
+      return subject.run('readFrame', (await services.load(source)).readable);
+    } catch (error) {
+      throw blame(error, labelOf(source));
+    }
+  }
+
+  return {
+    async picture(rig, size) {
+      const textures: (Pixels | undefined)[] = [];
+      const ids = subject.run('paints', {});
+      for (const id of ids) textures[id] = await decodeImage(pictures[id] as Uint8Array);
+      return {
+        png: await encodePng(subject.run('picture', { ...bindingOf(rig), size, textures })),
+        prompts: suggestPrompts(rig),
+        warnings: ids.every((id) => textures[id])
+          ? []
+          : ['A texture cannot be read, so its parts are plain.'],
+      };
+    },
+    async followVideo(rig, footage, without) {
+      const video = await services.openReel(footage);
+      try {
+        const { poorBones, ...followed } = subject.run('followVideo', {
+          ...bindingOf(rig),
+          video,
+          without,
+          onShare,
+        });
+        return { ...followed, suggestions: poorBones.map((bone) => suggest(rig, bone)) };
+      } catch (error) {
+        throw blame(error, footage.name);
+      }
+    },
+    async discover(evidence, settings) {
+      const { clips, ...outcome } = await session.discover(settings, async (fit) => {
+        const frames: Float32Array[] = [];
+        for (const source of evidence.frames) frames.push(await readFrame(source));
+        const videos = await Promise.all(evidence.videos.map(services.openReel));
+        return subject.run('discover', { ...settings, ...fit, frames, fps: evidence.fps, videos, onShare });
+      });
+      return { rig: editing.toRig(outcome, false), clips };
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import type { Platform } from '../client/platform.js';
+import type { RemoteModel } from '../client/remote-model.js';
+import { toSource } from '../client/source.js';
+import { Task } from '../client/task.js';
+import { invalidArgument } from '../errors.js';
+import { resolveOptions } from '../options.js';
+import type { Character, Input, Rigger } from '../types.js';
+import {
+  checkFrameCount,
+  listOf,
+  refuseOthers,
+  resolveFps,
+  resolveSize,
+  resolveTerms,
+  toFootage,
+} from './options.js';
+import type { FitFileVerbs, FitVerbs } from './types.js';
+
+export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {
+  return {
+    async picture(options = {}) {
+      const task = new Task([], options);
+      const { signal, onProgress, size, ...others } = options;
+      refuseOthers(others);
+      const side = resolveSize(size);
+      return model.call(task, { operation: 'picture', args: () => [model.rig, side] });
+    },
+    async followVideo(video, options = {}) {
+      const task = new Task(['fit'], options);
+      const { signal, onProgress, without, ...others } = options;
+      refuseOthers(others);
+      const [terms, footage] = [resolveTerms(without), await toFootage(video, platform)];
+      return task.finish(
+        model.call(task, { operation: 'followVideo', args: () => [model.rig, footage, terms] }),
+      );
+    },
+    async discover(options = {}) {
+      const task = new Task(['solid', 'fit'], options);
+      const {
+        signal,
+        onProgress,
+        frames = [],
+        fps,
+        videos = [],
+        up,
+        front,
+        influences,
+        detail,
+        ...others
+      } = options;
+      refuseOthers(others);
+      const settings = resolveOptions({ up, front, influences, detail, method: 'geometric' });
+      checkFrameCount(listOf(frames, 'frames').length);
+      if (listOf(videos, 'videos').length > 0 && frames.length > 0)
+        throw invalidArgument('Give frames or videos, not both.');
+      const rate = resolveFps(fps);
+      const [sources, footage] = await Promise.all([
+        Promise.all(frames.map((frame) => toSource(frame, platform))),
+        Promise.all(videos.map((video) => toFootage(video, platform))),
+      ]);
+      const found = await model.call(task, {
+        operation: 'discover',
+        args: () => [{ frames: sources, fps: rate, videos: footage }, settings],
+        onDone: ({ rig }) => model.adopt(rig),
+      });
+      return task.finish(Promise.resolve(structuredClone(found)));
+    },
+  };
+}
+
+export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
+  async function using<Result>(
+    input: Input,
+    signal: AbortSignal | undefined,
+    use: (character: Character) => Promise<Result>,
+  ): Promise<Result> {
+    const character = await open(input, { signal });
+    try {
+      return await use(character);
+    } finally {
+      character.dispose();
+    }
+  }
+
+  return {
+    picture: async (input, { up, front, ...options } = {}) =>
+      using(input, options.signal, async (character) => {
+        const { signal } = options;
+        const saved = up || front ? undefined : await character.saved({ signal });
+        await (saved ? character.setRig(saved.rig, { signal }) : character.rig({ up, front, signal }));
+        return character.picture(options);
+      }),
+    discover: async (input, options = {}) =>
+      using(input, options.signal, async (character) => {
+        const found = await character.discover(options);
+        return { ...found, glb: await character.export({ clips: found.clips, signal: options.signal }) };
+      }),
+  };
+}
