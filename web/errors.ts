@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'NO_SKELETON'
   | 'NO_RIG'
   | 'NO_CLIP'
+  | 'NO_MATCH'
   | 'WRONG_BODY'
   | 'OUT_OF_MEMORY'
   | 'CANCELLED'

@@ -1,6 +1,7 @@
 /** What passes between a rigger and its worker. */
 import type { Basis, Weights } from './basis.js';
 import type { ErrorCode } from './errors.js';
+import type { FitOperations } from './fit/protocol.js';
 import type { MotionOperations } from './motion/protocol.js';
 import type { Settings } from './options.js';
 import type { EditOperations } from './pose/protocol.js';
@@ -44,7 +45,7 @@ export interface Outcome
 }
 
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
-export interface Operations extends EditOperations, MotionOperations {
+export interface Operations extends EditOperations, MotionOperations, FitOperations {
   summary(): Summary;
   stage(name: StageName, request: RequestOf<StageName>): unknown;
   rig(settings: Settings, skeleton?: Source): Promise<Rig>;
@@ -63,6 +64,6 @@ export type Request =
   | { kind: 'call'; model: number; source?: Source; operation: keyof Operations; args: unknown[] };
 
 export type Reply =
-  | { kind: 'stage'; stage: Stage }
+  | { kind: 'stage'; stage: Stage; share?: number }
   | { kind: 'done'; value: unknown }
   | { kind: 'failed'; code: ErrorCode; reason: string; file?: string };

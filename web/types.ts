@@ -2,6 +2,7 @@
 
 import type { Basis } from './basis.js';
 import type { OutputOptions, PresetName, Written } from './engines/types.js';
+import type { FitFileVerbs, FitVerbs } from './fit/types.js';
 import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion/types.js';
 import type {
   BlendShape,
@@ -67,7 +68,7 @@ export interface RiggerOptions {
 /** What ran the networks. `geometric` means that none ran. */
 export type Backend = 'webgpu' | 'wasm' | 'geometric';
 
-export type Stage = 'open' | 'solid' | 'skeleton' | 'skin' | 'write';
+export type Stage = 'open' | 'solid' | 'skeleton' | 'skin' | 'fit' | 'write';
 
 export interface Progress {
   stage: Stage;
@@ -193,7 +194,7 @@ export interface RiggedFile extends Written {
 }
 
 /** An opened model. It keeps its solid between calls, so only the first one pays for it. */
-export interface Character extends PoseVerbs, EditVerbs, MotionVerbs {
+export interface Character extends PoseVerbs, EditVerbs, MotionVerbs, FitVerbs {
   /** The model file's name. */
   readonly name: string;
   readonly vertexCount: number;
@@ -217,7 +218,7 @@ export interface Character extends PoseVerbs, EditVerbs, MotionVerbs {
   dispose(): void;
 }
 
-export interface Rigger {
+export interface Rigger extends FitFileVerbs {
   open(input: Input, options?: CallOptions): Promise<Character>;
   /** `open`, `rig`, `export` and `dispose` in one call. */
   rig(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;

@@ -1,3 +1,4 @@
+import { fitVerbs } from '../fit/verbs.js';
 import { motionVerbs } from '../motion/verbs.js';
 import { resolveOptions } from '../options.js';
 import { copyPose } from '../pose/checks.js';
@@ -27,6 +28,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     ...summary,
     ...poseVerbs(model),
     ...editVerbs(model, summary.vertexCount),
+    ...fitVerbs(model, platform),
     ...motionVerbs(model, platform, summary.shapes),
     rig: (options) => bind('rig', options),
     skin: (options) => bind('skin', options),

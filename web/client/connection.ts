@@ -15,7 +15,7 @@ export interface Call<Name extends keyof Operations = keyof Operations> {
   args(): Parameters<Operations[Name]>;
   /** Runs before the next call starts. */
   onDone?(value: ResultOf<Name>): void;
-  onStage(stage: Stage): void;
+  onStage(stage: Stage, share?: number): void;
   signal?: AbortSignal;
 }
 
@@ -139,7 +139,7 @@ export class Connection {
     if (!running) return;
     if (reply.kind === 'stage') {
       try {
-        running.call.onStage(reply.stage);
+        running.call.onStage(reply.stage, reply.share);
       } catch (error) {
         this.#drop((pending) => pending === running, error);
       }

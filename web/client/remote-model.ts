@@ -36,7 +36,7 @@ export class RemoteModel {
       ...call,
       model: this.#model,
       signal: task.signal,
-      onStage: (stage) => task.reach(stage),
+      onStage: (stage, share) => task.reach(stage, share),
     });
   }
 
@@ -51,18 +51,18 @@ export class RemoteModel {
 
   /** Makes an operation's rig the current one. Returns a copy, because the caller may edit it. */
   async change<Name extends Change>(task: Task, operation: Name, args: Call<Name>['args']): Promise<Rig> {
-    const onDone = (rig: Rig) => {
-      this.#rig = rig;
-    };
+    const onDone = (rig: Rig) => this.adopt(rig);
     return structuredClone(await this.call<Change>(task, { operation, args, onDone }));
   }
 
   /** It passes through the queue only to keep its turn. */
   async setRig(task: Task, rig: Rig): Promise<void> {
-    const onDone = () => {
-      this.#rig = rig;
-    };
-    await this.call(task, { operation: 'summary', args: () => [], onDone });
+    await this.call(task, { operation: 'summary', args: () => [], onDone: () => this.adopt(rig) });
+  }
+
+  /** Only for a call's `onDone`, where it keeps its turn. */
+  adopt(rig: Rig): void {
+    this.#rig = rig;
   }
 
   /** The settings, with the current rig's in place of those that the caller left out. */

@@ -1,3 +1,4 @@
+import { fitFileVerbs } from '../fit/verbs.js';
 import { animate } from '../motion/animate.js';
 import { checkAnimateOptions } from '../motion/options.js';
 import { checkChoice, resolveOptions } from '../options.js';
@@ -39,7 +40,8 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     }
   }
 
-  return {
+  const rigger: Rigger = {
+    ...fitFileVerbs((input, options) => rigger.open(input, options)),
     async open(input, options = {}) {
       const task = new Task(['open'], options);
       const model = new RemoteModel(connection, await toSource(input, platform));
@@ -58,7 +60,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     skin: (input, options) => fileToFile('skin', input, options),
     async animate(input, options) {
       const started = performance.now();
-      const task = new Task(['open', 'write'], options);
+      const task = new Task(options?.video ? ['open', 'fit', 'write'] : ['open', 'write'], options);
       checkAnimateOptions(options);
       const model = new RemoteModel(connection, await toSource(input, platform));
       try {
@@ -71,4 +73,5 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     },
     dispose: () => connection.dispose(),
   };
+  return rigger;
 }

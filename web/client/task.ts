@@ -2,7 +2,7 @@ import { invalidArgument } from '../errors.js';
 import type { CallOptions, Stage } from '../types.js';
 
 // Rough shares of the time that a whole rig takes.
-const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, write: 1 };
+const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, fit: 60, write: 1 };
 
 /** A call's signal, and its progress through the stages that it expects. */
 export class Task {
@@ -26,11 +26,11 @@ export class Task {
   }
 
   /** A stage that was not expected, such as reopening after a cancelled call, leaves the fraction be. */
-  reach(stage: Stage): void {
+  reach(stage: Stage, share = 0): void {
     const cost = (stages: readonly Stage[]) => stages.reduce((sum, each) => sum + COSTS[each], 0);
     const index = this.stages.indexOf(stage);
-    if (index > 0)
-      this.#fraction = Math.max(this.#fraction, cost(this.stages.slice(0, index)) / cost(this.stages));
+    const done = cost(this.stages.slice(0, index)) + share * COSTS[stage];
+    if (index >= 0) this.#fraction = Math.max(this.#fraction, done / cost(this.stages));
     this.#onProgress?.({ stage, fraction: this.#fraction });
   }
 

@@ -9,7 +9,7 @@ export async function animate(
   character: Character,
   model: RemoteModel,
   task: Task,
-  { motions = [], clip, take, onProgress, ...options }: AnimateOptions,
+  { motions = [], clip, take, video, without, onProgress, ...options }: AnimateOptions,
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
   const { signal } = task;
   const saved = await character.saved({ signal });
@@ -25,6 +25,15 @@ export async function animate(
     clip === undefined
       ? { clips: [], unmapped: [], warnings: [] }
       : await character.retarget(clip, { ...options, take });
+  if (video !== undefined) {
+    const followed = await character.followVideo(video, {
+      signal,
+      without,
+      onProgress: ({ stage, fraction }) => task.reach(stage, fraction),
+    });
+    found.clips.push(followed.clip);
+    found.warnings.push(...followed.warnings, ...followed.suggestions.map(({ message }) => message));
+  }
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const glb = await task.finish(model.call(task, { operation: 'addClips', args: () => [clips] }));

@@ -40,13 +40,17 @@ export function resolveMotionOptions(options: RetargetOptions, spell: Spelling =
 }
 
 export function checkAnimateOptions(
-  { motions = [], clip, ...rest }: AnimateOptions,
+  { motions = [], clip, video, without, ...rest }: AnimateOptions,
   spell: Spelling = String,
 ): void {
   if (!Array.isArray(motions)) throw invalidArgument(`${spell('motions')} must be a list of names.`);
   for (const name of motions) checkChoice(spell('motions'), name ?? null, MOTION_NAMES);
-  if (clip === undefined && motions.length === 0)
-    throw invalidArgument(`Say what to play, with ${spell('motions')} or ${spell('clip')}.`);
+  if (clip === undefined && video === undefined && motions.length === 0)
+    throw invalidArgument(
+      `Say what to play, with ${spell('motions')} or ${spell('clip')}, or ${spell('video')}.`,
+    );
+  if (video === undefined && without !== undefined)
+    throw invalidArgument(`${spell('without')} needs ${spell('video')}.`);
   if (clip === undefined && rest.take !== undefined)
     throw invalidArgument(`${spell('take')} needs ${spell('clip')}.`);
   resolveMotionOptions(rest, spell);

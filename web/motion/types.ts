@@ -1,5 +1,6 @@
 /** Motion's public data. Everything here is plain: it survives `structuredClone`. */
 import type { OutputOptions, Written } from '../engines/types.js';
+import type { FollowOptions, Video } from '../fit/types.js';
 import type { Pose } from '../pose/types.js';
 import type { CallOptions, Input, MeshInput } from '../types.js';
 
@@ -69,8 +70,9 @@ export interface MotionVerbs {
   ): Promise<Clip>;
 }
 
-/** Give `motions`, `clip` or both. */
-export interface AnimateOptions extends RetargetOptions, OutputOptions {
+/** Give at least one of `motions`, `clip` and `video`. */
+export interface AnimateOptions extends RetargetOptions, FollowOptions, OutputOptions {
+  video?: Video;
   motions?: readonly MotionName[];
   clip?: ClipInput;
 }

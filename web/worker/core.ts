@@ -2,6 +2,7 @@
 import createModule, { type MainModule } from '../core/marrow.js';
 import { type ErrorCode, RigError } from '../errors.js';
 import type { Readable } from '../files/load.js';
+import type { FitStages } from '../fit/protocol.js';
 import type { MotionStages } from '../motion/protocol.js';
 import type { Question } from '../networks/networks.js';
 import type { Tensors } from '../networks/runtime.js';
@@ -47,7 +48,7 @@ type Learned = { answers?: Tensors[] };
 type Alternatives = Pick<Rig, 'alternatives'>;
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
-interface Stages extends PoseStages, MotionStages {
+interface Stages extends PoseStages, MotionStages, FitStages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
   solid(request: Shape): undefined;
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;

@@ -1,4 +1,5 @@
 import type { Loaded } from '../files/load.js';
+import { fitOperations, type ReelOpener } from '../fit/operations.js';
 import { type ClipLoader, motionOperations } from '../motion/operations.js';
 import { Editing } from '../pose/editing.js';
 import { Keeping } from '../pose/keeping.js';
@@ -7,7 +8,11 @@ import type { Subject } from './core.js';
 import { type Services, Session } from './session.js';
 
 /** Opens a model in a subject, and returns all that can be done with it. */
-export function openModel(subject: Subject, loaded: Loaded, services: Services & ClipLoader): Operations {
+export function openModel(
+  subject: Subject,
+  loaded: Loaded,
+  services: Services & ClipLoader & ReelOpener,
+): Operations {
   const { name, readable, sideFiles } = loaded;
   const { warnings, ...counts } = subject.run('open', readable);
   const { pictures } = sideFiles;
@@ -17,6 +22,7 @@ export function openModel(subject: Subject, loaded: Loaded, services: Services &
   const editing = new Editing(subject, session);
   return {
     ...motionOperations(subject, pictures, services),
+    ...fitOperations({ subject, session, editing, pictures }, services),
     summary: () => ({ name, ...counts }),
     stage: (stage, request) => subject.run(stage, request),
     rig: async (settings, skeleton) =>

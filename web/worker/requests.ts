@@ -1,6 +1,8 @@
 import { crashed, messageOf, RigError } from '../errors.js';
 import { loadClipFile } from '../files/clip.js';
 import { labelOf, loadSource } from '../files/load.js';
+import type { Footage } from '../fit/protocol.js';
+import { openReel } from '../fit/reel.js';
 import { createNetworks } from '../networks/networks.js';
 import type { Operations, Request, Source, WorkerSetup } from '../protocol.js';
 import type { Stage } from '../types.js';
@@ -39,7 +41,7 @@ export function serveRequests(host: Host): (request: Request) => void {
   let urls: WorkerSetup['urls'] = {};
   let ask = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
-  const reach = (stage: Stage) => host.reply({ kind: 'stage', stage }, []);
+  const reach = (stage: Stage, share?: number) => host.reply({ kind: 'stage', stage, share }, []);
   const loadDraco = () => loading('The Draco decoder', host.loadDraco(urls.draco));
   const load = (source: Source) => loadSource(source, host, loadDraco);
   const loadClip = (source: Source) => loadClipFile(source, host, loadDraco);
@@ -50,7 +52,14 @@ export function serveRequests(host: Host): (request: Request) => void {
     const [started, loaded] = await Promise.all([core, load(source)]);
     const subject = new Subject(started);
     try {
-      return { subject, operations: openModel(subject, loaded, { reach, ask, load, loadClip }) };
+      const services = {
+        reach,
+        ask,
+        load,
+        loadClip,
+        openReel: (footage: Footage) => openReel(footage, host),
+      };
+      return { subject, operations: openModel(subject, loaded, services) };
     } catch (error) {
       if (error instanceof RigError) subject.delete();
       throw error;

@@ -4,7 +4,7 @@ import type { Ask } from '../networks/networks.js';
 import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Description, Outcome, Skin, Source } from '../protocol.js';
 import type { Joint, Stage } from '../types.js';
-import type { Fit, Generated, GivenSkeleton, Shape, Subject, Verdict } from './core.js';
+import type { Fit, Generated, GivenSkeleton, ResultOf, Shape, Subject, Verdict } from './core.js';
 import { Inference } from './inference.js';
 import { unusedByFit, unusedBySkin, unusedWithoutTokens } from './unused.js';
 
@@ -27,7 +27,8 @@ interface Run {
 
 /** What the worker does for all its models. */
 export interface Services {
-  reach(stage: Stage): void;
+  /** `share` is how much of the stage is done. */
+  reach(stage: Stage, share?: number): void;
   ask: Ask;
   load(source: Source): Promise<Loaded>;
 }
@@ -86,6 +87,16 @@ export class Session {
     const description = known ?? describe(await this.#fit(run, { own: false }, false));
     const bound = await this.#bind(run, shape, joints);
     return this.#conclude(run, { ...bound, joints, own: false }, description);
+  }
+
+  /** `find` makes a rig from evidence, given what geometry says of the body. */
+  async discover(settings: Settings, find: (fit: Fit) => Promise<ResultOf<'discover'>>) {
+    const run = this.#start(settings);
+    const fit = await this.#fit(run, { own: false }, false);
+    const { clips, plan, confidence, warnings, ...found } = await find(fit);
+    run.warnings.push(...warnings);
+    const description = describe({ ...fit, plan, confidence, humanoid: false });
+    return { ...this.#conclude(run, { ...found, own: false }, description), clips };
   }
 
   #start(settings: Settings): Run {
