@@ -10,6 +10,8 @@ const BINARIES = [
   'web/core/marrow.wasm',
   ...MODELS.map((file) => `models/shipped/${file}`),
   import.meta.resolve('draco3dgltf/draco_decoder_gltf.wasm'),
+  import.meta.resolve('@jsquash/webp/codec/dec/webp_dec.wasm'),
+  import.meta.resolve('three/addons/libs/basis/basis_transcoder.wasm'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
 ];

@@ -1,4 +1,5 @@
 /** The opaque part of a rig. The public types reach it, so it must import nothing of the worker's. */
+import type { PresetName } from './engines/types.js';
 import type { Rig } from './types.js';
 
 export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
@@ -7,6 +8,8 @@ export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
 export interface Move extends Weights {
   pose: Float64Array;
   placement: number[];
+  /** An earlier move, in a rig that is adapted for one export. */
+  before?: Move;
 }
 
 /** How a rig relates to its model. */
@@ -17,6 +20,8 @@ export interface Basis {
   wasOwn?: boolean;
   /** Whether it goes on from work that Marrow saved in the file. */
   resumed?: boolean;
+  /** The preset that it was made for. */
+  for?: PresetName;
   move?: Move;
   /** The turn and scale of a node above the skeleton, by columns. */
   armature?: number[];

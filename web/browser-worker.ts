@@ -14,6 +14,13 @@ const handle = serveRequests({
   reply: (reply, transfer) => postMessage(reply, { transfer }),
   loadCore: (url) => download(url ?? new URL('./marrow.wasm', import.meta.url)),
   loadDraco: (url) => download(url ?? new URL('./draco_decoder_gltf.wasm', import.meta.url)),
+  loadCodec: (name, url) =>
+    download(
+      url ??
+        (name === 'webp'
+          ? new URL('./webp_dec.wasm', import.meta.url)
+          : new URL('./basis_transcoder.wasm', import.meta.url)),
+    ),
   loadRuntime: (url) => download(url ?? new URL('./ort-wasm-simd-threaded.wasm', import.meta.url)),
   loadModel: (name, url) => download(url ?? MODEL_URLS[name] ?? `${name}.onnx`),
   startGpu: (url, acceptsSoftware) =>

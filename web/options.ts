@@ -1,3 +1,5 @@
+import { PRESETS } from './engines/presets.js';
+import type { OutputFormat, PresetName } from './engines/types.js';
 import { invalidArgument } from './errors.js';
 import type { Axis, RigOptions, Vector } from './types.js';
 
@@ -35,7 +37,8 @@ const CHOICES: Record<string, readonly unknown[]> = {
   front: Object.keys(AXES),
   influences: [4, 8],
   method: ['auto', 'geometric', 'tokens'],
-  names: ['mixamo', 'unreal', 'vrm'],
+  for: Object.keys(PRESETS),
+  names: ['mixamo', 'unreal', 'vrm', 'godot', 'blender'],
   rest: ['keep', 't', 'a'],
   fingers: ['auto', 0, 1, 2, 3, 4, 5],
   upright: [true, false],
@@ -47,8 +50,20 @@ const CHOICES: Record<string, readonly unknown[]> = {
 const [MIN_HEIGHT, MAX_HEIGHT] = [1e-6, 1e6];
 
 /** The options that reach the worker. */
-export type Settings = Pick<RigOptions, 'up' | 'front' | 'height'> &
-  Required<Pick<RigOptions, keyof typeof RIG_DEFAULTS>>;
+export type Settings = Pick<RigOptions, 'up' | 'front' | 'height' | 'for'> &
+  Defaults & {
+    /** Of the file that the rig is made for, when that is known. */
+    format?: OutputFormat;
+  };
+
+type Defaults = Required<Pick<RigOptions, keyof typeof RIG_DEFAULTS>>;
+
+/** The defaults as a preset and a format change them. */
+export function defaultsFor(preset?: PresetName, format?: OutputFormat): Defaults {
+  const { names, rest, twist } = preset ? PRESETS[preset] : RIG_DEFAULTS;
+  const isVrm = format === 'vrm';
+  return { ...RIG_DEFAULTS, names, rest: isVrm ? 't' : rest, twist, upright: isVrm || preset !== undefined };
+}
 
 export function checkChoice(name: string, value: unknown, allowed: readonly unknown[]): void {
   if (value === undefined || allowed.includes(value)) return;
@@ -56,7 +71,7 @@ export function checkChoice(name: string, value: unknown, allowed: readonly unkn
 }
 
 /** Checks options and fills in the defaults. `prefix` goes before an option's name in a message. */
-export function resolveOptions(options: RigOptions, prefix = ''): Settings {
+export function resolveOptions(options: RigOptions, prefix = '', format?: OutputFormat): Settings {
   const {
     signal,
     onProgress,
@@ -75,7 +90,8 @@ export function resolveOptions(options: RigOptions, prefix = ''): Settings {
   if (!Number.isSafeInteger(seed) || seed < 0) throw invalidArgument(`${prefix}seed must be a whole number.`);
   if (!(typeof detail === 'number' && Math.abs(detail) <= 1))
     throw invalidArgument(`${prefix}detail must be a number from -1 to 1.`);
-  const { up, front, upright = height !== undefined } = choices;
+  const defaults = defaultsFor(choices.for, format);
+  const { up, front, upright = height !== undefined || defaults.upright } = choices;
   if (up && front && up[1] === front[1]) {
     throw invalidArgument(`${prefix}up and ${prefix}front must lie along different axes.`);
   }
@@ -84,5 +100,5 @@ export function resolveOptions(options: RigOptions, prefix = ''): Settings {
       throw invalidArgument(`${prefix}height must be a positive number of metres, such as 1.8.`);
     if (!upright) throw invalidArgument(`${prefix}height needs ${prefix}upright.`);
   }
-  return { ...RIG_DEFAULTS, ...Object.fromEntries(given), seed, detail, height, upright };
+  return { ...defaults, ...Object.fromEntries(given), seed, detail, height, upright, format };
 }

@@ -1,5 +1,6 @@
 /** What passes between a rigger and its worker. */
 import type { Basis, Weights } from './basis.js';
+import type { EngineOperations } from './engines/protocol.js';
 import type { ErrorCode } from './errors.js';
 import type { FitOperations } from './fit/protocol.js';
 import type { MotionOperations } from './motion/protocol.js';
@@ -45,7 +46,7 @@ export interface Outcome
 }
 
 /** What a worker can do with an opened model. It keeps no rig: each call brings its own. */
-export interface Operations extends EditOperations, MotionOperations, FitOperations {
+export interface Operations extends EditOperations, EngineOperations, MotionOperations, FitOperations {
   summary(): Summary;
   stage(name: StageName, request: RequestOf<StageName>): unknown;
   rig(settings: Settings, skeleton?: Source): Promise<Rig>;

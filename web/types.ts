@@ -48,6 +48,10 @@ export interface AssetUrls {
   core?: string | URL;
   /** `draco_decoder_gltf.wasm`, loaded only for files that need it. */
   draco?: string | URL;
+  /** `webp_dec.wasm`, loaded only to put a WebP texture into an FBX or a VRM. */
+  webp?: string | URL;
+  /** `basis_transcoder.wasm`, likewise for KTX2. */
+  basis?: string | URL;
   /** The folder that holds the `.onnx` files. */
   models?: string | URL;
   /** `ort-wasm-simd-threaded.wasm`, which runs the networks on WASM. */

@@ -1,6 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
+import { splitOutput } from '../engines/options.js';
+import { OUTPUT_FORMATS } from '../engines/presets.js';
+import type { OutputFormat, OutputOptions } from '../engines/types.js';
 import { invalidArgument } from '../errors.js';
 import { checkAnimateOptions } from '../motion/options.js';
 import type { AnimateOptions, MotionName } from '../motion/types.js';
@@ -11,6 +14,7 @@ type Work = { verb: 'rig' | 'skin'; options: RigOptions } | { verb: 'animate'; o
 
 export type Batch = Work & {
   files: string[];
+  output: OutputOptions & { format: OutputFormat };
   destination: { file: string } | { directory: string };
   jobs: number;
   json: boolean;
@@ -31,6 +35,11 @@ const BATCH_FLAGS = {
   output: { ...TEXT, short: 'o' },
   'out-dir': TEXT,
   format: TEXT,
+  for: TEXT,
+  title: TEXT,
+  author: TEXT,
+  licence: TEXT,
+  license: TEXT,
   jobs: TEXT,
   'skip-existing': SWITCH,
   json: SWITCH,
@@ -99,19 +108,26 @@ function wholeNumber(
   throw invalidArgument(`--${name} must be a whole number ${range}, not "${text}".`);
 }
 
-function destinationOf(
-  { output, 'out-dir': directory, format }: Flags,
-  files: string[],
-): Batch['destination'] {
-  if (format !== undefined && format.toLowerCase() !== 'glb')
-    throw invalidArgument(`--format must be glb, not "${format}".`);
+function destinationOf({ output, 'out-dir': directory }: Flags, files: string[]): Batch['destination'] {
   if (output && directory) throw invalidArgument('Give -o or --out-dir, not both.');
   if (directory) return { directory };
   if (!output) throw invalidArgument('Say where to write: -o OUT.glb, or --out-dir DIR.');
   if (files.length > 1) throw invalidArgument('-o takes one input file. Use --out-dir for several.');
-  if (extname(output).toLowerCase() !== '.glb')
-    throw invalidArgument(`Marrow writes only GLB: "${output}" must end in .glb.`);
   return { file: output };
+}
+
+/** The extension of `-o` picks the format, before a preset does. */
+function outputOf({ output, title, author, ...flags }: Flags): Batch['output'] {
+  const asked = flags.format?.toLowerCase();
+  const named = output === undefined ? undefined : extname(output).slice(1).toLowerCase();
+  if (named !== undefined && !OUTPUT_FORMATS.includes(named as OutputFormat))
+    throw invalidArgument(`"${output}" must end in .glb, .fbx, .vrm or, for splats, .ply.`);
+  if (named && asked && named !== asked)
+    throw invalidArgument(`--format is ${asked}, but "${output}" ends in .${named}.`);
+  const licence = flags.licence ?? flags.license;
+  const options = { format: named ?? asked, for: flags.for?.toLowerCase(), title, author, licence };
+  const [{ format }] = splitOutput(options as OutputOptions, '--');
+  return { ...(options as OutputOptions), format };
 }
 
 /** `Z` means `+z`. */
@@ -132,7 +148,7 @@ function parseRigOptions(flags: Flags): RigOptions {
     names: flags.names?.toLowerCase(),
     rest: flags.rest?.toLowerCase(),
     fingers: numberOf(flags.fingers),
-    twist: 'twist' in flags,
+    twist: 'twist' in flags || undefined,
     correctives: 'correctives' in flags,
     upright: 'upright' in flags || undefined,
     height: numberOf(flags.height),
@@ -175,6 +191,7 @@ function parseBatch(work: Work, files: string[], flags: Flags): Batch {
     ...work,
     files,
     destination: destinationOf(flags, files),
+    output: outputOf(flags),
     jobs: wholeNumber(flags, 'jobs', 1) ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
     json: 'json' in flags,
     skipExisting: 'skip-existing' in flags,

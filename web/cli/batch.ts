@@ -21,13 +21,14 @@ async function convert(
   batch: Batch,
   file: string,
   onProgress: (progress: Progress) => void,
-): Promise<{ glb: Uint8Array; report: Report | AnimateReport }> {
+): Promise<{ bytes: Uint8Array; report: Report | AnimateReport }> {
   if (batch.verb !== 'animate') {
-    const { glb, rig } = await rigger[batch.verb](file, { ...batch.options, onProgress });
-    return { glb, report: rig.report };
+    const { bytes, rig } = await rigger[batch.verb](file, { ...batch.options, ...batch.output, onProgress });
+    return { bytes, report: rig.report };
   }
-  const { glb, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
+  const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
     ...batch.options,
+    ...batch.output,
     onProgress,
   });
   const listed = clips.map(({ name, times }) => ({
@@ -35,7 +36,7 @@ async function convert(
     seconds: Math.round(1000 * (times.at(-1) ?? 0)) / 1000,
     keys: times.length,
   }));
-  return { glb, report: { clips: listed, unmapped, warnings, seconds } };
+  return { bytes, report: { clips: listed, unmapped, warnings, seconds } };
 }
 
 async function runJob(
@@ -48,8 +49,8 @@ async function runJob(
   if (conflict) return { file, error: `${file}: ${conflict}` };
   if (batch.skipExisting && existsSync(output)) return { file, output, skipped: true };
   try {
-    const { glb, report } = await convert(rigger, batch, file, onProgress);
-    writeWhole(output, glb);
+    const { bytes, report } = await convert(rigger, batch, file, onProgress);
+    writeWhole(output, bytes);
     return { file, output, ...report };
   } catch (error) {
     if (!(error instanceof RigError)) return { file, error: `${file}: ${messageOf(error)}` };

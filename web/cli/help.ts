@@ -6,15 +6,21 @@ Usage:
   marrow rig  FILE... (-o OUT | --out-dir DIR)   Fit a skeleton and weights. An existing rig is replaced.
   marrow skin FILE... (-o OUT | --out-dir DIR)   Compute weights for the file's own skeleton.
   marrow animate RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE)
-                                                 Add clips to a rigged GLB. Its rig is kept.
+                                                 Add clips to a rigged GLB, FBX or VRM. Its rig is kept.
   marrow serve [--port N] [--open]               Serve the page on localhost.
 
-FILE is GLB, glTF, OBJ, STL, PLY, or a zip that holds one. Side files are read from its folder.
+FILE is GLB, glTF, VRM, FBX, OBJ, STL, PLY, or a zip that holds one. Side files are read from its folder.
 
 Options of rig, skin and animate:
-  -o, --output OUT      Write the one FILE to OUT, which ends in .glb.
+  -o, --output OUT      Write the one FILE to OUT, which ends in .glb, .fbx, .vrm or, for splats, .ply.
   --out-dir DIR         Write each FILE to DIR/<name>.glb. DIR is created if absent.
-  --format glb          The format for --out-dir.
+  --format FORMAT       For --out-dir: glb (default), fbx, vrm or ply.
+  --for PRESET          unity, unreal, godot, blender or web. Sets the format, names, axes, units, root bone,
+                        origin and rest pose. Any other option wins over it.
+  --title TEXT          A VRM's name. Default: the file's.
+  --author TEXT         A VRM's author.
+  --licence TERMS       A VRM's terms: personal (default), cc0, cc-by, cc-by-sa, cc-by-nd, cc-by-nc,
+                        cc-by-nc-sa, cc-by-nc-nd, or the web address of your own.
   --jobs N              Files at a time. Default: one a core, at most 4.
   --skip-existing       Leave a FILE alone if its output exists.
   --json                Print one line of JSON a file.
@@ -30,13 +36,13 @@ Options of rig and skin:
   --seed N              Decides the token method's samples. Default: 0.
 
 Options of rig:
-  --skeleton FILE       Fit the skeleton of this glTF or GLB, keeping its names, hierarchy and axes.
+  --skeleton FILE       Fit the skeleton of this glTF, GLB or FBX, keeping its names, hierarchy and axes.
   --detail N            For the token method: -1 for fewer joints, to 1 for more. Default: 0.
   --upright             Stand the model on the origin, Y up, facing +Z. Without it the model stays put.
   --height M            Scale it to M metres tall. Implies --upright.
 
 Options of rig, for humanoids:
-  --names STYLE         mixamo (default), unreal or vrm.
+  --names STYLE         mixamo (default), unreal, vrm, godot or blender.
   --rest POSE           keep (default), or t or a to move the mesh into that pose.
   --fingers N           auto (default), or 0 to 5 on each hand.
   --twist               Add twist bones to the upper arms, forearms and thighs.
@@ -44,7 +50,7 @@ Options of rig, for humanoids:
 Options of animate:
   --motion NAME...      Built-in loops, made for the body: idle, walk, run, jump, wave, fly, swim, slither,
                         or range, a range-of-motion test.
-  --clip FILE           Retarget the clips of a BVH, GLB or glTF file.
+  --clip FILE           Retarget the clips of an FBX, BVH, GLB or glTF file.
   --take NAME           Only this one of its clips.
   --root-motion         Let the body travel. Without it the clips play in place.
   --arm-spacing DEGREES Hold the arms further from the body: -45 to 90. Default: 0.
@@ -59,6 +65,8 @@ Options of serve:
 Examples:
   marrow rig hero.obj -o hero.glb
   marrow rig hero.obj -o hero.glb --rest t --height 1.8 --names unreal
+  marrow rig hero.obj -o hero.fbx --for unreal
+  marrow rig hero.obj -o hero.vrm --author Ada --licence cc-by
   marrow rig scans/*.ply --out-dir rigged --up +z --json
   marrow animate hero.glb -o moving.glb --motion idle walk run
   marrow animate hero.glb -o dancing.glb --clip salsa.bvh --root-motion

@@ -30,7 +30,7 @@ export function planJobs(batch: Batch): Job[] {
   );
   const owners = new Map<string, string>();
   return files.map((file) => {
-    const output = join(destination.directory, `${parse(file).name}.glb`);
+    const output = join(destination.directory, `${parse(file).name}.${batch.output.format}`);
     if (inputs.has(identityOf(output))) {
       return {
         file,

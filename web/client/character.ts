@@ -1,3 +1,5 @@
+import { splitOutput } from '../engines/options.js';
+import { invalidArgument } from '../errors.js';
 import { fitVerbs } from '../fit/verbs.js';
 import { motionVerbs } from '../motion/verbs.js';
 import { resolveOptions } from '../options.js';
@@ -52,7 +54,12 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     },
     async export(options = {}) {
       const task = new Task(['write'], options);
-      return task.finish(model.export(task, copyContents(options)));
+      const [output, { onWarning }] = splitOutput(options);
+      if (onWarning && typeof onWarning !== 'function')
+        throw invalidArgument('onWarning must be a function.');
+      const { bytes, warnings } = await task.finish(model.export(task, copyContents(options), output, true));
+      for (const warning of warnings) onWarning?.(warning);
+      return bytes;
     },
     dispose: () => model.dispose(),
   };

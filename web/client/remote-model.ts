@@ -1,4 +1,7 @@
+import type { OutputSettings } from '../engines/options.js';
+import type { Delivered } from '../engines/protocol.js';
 import { RigError } from '../errors.js';
+import type { Clip } from '../motion/types.js';
 import type { Settings } from '../options.js';
 import { bindingOf, figureOf } from '../pose/binding.js';
 import type { Contents, Figure } from '../pose/protocol.js';
@@ -11,6 +14,10 @@ import type { Task } from './task.js';
 type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives';
 
 let modelCount = 0;
+
+function filesOf({ glb, converted, warnings }: Delivered, { format }: OutputSettings) {
+  return { glb, format, bytes: converted ?? glb, warnings };
+}
 
 /**
  * A model in a worker. Its current rig stays on this side, where ending the worker cannot lose it.
@@ -72,8 +79,16 @@ export class RemoteModel {
     return { ...settings, influences, correctives };
   }
 
-  export(task: Task, contents: Contents = {}): Promise<Uint8Array<ArrayBuffer>> {
-    return this.call(task, { operation: 'export', args: () => [this.rig, contents] });
+  /** With `reshapes`, a rig that was not made for the destination is first adapted to it. */
+  async export(task: Task, contents: Contents, output: OutputSettings, reshapes: boolean) {
+    const args = (): Parameters<Operations['deliver']> => [this.rig, contents, output, reshapes];
+    return filesOf(await this.call(task, { operation: 'deliver', args }), output);
+  }
+
+  /** The model's file as it came, with these clips too. */
+  async addClips(task: Task, clips: Clip[], output: OutputSettings) {
+    const args = (): Parameters<Operations['addClips']> => [this.rig, clips, output];
+    return filesOf(await this.call(task, { operation: 'addClips', args }), output);
   }
 
   get rigIfAny(): Rig | undefined {

@@ -1,3 +1,5 @@
+import { splitOutput } from '../engines/options.js';
+import type { OutputOptions } from '../engines/types.js';
 import { fitFileVerbs } from '../fit/verbs.js';
 import { animate } from '../motion/animate.js';
 import { checkAnimateOptions } from '../motion/options.js';
@@ -21,10 +23,15 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
   ]);
   const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend });
 
-  async function fileToFile(operation: 'rig' | 'skin', input: Input, options: RigOptions = {}) {
+  async function fileToFile(
+    operation: 'rig' | 'skin',
+    input: Input,
+    options: RigOptions & OutputOptions = {},
+  ) {
     const started = performance.now();
     const task = new Task(['open', ...RIG_STAGES, 'write'], options);
-    const settings = resolveOptions(options);
+    const [output, others] = splitOutput(options);
+    const settings = resolveOptions({ ...others, for: output.for }, '', output.format);
     const [source, skeleton] = await Promise.all([
       toSource(input, platform),
       options.skeleton === undefined ? undefined : toSource(options.skeleton, platform),
@@ -32,9 +39,10 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     const model = new RemoteModel(connection, source);
     try {
       const rig = await model.change(task, operation, () => [settings, skeleton]);
-      const glb = await task.finish(model.export(task));
+      const { warnings, ...files } = await task.finish(model.export(task, {}, output, false));
+      rig.report.warnings.push(...warnings);
       rig.report.seconds = secondsSince(started);
-      return { glb, rig };
+      return { ...files, rig };
     } finally {
       model.dispose();
     }

@@ -46,7 +46,9 @@ function checkTerms(terms: object, what: string): LicenceTerms {
   const given = Object.entries(terms).filter(([, value]) => value !== undefined);
   for (const [term, value] of given) {
     const isAllowed =
-      term === 'otherLicenseUrl' ? isAddress(value) : Object.hasOwn(TERMS, term) && TERMS[term]?.includes(value);
+      term === 'otherLicenseUrl'
+        ? isAddress(value)
+        : Object.hasOwn(TERMS, term) && TERMS[term]?.includes(value);
     if (!isAllowed) throw invalidArgument(`${what}.${term} cannot be ${JSON.stringify(value)} in a VRM.`);
   }
   return Object.fromEntries(given);

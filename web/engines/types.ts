@@ -21,14 +21,7 @@ export interface Preset extends Required<Pick<RigOptions, 'names' | 'rest' | 'tw
 
 /** `personal` allows only the author to use the avatar. The others are Creative Commons licences. */
 export type LicenceName =
-  | 'personal'
-  | 'cc0'
-  | 'cc-by'
-  | 'cc-by-sa'
-  | 'cc-by-nd'
-  | 'cc-by-nc'
-  | 'cc-by-nc-sa'
-  | 'cc-by-nc-nd';
+  'personal' | 'cc0' | 'cc-by' | 'cc-by-sa' | 'cc-by-nd' | 'cc-by-nc' | 'cc-by-nc-sa' | 'cc-by-nc-nd';
 
 /** Members of a VRM 1.0's `meta`. Each that is left out takes its most restrictive value. */
 export interface LicenceTerms {

@@ -1,17 +1,6 @@
 /** Pictures as pixels. Each codec loads when first needed. */
+import type { Pixels } from '../fit/types.js';
 import { headOf } from './bytes.js';
-
-export interface Image {
-  width: number;
-  height: number;
-  /** RGBA, eight bits each, from the top left. */
-  data: Uint8Array;
-}
-
-export interface DecodedImage extends Image {
-  /** The same at sixteen bits each, if the file has them. */
-  deep?: Uint16Array;
-}
 
 // A file of a few bytes may claim any size. This is 8,192 squared.
 export const MAX_PIXELS = 2 ** 26;
@@ -40,11 +29,12 @@ function unpack(data: ArrayLike<number>, width: number, height: number, depth: n
   });
 }
 
-async function decodePng(bytes: Uint8Array): Promise<DecodedImage | undefined> {
+type Png = typeof import('fast-png');
+
+function decodePng(png: Png, bytes: Uint8Array): Pixels | undefined {
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (header.getUint32(16) * header.getUint32(20) > MAX_PIXELS) return undefined;
-  const { decode } = await import('fast-png');
-  const { width, height, data, depth, channels, palette } = decode(bytes);
+  const { width, height, data, depth, channels, palette } = png.decode(bytes);
   const values = depth < 8 ? unpack(data, width, height, depth) : data;
   const rgba = new (depth === 16 ? Uint16Array : Uint8Array)(4 * width * height);
   const full = depth === 16 ? 0xffff : 0xff;
@@ -56,30 +46,32 @@ async function decodePng(bytes: Uint8Array): Promise<DecodedImage | undefined> {
       rgba[pixel + channel] = colour?.[channel] ?? gain * (values[channels < 3 ? at : at + channel] ?? 0);
     rgba[pixel + 3] = (channels % 2 === 0 ? values[at + channels - 1] : colour?.[3]) ?? full;
   }
-  if (rgba instanceof Uint8Array) return { width, height, data: rgba };
-  return { width, height, data: new Uint8Array(rgba.length).map((_, at) => (rgba[at] ?? 0) >> 8), deep: rgba };
+  return { width, height, data: rgba };
 }
 
-async function decodeJpeg(bytes: Uint8Array): Promise<Image> {
-  const { default: jpeg } = await import('jpeg-js');
+/**
+ * Gives a function that decodes a PNG or a JPEG to RGBA, at sixteen bits if the file has them. Its result is
+ * undefined for any other format, and for a picture that is damaged or over `MAX_PIXELS`.
+ */
+export async function loadImageDecoder(): Promise<(bytes: Uint8Array) => Pixels | undefined> {
+  const [png, { default: jpeg }] = await Promise.all([import('fast-png'), import('jpeg-js')]);
   const limits = { maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 2048 };
-  const { width, height, data } = jpeg.decode(bytes, { useTArray: true, ...limits });
-  return { width, height, data };
+  return (bytes) => {
+    const type = imageTypeOf(bytes);
+    try {
+      if (type === 'image/png') return decodePng(png, bytes);
+      return type === 'image/jpeg' ? jpeg.decode(bytes, { useTArray: true, ...limits }) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
 }
 
-/** A PNG or a JPEG. Undefined for any other format, and for a picture that is damaged or over `MAX_PIXELS`. */
-export async function decodeImage(bytes: Uint8Array): Promise<DecodedImage | undefined> {
-  const type = imageTypeOf(bytes);
-  try {
-    if (type === 'image/png') return await decodePng(bytes);
-    return type === 'image/jpeg' ? await decodeJpeg(bytes) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const decodeImage = async (bytes: Uint8Array) => (await loadImageDecoder())(bytes);
 
 /** With one value a pixel in `data`, the picture is grey. */
-export async function encodePng({ width, height, data }: Image): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodePng({ width, height, data }: Pixels): Promise<Uint8Array<ArrayBuffer>> {
   const { encode } = await import('fast-png');
-  return new Uint8Array(encode({ width, height, data, channels: data.length / (width * height) }));
+  const depth = data instanceof Uint16Array ? 16 : 8;
+  return new Uint8Array(encode({ width, height, data, depth, channels: data.length / (width * height) }));
 }

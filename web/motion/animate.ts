@@ -1,17 +1,19 @@
 import type { RemoteModel } from '../client/remote-model.js';
 import type { Task } from '../client/task.js';
+import { splitOutput } from '../engines/options.js';
 import { RigError } from '../errors.js';
 import type { Character } from '../types.js';
 import type { AnimatedFile, AnimateOptions, Retargeted } from './types.js';
 
-/** Adds clips to an opened file for its own skeleton and weights, and changes nothing else in it. */
+/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that, and only if it is Marrow's. */
 export async function animate(
   character: Character,
   model: RemoteModel,
   task: Task,
-  { motions = [], clip, take, video, without, onProgress, ...options }: AnimateOptions,
+  { motions = [], clip, take, video, without, onProgress, ...others }: AnimateOptions,
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
   const { signal } = task;
+  const [output, options] = splitOutput(others);
   const saved = await character.saved({ signal });
   if (!saved) {
     throw new RigError(
@@ -36,6 +38,12 @@ export async function animate(
   }
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
-  const glb = await task.finish(model.call(task, { operation: 'addClips', args: () => [clips] }));
-  return { ...found, clips, glb };
+  const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
+  const reshapes = saved.resumed && (output.for !== undefined || output.format === 'vrm');
+  const { warnings, ...files } = await task.finish(
+    reshapes
+      ? model.export(task, { clips: [...earlier, ...clips] }, output, true)
+      : model.addClips(task, clips, output),
+  );
+  return { ...found, ...files, clips, warnings: [...found.warnings, ...warnings] };
 }

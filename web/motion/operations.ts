@@ -10,11 +10,7 @@ export interface ClipLoader {
   loadClip(source: Source): Promise<ClipFile>;
 }
 
-export function motionOperations(
-  subject: Subject,
-  pictures: Uint8Array[],
-  services: Services & ClipLoader,
-): MotionOperations {
+export function motionOperations(subject: Subject, services: Services & ClipLoader): MotionOperations {
   return {
     async retarget(binding, source, settings) {
       try {
@@ -26,10 +22,6 @@ export function motionOperations(
       } catch (error) {
         throw error instanceof RigError ? new RigError(error.code, error.reason, labelOf(source)) : error;
       }
-    },
-    addClips(clips) {
-      services.reach('write');
-      return subject.run('addClips', { clips, pictures });
     },
   };
 }

@@ -1,3 +1,4 @@
+import { splitOutput } from '../engines/options.js';
 import { invalidArgument } from '../errors.js';
 import { checkChoice } from '../options.js';
 import type { AnimateOptions, MotionName, RetargetOptions } from './types.js';
@@ -53,5 +54,5 @@ export function checkAnimateOptions(
     throw invalidArgument(`${spell('without')} needs ${spell('video')}.`);
   if (clip === undefined && rest.take !== undefined)
     throw invalidArgument(`${spell('take')} needs ${spell('clip')}.`);
-  resolveMotionOptions(rest, spell);
+  resolveMotionOptions(splitOutput(rest, spell('for').replace(/for$/, ''))[1], spell);
 }

@@ -20,6 +20,4 @@ export interface MotionStages {
 
 export interface MotionOperations {
   retarget(binding: Binding, source: Source, settings: MotionSettings): Promise<Retargeted>;
-  /** The model's file as it came, with these clips too. */
-  addClips(clips: Clip[]): Uint8Array<ArrayBuffer>;
 }

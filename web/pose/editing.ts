@@ -88,7 +88,7 @@ export class Editing {
 
   async #reweight(joints: Joint[], sources: number[], settings: Settings, rig?: Rig): Promise<Rig> {
     if (!rig) return this.toRig(await this.session.reweight(joints, settings), settings.correctives);
-    const { own, wasOwn, move, armature, stance, confidence, resumed } = rig.basis;
+    const { own, wasOwn, move, armature, stance, confidence, resumed, for: preset } = rig.basis;
     const shape = { own: false, wasOwn: own || wasOwn, positions: rig.positions };
     const outcome = await this.session.reweight(
       joints,
@@ -103,7 +103,7 @@ export class Editing {
       settings.correctives,
       carryTouches(rig, outcome.binding.joints, sources),
     );
-    return resumed ? { ...next, basis: { ...next.basis, resumed } } : next;
+    return { ...next, basis: { ...next.basis, ...(resumed && { resumed }), ...(preset && { for: preset }) } };
   }
 
   /** Editing resumed work replaces the file's skeleton only with its next version, which needs no warning. */

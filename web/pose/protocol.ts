@@ -37,7 +37,6 @@ export interface EditOperations {
   touchWeights(rig: Rig, touches: Touch[]): Rig;
   setCorrectives(rig: Rig, on: boolean): Rig;
   saved(): Saved | undefined;
-  export(rig: Rig, contents: Contents): Uint8Array<ArrayBuffer>;
 }
 
 type Posed = Figure & { pose: Pose };

@@ -1,5 +1,6 @@
 /** The typed face of wasm/bindings. */
 import createModule, { type MainModule } from '../core/marrow.js';
+import type { EngineStages, Finish } from '../engines/protocol.js';
 import { type ErrorCode, RigError } from '../errors.js';
 import type { Readable } from '../files/load.js';
 import type { FitStages } from '../fit/protocol.js';
@@ -48,7 +49,7 @@ type Learned = { answers?: Tensors[] };
 type Alternatives = Pick<Rig, 'alternatives'>;
 type Skeleton = Pick<Fit, 'joints' | 'warnings'>;
 
-interface Stages extends PoseStages, MotionStages, FitStages {
+interface Stages extends PoseStages, EngineStages, MotionStages, FitStages {
   open(request: Readable): Omit<Summary, 'name'> & { warnings: string[] };
   solid(request: Shape): undefined;
   fit(request: Shape & Learned & Hints & { needsJoints: boolean }): Fit;
@@ -57,7 +58,7 @@ interface Stages extends PoseStages, MotionStages, FitStages {
   adopt(request: { joints: Joint[] }): Skeleton;
   bind(request: Shape & Learned & Pick<Rig, 'joints' | 'influences'> & Partial<Generated>): Weights & Verdict;
   finish(
-    request: Omit<Settings, keyof Fit> & Fit & Weights & Verdict & Alternatives,
+    request: Finish & Fit & Weights & Verdict & Alternatives,
   ): Omit<Skin, 'own'> & Partial<Verdict & Alternatives>;
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };

@@ -1,3 +1,4 @@
+import type { CodecName } from '../files/codecs.js';
 import type { Entry, Folder } from '../files/folder.js';
 import type { Binary, Runtime } from '../networks/runtime.js';
 import type { Reply } from '../protocol.js';
@@ -7,6 +8,7 @@ export interface Host {
   reply(reply: Reply, transfer: ArrayBuffer[]): void;
   loadCore(url?: string): Promise<Binary>;
   loadDraco(url?: string): Promise<Binary>;
+  loadCodec(name: CodecName, url?: string): Promise<Binary>;
   loadRuntime(url?: string): Promise<Binary>;
   loadModel(name: string, url?: string): Promise<Binary>;
   /** Undefined where there is no adapter to use. */

@@ -1,3 +1,5 @@
+import { engineOperations } from '../engines/operations.js';
+import type { CodecLoader } from '../files/codecs.js';
 import type { Loaded } from '../files/load.js';
 import { fitOperations, type ReelOpener } from '../fit/operations.js';
 import { type ClipLoader, motionOperations } from '../motion/operations.js';
@@ -11,7 +13,7 @@ import { type Services, Session } from './session.js';
 export function openModel(
   subject: Subject,
   loaded: Loaded,
-  services: Services & ClipLoader & ReelOpener,
+  services: Services & ClipLoader & ReelOpener & CodecLoader,
 ): Operations {
   const { name, readable, sideFiles } = loaded;
   const { warnings, ...counts } = subject.run('open', readable);
@@ -21,12 +23,15 @@ export function openModel(
   const keeping = new Keeping(subject, pictures, noticed);
   const editing = new Editing(subject, session);
   return {
-    ...motionOperations(subject, pictures, services),
+    ...motionOperations(subject, services),
+    ...engineOperations({ subject, loaded, keeping, editing, hasFaces: counts.triangleCount > 0 }, services),
     ...fitOperations({ subject, session, editing, pictures }, services),
     summary: () => ({ name, ...counts }),
     stage: (stage, request) => subject.run(stage, request),
-    rig: async (settings, skeleton) =>
-      editing.toRig(await session.rig(settings, skeleton), settings.correctives),
+    async rig(settings, skeleton) {
+      const rig = editing.toRig(await session.rig(settings, skeleton), settings.correctives);
+      return settings.for ? { ...rig, basis: { ...rig.basis, for: settings.for } } : rig;
+    },
     skin: async (settings, skeleton) =>
       editing.toRig(await session.skin(settings, skeleton), settings.correctives),
     reweight: (joints, settings, rig) => editing.reweight(joints, settings, rig),
@@ -34,9 +39,5 @@ export function openModel(
     touchWeights: (rig, touches) => editing.touchWeights(rig, touches),
     setCorrectives: (rig, on) => editing.setCorrectives(rig, on),
     saved: () => keeping.saved(counts.hasSavedWork),
-    export(rig, contents) {
-      services.reach('write');
-      return keeping.export(rig, contents);
-    },
   };
 }

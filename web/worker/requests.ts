@@ -1,5 +1,6 @@
 import { crashed, messageOf, RigError } from '../errors.js';
 import { loadClipFile } from '../files/clip.js';
+import type { CodecName } from '../files/codecs.js';
 import { labelOf, loadSource } from '../files/load.js';
 import type { Footage } from '../fit/protocol.js';
 import { openReel } from '../fit/reel.js';
@@ -57,6 +58,7 @@ export function serveRequests(host: Host): (request: Request) => void {
         ask,
         load,
         loadClip,
+        loadCodec: (name: CodecName) => host.loadCodec(name, urls[name]),
         openReel: (footage: Footage) => openReel(footage, host),
       };
       return { subject, operations: openModel(subject, loaded, services) };

@@ -1,3 +1,4 @@
+import { finishFor, sizeWarnings } from '../engines/finish.js';
 import { RigError } from '../errors.js';
 import { type Loaded, labelOf } from '../files/load.js';
 import type { Ask } from '../networks/networks.js';
@@ -10,7 +11,7 @@ import { unusedByFit, unusedBySkin, unusedWithoutTokens } from './unused.js';
 
 // Of the skin's verdict, which runs from 0 to 1.
 const TORN = 0.5;
-const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+export const UPRIGHT = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
 function describe({ humanoid, plan, up, front, stance, confidence }: Fit): Description {
   const body = humanoid ? 'humanoid' : 'creature';
@@ -53,7 +54,7 @@ export class Session {
       ...unusedByFit(settings, fit, given !== undefined),
       ...(isSampled ? [] : unusedWithoutTokens(settings)),
     );
-    const wanted = given ? { ...settings, names: RIG_DEFAULTS.names, twist: false } : settings;
+    const wanted = finishFor(settings, given !== undefined);
     const sampled = { ...bound, alternatives: given ? [] : others.map(({ joints }) => joints) };
     const { alternatives, ...finished } = {
       ...sampled,
@@ -62,7 +63,7 @@ export class Session {
     };
     const rig = given ? await this.#graft(run, placed, finished, given) : finished;
     const { joints, warnings } = this.subject.run('adopt', rig);
-    run.warnings.push(...warnings);
+    run.warnings.push(...warnings, ...sizeWarnings(wanted, rig));
     return { ...this.#conclude(run, { ...rig, joints }, describe(placed)), alternatives };
   }
 

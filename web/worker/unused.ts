@@ -1,11 +1,11 @@
 /** Warnings for the options that were given and could not apply. */
-import { RIG_DEFAULTS, type Settings } from '../options.js';
+import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Fit } from './core.js';
 
 const FOR_HUMANOIDS = ['names', 'rest', 'fingers', 'twist'] as const;
 
 const given = (settings: Settings, options: readonly (keyof typeof RIG_DEFAULTS)[]) =>
-  options.filter((name) => settings[name] !== RIG_DEFAULTS[name]);
+  options.filter((name) => settings[name] !== defaultsFor(settings.for, settings.format)[name]);
 
 function warn(options: string[], reason: string): string[] {
   if (options.length === 0) return [];

@@ -1,0 +1,104 @@
+/** The worker's side of writing a file. Every format but PLY is made from the rigged GLB. */
+import { RigError } from '../errors.js';
+import type { CodecLoader } from '../files/codecs.js';
+import { folderOf } from '../files/folder.js';
+import { readGltf } from '../files/gltf.js';
+import { type Loaded, stemOf } from '../files/load.js';
+import { SideFiles } from '../files/side-files.js';
+import { bindingOf } from '../pose/binding.js';
+import type { Editing } from '../pose/editing.js';
+import type { Keeping } from '../pose/keeping.js';
+import type { Pose } from '../pose/types.js';
+import type { Rig } from '../types.js';
+import type { Subject } from '../worker/core.js';
+import type { Services } from '../worker/session.js';
+import { adapt, FOREIGN_SKELETON } from './adapt.js';
+import { describeAvatar } from './avatar.js';
+import type { OutputSettings } from './options.js';
+import { PRESETS } from './presets.js';
+import type { Converted, Delivered, EngineOperations } from './protocol.js';
+import { Textures } from './textures.js';
+
+interface Opened {
+  subject: Subject;
+  loaded: Loaded;
+  keeping: Keeping;
+  editing: Editing;
+  /** False for Gaussian splats. */
+  hasFaces: boolean;
+}
+
+function checkFormat({ format }: OutputSettings, { report }: Rig, hasFaces: boolean): void {
+  if (format !== 'glb' && hasFaces === (format === 'ply')) {
+    const reason = hasFaces
+      ? 'It is a mesh, and PLY cannot hold a rig. Write GLB, FBX or VRM.'
+      : `It holds Gaussian splats, which ${format.toUpperCase()} cannot. Write GLB or PLY.`;
+    throw new RigError('UNSUPPORTED_FORMAT', reason);
+  }
+  if (format === 'vrm' && report.body !== 'humanoid') {
+    throw new RigError(
+      'WRONG_BODY',
+      `A VRM must be a humanoid, and this is a creature (${report.plan}). Write GLB or FBX, or set \`body\` to humanoid if it is one.`,
+    );
+  }
+}
+
+const isForeign = ({ basis }: Rig) => basis.own && !basis.resumed;
+
+export function engineOperations(opened: Opened, services: Services & CodecLoader): EngineOperations {
+  const { subject, loaded, keeping, editing, hasFaces } = opened;
+  // Not `loaded` itself, which would keep the whole source in memory.
+  const [stem, { pictures }] = [stemOf(loaded.name), loaded.sideFiles];
+  const sourceJson = loaded.readable.format === 'gltf' ? loaded.readable.json : undefined;
+
+  async function convert(glb: Uint8Array, rig: Rig, output: OutputSettings): Promise<Converted> {
+    const files = new SideFiles(folderOf([]), stem);
+    const parts = await readGltf(glb, files, () => Promise.reject(new Error('Marrow writes no Draco')));
+    const textures = new Textures(parts, files, services);
+    await textures.makePlain();
+    const rigged = { format: 'gltf', ...parts, bytes: files.pictures } as const;
+    if (output.format === 'fbx') {
+      const { up, unit } = PRESETS[output.for ?? 'web'];
+      const dropsTips = output.for === 'unreal' && !isForeign(rig);
+      return subject.run('writeFbx', { ...rigged, up, unit, dropsTips, unpacked: await textures.unpack() });
+    }
+    const { meta, warnings } = describeAvatar(output, stem, sourceJson);
+    const made = subject.run('writeVrm', { ...rigged, meta, stance: rig.basis.stance });
+    return { ...made, warnings: [...warnings, ...made.warnings] };
+  }
+
+  async function finish(
+    glb: Delivered['glb'],
+    rig: Rig,
+    output: OutputSettings,
+    pose: Pose = { rotations: {} },
+  ): Promise<Delivered> {
+    const kept = output.for && isForeign(rig) ? [FOREIGN_SKELETON] : [];
+    if (output.format === 'glb') return { glb, warnings: kept };
+    if (output.format === 'ply')
+      return { glb, converted: subject.run('writeSplatPly', { ...bindingOf(rig), pose }), warnings: kept };
+    const { bytes, warnings } = await convert(glb, rig, output);
+    return { glb, converted: bytes, warnings: [...kept, ...warnings] };
+  }
+
+  return {
+    async deliver(given, wanted, output, reshapes) {
+      services.reach('write');
+      checkFormat(output, given, hasFaces);
+      const differs = output.format === 'vrm' || (output.for !== undefined && output.for !== given.basis.for);
+      const { rig, contents, warnings } =
+        reshapes && differs && !isForeign(given)
+          ? adapt(subject, editing, { rig: given, contents: wanted, output })
+          : { rig: given, contents: wanted, warnings: [] };
+      // A VRM rests in a T.
+      const held = output.format === 'vrm' ? { ...contents, pose: undefined } : contents;
+      const made = await finish(keeping.export(rig, held), rig, output, held.pose);
+      return { ...made, warnings: [...warnings, ...made.warnings] };
+    },
+    addClips(rig, clips, output) {
+      services.reach('write');
+      checkFormat(output, rig, hasFaces);
+      return finish(subject.run('addClips', { clips, pictures }), rig, output);
+    },
+  };
+}
