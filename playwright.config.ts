@@ -26,6 +26,8 @@ export default defineConfig({
     viewport: { width: 1000, height: 640 },
     // The character then stands still, and software WebGL draws only when a test changes something.
     reducedMotion: 'reduce',
+    // It would fetch the whole release for each test, and hide requests from routes.
+    serviceWorkers: 'block',
     launchOptions: LAUNCH_OPTIONS,
   },
 });

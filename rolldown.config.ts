@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
+import { CORE_CREDITS } from './bundling/credits.ts';
+import { listLicences } from './bundling/licences.ts';
 
 const MODELS = existsSync('models/shipped')
   ? readdirSync('models/shipped').filter((file) => file.endsWith('.onnx'))
@@ -15,6 +17,8 @@ const BINARIES = [
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
 ];
+
+const SHADERS_AS_TEXT = { '.wgsl': 'text' } as const;
 
 const copyBinaries: Plugin = {
   name: 'copy-binaries',
@@ -45,21 +49,34 @@ const forgetRuntimeName: Plugin = {
   renderChunk: (code) => code.replaceAll(/"ort\.\w+\.bundle\.min\.mjs", (?=import\.meta\.url)/g, ''),
 };
 
+// `marrow-rig/three` is the same under Node, but for the rigger that it starts.
+const useNodeRigger: Plugin = {
+  name: 'use-node-rigger',
+  resolveId: (id) => (id === '../browser.js' ? resolve('web/node.ts') : null),
+};
+
 // Everything lands in one folder, so that scripts find each other and the WASM beside themselves.
 export default defineConfig([
   {
-    input: { node: 'web/node.ts', 'node-worker': 'web/node-worker.ts', cli: 'web/cli/main.ts' },
+    input: {
+      node: 'web/node.ts',
+      'node-worker': 'web/node-worker.ts',
+      'node-three': 'web/three.ts',
+      cli: 'web/cli/main.ts',
+    },
     platform: 'node',
-    external: /^(draco3dgltf|fflate|meshoptimizer)/,
-    plugins: [copyBinaries],
+    moduleTypes: SHADERS_AS_TEXT,
+    external: /^(draco3dgltf|fflate|fzstd|meshoptimizer|three)/,
+    plugins: [copyBinaries, useNodeRigger],
     output: { dir: 'dist/lib', chunkFileNames: 'node-[name].js', cleanDir: true },
   },
   {
     // A worker cannot use import maps, so its dependencies are bundled and it needs no bundler.
-    input: { browser: 'web/browser.ts', 'browser-worker': 'web/browser-worker.ts' },
+    input: { browser: 'web/browser.ts', 'browser-worker': 'web/browser-worker.ts', three: 'web/three.ts' },
     platform: 'browser',
-    external: 'node:fs', // Draco asks for it only under Node
-    plugins: [listModels, forgetRuntimeName],
+    moduleTypes: SHADERS_AS_TEXT,
+    external: ['node:fs', /^three/], // Draco asks for the first only under Node
+    plugins: [listModels, forgetRuntimeName, listLicences({ credits: CORE_CREDITS })],
     output: { dir: 'dist/lib', chunkFileNames: 'browser-[name].js' },
   },
 ]);

@@ -1,4 +1,5 @@
 import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
+import type { Shell } from './shell.ts';
 import { History } from './state/history.ts';
 import { type KeyedMotion, type Motion, REST, type Work } from './state/work.ts';
 
@@ -76,7 +77,10 @@ export class Editor {
   #history: History;
   readonly #watchers: { keys: (keyof EditorState)[]; run: (state: State) => void }[] = [];
 
-  constructor(subject: Subject) {
+  constructor(
+    subject: Subject,
+    readonly shell: Shell,
+  ) {
     const { work } = subject;
     this.#state = { ...FRESH, ...PREFERENCES, ...subject, ...work, builtIn: [], saved: work, busy: true };
     this.#history = new History(work);

@@ -1,40 +1,43 @@
 import type { CallOptions, Character } from 'marrow-rig';
 import type { Editor } from './editor.ts';
+import type { Shell } from './shell.ts';
 import type { Work } from './state/work.ts';
-import { byId } from './ui/dom.ts';
 import { messageOf } from './ui/messages.ts';
 import { Studio } from './view/studio.ts';
 import { Viewer } from './view/viewer.ts';
 
-let studio: Studio | undefined;
-let failure: unknown;
+const studios = new WeakMap<Shell, Studio | Error>();
 
 /** Lights the studio, which is slow, ahead of the first model. */
-export function warmUp(): void {
+export function warmUp(shell: Shell): Studio | Error {
+  shell.signal.throwIfAborted();
+  let studio = studios.get(shell);
   try {
-    if (failure === undefined) studio ??= new Studio(byId('canvas'));
+    studio ??= new Studio(shell.dom.byId('canvas'), shell.signal);
   } catch (error) {
-    failure = error;
+    studio = new Error(messageOf(error));
   }
+  studios.set(shell, studio);
+  return studio;
 }
 
 /** The 3D view. When it cannot draw it says why, and the rest of the page works. */
 export class Preview {
   readonly viewer: Viewer | undefined;
 
-  constructor(editor: Editor) {
-    warmUp();
-    this.viewer = studio && new Viewer(studio, editor);
-    byId('recentre').addEventListener('click', () => this.viewer?.recentre());
+  constructor(private readonly editor: Editor) {
+    const studio = warmUp(editor.shell);
+    this.viewer = studio instanceof Studio ? new Viewer(studio, editor) : undefined;
+    editor.shell.dom.onClick('recentre', () => this.viewer?.recentre());
   }
 
   /** Shows the character as it would be exported. If this rejects, the view is unchanged. */
   async show(character: Character, work: Work, options: CallOptions): Promise<void> {
-    const excuse = byId('no-preview');
+    const excuse = this.editor.shell.dom.byId('no-preview');
     const glb = this.viewer && (await character.export({ clips: [], ...options }));
     options.signal?.throwIfAborted();
     try {
-      if (!glb) throw failure;
+      if (!glb) throw warmUp(this.editor.shell);
       await this.viewer?.show(glb, character, work, options.signal);
       excuse.hidden = true;
     } catch (error) {

@@ -1,53 +1,74 @@
 import type { CallOptions } from 'marrow-rig';
-import { announce, clearMessages, showError } from './ui/messages.ts';
+import type { Dom } from './ui/dom.ts';
+import type { Messages } from './ui/messages.ts';
 import { createProgress } from './ui/progress.ts';
 
 export interface TaskOptions extends CallOptions {
   signal: AbortSignal;
 }
 
-let line: Promise<unknown> = Promise.resolve();
-let controller = new AbortController();
-let unfinished = 0;
-let onBusy = (_busy: boolean) => {};
-
-const progress = createProgress(() => {
-  cancelTasks();
-  announce('Cancelled.');
-});
-
 /** Runs jobs one at a time, because each must find the character as the one before left it. */
-export function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-  const result = line.then(job);
-  line = result.catch(() => {});
-  return result;
-}
+export class Tasks {
+  readonly progress: ReturnType<typeof createProgress>;
+  #line: Promise<unknown> = Promise.resolve();
+  #controller = new AbortController();
+  #unfinished = 0;
+  #onBusy = (_busy: boolean) => {};
 
-/** A job that takes a while: it shows its progress, can be cancelled, and reports its own failure. */
-export async function runTask(title: string, job: (options: TaskOptions) => Promise<void>): Promise<void> {
-  const { signal } = controller;
-  clearMessages('error');
-  if (unfinished++ === 0) progress.start(title);
-  onBusy(true);
-  try {
-    await inTurn(() => {
-      signal.throwIfAborted();
-      progress.start(title);
-      return job({ signal, onProgress: ({ stage }) => progress.reach(stage) });
+  constructor(
+    dom: Dom,
+    private readonly messages: Messages,
+  ) {
+    this.progress = createProgress(dom, () => {
+      this.cancel();
+      messages.announce('Cancelled.');
     });
-  } catch (error) {
-    if (!signal.aborted) showError(error);
   }
-  if (--unfinished > 0) return;
-  progress.end();
-  onBusy(false);
+
+  inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.#line.then(job);
+    this.#line = result.then(ignore, ignore);
+    return result;
+  }
+
+  /** A job that takes a while: it shows its progress, can be cancelled, and reports its own failure. */
+  run(title: string, job: (options: TaskOptions) => Promise<unknown>): Promise<void> {
+    return this.attempt(title, job).then(ignore, ignore);
+  }
+
+  /** The same, for a caller that needs the outcome. */
+  async attempt<Result>(title: string, job: (options: TaskOptions) => Promise<Result>): Promise<Result> {
+    const { progress, messages } = this;
+    const { signal } = this.#controller;
+    messages.clear('error');
+    if (this.#unfinished++ === 0) progress.start(title);
+    this.#onBusy(true);
+    try {
+      return await this.inTurn(() => {
+        signal.throwIfAborted();
+        progress.start(title);
+        return job({ signal, onProgress: progress.reach });
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      messages.showError(error);
+      throw error;
+    } finally {
+      if (--this.#unfinished === 0) {
+        progress.end();
+        this.#onBusy(false);
+      }
+    }
+  }
+
+  cancel(): void {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+  }
+
+  watchBusy(watcher: (busy: boolean) => void): void {
+    this.#onBusy = watcher;
+  }
 }
 
-export function cancelTasks(): void {
-  controller.abort();
-  controller = new AbortController();
-}
-
-export function watchBusy(watcher: typeof onBusy): void {
-  onBusy = watcher;
-}
+function ignore(): void {}

@@ -1,17 +1,19 @@
-import type { Character, NamedFile } from 'marrow-rig';
+import type { Character, NamedFile, Rig } from 'marrow-rig';
 import { Editor, type Subject } from './editor.ts';
 import { Preview } from './preview.ts';
+import type { Shell } from './shell.ts';
 import { Bench } from './state/bench.ts';
 import { createChoose } from './state/choosing.ts';
 import { Correcting } from './state/correcting.ts';
 import { directFrames } from './state/director.ts';
-import { download, keepUnsaved } from './state/keeping.ts';
+import { download, exportFile, keepUnsaved } from './state/keeping.ts';
 import { Keying } from './state/keying.ts';
 import { Motions } from './state/motions.ts';
 import { Player } from './state/player.ts';
 import { Posing } from './state/posing.ts';
+import type { Work } from './state/work.ts';
 import type { UnsavedWork } from './storage.ts';
-import { type TaskOptions, watchBusy } from './tasks.ts';
+import type { TaskOptions } from './tasks.ts';
 import { bindAnimatePanel } from './ui/animate-panel.ts';
 import { bindDownload } from './ui/download.ts';
 import { bindJointList } from './ui/joint-list.ts';
@@ -29,14 +31,18 @@ import { bindTools } from './view/tools.ts';
 
 export { warmUp } from './preview.ts';
 
-/** All of the page that needs a character, put together when the first one arrives. */
+/** All of the editor that needs a character, put together when the first one arrives. */
 export class Workshop {
   readonly #bench: Bench;
   readonly #motions: Motions;
   readonly #preview: Preview;
+  #told: Work | undefined;
 
-  constructor(subject: Subject) {
-    const editor = new Editor(subject);
+  constructor(
+    subject: Subject,
+    private readonly shell: Shell,
+  ) {
+    const editor = new Editor(subject, shell);
     const preview = new Preview(editor);
     const bench = new Bench(editor, preview);
     const player = new Player(editor);
@@ -47,9 +53,9 @@ export class Workshop {
     this.#motions = motions;
     this.#preview = preview;
 
-    watchBusy((busy) => editor.set({ busy }));
+    shell.tasks.watchBusy((busy) => editor.set({ busy }));
     directFrames(bench);
-    keepUnsaved(bench);
+    if (shell.autosaves) keepUnsaved(bench);
     if (preview.viewer) bindTools(preview.viewer, posing, correcting);
 
     bindReport(editor, choose, correcting);
@@ -65,10 +71,20 @@ export class Workshop {
     bindJointList(editor);
     bindTimeline(editor, player, keying);
     bindViewTools(editor);
+    editor.watch(['work'], () => this.isShown && this.#tellHost());
   }
 
   get character(): Character {
     return this.#bench.editor.state.character;
+  }
+
+  get rig(): Rig {
+    return this.#bench.editor.state.rig;
+  }
+
+  /** Whether a character has taken the first view's place. */
+  get isShown(): boolean {
+    return this.shell.dom.byId('frame').className === 'studio';
   }
 
   get unsaved(): UnsavedWork | undefined {
@@ -77,14 +93,41 @@ export class Workshop {
   }
 
   async adopt(subject: Subject, isUnsaved: boolean, options: TaskOptions): Promise<void> {
+    const { byId } = this.shell.dom;
     await this.#bench.adopt(subject, isUnsaved, options);
-    document.body.classList.add('studio');
+    byId('frame').className = 'studio';
+    this.#tellHost();
     // On a phone the view is above the drop zone and the samples.
-    scrollTo(0, 0);
+    byId('scroller').scrollTo(0, 0);
     if (this.#preview.viewer) this.#motions.greet();
+  }
+
+  export(): Promise<File> {
+    return exportFile(this.#bench, this.#motions);
   }
 
   addClip(title: string, files: Promise<NamedFile[]>): void {
     this.#motions.import(title, files);
+  }
+
+  #tellHost(): void {
+    const {
+      character: { name },
+      work,
+    } = this.#bench.editor.state;
+    const before = this.#told;
+    if (work === before) return;
+    this.#told = work;
+    let copy: Rig | undefined;
+    // A stroke of the brush makes many rigs, and few hosts read each.
+    const detail = {
+      name,
+      get rig() {
+        copy ??= structuredClone(work.rig);
+        return copy;
+      },
+    };
+    if (work.rig !== before?.rig) this.shell.emit('marrow-rig', detail);
+    this.shell.emit('marrow-change', { name });
   }
 }

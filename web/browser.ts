@@ -1,7 +1,13 @@
 import { createRiggerOn } from './client/rigger.js';
+import { hasAdapter } from './networks/adapter.js';
 import type { Rigger, RiggerOptions } from './types.js';
 
 export * from './api.js';
+
+/** Where `backend: 'auto'` would run the networks, and so which runtime to keep for use offline. */
+export async function chooseBackend(): Promise<'webgpu' | 'wasm'> {
+  return (await hasAdapter(false).catch(() => false)) ? 'webgpu' : 'wasm';
+}
 
 /** Makes a rigger. Its worker starts on first use. */
 export function createRigger(options?: RiggerOptions): Rigger {

@@ -5,6 +5,11 @@ import type { Rigger, RiggerOptions } from './types.js';
 
 export * from './api.js';
 
+/** Node has no WebGPU. */
+export async function chooseBackend(): Promise<'webgpu' | 'wasm'> {
+  return 'wasm';
+}
+
 /** Makes a rigger. Its worker starts on first use, and keeps the process alive only during a call. */
 export function createRigger(options?: RiggerOptions): Rigger {
   return createRiggerOn(

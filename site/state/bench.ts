@@ -1,8 +1,8 @@
 import type { CallOptions, Character, Rig } from 'marrow-rig';
 import type { Editor, Subject, ViewChanges } from '../editor.ts';
 import type { Preview } from '../preview.ts';
-import { inTurn, runTask, type TaskOptions } from '../tasks.ts';
-import { announce, showError } from '../ui/messages.ts';
+import type { TaskOptions, Tasks } from '../tasks.ts';
+import type { Messages } from '../ui/messages.ts';
 import type { Work } from './work.ts';
 
 export interface RigChange {
@@ -14,15 +14,20 @@ export interface RigChange {
 export class Bench {
   /** The rig that the character is known to hold. */
   #held: Rig | undefined;
+  readonly #tasks: Tasks;
+  readonly messages: Messages;
 
   constructor(
     readonly editor: Editor,
     private readonly preview: Preview,
-  ) {}
+  ) {
+    this.#tasks = editor.shell.tasks;
+    this.messages = editor.shell.messages;
+  }
 
   /** A quick job. It reports its own failure. */
   ask(job: (character: Character) => Promise<void>): Promise<void> {
-    return inTurn(async () => job(await this.#character())).catch(showError);
+    return this.#tasks.inTurn(async () => job(await this.#character())).catch(this.messages.showError);
   }
 
   /** For a stream of requests, as from a drag: of those that wait their turn, only the newest is served. */
@@ -35,23 +40,30 @@ export class Bench {
       }
       const turn = { request };
       waiting = turn;
-      inTurn(async () => {
-        waiting = undefined;
-        await job(await this.#character(), turn.request);
-      }).catch(showError);
+      this.#tasks
+        .inTurn(async () => {
+          waiting = undefined;
+          await job(await this.#character(), turn.request);
+        })
+        .catch(this.messages.showError);
     };
   }
 
   /** A slow job that leaves the rig alone. */
   task(title: string, job: (character: Character, options: TaskOptions) => Promise<void>): Promise<void> {
-    return runTask(title, async (options) => job(await this.#character(), options));
+    return this.#tasks.run(title, async (options) => job(await this.#character(), options));
+  }
+
+  /** The same, for a caller that needs the outcome. */
+  attempt<Result>(title: string, job: (character: Character, options: TaskOptions) => Promise<Result>) {
+    return this.#tasks.attempt(title, async (options) => job(await this.#character(), options));
   }
 
   /** A new rig, as one step of undo. If it fails or is cancelled, nothing changes. */
   changeRig(label: string, job: (character: Character, options: TaskOptions) => Promise<RigChange>) {
     return this.task(label, async (character, options) => {
       await this.swapRig(label, undefined, () => job(character, options), options);
-      announce(`${label}: done.`);
+      this.messages.announce(`${label}: done.`);
     });
   }
 
@@ -66,7 +78,7 @@ export class Bench {
   /** Undoes or redoes. */
   step(direction: -1 | 1): void {
     const verb = direction < 0 ? 'Undo' : 'Redo';
-    runTask(verb, async (options) => {
+    this.#tasks.run(verb, async (options) => {
       const { character, rig } = this.editor.state;
       const step = this.editor.peek(direction);
       if (!step) return;
@@ -76,7 +88,7 @@ export class Bench {
         await this.#show(character, step.work, options);
       }
       this.editor.step(direction);
-      announce(`${verb}: ${step.label}.`);
+      this.messages.announce(`${verb}: ${step.label}.`);
     });
   }
 

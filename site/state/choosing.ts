@@ -1,5 +1,4 @@
 import type { Character } from 'marrow-rig';
-import { showNotice } from '../ui/messages.ts';
 import type { Bench } from './bench.ts';
 import { rigWith } from './opening.ts';
 import { carriedOver } from './poses.ts';
@@ -17,7 +16,7 @@ export function createChoose(bench: Bench): Choose {
       const { rig: old, corrected } = editor.state;
       const choices = { ...editor.state.choices, ...changes };
       const rig = await rigWith(character, { ...choices, correctives: old.correctives.length > 0 }, options);
-      if (corrected) showNotice('note', [REPLACED]);
+      if (corrected) bench.messages.showNotice('note', [REPLACED]);
 
       // Another naming of the same skeleton keeps its order, after any root that it adds.
       const shift = rig.joints.length - old.joints.length;

@@ -1,12 +1,12 @@
 import type { Character, Clip } from 'marrow-rig';
 import { type EditorState, motionsOf } from '../editor.ts';
 import { forgetUnsaved, storeUnsaved } from '../storage.ts';
-import { announce, showNotice } from '../ui/messages.ts';
+import { saveFile } from '../ui/save-file.ts';
 import type { Bench } from './bench.ts';
 import type { Motions } from './motions.ts';
 import { notesOf } from './notes.ts';
 import { poseOnShow } from './poses.ts';
-import type { Motion } from './work.ts';
+import type { Motion, Work } from './work.ts';
 
 export function downloadName({ character, downloadsPose }: EditorState): string {
   const stem = character.name.replace(/^.*\/|\.[^./]*$/g, '').replace(/-(rigged|posed)$/, '');
@@ -25,10 +25,11 @@ function keepsSourceClips(state: EditorState): boolean {
   return isJustOwn && !state.character.hasSavedWork && (own.length === 0 || !state.corrected);
 }
 
-export function download(bench: Bench, motions: Motions): void {
+/** Makes the file, and gives it to `use` with the work that it holds. */
+function withFile<Result>(bench: Bench, motions: Motions, use: (file: File, work: Work) => Result) {
   const { editor } = bench;
   const pose = editor.state.downloadsPose ? poseOnShow(editor.state) : undefined;
-  bench.task(downloadName(editor.state), async (character, options) => {
+  return bench.attempt(downloadName(editor.state), async (character, options) => {
     const { state } = editor;
     const clips: Clip[] = [];
     for (const motion of includedMotions(state)) clips.push(await motions.clipOf(character, motion));
@@ -38,17 +39,25 @@ export function download(bench: Bench, motions: Motions): void {
       notes: notesOf(state.work),
       ...options,
     });
-    const href = URL.createObjectURL(new Blob([glb], { type: 'model/gltf-binary' }));
-    Object.assign(document.createElement('a'), { href, download: downloadName(state) }).click();
-    // Some browsers read the address only once their own dialogue has closed.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    editor.set({ saved: state.work });
-    announce(`Saved ${downloadName(state)}.`);
+    return use(new File([glb], downloadName(state), { type: 'model/gltf-binary' }), state.work);
   });
 }
 
+export function exportFile(bench: Bench, motions: Motions): Promise<File> {
+  return withFile(bench, motions, (file) => file);
+}
+
+export function download(bench: Bench, motions: Motions): void {
+  const { editor, messages } = bench;
+  withFile(bench, motions, (file, work) => {
+    if (editor.shell.emit('marrow-download', { file })) saveFile(file);
+    editor.set({ saved: work });
+    messages.announce(`Saved ${file.name}.`);
+  }).catch(() => {});
+}
+
 /** Stores the work in the browser for as long as it differs from what was opened or downloaded. */
-export function keepUnsaved({ editor }: Bench): void {
+export function keepUnsaved({ editor, messages }: Bench): void {
   /** Whose work is stored. Merely opening another model leaves it there. */
   let owner: Character | undefined;
   let writing = false;
@@ -67,7 +76,7 @@ export function keepUnsaved({ editor }: Bench): void {
       }
     } catch {
       if (work !== saved && !hasWarned) {
-        showNotice('note', [
+        messages.showNotice('note', [
           'This browser would not store your work. Download it before you leave the page.',
         ]);
         hasWarned = true;

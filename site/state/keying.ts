@@ -1,6 +1,5 @@
 import type { PoseKey } from 'marrow-rig';
 import { draftOf, type Editor, type EditorState, motionsOf, type ViewChanges } from '../editor.ts';
-import { announce } from '../ui/messages.ts';
 import { onFrame } from './frames.ts';
 import { poseOnShow } from './poses.ts';
 import { freeName, KEY_GAP, type KeyedMotion } from './work.ts';
@@ -22,7 +21,7 @@ export class Keying {
     const next = draft.keys.every((key) => key.time < time) ? time + KEY_GAP : time;
     const keys = [...draft.keys.filter((key) => key.time !== time), { time, pose }];
     this.#change('Add key', { ...draft, keys }, { time: next, playing: false });
-    announce(`Keyed ${draft.name} at ${time.toFixed(2)} seconds.`);
+    this.editor.shell.messages.announce(`Keyed ${draft.name} at ${time.toFixed(2)} seconds.`);
   }
 
   deleteKey(): void {

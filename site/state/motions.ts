@@ -1,6 +1,5 @@
 import type { Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
 import { type EditorState, motionsOf, timelineMotion } from '../editor.ts';
-import { announce, showNotice } from '../ui/messages.ts';
 import type { Bench } from './bench.ts';
 import { type Player, prefersStillness } from './player.ts';
 import { freeName, KEY_GAP, type KeyedMotion, type Motion, type Style } from './work.ts';
@@ -59,8 +58,8 @@ export class Motions {
       editor.commit(`Add ${title}`, changes, { mode: 'animate' });
       this.player.play(first[0]);
       if (prefersStillness()) this.player.scrub(0);
-      showNotice('note', warnings);
-      announce(`Added ${added.length === 1 ? first[0] : `${added.length} clips`}.`);
+      this.bench.messages.showNotice('note', warnings);
+      this.bench.messages.announce(`Added ${added.length === 1 ? first[0] : `${added.length} clips`}.`);
     });
   }
 

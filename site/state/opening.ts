@@ -3,8 +3,6 @@ import type { Subject } from '../editor.ts';
 import { resumedWork } from './notes.ts';
 import { type Choices, freshWork, type Work } from './work.ts';
 
-let rigger: Rigger | undefined;
-
 export function rigWith(character: Character, choices: Choices, options: CallOptions): Promise<Rig> {
   const { keepSkeleton, body, up, front, method, correctives, ...others } = choices;
   const always = { body, up, front, method, correctives, ...options };
@@ -12,9 +10,12 @@ export function rigWith(character: Character, choices: Choices, options: CallOpt
 }
 
 /** Opens a model and gives it a rig: that of `work`, or the one that Marrow saved in it, or else a new one. */
-export async function openSubject(files: NamedFile[], work: Work | undefined, options: CallOptions) {
-  const { createRigger } = await import('marrow-rig');
-  rigger ??= createRigger();
+export async function openSubject(
+  rigger: Rigger,
+  files: NamedFile[],
+  work: Work | undefined,
+  options: CallOptions,
+) {
   const character = await rigger.open(files, options);
   try {
     const warnings: string[] = [];

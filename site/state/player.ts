@@ -59,7 +59,7 @@ export class Player {
   /** It waits while a rig is being made, which on a slow machine needs every core. */
   get #runs(): boolean {
     const { playing, busy, clip } = this.editor.state;
-    return playing && !busy && durationOf(clip) > 0;
+    return playing && !busy && !this.editor.shell.signal.aborted && durationOf(clip) > 0;
   }
 
   #tick(before: number, now: number): void {

@@ -3,7 +3,7 @@ import type { Keying } from '../state/keying.ts';
 import type { Motions } from '../state/motions.ts';
 import type { Player } from '../state/player.ts';
 import type { Posing } from '../state/posing.ts';
-import { byId, onChange, onClick, reveal } from './dom.ts';
+import { reveal } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
 import { addSlider } from './slider.ts';
@@ -16,8 +16,9 @@ interface Actions {
 }
 
 export function bindAnimatePanel(editor: Editor, { player, motions, posing, keying }: Actions): void {
+  const { byId, onChange, onClick } = editor.shell.dom;
   const chosen = () => editor.state.motion ?? '';
-  const list = createSegments<string>('motions', undefined, (name) => player.play(name || undefined));
+  const list = createSegments<string>(byId('motions'), undefined, (name) => player.play(name || undefined));
   const include = onChange('include', ({ checked }) => motions.include(chosen(), checked));
   const editKeys = onClick('edit-keys', () => keying.open(chosen()));
   const remove = onClick('remove-motion', () => motions.remove(chosen()));
@@ -41,7 +42,7 @@ export function bindAnimatePanel(editor: Editor, { player, motions, posing, keyi
     remove.hidden = motion.kind === 'built-in' || (motion.kind === 'stored' && !state.character.hasSavedWork);
   });
 
-  const travel = createSegments('travel', { stay: 'In place', root: 'Root motion' }, (value) =>
+  const travel = createSegments(byId('travel'), { stay: 'In place', root: 'Root motion' }, (value) =>
     editor.commit('Root motion', { style: { ...editor.state.style, rootMotion: value === 'root' } }),
   );
   const showSpacing = addSlider(byId('arm-spacing'), {

@@ -1,20 +1,23 @@
 import { type Editor, motionsOf } from '../editor.ts';
 import { downloadName, includedMotions } from '../state/keeping.ts';
 import type { Motions } from '../state/motions.ts';
-import { byId, find, fromTemplate, onClick } from './dom.ts';
+import { find, fromTemplate } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
 
 /** The Download button, and the menu beside it of what the file holds. */
 export function bindDownload(editor: Editor, motions: Motions, download: () => void): void {
+  const { byId, onClick } = editor.shell.dom;
   const button = onClick('download', download);
   // So that a click never saves a model that the user has not seen.
   editor.watch(['busy'], ({ busy }) => {
     button.disabled = busy;
   });
 
-  const stance = createSegments('stance', { bind: 'Its bind pose', shown: 'The pose on show' }, (value) =>
-    editor.set({ downloadsPose: value === 'shown' }),
+  const stance = createSegments(
+    byId('stance'),
+    { bind: 'Its bind pose', shown: 'The pose on show' },
+    (value) => editor.set({ downloadsPose: value === 'shown' }),
   );
   let boxes = new Map<string, HTMLInputElement>();
   editor.watch(['builtIn', 'motions'], (state) => {

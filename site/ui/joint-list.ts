@@ -2,10 +2,11 @@ import type { Joint } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
 import { childrenOf, shortName, tipsOf } from '../hierarchy.ts';
 import { JOINT_COLOURS } from '../palette.ts';
-import { byId, find, fromTemplate, reveal } from './dom.ts';
+import { find, fromTemplate, reveal } from './dom.ts';
 
 /** Radio buttons, so that the browser supplies arrow keys and screen reader support. */
 export function bindJointList(editor: Editor): void {
+  const { byId, onKey, root } = editor.shell.dom;
   const list = byId('joints');
   let rows = new Map<number, HTMLElement>();
   let listed = '';
@@ -26,7 +27,7 @@ export function bindJointList(editor: Editor): void {
     const key = JSON.stringify(wanted.map(({ joint, index, depth }) => [joint.name, index, depth]));
     if (key === listed) return;
     listed = key;
-    const hadFocus = list.contains(document.activeElement);
+    const hadFocus = list.contains(root.activeElement);
     rows = new Map(wanted.map(({ joint, index, depth }) => [index, makeRow(joint, index, depth)]));
     list.replaceChildren(...rows.values());
     if (hadFocus) list.querySelector('input')?.focus({ preventScroll: true });
@@ -43,8 +44,11 @@ export function bindJointList(editor: Editor): void {
       if (index === selected) reveal(row, list);
     }
   });
-  addEventListener('keydown', ({ key }) => {
-    if (key === 'Escape') editor.set({ selected: undefined });
+  onKey(({ key }) => {
+    if (key !== 'Escape' || editor.state.selected === undefined || root.querySelector(':popover-open'))
+      return false;
+    editor.set({ selected: undefined });
+    return true;
   });
 }
 

@@ -2,9 +2,10 @@ import type { Vector } from 'marrow-rig';
 import { type Editor, selectedJoint } from '../editor.ts';
 import { isWithin, shortName } from '../hierarchy.ts';
 import type { Correcting } from '../state/correcting.ts';
-import { byId, isTyping, onChange, onClick } from './dom.ts';
+import { isTyping } from './shortcuts.ts';
 
 export function bindJointsPanel(editor: Editor, correcting: Correcting): void {
+  const { byId, onChange, onClick, onKey, root } = editor.shell.dom;
   const name = onChange('joint-rename', ({ value }) => correcting.rename(value.trim()));
   const parent = onChange('joint-parent', ({ value }) => correcting.reparent(value));
   const place = [...byId('joint-place').querySelectorAll('input')];
@@ -12,9 +13,10 @@ export function bindJointsPanel(editor: Editor, correcting: Correcting): void {
   const deleteChain = onClick('delete-chain', () => correcting.delete(true));
   onClick('add-joint', () => correcting.addChild());
   onClick('delete-joint', () => correcting.delete(false));
-  addEventListener('keydown', (event) => {
-    if (event.key === 'Delete' && editor.state.mode === 'joints' && !isTyping(event))
-      correcting.delete(false);
+  onKey((event) => {
+    if (event.key !== 'Delete' || editor.state.mode !== 'joints' || isTyping(event)) return false;
+    correcting.delete(false);
+    return true;
   });
   for (const [axis, input] of place.entries()) {
     input.addEventListener('change', () => {
@@ -31,7 +33,7 @@ export function bindJointsPanel(editor: Editor, correcting: Correcting): void {
     const joint = selectedJoint(state);
     byId('joint-fields').hidden = !joint;
     byId('joints-hint').hidden = joint !== undefined;
-    if (!joint || (state.busy && document.activeElement?.closest('#joint-fields'))) return;
+    if (!joint || (state.busy && root.activeElement?.closest('#joint-fields'))) return;
     const possible = joints.filter((_, index) => !isWithin(joints, index, state.selected ?? -1));
     name.value = joint.name;
     parent.replaceChildren(...possible.map((each) => new Option(shortName(each.name), each.name)));

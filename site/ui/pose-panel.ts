@@ -3,10 +3,10 @@ import { shortName } from '../hierarchy.ts';
 import type { Keying } from '../state/keying.ts';
 import { poseOnShow } from '../state/poses.ts';
 import type { Posing } from '../state/posing.ts';
-import { byId, onChange, onClick } from './dom.ts';
 import { bindRotationSliders } from './rotation-sliders.ts';
 
 export function bindPosePanel(editor: Editor, posing: Posing, keying: Keying): void {
+  const { byId, onChange, onClick } = editor.shell.dom;
   const resetJoint = onClick('reset-joint', () => posing.resetJoint(selectedJoint(editor.state)?.name ?? ''));
   const resetPose = onClick('reset-pose', () => posing.reset());
   onClick('flip', () => posing.mirror());

@@ -1,5 +1,5 @@
-import type { Stage } from 'marrow-rig';
-import { byId } from './dom.ts';
+import type { Progress, Stage } from 'marrow-rig';
+import type { Dom } from './dom.ts';
 
 /** In the order they run. */
 const STEPS: Record<Stage, string> = {
@@ -10,7 +10,7 @@ const STEPS: Record<Stage, string> = {
   write: 'Writing the GLB',
 };
 
-export function createProgress(onCancel: () => void) {
+export function createProgress({ byId }: Dom, onCancel: () => void) {
   const card = byId('progress');
   const stage = byId('progress-stage');
   const bar = byId<HTMLProgressElement>('progress-bar');
@@ -25,7 +25,7 @@ export function createProgress(onCancel: () => void) {
       bar.value = 0.5;
       card.hidden = false;
     },
-    reach(step: Stage): void {
+    reach({ stage: step }: Progress): void {
       bar.value = order.indexOf(step) + 1;
       stage.textContent = `${STEPS[step]}…`;
     },

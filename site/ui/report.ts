@@ -3,8 +3,6 @@ import type { Editor } from '../editor.ts';
 import { tipsOf } from '../hierarchy.ts';
 import type { Choose } from '../state/choosing.ts';
 import type { Correcting } from '../state/correcting.ts';
-import { byId, onChange, onClick } from './dom.ts';
-import { showWarnings } from './messages.ts';
 import { createSegments } from './segments.ts';
 
 const AXES: Record<Axis, string> = { '+x': '+X', '-x': '−X', '+y': '+Y', '-y': '−Y', '+z': '+Z', '-z': '−Z' };
@@ -12,22 +10,28 @@ const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geom
 
 /** The facts about a rig, and the guesses, each of which one click corrects. */
 export function bindReport(editor: Editor, choose: Choose, correcting: Correcting): void {
+  const { byId, onChange, onClick } = editor.shell.dom;
   const keep = onChange('keep', ({ checked }) => choose({ keepSkeleton: checked }));
-  const body = createSegments('body', { humanoid: 'Humanoid', creature: 'Creature' }, (body) =>
+  const body = createSegments(byId('body'), { humanoid: 'Humanoid', creature: 'Creature' }, (body) =>
     choose({ body }),
   );
-  const up = createSegments('up', AXES, (up) => choose({ up, front: undefined }));
-  const front = createSegments('front', AXES, (front) => choose({ up: editor.state.rig.report.up, front }));
+  const up = createSegments(byId('up'), AXES, (up) => choose({ up, front: undefined }));
+  const front = createSegments(byId('front'), AXES, (front) =>
+    choose({ up: editor.state.rig.report.up, front }),
+  );
   const again = onClick('guess-again', () => choose({ body: undefined, up: undefined, front: undefined }));
   const startOver = onClick('start-over', () => choose({}));
   const detail = onChange('detail', ({ valueAsNumber }) => choose({ detail: valueAsNumber }));
-  const skeletons = createSegments<string>('skeletons', undefined, (index) =>
+  const skeletons = createSegments<string>(byId('skeletons'), undefined, (index) =>
     correcting.useSample(Number(index)),
   );
 
   let warned: { character?: Character; warnings: string[] } = { warnings: [] };
   editor.watch(['rig'], ({ character, rig: { report } }) => {
-    showWarnings(report.warnings, warned.character === character ? warned.warnings : []);
+    editor.shell.messages.showWarnings(
+      report.warnings,
+      warned.character === character ? warned.warnings : [],
+    );
     warned = { character, warnings: report.warnings };
   });
 

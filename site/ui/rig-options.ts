@@ -1,15 +1,15 @@
 import type { Editor } from '../editor.ts';
 import type { Choose } from '../state/choosing.ts';
 import type { Choices } from '../state/work.ts';
-import { byId, onChange } from './dom.ts';
 import { createSegments } from './segments.ts';
 
 /** The panel beside Download. A change rigs again, so the view always shows what would be saved. */
 export function bindRigOptions(editor: Editor, choose: Choose): void {
-  const names = createSegments('names', { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM' }, (names) =>
+  const { byId, onChange } = editor.shell.dom;
+  const names = createSegments(byId('names'), { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM' }, (names) =>
     choose({ names }),
   );
-  const rest = createSegments('rest', { keep: 'As it is', t: 'T-pose', a: 'A-pose' }, (rest) =>
+  const rest = createSegments(byId('rest'), { keep: 'As it is', t: 'T-pose', a: 'A-pose' }, (rest) =>
     choose({ rest }),
   );
   const fingers = onChange('fingers', ({ value }) =>

@@ -5,7 +5,7 @@ import { AXIS_COLOURS } from '../palette.ts';
 import { entryOf, UNTURNED } from '../state/frames.ts';
 import { poseOnShow } from '../state/poses.ts';
 import type { Posing } from '../state/posing.ts';
-import { byId, find, fromTemplate } from './dom.ts';
+import { find, fromTemplate } from './dom.ts';
 import { gestureOf } from './slider.ts';
 
 function turnOf(degrees: Vector): Quaternion {
@@ -19,6 +19,7 @@ function degreesOf(turn: Turn): Vector {
 
 /** The selected joint's turn, as XYZ Euler angles about its own bind axes. */
 export function bindRotationSliders(editor: Editor, posing: Posing): void {
+  const { byId } = editor.shell.dom;
   const inputs: { input: HTMLInputElement; axis: 0 | 1 | 2 }[] = [];
   let angles: Vector = [0, 0, 0];
   /** Rewriting a half-typed number, such as a lone minus sign, would make it impossible to finish. */

@@ -1,8 +1,8 @@
 import type { FilesHandler } from '../intake/accept.ts';
 import { SAMPLES } from '../samples/catalogue.ts';
-import { byId, find, fromTemplate } from './dom.ts';
+import { type Dom, find, fromTemplate } from './dom.ts';
 
-export function listSamples(onFiles: FilesHandler): void {
+export function listSamples({ byId }: Dom, onFiles: FilesHandler): void {
   for (const sample of SAMPLES) {
     const button = byId('samples').appendChild(fromTemplate('sample'));
     find<HTMLImageElement>(button, 'img').src = new URL(

@@ -1,12 +1,11 @@
-import { byId, find, fromTemplate } from './dom.ts';
+import { find, fromTemplate } from './dom.ts';
 
 /** A row of radio buttons. `labels` are by value. */
 export function createSegments<Value extends string>(
-  id: string,
+  group: HTMLElement,
   labels: Record<Value, string> | undefined,
   onChoice: (value: Value) => void,
 ) {
-  const group = byId(id);
   let listed = '';
 
   /** Leaves the buttons, and so the focus, alone when they are the same. */
@@ -16,7 +15,7 @@ export function createSegments<Value extends string>(
     const segments = entries.map(([value, label]) => {
       const segment = fromTemplate('segment');
       find(segment, 'span').textContent = label;
-      const radio = Object.assign(find<HTMLInputElement>(segment, 'input'), { name: id, value });
+      const radio = Object.assign(find<HTMLInputElement>(segment, 'input'), { name: group.id, value });
       radio.addEventListener('change', () => onChoice(value as Value));
       return segment;
     });

@@ -2,10 +2,10 @@ import type { Editor } from '../editor.ts';
 import type { Correcting } from '../state/correcting.ts';
 import { entryOf } from '../state/frames.ts';
 import type { Posing } from '../state/posing.ts';
-import { byId, onChange, onClick } from './dom.ts';
 import { addSlider, asPercent } from './slider.ts';
 
 export function bindShapesPanel(editor: Editor, posing: Posing, correcting: Correcting): void {
+  const { byId, onChange, onClick } = editor.shell.dom;
   const correctives = onChange('correctives', ({ checked }) => correcting.setCorrectives(checked));
   editor.watch(['rig', 'busy'], ({ rig, busy }) => {
     if (!busy) correctives.checked = rig.correctives.length > 0;

@@ -2,12 +2,12 @@ import { draftOf, type Editor, timelineMotion } from '../editor.ts';
 import { FRAMES_A_SECOND, onFrame } from '../state/frames.ts';
 import { type Keying, keyAtPlayhead } from '../state/keying.ts';
 import { type Player, spanOf } from '../state/player.ts';
-import { byId, onClick } from './dom.ts';
 import { followArrows, followPress, isMainPress } from './gestures.ts';
 
 const FRAME_KEYS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 export function bindTimeline(editor: Editor, player: Player, keying: Keying): void {
+  const { byId, onClick, onKey } = editor.shell.dom;
   const slider = byId<HTMLInputElement>('time');
   const play = onClick('play', () => player.toggle());
   const deleteKey = onClick('delete-key', () => keying.deleteKey());
@@ -21,12 +21,14 @@ export function bindTimeline(editor: Editor, player: Player, keying: Keying): vo
     event.preventDefault();
     scrub(editor.state.time + frames / FRAMES_A_SECOND);
   });
-  addEventListener('keydown', (event) => {
+  onKey((event) => {
     // On anything else, Space belongs to the control that has the focus.
-    const isFree = (event.target as Element).matches('body, canvas, [type=range], [type=radio]:checked');
-    if (event.key !== ' ' || !isFree) return;
-    event.preventDefault();
+    const isFree = (event.target as Element).matches(
+      'body, #frame, canvas, [type=range], [type=radio]:checked',
+    );
+    if (event.key !== ' ' || !isFree) return false;
     player.toggle();
+    return true;
   });
 
   editor.watch(['playing', 'mode', 'motions', 'draft'], (state) => {
@@ -50,6 +52,7 @@ export function bindTimeline(editor: Editor, player: Player, keying: Keying): vo
 
 /** A diamond for each key of the draft. A click goes to it, and a drag moves it in time. */
 function bindKeys(editor: Editor, player: Player, keying: Keying): void {
+  const { byId } = editor.shell.dom;
   const track = byId('keys');
 
   function addDiamond(index: number): HTMLElement {

@@ -1,7 +1,8 @@
 import type { Bench } from '../state/bench.ts';
-import { byId, isTyping, onClick } from './dom.ts';
+import { isTyping } from './shortcuts.ts';
 
 export function bindUndo(bench: Bench): void {
+  const { byId, onClick, onKey } = bench.editor.shell.dom;
   for (const [id, direction] of [
     ['undo', -1],
     ['redo', 1],
@@ -18,10 +19,10 @@ export function bindUndo(bench: Bench): void {
     note.hidden = work === saved || !stored;
     note.textContent = stored === work ? 'Changes kept in this browser' : 'Keeping changes…';
   });
-  addEventListener('keydown', (event) => {
+  onKey((event) => {
     const key = event.key.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !['z', 'y'].includes(key) || isTyping(event)) return;
-    event.preventDefault();
+    if (!(event.ctrlKey || event.metaKey) || !['z', 'y'].includes(key) || isTyping(event)) return false;
     bench.step(key === 'y' || event.shiftKey ? 1 : -1);
+    return true;
   });
 }

@@ -1,10 +1,10 @@
 import { type Editor, type Shading, selectedJoint, shadingOf } from '../editor.ts';
 import { shortName } from '../hierarchy.ts';
 import { HEAT } from '../palette.ts';
-import { byId } from './dom.ts';
 
 /** The switches over the viewport, and the heat map's legend. */
 export function bindViewTools(editor: Editor): void {
+  const { byId } = editor.shell.dom;
   const skeleton = byId('skeleton');
   skeleton.addEventListener('click', () => editor.set({ skeleton: !editor.state.skeleton }));
   editor.watch(['skeleton'], (state) => skeleton.setAttribute('aria-pressed', String(state.skeleton)));

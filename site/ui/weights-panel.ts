@@ -1,6 +1,5 @@
 import { type Brush, type BrushTool, type Editor, selectedJoint } from '../editor.ts';
 import { shortName } from '../hierarchy.ts';
-import { byId } from './dom.ts';
 import { createSegments } from './segments.ts';
 import { addSlider, asPercent } from './slider.ts';
 
@@ -14,8 +13,9 @@ function hintFor(tool: BrushTool, joint: string | undefined): string {
 }
 
 export function bindWeightsPanel(editor: Editor): void {
+  const { byId } = editor.shell.dom;
   const change = (changes: Partial<Brush>) => editor.set({ brush: { ...editor.state.brush, ...changes } });
-  const tools = createSegments('brush-tool', TOOLS, (tool) => change({ tool }));
+  const tools = createSegments(byId('brush-tool'), TOOLS, (tool) => change({ tool }));
   const sliders = byId<HTMLFieldSetElement>('brush-sliders');
   const showRadius = addSlider(sliders, {
     label: 'Size',

@@ -16,6 +16,7 @@ import {
   Vector3,
 } from 'three';
 import { childrenOf, tipsOf } from '../hierarchy.ts';
+import { shared } from './shared-materials.ts';
 
 // Brighter than white, because the material's shading only darkens.
 const IVORY = new Color('#fff4e4').multiplyScalar(1.4);
@@ -33,9 +34,9 @@ export interface Segment {
 
 // Shared, so that the overlay of an edited skeleton compiles no shader.
 const SURFACES = {
-  shaft: new MeshMatcapMaterial({ flatShading: true, toneMapped: false }),
-  ball: new MeshMatcapMaterial({ toneMapped: false }),
-  outline: new MeshBasicMaterial({ color: '#241d20', side: BackSide }),
+  shaft: shared(new MeshMatcapMaterial({ flatShading: true, toneMapped: false })),
+  ball: shared(new MeshMatcapMaterial({ toneMapped: false })),
+  outline: shared(new MeshBasicMaterial({ color: '#241d20', side: BackSide })),
 };
 
 /** A tapered bone from each joint to each child, and a ball on each joint. */

@@ -1,9 +1,7 @@
 import type { Vector } from 'marrow-rig';
 import { Vector2, Vector3 } from 'three';
 import type { Correcting } from '../state/correcting.ts';
-import { byId } from '../ui/dom.ts';
 import { type Drag, followArrows, followPress } from '../ui/gestures.ts';
-import { announce } from '../ui/messages.ts';
 import { moveTo } from './handles.ts';
 import { pickBall } from './picking.ts';
 import { mapSurface, type SurfaceMap } from './surface-map.ts';
@@ -16,7 +14,7 @@ const BALL_REACH = 7;
 
 /** Paints, smooths and pins on the surface. Its cursor is a button, which the arrow keys move and Enter presses. */
 export class BrushTool {
-  readonly #cursor = byId('brush');
+  readonly #cursor: HTMLElement;
   #pixel = new Vector2();
 
   constructor(
@@ -24,7 +22,8 @@ export class BrushTool {
     private readonly correcting: Correcting,
   ) {
     const { editor, screen, studio } = viewer;
-    const cursor = this.#cursor;
+    const cursor = editor.shell.dom.byId('brush');
+    this.#cursor = cursor;
     screen.canvas.addEventListener('pointermove', (event) => this.#moveTo(screen.pointerOf(event)));
     cursor.addEventListener('focus', () =>
       this.#moveTo(screen.pixelOf(viewer.placeOf(editor.state.selected ?? 0))),
@@ -85,7 +84,7 @@ export class BrushTool {
   }
 
   #dab(point: Vector | undefined): void {
-    if (!point) announce('The brush is not on the model.');
+    if (!point) this.viewer.editor.shell.messages.announce('The brush is not on the model.');
     else if (this.viewer.editor.state.brush.tool === 'pin') this.correcting.pin(point);
     else this.correcting.stroke(this.#radius)(point);
   }

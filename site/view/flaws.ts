@@ -11,6 +11,7 @@ import {
   Vector3,
 } from 'three';
 import type { Model } from './model.ts';
+import { shared } from './shared-materials.ts';
 
 const amber = (opacity: number) =>
   new MeshBasicMaterial({
@@ -20,7 +21,7 @@ const amber = (opacity: number) =>
     depthTest: false,
     toneMapped: false,
   });
-const [RIM, DISC] = [amber(1), amber(0.16)];
+const [RIM, DISC] = [shared(amber(1)), shared(amber(0.16))];
 /** In the studio, where the model's size is one. */
 const SMALLEST_RADIUS = 0.02;
 

@@ -1,5 +1,4 @@
 import type { Vector2, Vector3 } from 'three';
-import { byId } from '../ui/dom.ts';
 import { type Drag, followArrows, followPress, isMainPress } from '../ui/gestures.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -19,10 +18,11 @@ export function moveTo(element: HTMLElement, { x, y }: Vector2): void {
 
 /** Buttons that lie over points of the model, so that a finger and the arrow keys can drag them too. */
 export class Handles {
-  readonly #layer = byId('handles');
+  readonly #layer: HTMLElement;
   readonly #shown = new Map<string, { handle: Handle; button: HTMLButtonElement }>();
 
   constructor(private readonly viewer: Viewer) {
+    this.#layer = viewer.editor.shell.dom.byId('handles');
     viewer.studio.afterDraw.push(() => this.#follow());
   }
 

@@ -5,12 +5,18 @@ import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 /** A character's materials by index. Every export of it has the same, so its textures are decoded once. */
 export type Wardrobe = Map<number, Material>;
 
-export function createLoader(renderer: WebGLRenderer) {
+export function createLoader(renderer: WebGLRenderer, signal: AbortSignal) {
   // A model may name a texture by URL. Only what is embedded is ever read.
   const embeddedOnly = new LoadingManager().setURLModifier((url) =>
     /^(blob|data):/.test(url) ? url : 'data:,',
   );
   let ktx2: Promise<KTX2Loader> | undefined;
+  signal.addEventListener('abort', () =>
+    ktx2?.then(
+      (loader) => loader.dispose(),
+      () => {},
+    ),
+  );
 
   return (glb: Uint8Array<ArrayBuffer>, wardrobe: Wardrobe): Promise<GLTF> =>
     new GLTFLoader(embeddedOnly)

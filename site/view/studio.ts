@@ -10,6 +10,7 @@ import {
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { aimAt } from './framing.ts';
 import { addLightsAndFloor, roomLight } from './lighting.ts';
+import { releaseSharedMaterials } from './shared-materials.ts';
 
 /** The renderer, camera and set, for a model of size 1 on the origin. It draws only when asked to. */
 export class Studio {
@@ -26,7 +27,11 @@ export class Studio {
   /** What to keep in view as the canvas changes size, until the user moves the camera. */
   #subject: Vector3[] | undefined;
 
-  constructor(canvas: HTMLCanvasElement) {
+  /** It gives up its WebGL context when `signal` fires. */
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly signal: AbortSignal,
+  ) {
     this.renderer = createRenderer(canvas);
     this.floorSlide = addLightsAndFloor(this.scene);
     const light = () => {
@@ -45,7 +50,15 @@ export class Studio {
       this.#subject = undefined;
       this.redraw();
     });
-    new ResizeObserver(() => this.#resize()).observe(canvas);
+    const sizes = new ResizeObserver(() => this.#resize());
+    sizes.observe(canvas);
+    signal.addEventListener('abort', () => {
+      sizes.disconnect();
+      this.orbit.dispose();
+      releaseSharedMaterials();
+      this.renderer.dispose();
+      this.renderer.forceContextLoss();
+    });
   }
 
   frame(points: Vector3[]): void {
@@ -79,6 +92,7 @@ export class Studio {
 
   #draw(): void {
     this.#drawPending = false;
+    if (this.signal.aborted) return;
     this.renderer.clear();
     this.renderer.render(this.scene, this.camera);
     this.renderer.clearDepth();

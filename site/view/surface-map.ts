@@ -1,9 +1,10 @@
 import type { Vector } from 'marrow-rig';
 import { DoubleSide, FloatType, MeshBasicMaterial, type Vector2, Vector3, WebGLRenderTarget } from 'three';
 import type { Model } from './model.ts';
+import { shared } from './shared-materials.ts';
 import type { Studio } from './studio.ts';
 
-const BIND_POSITIONS = new MeshBasicMaterial({ side: DoubleSide });
+const BIND_POSITIONS = shared(new MeshBasicMaterial({ side: DoubleSide }));
 BIND_POSITIONS.onBeforeCompile = (shader) => {
   const declared = (source: string) => `varying vec3 bindPosition;\n${source}`;
   shader.vertexShader = declared(shader.vertexShader).replace(

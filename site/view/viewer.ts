@@ -42,7 +42,7 @@ export class Viewer {
     const paint = new WeightPaint();
     const treadmill = new Treadmill(studio.floorSlide);
     this.screen = new Screen(studio);
-    this.#load = createLoader(studio.renderer);
+    this.#load = createLoader(studio.renderer, editor.shell.signal);
 
     editor.watch(['rig', 'mode'], () => this.#buildBones());
     editor.watch(['rig', 'frame'], (state) => {

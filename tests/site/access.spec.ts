@@ -8,9 +8,12 @@ test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true
 
 async function expectAccessible(page: Page, part?: string): Promise<void> {
   const axe = new AxeBuilder({ page }).setLegacyMode();
-  const { violations } = await (part ? axe.include(part) : axe).analyze();
+  const { violations } = await (part
+    ? axe.include({ fromShadowDom: ['marrow-rigger', part] })
+    : axe
+  ).analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.locator('#scroller').evaluate(({ scrollWidth }) => scrollWidth)).toBe(360);
 }
 
 test('on a phone every tool passes axe, and a finger or the keys can pose and paint', async ({
@@ -39,7 +42,7 @@ test('on a phone every tool passes axe, and a finger or the keys can pose and pa
   await app.button('Add key').tap();
   await app.button('Reach with LeftFoot').press('Enter');
   await expect(app.radio('LeftFoot')).toBeChecked();
-  await expectAccessible(page, 'main > :not(.source)');
+  await expectAccessible(page, '.main > :not(.source)');
 
   await app.segment('Tool', 'weights').tap();
   await app.button('Brush.').press('Enter');
@@ -51,6 +54,6 @@ test('on a phone every tool passes axe, and a finger or the keys can pose and pa
   }
   for (const menu of ['Options', 'Choose what to save']) {
     await app.button(menu).tap();
-    await expectAccessible(page, 'header');
+    await expectAccessible(page, '#bar');
   }
 });

@@ -8,8 +8,8 @@ const SQUARE_BARE_VIEW = `
 
 test.use({ viewport: { width: 1440, height: 860 } });
 
-test('thumbnails', async ({ app, page }) => {
-  await page.addStyleTag({ content: SQUARE_BARE_VIEW });
+test('thumbnails', async ({ app }) => {
+  await app.restyle(SQUARE_BARE_VIEW);
   for (const sample of SAMPLES) {
     await app.button(sample).click();
     await app.expectRigged(`${sample}.glb`);

@@ -11,15 +11,16 @@ const GLB = await figureGlb();
 async function interruptNextRun(page: Page, how: 'cancel' | 'drop third.glb'): Promise<void> {
   await page.evaluate(
     ([how, bytes]) => {
+      const editor = document.querySelector('marrow-rigger')?.shadowRoot as ShadowRoot;
       const observer = new MutationObserver(() => {
-        if (!document.querySelector('#progress')?.textContent.includes('Finding its volume')) return;
+        if (!editor.querySelector('#progress')?.textContent.includes('Finding its volume')) return;
         observer.disconnect();
-        if (how === 'cancel') return document.querySelector<HTMLElement>('#cancel')?.click();
+        if (how === 'cancel') return editor.querySelector<HTMLElement>('#cancel')?.click();
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([bytes], 'third.glb'));
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+        editor.firstChild?.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
       });
-      observer.observe(document.body, { childList: true, subtree: true });
+      observer.observe(editor, { childList: true, subtree: true });
     },
     [how, new Uint8Array(GLB)] as const,
   );

@@ -94,6 +94,6 @@ test('shows a KTX2 texture at phone width, through the page’s own transcoder',
   await app.expectRigged('figure.gltf');
   expect((await pixelsOf(app.canvas, isRed)).length).toBeGreaterThan(2000);
   expect(requests).toContainEqual(expect.stringContaining('basis_transcoder'));
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.locator('#scroller').evaluate(({ scrollWidth }) => scrollWidth)).toBe(360);
   await expect(app.button('Download')).toBeInViewport({ ratio: 1 });
 });

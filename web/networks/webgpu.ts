@@ -1,19 +1,12 @@
+import { hasAdapter } from './adapter.js';
 import { type Binary, type Runtime, startRuntime } from './runtime.js';
-
-// Some browsers do not flag these as fallbacks. They are many times slower than WASM.
-const SOFTWARE = /swiftshader|llvmpipe|lavapipe|warp|basic render|software/i;
-
-function isHardware({ info }: GPUAdapter): boolean {
-  return !info.isFallbackAdapter && !SOFTWARE.test(`${info.architecture} ${info.description}`);
-}
 
 /** Undefined, with nothing downloaded, where there is no adapter worth using. */
 export async function startWebGpu(
   loadBinary: () => Promise<Binary>,
   acceptsSoftware: boolean,
 ): Promise<Runtime | undefined> {
-  const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter || !(acceptsSoftware || isHardware(adapter))) return undefined;
+  if (!(await hasAdapter(acceptsSoftware))) return undefined;
   const [ort, binary] = await Promise.all([import('onnxruntime-web/webgpu'), loadBinary()]);
   const runtime = startRuntime(ort, binary, 'webgpu');
   return {

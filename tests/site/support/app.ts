@@ -80,6 +80,15 @@ export class App {
     return drawnSurface(this.page);
   }
 
+  /** Adds rules to the editor's own, which a page's styles cannot reach. */
+  async restyle(css: string): Promise<void> {
+    await this.page.locator('marrow-rigger').evaluate(({ shadowRoot }, css) => {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(css);
+      shadowRoot?.adoptedStyleSheets.push(sheet);
+    }, css);
+  }
+
   async centreOf(element: Locator): Promise<Pixel> {
     const { x = 0, y = 0, width = 0, height = 0 } = (await element.boundingBox()) ?? {};
     return { x: x + width / 2, y: y + height / 2 };

@@ -1,33 +1,42 @@
 import { test as base, expect } from '@playwright/test';
-import { preview } from 'vite';
 import { App } from './app.ts';
+import { serveFolder } from './serve.ts';
 import { watchScenes } from './surface.ts';
 
 interface Fixtures {
   /** Off in tests that do not look at the model: lighting the studio takes software WebGL seconds. */
   webgl: boolean;
+  /** The addresses that may be asked for. The first is the page's. */
+  sites: string[];
   /** Every request so far by the page and its workers. */
   requests: string[];
+  /** Before it has gone anywhere. */
+  visitor: App;
   app: App;
 }
 
-/** Every test runs from a sub-path, and fails on an uncaught error or a request for anything outside it. */
+/**
+ * Every test runs from a sub-path, and fails on an uncaught error, a breach of the page's policy, or a request
+ * for anything outside it.
+ */
 export const test = base.extend<Fixtures, { site: string }>({
   webgl: [true, { option: true }],
 
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const server = await preview({ base: '/tools/marrow/', preview: { port: 0 }, logLevel: 'silent' });
-      await use(server.resolvedUrls?.local[0] ?? '');
-      await server.close();
+      const { url, close } = await serveFolder('dist/site');
+      await use(url);
+      await close();
     },
     { scope: 'worker' },
   ],
 
-  async requests({ context, site }, use) {
+  sites: ({ site }, use) => use([site]),
+
+  async requests({ context, sites }, use) {
     const requests: string[] = [];
-    const isForeign = (url: string) => !url.startsWith(site) && !/^(blob|data):/.test(url);
+    const isForeign = (url: string) => ![...sites, 'blob:', 'data:'].some((start) => url.startsWith(start));
     context.on('request', (request) => requests.push(request.url()));
     await context.route(
       ({ href }) => isForeign(href),
@@ -37,15 +46,22 @@ export const test = base.extend<Fixtures, { site: string }>({
     expect(requests.filter(isForeign)).toEqual([]);
   },
 
-  async app({ page, site, webgl, requests: _watched }, use) {
-    const errors: Error[] = [];
-    page.on('pageerror', (error) => errors.push(error));
+  async visitor({ page, webgl, requests: _watched }, use) {
+    const errors: string[] = [];
+    page.on('pageerror', ({ stack, message }) => errors.push(stack ?? message));
+    page.on('console', (message) => {
+      if (/Content Security Policy|Multiple instances/.test(message.text())) errors.push(message.text());
+    });
     if (!webgl)
       await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
     await watchScenes(page);
-    await page.goto(site);
     await use(new App(page));
     expect(errors).toEqual([]);
+  },
+
+  async app({ visitor, page, site }, use) {
+    await page.goto(site);
+    await use(visitor);
   },
 });
 

@@ -9,7 +9,17 @@ export interface Pixel {
 
 /** Where a colour shows on the canvas, from its top left, with the controls that float over it hidden. */
 export async function pixelsOf(canvas: Locator, colour: Colour): Promise<Pixel[]> {
-  const png = await canvas.screenshot({ style: '.viewport > :not(canvas), .notices { visibility: hidden }' });
+  // Not by the screenshot's own `style`, which the page's policy refuses.
+  const showFloating = (visibility: string) =>
+    canvas
+      .page()
+      .locator('.viewport > :not(canvas), .notices')
+      .evaluateAll((parts, visibility) => {
+        for (const { style } of parts) style.visibility = visibility;
+      }, visibility);
+  await showFloating('hidden');
+  const png = await canvas.screenshot();
+  await showFloating('');
   const { width, rgba } = await canvas.evaluate(async (_, bytes) => {
     const image = await createImageBitmap(new Blob([bytes]));
     const context = new OffscreenCanvas(image.width, image.height).getContext('2d');

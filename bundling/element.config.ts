@@ -1,0 +1,38 @@
+/** Builds `<marrow-rigger>` into dist/element. It holds its own Three.js, and uses the library beside it. */
+import { defineConfig, type Plugin } from 'vite';
+import { withoutEval } from './basis.ts';
+import { BASIS_CREDIT } from './credits.ts';
+import { listLicences } from './licences.ts';
+
+const suitAnyHost: Plugin = {
+  name: 'suit-any-host',
+  // Three.js marks the window, and a host's own copy would warn of a second.
+  renderChunk: (code) => code.replace(/\bwindow\.__THREE__\b/g, '({}).mark'),
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle)) {
+      if (file.type === 'asset' && /^basis_transcoder.*\.js$/.test(file.fileName))
+        file.source = withoutEval(Buffer.from(file.source).toString());
+    }
+  },
+};
+
+export default defineConfig({
+  base: './',
+  publicDir: false,
+  plugins: [suitAnyHost, listLicences({ credits: [BASIS_CREDIT] })],
+  build: {
+    outDir: 'dist/element',
+    assetsDir: '',
+    // A host's policy may forbid data: images, and its document is not ours to add links to.
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: 'site/element.ts',
+      preserveEntrySignatures: 'allow-extension',
+      external: 'marrow-rig',
+      output: { entryFileNames: 'element.js', paths: { 'marrow-rig': '../lib/browser.js' } },
+    },
+  },
+});

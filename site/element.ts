@@ -1,0 +1,65 @@
+/** `marrow-rig/element`: importing it defines `<marrow-rigger>`, the whole editor. */
+import type { NamedFile, Rig, RiggerOptions } from 'marrow-rig';
+import { App } from './app.ts';
+import type { RiggerEventMap } from './events.ts';
+import { named, titleOf } from './intake/accept.ts';
+import { Shell } from './shell.ts';
+
+export type * from './events.ts';
+
+export class MarrowRigger extends HTMLElement {
+  /** For `createRigger`. It is read when the first model opens. */
+  declare options?: RiggerOptions;
+  readonly #root = this.attachShadow({ mode: 'open' });
+  #life: { app: App; ending: AbortController } | undefined;
+
+  connectedCallback(): void {
+    if (this.#life) return;
+    const ending = new AbortController();
+    this.#life = { ending, app: new App(new Shell(this.#root, ending.signal), () => this.options) };
+  }
+
+  /** Ends its worker and its WebGL context, and forgets the model, unless it was only being moved. */
+  disconnectedCallback(): void {
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#life?.ending.abort();
+      this.#life = undefined;
+    });
+  }
+
+  /** A copy of the rig on show. */
+  get rig(): Rig | undefined {
+    return structuredClone(this.#life?.app.rig);
+  }
+
+  /** Opens a model and its side files, as a drop does. It rejects with an `AbortError` if it is cancelled. */
+  async open(input: File | NamedFile | Iterable<File | NamedFile>): Promise<Rig> {
+    const list = Symbol.iterator in Object(input) ? [...(input as Iterable<File | NamedFile>)] : [input];
+    const files = list.map((file) => (file instanceof File ? named(file) : (file as NamedFile)));
+    if (files.length === 0 || files.some((file) => typeof file?.name !== 'string' || !file.data))
+      throw new TypeError('open() takes a File, { name, data }, or a list of them.');
+    // The editor reads them again to store the work, by when the host may have reused its buffers.
+    const kept = files.map(({ name, data }) => ({ name, data: new Blob([data as BlobPart]) }));
+    return structuredClone(await this.#app.openModel(titleOf(files), Promise.resolve(kept)));
+  }
+
+  /** The file that Download would save. */
+  async export(): Promise<File> {
+    return this.#app.export();
+  }
+
+  get #app(): App {
+    if (!this.#life) throw new Error('Put <marrow-rigger> in the document first.');
+    return this.#life.app;
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'marrow-rigger': MarrowRigger;
+  }
+  interface GlobalEventHandlersEventMap extends RiggerEventMap {}
+}
+
+if (!customElements.get('marrow-rigger')) customElements.define('marrow-rigger', MarrowRigger);

@@ -1,0 +1,51 @@
+import type { Mesh, Object3D } from 'three';
+import { createRigger } from '../browser.js';
+import { invalidArgument, RigError } from '../errors.js';
+import type { Rigger, RigOptions } from '../types.js';
+import { RiggedObject } from './rigged-object.js';
+import { isInstanced, isMesh, surfaceOf } from './surface.js';
+
+/** They move or reshape the mesh, or need more than the four influences that Three.js skins with. */
+const NOT_IN_PLACE = ['rest', 'upright', 'height', 'correctives', 'influences', 'for'] as const;
+
+export interface RigObjectOptions extends Omit<RigOptions, (typeof NOT_IN_PLACE)[number]> {
+  /** By default every call shares one. */
+  rigger?: Rigger;
+  /** Which meshes are part of the body. By default all are, hidden ones too. */
+  include?: (mesh: Mesh) => boolean;
+}
+
+// Its worker starts on first use.
+const sharedRigger = /* @__PURE__ */ createRigger();
+
+/**
+ * Gives an object a skeleton, and puts a `SkinnedMesh` in the place of each mesh under it. Nothing moves.
+ * If the call fails or is cancelled, the object is untouched.
+ */
+export async function rigObject(object: Object3D, options: RigObjectOptions = {}): Promise<RiggedObject> {
+  if (object?.isObject3D !== true) throw invalidArgument('rigObject takes a Three.js Object3D.');
+  const barred = NOT_IN_PLACE.find((name) => Reflect.get(options, name) !== undefined);
+  if (barred)
+    throw invalidArgument(`${barred} cannot apply in place. Rig a file with createRigger() to use it.`);
+  const { rigger = sharedRigger, include = () => true, ...rigOptions } = options;
+
+  const found: Mesh[] = [];
+  object.traverse((node) => {
+    if (isMesh(node) && node.geometry.hasAttribute('position') && include(node)) found.push(node);
+  });
+  const meshes = found.filter((mesh) => !isInstanced(mesh));
+  if (meshes.length === 0)
+    throw new RigError('NO_TRIANGLES', 'It holds no mesh that Three.js can skin.', object.name || undefined);
+
+  const { parts, input } = surfaceOf(object, meshes);
+  const character = await rigger.open(input, { signal: options.signal });
+  try {
+    const rig = await character.rig(rigOptions);
+    for (const { name, type } of found.filter(isInstanced))
+      rig.report.warnings.push(`${name || type} is instanced, so it was left unskinned.`);
+    return new RiggedObject(object, parts, character, rig);
+  } catch (error) {
+    character.dispose();
+    throw error;
+  }
+}
