@@ -26,6 +26,7 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
     // Three.js is one lazily loaded chunk of about this many kB.
     chunkSizeWarningLimit: 1000,
   },

@@ -32,6 +32,7 @@ export default defineConfig({
       input: 'site/element.ts',
       preserveEntrySignatures: 'allow-extension',
       external: 'marrow-rig',
+      checks: { bundlerTimings: false },
       output: { entryFileNames: 'element.js', paths: { 'marrow-rig': '../lib/browser.js' } },
     },
   },

@@ -1,5 +1,6 @@
 import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
 import type { Shell } from './shell.ts';
+import type { Footage } from './state/fitting.ts';
 import { History } from './state/history.ts';
 import { type KeyedMotion, type Motion, REST, type Work } from './state/work.ts';
 
@@ -43,6 +44,9 @@ const FRESH = {
   /** The skeleton under a drag, ahead of its weights. */
   dragged: undefined as Joint[] | undefined,
   downloadsPose: false,
+  /** What the open guide leads to. */
+  guide: undefined as 'follow' | 'discover' | undefined,
+  footage: undefined as Footage | undefined,
 };
 
 /** What the user sets once for every model. */

@@ -1,5 +1,5 @@
 /** `marrow-rig/element`: importing it defines `<marrow-rigger>`, the whole editor. */
-import type { NamedFile, Rig, RiggerOptions } from 'marrow-rig';
+import type { NamedFile, OutputOptions, Rig, RiggerOptions } from 'marrow-rig';
 import { App } from './app.ts';
 import type { RiggerEventMap } from './events.ts';
 import { named, titleOf } from './intake/accept.ts';
@@ -41,12 +41,12 @@ export class MarrowRigger extends HTMLElement {
       throw new TypeError('open() takes a File, { name, data }, or a list of them.');
     // The editor reads them again to store the work, by when the host may have reused its buffers.
     const kept = files.map(({ name, data }) => ({ name, data: new Blob([data as BlobPart]) }));
-    return structuredClone(await this.#app.openModel(titleOf(files), Promise.resolve(kept)));
+    return structuredClone(await this.#app.openModel(titleOf(files), kept));
   }
 
-  /** The file that Download would save. */
-  async export(): Promise<File> {
-    return this.#app.export();
+  /** The file that Download would save, or the same in another format or for a preset. */
+  async export(output: OutputOptions = {}): Promise<File> {
+    return this.#app.export(output);
   }
 
   get #app(): App {

@@ -71,4 +71,5 @@ export class Tasks {
   }
 }
 
-function ignore(): void {}
+/** For a failure that has been shown already, or that changes nothing. */
+export function ignore(): void {}

@@ -1,4 +1,4 @@
-import type { Character, NamedFile, Rig } from 'marrow-rig';
+import type { Character, NamedFile, OutputOptions, Rig } from 'marrow-rig';
 import { Editor, type Subject } from './editor.ts';
 import { Preview } from './preview.ts';
 import type { Shell } from './shell.ts';
@@ -6,7 +6,8 @@ import { Bench } from './state/bench.ts';
 import { createChoose } from './state/choosing.ts';
 import { Correcting } from './state/correcting.ts';
 import { directFrames } from './state/director.ts';
-import { download, exportFile, keepUnsaved } from './state/keeping.ts';
+import { Fitting } from './state/fitting.ts';
+import { download, keepUnsaved, makeFile } from './state/keeping.ts';
 import { Keying } from './state/keying.ts';
 import { Motions } from './state/motions.ts';
 import { Player } from './state/player.ts';
@@ -16,6 +17,9 @@ import type { UnsavedWork } from './storage.ts';
 import type { TaskOptions } from './tasks.ts';
 import { bindAnimatePanel } from './ui/animate-panel.ts';
 import { bindDownload } from './ui/download.ts';
+import { bindExportMenu } from './ui/export-menu.ts';
+import { bindFootage } from './ui/footage.ts';
+import { bindGuide } from './ui/guide.ts';
 import { bindJointList } from './ui/joint-list.ts';
 import { bindJointsPanel } from './ui/joints-panel.ts';
 import { bindModes } from './ui/modes.ts';
@@ -33,6 +37,7 @@ export { warmUp } from './preview.ts';
 
 /** All of the editor that needs a character, put together when the first one arrives. */
 export class Workshop {
+  readonly fitting: Fitting;
   readonly #bench: Bench;
   readonly #motions: Motions;
   readonly #preview: Preview;
@@ -52,6 +57,7 @@ export class Workshop {
     this.#bench = bench;
     this.#motions = motions;
     this.#preview = preview;
+    this.fitting = new Fitting(bench, player);
 
     shell.tasks.watchBusy((busy) => editor.set({ busy }));
     directFrames(bench);
@@ -61,6 +67,9 @@ export class Workshop {
     bindReport(editor, choose, correcting);
     bindRigOptions(editor, choose);
     bindDownload(editor, motions, () => download(bench, motions));
+    bindExportMenu(editor, (output) => download(bench, motions, output));
+    bindGuide(bench, this.fitting);
+    bindFootage(editor, this.fitting);
     bindUndo(bench);
     bindModes(editor, player);
     bindAnimatePanel(editor, { player, motions, posing, keying });
@@ -102,8 +111,13 @@ export class Workshop {
     if (this.#preview.viewer) this.#motions.greet();
   }
 
-  export(): Promise<File> {
-    return exportFile(this.#bench, this.#motions);
+  async export(output: OutputOptions): Promise<File> {
+    return (await makeFile(this.#bench, this.#motions, output)).file;
+  }
+
+  /** Whether a drop is meant as evidence for the model on show. */
+  get awaitsEvidence(): boolean {
+    return this.#bench.editor.state.guide === 'discover';
   }
 
   addClip(title: string, files: Promise<NamedFile[]>): void {

@@ -2,8 +2,8 @@ import type { NamedFile } from 'marrow-rig';
 import type { Dom } from '../ui/dom.ts';
 import { readEntry } from './folder.ts';
 
-/** `title` names the model or clip while its files are still being read or made. */
-export type FilesHandler = (title: string, files: Promise<NamedFile[]>) => void;
+/** `title` names the model or clip while its files are still being read or made. `names` are those at the top of the drop. */
+export type FilesHandler = (title: string, files: Promise<NamedFile[]>, names?: string[]) => void;
 
 interface Handlers {
   onModel: FilesHandler;
@@ -12,22 +12,32 @@ interface Handlers {
 
 /** Takes files from the pickers, and from a drop anywhere on the editor. */
 export function acceptFiles(dom: Dom, { onModel, onClip }: Handlers): void {
-  const onEither: FilesHandler = (title, files) => (/\.bvh$/i.test(title) ? onClip : onModel)(title, files);
-  acceptPicks(dom, 'files', onEither);
-  acceptPicks(dom, 'folder', onModel, 'choose-folder');
-  acceptPicks(dom, 'clip-files', onClip, 'choose-clip');
-  acceptDrops(dom, onEither, onClip);
+  const picked = (handler: FilesHandler) => (files: NamedFile[]) =>
+    handler(
+      titleOf(files),
+      Promise.resolve(files),
+      files.map(({ name }) => name),
+    );
+  pickFiles(dom, 'files', undefined, picked(onModel));
+  pickFiles(dom, 'folder', 'choose-folder', picked(onModel));
+  pickFiles(dom, 'clip-files', 'choose-clip', picked(onClip));
+  acceptDrops(dom, onModel, onClip);
 }
 
-function acceptPicks({ byId }: Dom, id: string, onFiles: FilesHandler, button?: string): void {
-  const input = byId<HTMLInputElement>(id);
-  if (button) byId(button).addEventListener('click', () => input.click());
-  input.addEventListener('change', () => {
+/** `button` opens a file input that is hidden. */
+export function pickFiles(
+  { onChange, onClick }: Dom,
+  id: string,
+  button: string | undefined,
+  onFiles: (files: NamedFile[]) => void,
+): void {
+  const input = onChange(id, () => {
     const files = Array.from(input.files ?? [], named);
     // Otherwise choosing the same file again, after editing it, fires no event.
     input.value = '';
-    if (files.length > 0) onFiles(titleOf(files), Promise.resolve(files));
+    if (files.length > 0) onFiles(files);
   });
+  if (button) onClick(button, () => input.click());
 }
 
 /** A GLB may be a model or a clip, so the veil has a side for each. */
@@ -63,6 +73,7 @@ function acceptDrops({ byId, root }: Dom, onFiles: FilesHandler, onClip: FilesHa
     handler(
       titleOf(dropped),
       Promise.all(reads).then((lists) => lists.flat()),
+      dropped.map(({ name }) => name),
     );
   });
 }

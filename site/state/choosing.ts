@@ -2,12 +2,14 @@ import type { Character } from 'marrow-rig';
 import type { Bench } from './bench.ts';
 import { rigWith } from './opening.ts';
 import { carriedOver } from './poses.ts';
-import { type Choices, fitted, storedMotions, type Work } from './work.ts';
+import { type Choices, fitted, isFilesOwn, isFitted, storedMotions, type Work } from './work.ts';
 
 /** Rigs the character on show again, with these choices changed. */
 export type Choose = (changes: Choices) => void;
 
 const REPLACED = 'The new rig replaces your corrections to joints and weights. Undo brings them back.';
+const OUTDATED =
+  'Clips from a video or a mesh sequence were fitted to the old rig, and may not suit this one.';
 
 export function createChoose(bench: Bench): Choose {
   const { editor } = bench;
@@ -16,7 +18,11 @@ export function createChoose(bench: Bench): Choose {
       const { rig: old, corrected } = editor.state;
       const choices = { ...editor.state.choices, ...changes };
       const rig = await rigWith(character, { ...choices, correctives: old.correctives.length > 0 }, options);
-      if (corrected) bench.messages.showNotice('note', [REPLACED]);
+      const notes = [corrected && REPLACED, editor.state.motions.some(isFitted) && OUTDATED];
+      bench.messages.showNotice(
+        'note',
+        notes.filter((note) => note !== false),
+      );
 
       // Another naming of the same skeleton keeps its order, after any root that it adds.
       const shift = rig.joints.length - old.joints.length;
@@ -31,7 +37,7 @@ export function createChoose(bench: Bench): Choose {
 
 /** A file's own clips come and go with its own skeleton. */
 async function withOwnClips(character: Character, work: Work): Promise<Work> {
-  const others = work.motions.filter(({ kind }) => kind !== 'stored');
+  const others = work.motions.filter((motion) => !isFilesOwn(motion));
   const own = storedMotions((work.choices.keepSkeleton && (await character.saved())?.clips) || [], others);
   const included = [...new Set([...work.included, ...own.map(({ name }) => name)])];
   return { ...work, motions: [...others, ...own], included };

@@ -1,4 +1,4 @@
-import type { Character, Clip } from 'marrow-rig';
+import { type Character, type Clip, type OutputFormat, type OutputOptions, PRESETS } from 'marrow-rig';
 import { type EditorState, motionsOf } from '../editor.ts';
 import { forgetUnsaved, storeUnsaved } from '../storage.ts';
 import { saveFile } from '../ui/save-file.ts';
@@ -6,11 +6,29 @@ import type { Bench } from './bench.ts';
 import type { Motions } from './motions.ts';
 import { notesOf } from './notes.ts';
 import { poseOnShow } from './poses.ts';
-import type { Motion, Work } from './work.ts';
+import { isFilesOwn, type Motion } from './work.ts';
 
-export function downloadName({ character, downloadsPose }: EditorState): string {
-  const stem = character.name.replace(/^.*\/|\.[^./]*$/g, '').replace(/-(rigged|posed)$/, '');
-  return `${stem}-${downloadsPose ? 'posed' : 'rigged'}.glb`;
+const TYPES: Partial<Record<OutputFormat, string>> = { glb: 'model/gltf-binary', vrm: 'model/gltf-binary' };
+
+export function stemOf({ name }: Character): string {
+  return name.replace(/^.*\/|\.[^./]*$/g, '').replace(/-(rigged|posed)$/, '');
+}
+
+export function formatOf(output: OutputOptions): OutputFormat {
+  return output.format ?? PRESETS[output.for ?? 'web']?.format ?? 'glb';
+}
+
+/** A PLY holds nothing but a pose, and a VRM must be in its T-pose. */
+function isPosed({ downloadsPose }: EditorState, { format }: OutputOptions): boolean {
+  return format === 'ply' || (downloadsPose && format !== 'vrm');
+}
+
+/** Only the rig as it is here, in a GLB, can be dropped back to carry on. */
+const isResumable = (output: OutputOptions) => output.for === undefined && formatOf(output) === 'glb';
+
+export function downloadName(state: EditorState, output: OutputOptions = {}): string {
+  const ending = output.for ?? (isPosed(state, output) ? 'posed' : 'rigged');
+  return `${stemOf(state.character)}-${ending}.${formatOf(output)}`;
 }
 
 export function includedMotions(state: EditorState): Motion[] {
@@ -19,41 +37,44 @@ export function includedMotions(state: EditorState): Motion[] {
 
 /** Left to the library, a file's own clips pass through whole, with the channels that a `Clip` cannot hold. */
 function keepsSourceClips(state: EditorState): boolean {
-  const own = state.motions.filter(({ kind }) => kind === 'stored');
+  const own = state.motions.filter(isFilesOwn);
   const wanted = includedMotions(state);
-  const isJustOwn = wanted.length === own.length && wanted.every(({ kind }) => kind === 'stored');
+  const isJustOwn = wanted.length === own.length && wanted.every(isFilesOwn);
   return isJustOwn && !state.character.hasSavedWork && (own.length === 0 || !state.corrected);
 }
 
-/** Makes the file, and gives it to `use` with the work that it holds. */
-function withFile<Result>(bench: Bench, motions: Motions, use: (file: File, work: Work) => Result) {
-  const { editor } = bench;
-  const pose = editor.state.downloadsPose ? poseOnShow(editor.state) : undefined;
-  return bench.attempt(downloadName(editor.state), async (character, options) => {
+/** The file, and the work that it holds. */
+export function makeFile(bench: Bench, motions: Motions, output: OutputOptions) {
+  const { editor, messages } = bench;
+  const pose = isPosed(editor.state, output) ? poseOnShow(editor.state) : undefined;
+  return bench.attempt(downloadName(editor.state, output), async (character, options) => {
     const { state } = editor;
     const clips: Clip[] = [];
+    const warnings: string[] = [];
     for (const motion of includedMotions(state)) clips.push(await motions.clipOf(character, motion));
-    const glb = await character.export({
-      clips: keepsSourceClips(state) ? undefined : clips,
+    const bytes = await character.export({
+      ...output,
+      clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
       pose,
-      notes: notesOf(state.work),
+      notes: isResumable(output) ? notesOf(state.work) : undefined,
+      onWarning: (warning) => warnings.push(warning),
       ...options,
     });
-    return use(new File([glb], downloadName(state), { type: 'model/gltf-binary' }), state.work);
+    if (warnings.length > 0) messages.showNotice('note', warnings);
+    const type = TYPES[formatOf(output)] ?? 'application/octet-stream';
+    return { file: new File([bytes], downloadName(state, output), { type }), work: state.work };
   });
 }
 
-export function exportFile(bench: Bench, motions: Motions): Promise<File> {
-  return withFile(bench, motions, (file) => file);
-}
-
-export function download(bench: Bench, motions: Motions): void {
+export async function download(bench: Bench, motions: Motions, output: OutputOptions = {}): Promise<void> {
   const { editor, messages } = bench;
-  withFile(bench, motions, (file, work) => {
-    if (editor.shell.emit('marrow-download', { file })) saveFile(file);
-    editor.set({ saved: work });
-    messages.announce(`Saved ${file.name}.`);
-  }).catch(() => {});
+  // A failure is already on show.
+  const made = await makeFile(bench, motions, output).catch(() => undefined);
+  if (!made) return;
+  const { file, work } = made;
+  if (editor.shell.emit('marrow-download', { file })) saveFile(file);
+  if (isResumable(output)) editor.set({ saved: work });
+  messages.announce(`Saved ${file.name}.`);
 }
 
 /** Stores the work in the browser for as long as it differs from what was opened or downloaded. */

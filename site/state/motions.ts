@@ -2,7 +2,7 @@ import type { Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
 import { type EditorState, motionsOf, timelineMotion } from '../editor.ts';
 import type { Bench } from './bench.ts';
 import { type Player, prefersStillness } from './player.ts';
-import { freeName, KEY_GAP, type KeyedMotion, type Motion, type Style } from './work.ts';
+import { freeName, isFitted, KEY_GAP, type KeyedMotion, type Motion, type Style } from './work.ts';
 
 /** Lists the motions that suit the rig, and makes the clip of whichever is on the timeline. */
 export class Motions {
@@ -26,8 +26,11 @@ export class Motions {
   /** Sets a new character going. */
   greet(): void {
     this.bench.ask(async () => {
-      const { builtIn, mode } = this.bench.editor.state;
-      if (mode === 'animate' && !prefersStillness()) this.player.play(builtIn[0]?.name);
+      const { builtIn, motions, mode } = this.bench.editor.state;
+      const found = motions.find(isFitted);
+      if (mode !== 'animate') return;
+      if (found) this.player.introduce(found.name);
+      else if (!prefersStillness()) this.player.play(builtIn[0]?.name);
     });
   }
 
@@ -39,7 +42,7 @@ export class Motions {
     return this.#finish(character, motion, await make(character, motion, style), style);
   }
 
-  /** Adds every take in a GLB or BVH, and plays the first. */
+  /** Adds every take in a file, and plays the first. */
   import(title: string, files: Promise<NamedFile[]>): void {
     this.bench.task(title, async (character, options) => {
       const { editor } = this.bench;
@@ -55,9 +58,8 @@ export class Motions {
       const first = added.slice(0, 1).map(({ name }) => name);
       const { motions, included } = editor.state;
       const changes = { motions: [...motions, ...added], included: [...included, ...first] };
-      editor.commit(`Add ${title}`, changes, { mode: 'animate' });
-      this.player.play(first[0]);
-      if (prefersStillness()) this.player.scrub(0);
+      editor.commit(`Add ${title}`, changes);
+      this.player.introduce(first[0]);
       this.bench.messages.showNotice('note', warnings);
       this.bench.messages.announce(`Added ${added.length === 1 ? first[0] : `${added.length} clips`}.`);
     });

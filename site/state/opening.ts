@@ -1,5 +1,8 @@
 import type { CallOptions, Character, NamedFile, Rig, Rigger } from 'marrow-rig';
 import type { Subject } from '../editor.ts';
+import type { Evidence } from '../intake/sorting.ts';
+import type { TaskOptions, Tasks } from '../tasks.ts';
+import { discover } from './evidence.ts';
 import { resumedWork } from './notes.ts';
 import { type Choices, freshWork, type Work } from './work.ts';
 
@@ -9,28 +12,46 @@ export function rigWith(character: Character, choices: Choices, options: CallOpt
   return keepSkeleton ? character.skin(always) : character.rig({ ...others, ...always });
 }
 
-/** Opens a model and gives it a rig: that of `work`, or the one that Marrow saved in it, or else a new one. */
+/** A model's files, and the work to restore on it or the evidence to discover its rig from. */
+export interface Opening {
+  model: NamedFile[];
+  work?: Work;
+  evidence?: Evidence;
+}
+
+/** Opens a model and gives it a rig: as the opening says, or the one that Marrow saved in it, or else a new one. */
 export async function openSubject(
   rigger: Rigger,
-  files: NamedFile[],
-  work: Work | undefined,
-  options: CallOptions,
+  { model, work, evidence }: Opening,
+  tasks: Tasks,
+  options: TaskOptions,
 ) {
-  const character = await rigger.open(files, options);
+  const character = await rigger.open(model, options);
   try {
     const warnings: string[] = [];
-    const known = work ?? (await savedWork(character, warnings, options));
+    const known = evidence ? undefined : (work ?? (await savedWork(character, warnings, options)));
     if (known) await character.setRig(known.rig);
+    const found = evidence && (await discoveredWork(character, evidence, tasks, options));
     const subject: Subject = {
       character,
-      files,
-      work: known ?? freshWork(await rigWith(character, {}, options)),
+      files: model,
+      work: known ?? found ?? freshWork(await rigWith(character, {}, options)),
     };
     return { subject, warnings, isResumed: known !== undefined };
   } catch (error) {
     character.dispose();
     throw error;
   }
+}
+
+async function discoveredWork(
+  character: Character,
+  evidence: Evidence,
+  tasks: Tasks,
+  options: TaskOptions,
+): Promise<Work> {
+  const { found, motions } = await discover(character, evidence, { choices: {}, others: [], tasks }, options);
+  return { ...freshWork(found.rig), ...found, motions, included: motions.map(({ name }) => name) };
 }
 
 async function savedWork(character: Character, warnings: string[], options: CallOptions) {

@@ -33,6 +33,11 @@ export class Player {
     this.editor.set({ motion, playing, source: playing ? 'clip' : 'pose', time: 0 });
   }
 
+  /** Shows a motion that has just been added. */
+  introduce(motion: string | undefined): void {
+    this.editor.set({ mode: 'animate', motion, playing: !prefersStillness(), source: 'clip', time: 0 });
+  }
+
   toggle(): void {
     const { playing, mode, builtIn } = this.editor.state;
     if (mode === 'joints') this.editor.set({ mode: 'animate' });

@@ -28,7 +28,8 @@ export type Motion =
   | KeyedMotion
   | { kind: 'built-in'; name: MotionName }
   | { kind: 'imported'; name: string; files: NamedFile[]; take: string }
-  | { kind: 'stored'; name: string; clip: Clip };
+  // A finished clip: the file's own, or one that was `fitted` to a video or to other evidence.
+  | { kind: 'stored'; name: string; clip: Clip; fitted?: true };
 
 /** How built-in and imported motions are fitted to the body. */
 export interface Style {
@@ -81,3 +82,11 @@ export function storedMotions(clips: readonly Clip[], others: readonly Motion[] 
     stored.push({ kind: 'stored', name: freeName(clip.name, [...others, ...stored]), clip });
   return stored;
 }
+
+export function fittedMotions(clips: readonly Clip[], others: readonly Motion[]): Motion[] {
+  return storedMotions(clips, others).map((motion) => ({ ...motion, fitted: true }));
+}
+
+export const isFitted = (motion: Motion) => motion.kind === 'stored' && motion.fitted === true;
+
+export const isFilesOwn = (motion: Motion) => motion.kind === 'stored' && !motion.fitted;

@@ -3,6 +3,7 @@ import type { Keying } from '../state/keying.ts';
 import type { Motions } from '../state/motions.ts';
 import type { Player } from '../state/player.ts';
 import type { Posing } from '../state/posing.ts';
+import { isFilesOwn } from '../state/work.ts';
 import { reveal } from './dom.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
@@ -39,7 +40,7 @@ export function bindAnimatePanel(editor: Editor, { player, motions, posing, keyi
     include.checked = state.included.includes(motion.name);
     editKeys.hidden = motion.kind !== 'keyed';
     takeFrame.hidden = motion.kind === 'keyed';
-    remove.hidden = motion.kind === 'built-in' || (motion.kind === 'stored' && !state.character.hasSavedWork);
+    remove.hidden = motion.kind === 'built-in' || (isFilesOwn(motion) && !state.character.hasSavedWork);
   });
 
   const travel = createSegments(byId('travel'), { stay: 'In place', root: 'Root motion' }, (value) =>

@@ -1,7 +1,7 @@
 import { type Dom, find, fromTemplate } from './dom.ts';
 
 /** There is at most one notice of each kind. A `warning` is about the rig on show, a `note` about what was just done. */
-type Kind = 'error' | 'warning' | 'note' | 'offer';
+type Kind = 'error' | 'warning' | 'note' | 'offer' | 'idea';
 
 export interface Action {
   label: string;

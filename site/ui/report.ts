@@ -42,7 +42,10 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
     const tips = tipsOf(rig.joints).size;
     byId('model-name').textContent = character.name;
     byId('report-joints').textContent = `${report.joints}${tips > 1 ? `, ${tips} of them tips` : ''}`;
-    byId('report-triangles').textContent = character.triangleCount.toLocaleString('en');
+    byId('report-kind').textContent = character.triangleCount > 0 ? 'Triangles' : 'Splats';
+    byId('report-triangles').textContent = (character.triangleCount || character.vertexCount).toLocaleString(
+      'en',
+    );
     byId('report-time').textContent = `${report.seconds.toFixed(2)} s, ${BACKENDS[report.backend]}`;
     byId('report-confidence').textContent = `${Math.round(100 * report.confidence)}%`;
     byId<HTMLMeterElement>('confidence').value = report.confidence;

@@ -3,12 +3,19 @@ import type { Choose } from '../state/choosing.ts';
 import type { Choices } from '../state/work.ts';
 import { createSegments } from './segments.ts';
 
+const NAMES: Record<NonNullable<Choices['names']>, string> = {
+  mixamo: 'Mixamo',
+  unreal: 'Unreal',
+  vrm: 'VRM',
+  godot: 'Godot',
+  blender: 'Blender',
+};
+
 /** The panel beside Download. A change rigs again, so the view always shows what would be saved. */
 export function bindRigOptions(editor: Editor, choose: Choose): void {
   const { byId, onChange } = editor.shell.dom;
-  const names = createSegments(byId('names'), { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM' }, (names) =>
-    choose({ names }),
-  );
+  const names = onChange('names', ({ value }) => choose({ names: value as Choices['names'] }));
+  names.append(...Object.entries(NAMES).map(([value, label]) => new Option(label, value)));
   const rest = createSegments(byId('rest'), { keep: 'As it is', t: 'T-pose', a: 'A-pose' }, (rest) =>
     choose({ rest }),
   );
@@ -34,7 +41,7 @@ export function bindRigOptions(editor: Editor, choose: Choose): void {
     byId('options-kept').hidden = !isKept;
     byId('options-creature').hidden = isKept || !isCreature;
 
-    names.show(choices.names ?? 'mixamo');
+    names.value = choices.names ?? 'mixamo';
     rest.show(choices.rest ?? 'keep');
     fingers.value = String(choices.fingers ?? '');
     method.value = choices.method ?? '';

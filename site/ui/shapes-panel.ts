@@ -7,7 +7,9 @@ import { addSlider, asPercent } from './slider.ts';
 export function bindShapesPanel(editor: Editor, posing: Posing, correcting: Correcting): void {
   const { byId, onChange, onClick } = editor.shell.dom;
   const correctives = onChange('correctives', ({ checked }) => correcting.setCorrectives(checked));
-  editor.watch(['rig', 'busy'], ({ rig, busy }) => {
+  editor.watch(['rig', 'busy'], ({ character, rig, busy }) => {
+    // Splats have no morph targets.
+    correctives.disabled = character.triangleCount === 0;
     if (!busy) correctives.checked = rig.correctives.length > 0;
   });
 

@@ -15,7 +15,8 @@ import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 export function roomLight(renderer: WebGLRenderer): Texture {
   const room = new RoomEnvironment();
   const generator = new PMREMGenerator(renderer);
-  const { texture } = generator.fromScene(room);
+  // At the usual 256 pixels this takes software WebGL many seconds, and only a mirror would show the difference.
+  const { texture } = generator.fromScene(room, 0, 0.1, 100, { size: 64 });
   generator.dispose();
   room.dispose();
   return texture;

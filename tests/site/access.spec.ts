@@ -52,7 +52,7 @@ test('on a phone every tool passes axe, and a finger or the keys can pose and pa
     await app.segment('Tool', tool).tap();
     await expectAccessible(page, '.inspector');
   }
-  for (const menu of ['Options', 'Choose what to save']) {
+  for (const menu of ['Options', 'Export']) {
     await app.button(menu).tap();
     await expectAccessible(page, '#bar');
   }

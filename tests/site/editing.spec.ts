@@ -106,7 +106,7 @@ test('a clip is retargeted, shapes and correctives show, and the download holds 
   await app.expectMovedFrom(corrected, 0.15);
   // On a key, where a clip's correctives are exactly those of its pose.
   await page.getByRole('slider', { name: 'Time' }).fill('0.5');
-  await app.button('Choose what to save').click();
+  await app.button('Export').click();
   await app.segment('Saved pose', 'shown').click();
   await page.getByRole('checkbox', { name: 'hail' }).uncheck();
   const { name, glb } = await app.download();

@@ -91,9 +91,7 @@ test('an object is rigged where it stands, plays as the core skins it, and can b
     (at) => rigged.rig.joints[at]?.name ?? '',
   );
   if (head !== 'Head')
-    rigged.setRig(
-      await rigged.character.editJoints([{ kind: 'rename', joint: head ?? '', name: 'Head' }]),
-    );
+    rigged.setRig(await rigged.character.editJoints([{ kind: 'rename', joint: head ?? '', name: 'Head' }]));
   const pose: Pose = {
     rotations: { Head: [0.6, 0, 0, 0.8], [hips ?? '']: [0, 0, 0.28, 0.96] },
     offset: [0.1, 0.2, 0.3],

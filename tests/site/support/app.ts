@@ -13,7 +13,7 @@ export class App {
   readonly progress: Locator;
 
   constructor(readonly page: Page) {
-    this.canvas = page.locator('canvas');
+    this.canvas = page.locator('#canvas');
     this.joints = page.getByRole('radiogroup', { name: 'Joints' }).getByRole('radio');
     this.progress = page.getByRole('progressbar');
   }
