@@ -12,7 +12,8 @@ const PATIENCE = 120_000;
 
 export const LAUNCH_OPTIONS = {
   executablePath: process.env.CHROMIUM || chromiumOnPath,
-  args: ['--enable-unsafe-swiftshader', '--disable-quic'],
+  // The last keeps V8 from optimising ONNX Runtime's start-up code, which runs once a test.
+  args: ['--enable-unsafe-swiftshader', '--disable-quic', '--js-flags=--wasm-tiering-budget=300000000'],
 };
 
 export default defineConfig({
@@ -24,6 +25,8 @@ export default defineConfig({
   expect: { timeout: PATIENCE },
   use: {
     viewport: { width: 1000, height: 640 },
+    // A quarter of the pixels for software WebGL to draw. Tests that read pixels ask for them all.
+    deviceScaleFactor: 0.5,
     // The character then stands still, and software WebGL draws only when a test changes something.
     reducedMotion: 'reduce',
     // It would fetch the whole release for each test, and hide requests from routes.

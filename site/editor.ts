@@ -46,7 +46,8 @@ const FRESH = {
   downloadsPose: false,
   /** What the open guide leads to. */
   guide: undefined as 'follow' | 'discover' | undefined,
-  footage: undefined as Footage | undefined,
+  /** Each fit of the latest video, as undo may bring any of them back. */
+  fits: [] as Footage[],
 };
 
 /** What the user sets once for every model. */

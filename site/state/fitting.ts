@@ -9,19 +9,19 @@ import type { Player } from './player.ts';
 import { carriedOver } from './poses.ts';
 import { fittedMotions, isFitted, type Motion } from './work.ts';
 
-/** A video, and how a rig followed it. Only the latest is kept, and only until the page closes. */
+/** A video, and how a rig followed it. It is not part of the work, so it is not stored. */
 export interface Footage extends Followed {
   video: DecodedVideo;
   rig: Rig;
 }
 
 /** A clip keeps its times through every edit of the skeleton, so they identify it. */
-const isOf = (footage: Footage | undefined, motion: Motion | undefined) =>
-  motion?.kind === 'stored' && motion.clip.times === footage?.clip.times;
+const isOf = (footage: Footage, motion: Motion | undefined) =>
+  motion?.kind === 'stored' && motion.clip.times === footage.clip.times;
 
 /** The video behind the clip on the timeline. */
 export function footageOnShow(state: EditorState): Footage | undefined {
-  return state.mode === 'animate' && isOf(state.footage, timelineMotion(state)) ? state.footage : undefined;
+  return state.mode === 'animate' ? state.fits.find((fit) => isOf(fit, timelineMotion(state))) : undefined;
 }
 
 /** Clips from videos, and rigs from motion. Each result is one step of undo. */
@@ -46,16 +46,16 @@ export class Fitting {
       const names = added.map(({ name }) => name);
       const { motions, included } = editor.state;
       const changes = { motions: [...motions, ...added], included: [...included, ...names] };
-      editor.commit(`Add ${file.name}`, changes, { footage, guide: undefined });
+      editor.commit(`Add ${file.name}`, changes, { fits: [footage], guide: undefined });
       this.player.introduce(names[0]);
       messages.announce(`Added ${names[0]}.`);
     });
   }
 
-  /** Follows the latest video again, on the skeleton as it now is, or after `edit`. */
+  /** Follows the video on show again, on the skeleton as it now is, or after `edit`. */
   followAgain(edit?: JointEdit): void {
     const { editor } = this.bench;
-    const old = editor.state.footage;
+    const old = footageOnShow(editor.state);
     if (!old) return;
     const label = edit ? 'Add a joint and fit again' : 'Fit again';
     this.bench.changeRig(label, async (character, options) => {
@@ -70,7 +70,7 @@ export class Fitting {
       );
       return {
         work: { ...carried, motions, corrected: work.corrected || edit !== undefined },
-        view: { footage },
+        view: { fits: [...editor.state.fits, footage] },
       };
     });
   }

@@ -31,7 +31,14 @@ export async function openSubject(
     const warnings: string[] = [];
     const known = evidence ? undefined : (work ?? (await savedWork(character, warnings, options)));
     if (known) await character.setRig(known.rig);
-    const found = evidence && (await discoveredWork(character, evidence, tasks, options));
+    const found =
+      evidence &&
+      (await discoveredWork(character, evidence, tasks, options).catch((error) => {
+        // Files that only looked like evidence, such as levels of detail, still hold a model to rig.
+        if (error?.code !== 'NO_MATCH') throw error;
+        warnings.push(error.message, `So ${character.name} was rigged from its shape alone.`);
+        return undefined;
+      }));
     const subject: Subject = {
       character,
       files: model,

@@ -10,11 +10,11 @@ export function bindFootage(editor: Editor, fitting: Fitting): void {
   const inset = onClick('footage', () => {
     inset.ariaPressed = String(inset.ariaPressed !== 'true');
   });
-  const suggestion = () => editor.state.footage?.suggestions[0];
+  const suggestion = () => footageOnShow(editor.state)?.suggestions[0];
   const addJoint = onClick('add-suggested', () => fitting.followAgain(suggestion()?.edit));
   const again = onClick('fit-again', () => fitting.followAgain());
 
-  editor.watch(['footage', 'mode', 'motion', 'motions', 'rig'], (state) => {
+  editor.watch(['fits', 'mode', 'motion', 'motions', 'rig'], (state) => {
     const footage = footageOnShow(state);
     inset.hidden = byId('fit').hidden = !footage;
     if (!footage) return;
@@ -28,7 +28,7 @@ export function bindFootage(editor: Editor, fitting: Fitting): void {
     again.hidden = isCurrent;
   });
 
-  editor.watch(['footage', 'mode', 'motion', 'motions', 'time'], (state) => {
+  editor.watch(['fits', 'mode', 'motion', 'motions', 'time'], (state) => {
     const footage = footageOnShow(state);
     if (!footage) return;
     const { frames, fps } = footage.video;

@@ -12,11 +12,11 @@ import {
 } from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 
-export function roomLight(renderer: WebGLRenderer): Texture {
+/** At full size this would take software WebGL many seconds. A small one only blurs reflections. */
+export function roomLight(renderer: WebGLRenderer, isSoftware: boolean): Texture {
   const room = new RoomEnvironment();
   const generator = new PMREMGenerator(renderer);
-  // At the usual 256 pixels this takes software WebGL many seconds, and only a mirror would show the difference.
-  const { texture } = generator.fromScene(room, 0, 0.1, 100, { size: 64 });
+  const { texture } = generator.fromScene(room, 0, 0.1, 100, { size: isSoftware ? 16 : 256 });
   generator.dispose();
   room.dispose();
   return texture;

@@ -32,10 +32,11 @@ export class Studio {
     canvas: HTMLCanvasElement,
     private readonly signal: AbortSignal,
   ) {
-    this.renderer = createRenderer(canvas);
+    const hardware = canvas.getContext('webgl2', { antialias: true, failIfMajorPerformanceCaveat: true });
+    this.renderer = createRenderer(canvas, hardware ?? canvas.getContext('webgl2', { antialias: true }));
     this.floorSlide = addLightsAndFloor(this.scene);
     const light = () => {
-      this.scene.environment = roomLight(this.renderer);
+      this.scene.environment = roomLight(this.renderer, !hardware);
       this.recastShadow();
     };
     light();
@@ -101,8 +102,7 @@ export class Studio {
   }
 }
 
-function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
-  const context = canvas.getContext('webgl2', { antialias: true });
+function createRenderer(canvas: HTMLCanvasElement, context: WebGL2RenderingContext | null): WebGLRenderer {
   if (!context)
     throw new Error('This browser has no WebGL 2: turn on graphics acceleration, or try another.');
   const renderer = new WebGLRenderer({ canvas, context });

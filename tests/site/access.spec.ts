@@ -1,20 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
+import { expectAccessible } from './support/axe.ts';
 import { POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
 import { riggedFigure } from './support/rigged.ts';
 
 test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
-
-async function expectAccessible(page: Page, part?: string): Promise<void> {
-  const axe = new AxeBuilder({ page }).setLegacyMode();
-  const { violations } = await (part
-    ? axe.include({ fromShadowDom: ['marrow-rigger', part] })
-    : axe
-  ).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))).toEqual([]);
-  expect(await page.locator('#scroller').evaluate(({ scrollWidth }) => scrollWidth)).toBe(360);
-}
 
 test('on a phone every tool passes axe, and a finger or the keys can pose and paint', async ({
   app,
@@ -56,4 +45,6 @@ test('on a phone every tool passes axe, and a finger or the keys can pose and pa
     await app.button(menu).tap();
     await expectAccessible(page, '#bar');
   }
+  await app.radio('VRM').tap();
+  await expectAccessible(page, '#export-form');
 });

@@ -43,9 +43,9 @@ test('joints and weights are corrected, a reload offers the work, and undo cover
   await app.radio('LeftHand').check();
   await app.drag({ x: knee.x, y: knee.y + 15 }, { x: 0, y: 20 });
   await app.expectDone('Paint mixamorig:LeftHand');
-  const painted = weightsOf(await downloaded());
+  const [unpainted, painted] = [weightsOf(edited), weightsOf(await downloaded())];
   const changed = painted.flatMap((weight, at) =>
-    Math.abs(weight - (weightsOf(edited)[at] ?? 0)) > 0.01 ? [at >> 2] : [],
+    Math.abs(weight - (unpainted[at] ?? 0)) > 0.01 ? [at >> 2] : [],
   );
   expect(changed.length).toBeGreaterThan(10);
   expect(Math.max(...changed.map((vertex) => POSITIONS[3 * vertex + 1] ?? 0))).toBeLessThan(0.65);

@@ -1,14 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
-import { SAMPLES } from '../../site/samples/catalogue.ts';
 import { figureObj, PNG } from '../web/support/figure.ts';
 import type { App, Files } from './support/app.ts';
 import { figureGltf } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
 import { readRigged } from './support/glb.ts';
 
-test.use({ webgl: false });
+test.use({ webgl: false, networks: false });
 
 const NESTED = { ...(await figureGltf('textures/skin.png')), 'textures/skin.png': PNG };
 
@@ -65,14 +64,4 @@ test('a texture named by URL is a warning, and is not fetched', async ({ app, pa
   await app.choose(await figureGltf(new URL('/elsewhere/skin.png', site).href));
   await app.expectRigged('figure.gltf');
   await expect(page.getByRole('status').filter({ hasText: 'skin.png' })).toBeVisible();
-});
-
-test('every sample is rigged, and downloads without WebGL', async ({ app, page }) => {
-  for (const sample of SAMPLES) {
-    await app.button(sample).click();
-    await app.expectRigged(`${sample}.glb`);
-    await expect(page.getByText('no WebGL')).toBeVisible();
-    const root = await readRigged((await app.download()).glb);
-    expect(root.listSkins()[0]?.listJoints().length).toBeGreaterThan(12);
-  }
 });

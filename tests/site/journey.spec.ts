@@ -2,8 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { figureGlb, isRed, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
 import { readRigged } from './support/glb.ts';
+import { riggedFigure } from './support/rigged.ts';
 import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts';
 import { gapBetween, playedSurface } from './support/surface.ts';
+
+test.use({ networks: false, deviceScaleFactor: 1 });
 
 const isSelectedBone: Colour = (red, green, blue) => red < 60 && green > 110 && blue > 130;
 const isGreenRing: Colour = (red, green, blue) => green > 180 && red < 150 && blue < 130;
@@ -57,7 +60,7 @@ test('drop a file, pose it and download it, with no request but for its own file
 });
 
 test('select and turn a joint by keyboard, then by pointer', async ({ app, page }) => {
-  await app.choose({ 'figure.glb': await figureGlb() });
+  await app.choose({ 'figure.glb': await riggedFigure() });
   await app.expectRigged('figure.glb');
 
   await app.radio('Pose').click();

@@ -6,7 +6,7 @@ const SQUARE_BARE_VIEW = `
   .viewport { width: 480px; height: 480px; }
   .viewport > :not(canvas), .notices { visibility: hidden; }`;
 
-test.use({ viewport: { width: 1440, height: 860 } });
+test.use({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1 });
 
 test('thumbnails', async ({ app }) => {
   await app.restyle(SQUARE_BARE_VIEW);

@@ -1,30 +1,11 @@
-import type { Page } from '@playwright/test';
 import type { App } from './support/app.ts';
 import { figureGlb } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
+import { interruptAt } from './support/interrupt.ts';
 
-test.use({ webgl: false });
+test.use({ webgl: false, networks: false });
 
 const GLB = await figureGlb();
-
-/** Acts inside the page as soon as the worker is at work, which no machine is too fast or slow for. */
-async function interruptNextRun(page: Page, how: 'cancel' | 'drop third.glb'): Promise<void> {
-  await page.evaluate(
-    ([how, bytes]) => {
-      const editor = document.querySelector('marrow-rigger')?.shadowRoot as ShadowRoot;
-      const observer = new MutationObserver(() => {
-        if (!editor.querySelector('#progress')?.textContent.includes('Finding its volume')) return;
-        observer.disconnect();
-        if (how === 'cancel') return editor.querySelector<HTMLElement>('#cancel')?.click();
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([bytes], 'third.glb'));
-        editor.firstChild?.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-      });
-      observer.observe(editor, { childList: true, subtree: true });
-    },
-    [how, new Uint8Array(GLB)] as const,
-  );
-}
 
 async function expectOnOffer(app: App, stem: string): Promise<void> {
   await app.expectRigged(`${stem}.glb`);
@@ -44,7 +25,7 @@ test('a broken file is named in an error, as text, and the character stays', asy
 });
 
 test('a cancel keeps the character, which can still be rigged again', async ({ app, page }) => {
-  await interruptNextRun(page, 'cancel');
+  await interruptAt(page, 'Finding its volume');
   await app.choose({ 'second.glb': GLB });
   await expect(page.getByRole('status').filter({ hasText: 'Cancelled' })).toBeAttached();
   await expectOnOffer(app, 'first');
@@ -55,7 +36,7 @@ test('a cancel keeps the character, which can still be rigged again', async ({ a
 });
 
 test('a drop during a run replaces it', async ({ app, page }) => {
-  await interruptNextRun(page, 'drop third.glb');
+  await interruptAt(page, 'Finding its volume', { name: 'third.glb', bytes: new Uint8Array(GLB) });
   await app.choose({ 'second.glb': GLB });
   await expectOnOffer(app, 'third');
 });

@@ -4,6 +4,8 @@ import { redKtx2 } from './support/ktx2.ts';
 import { type Colour, middleOf, movedShare, pixelsOf } from './support/screen.ts';
 import { gapBetween } from './support/surface.ts';
 
+test.use({ networks: false, deviceScaleFactor: 1 });
+
 const isHot: Colour = (red, green, blue) => red > 190 && green > 170 && blue < 140;
 const isAmber: Colour = (red, green, blue) =>
   red > 245 && Math.abs(green - 201) < 8 && Math.abs(blue - 74) < 12;
@@ -56,32 +58,36 @@ test('keeps the file’s own skeleton, whatever its order and names', async ({ a
   await expect(page.locator('img[src=x], i, .joint b')).toHaveCount(0);
 });
 
-test('rings a flaw, and turns a twist bone with its hand', async ({ app, page }) => {
-  const document = figureWithSkeleton(['hips', 'chest', 'head']);
-  const [head, chest] = document.getRoot().listSkins()[0]?.listJoints() ?? [];
-  chest?.setTranslation([0, 0.3, 0.3]);
-  head?.setTranslation([0, 0.3, -0.3]);
-  await app.choose({ 'stray.glb': await figureGlb(document) });
-  await app.expectRigged('stray.glb');
-  await app.button('Options').click();
-  await page.getByLabel('Twist bones').check();
-  await app.expectRigged('stray.glb');
-  await page.keyboard.press('Escape');
-  await app.button('Dismiss').click();
-  expect(await pixelsOf(app.canvas, isAmber)).toEqual([]);
+test.describe(() => {
+  test.use({ networks: true });
 
-  // Only the twist bone can turn the middle of the forearm.
-  await app.radio('Pose').click();
-  await app.radio('LeftHand').check();
-  await page.getByRole('slider', { name: 'Rotate Y' }).fill('70');
-  const drawn = await app.expectMovedFrom(POSITIONS);
-  const isForearm = (_: number, at: number) => Math.abs((POSITIONS[at - (at % 3)] ?? 0) - 0.55) < 0.03;
-  expect(gapBetween(drawn.filter(isForearm), POSITIONS.filter(isForearm))).toBeGreaterThan(0.01);
+  test('rings a flaw, and turns a twist bone with its hand', async ({ app, page }) => {
+    const document = figureWithSkeleton(['hips', 'chest', 'head']);
+    const [head, chest] = document.getRoot().listSkins()[0]?.listJoints() ?? [];
+    chest?.setTranslation([0, 0.3, 0.3]);
+    head?.setTranslation([0, 0.3, -0.3]);
+    await app.choose({ 'stray.glb': await figureGlb(document) });
+    await app.expectRigged('stray.glb');
+    await app.button('Options').click();
+    await page.getByLabel('Twist bones').check();
+    await app.expectRigged('stray.glb');
+    await page.keyboard.press('Escape');
+    await app.button('Dismiss').click();
+    expect(await pixelsOf(app.canvas, isAmber)).toEqual([]);
 
-  await page.getByRole('checkbox', { name: 'own skeleton' }).check();
-  await expect(page.getByText('lies outside the body')).toBeVisible();
-  await app.button('Dismiss').click();
-  expect((await pixelsOf(app.canvas, isAmber)).length).toBeGreaterThan(20);
+    // Only the twist bone can turn the middle of the forearm.
+    await app.radio('Pose').click();
+    await app.radio('LeftHand').check();
+    await page.getByRole('slider', { name: 'Rotate Y' }).fill('70');
+    const drawn = await app.expectMovedFrom(POSITIONS);
+    const isForearm = (_: number, at: number) => Math.abs((POSITIONS[at - (at % 3)] ?? 0) - 0.55) < 0.03;
+    expect(gapBetween(drawn.filter(isForearm), POSITIONS.filter(isForearm))).toBeGreaterThan(0.01);
+
+    await page.getByRole('checkbox', { name: 'own skeleton' }).check();
+    await expect(page.getByText('lies outside the body')).toBeVisible();
+    await app.button('Dismiss').click();
+    expect((await pixelsOf(app.canvas, isAmber)).length).toBeGreaterThan(20);
+  });
 });
 
 test('shows a KTX2 texture at phone width, through the page’s own transcoder', async ({

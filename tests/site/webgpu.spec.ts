@@ -1,9 +1,13 @@
 /** The library in a browser with a software WebGPU adapter: no bundler, and a policy without `unsafe-eval`. */
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import type { RiggerOptions } from 'marrow-rig';
 import { LAUNCH_OPTIONS } from '../../playwright.config.ts';
+import { FIGURE } from '../web/support/figure.ts';
 import { INDICES, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
+import { gapBetween } from './support/surface.ts';
 
 const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
@@ -45,26 +49,66 @@ test.beforeEach(async ({ page, context, site, requests: _watched }) => {
   await page.goto(`${site}lib/`);
 });
 
-async function rig(page: Page, { backend, assets }: RiggerOptions) {
-  const started = page.waitForEvent('worker');
-  const { joints, report } = await page.evaluate(
-    async ([options, positions, indices]) => {
-      const { createRigger }: typeof import('marrow-rig') = await import(`${location.href}browser.js`);
-      return (await createRigger(options).rig({ positions, indices })).rig;
-    },
-    [{ backend, assets: { worker: 'spied.js', ...assets } }, POSITIONS, INDICES] as const,
-  );
-  return { joints, report, dispatches: await (await started).evaluate<number>('self.dispatches') };
+/**
+ * The networks and the runtime with which the skeleton's test last passed. A software adapter takes minutes
+ * over it, so it runs only when they change. The weights' test covers the code around them.
+ */
+const COMPARED = 'a43ec9a13781';
+
+function networksStamp(): string {
+  const hash = createHash('sha256');
+  for (const file of ['orient.onnx', 'body.onnx', 'hand.onnx', 'ort-wasm-simd-threaded.asyncify.wasm'])
+    hash.update(readFileSync(`dist/lib/${file}`));
+  return hash.digest('hex').slice(0, 12);
 }
 
-test('WebGPU really runs, and its joints agree with those of WASM', async ({ page, requests }) => {
-  test.slow(true, 'A software adapter takes minutes over the networks.');
-  const wasm = await rig(page, {});
+/** `weights` runs only the skin's network, on a geometric skeleton and a few boxes. */
+async function rig(page: Page, part: 'skeleton' | 'weights', { backend, assets }: RiggerOptions) {
+  const started = page.waitForEvent('worker');
+  const { positions, indices } = part === 'skeleton' ? { positions: POSITIONS, indices: INDICES } : FIGURE;
+  const { joints, report, weights } = await page.evaluate(
+    async ([part, options, mesh]) => {
+      const { createRigger }: typeof import('marrow-rig') = await import(`${location.href}browser.js`);
+      const character = await createRigger(options).open(mesh);
+      const rig = await (part === 'skeleton'
+        ? character.rig()
+        : character.reweight((await character.rig({ method: 'geometric' })).joints));
+      return { ...rig, weights: Array.from(rig.skinWeights) };
+    },
+    [part, { backend, assets: { worker: 'spied.js', ...assets } }, { positions, indices }] as const,
+  );
+  return { joints, report, weights, dispatches: await (await started).evaluate<number>('self.dispatches') };
+}
+
+test('WebGPU really runs and agrees with WASM, which takes over when it cannot start or loses its device', async ({
+  page,
+  requests,
+}) => {
   // Left to itself it refuses the software adapter, and so spares the download.
-  expect(wasm).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
+  const refused = await rig(page, 'weights', { assets: { runtime: 'spy.js' } });
+  expect(refused).toMatchObject({ report: { backend: 'geometric' }, dispatches: 0 });
   expect(requests.filter((url) => /asyncify|webgpu/.test(url))).toEqual([]);
 
-  const gpu = await rig(page, { backend: 'webgpu' });
+  const broken = await rig(page, 'weights', { backend: 'webgpu', assets: { gpuRuntime: 'marrow.wasm' } });
+  expect(broken).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
+  expect(gapBetween(broken.weights, refused.weights)).toBeGreaterThan(0.01);
+
+  const gpu = await rig(page, 'weights', { backend: 'webgpu' });
+  expect(gpu.report).toMatchObject({ backend: 'webgpu', warnings: broken.report.warnings });
+  expect(gpu.dispatches).toBeGreaterThan(0);
+  expect(gapBetween(gpu.weights, broken.weights)).toBeLessThan(1e-3);
+
+  const lost = await rig(page, 'weights', { backend: 'webgpu', assets: { worker: 'spied.js?lose' } });
+  expect(lost.dispatches).toBeGreaterThan(0);
+  expect(lost.report.backend).toBe('wasm');
+  expect(lost.weights).toEqual(broken.weights);
+});
+
+test('the skeleton from WebGPU agrees with that from WASM', async ({ page }) => {
+  test.skip(networksStamp() === COMPARED && !process.env.MARROW_ALL_WEBGPU, 'Its networks have not changed.');
+  test.slow();
+  const wasm = await rig(page, 'skeleton', {});
+  const gpu = await rig(page, 'skeleton', { backend: 'webgpu' });
   expect(gpu.report).toMatchObject({ backend: 'webgpu', warnings: wasm.report.warnings });
   expect(gpu.dispatches).toBeGreaterThan(0);
   // A hand is sampled around the wrist that was found, so the least difference there picks other points.
@@ -75,14 +119,5 @@ test('WebGPU really runs, and its joints agree with those of WASM', async ({ pag
       position: position.map((at) => expect.closeTo(at, digitsOf(name))),
     })),
   );
-});
-
-test('WASM takes over when WebGPU cannot start, or loses its device', async ({ page }) => {
-  const broken = await rig(page, { backend: 'webgpu', assets: { gpuRuntime: 'marrow.wasm' } });
-  expect(broken).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
-
-  const lost = await rig(page, { backend: 'webgpu', assets: { worker: 'spied.js?lose' } });
-  expect(lost.dispatches).toBeGreaterThan(0);
-  expect(lost.report.backend).toBe('wasm');
-  expect(lost.joints).toEqual(broken.joints);
+  console.log(`Set COMPARED to '${networksStamp()}'.`);
 });

@@ -78,6 +78,27 @@ export function figureWithShape(name: string): Document {
   return document;
 }
 
+/** With an animation that goes from rest through these poses, each a morph target. */
+export function figureWithMorphs(poses: Float32Array[]): Document {
+  const document = figure();
+  const [[mesh], [node]] = [document.getRoot().listMeshes(), document.getRoot().listNodes()];
+  const accessor = (values: ArrayLike<number>) =>
+    document.createAccessor().setArray(Float32Array.from(values));
+  for (const pose of poses) {
+    const shifts = accessor(pose.map((value, at) => value - (POSITIONS[at] ?? 0))).setType('VEC3');
+    mesh?.listPrimitives()[0]?.addTarget(document.createPrimitiveTarget().setAttribute('POSITION', shifts));
+  }
+  const times = [0, ...poses.map((_, pose) => pose + 1)];
+  const weights = times.flatMap((time) => poses.map((_, pose) => Number(time === pose + 1)));
+  const sampler = document.createAnimationSampler().setInput(accessor(times)).setOutput(accessor(weights));
+  const channel = document
+    .createAnimationChannel()
+    .setTargetNode(node ?? null)
+    .setTargetPath('weights');
+  document.createAnimation('morph').addSampler(sampler).addChannel(channel.setSampler(sampler));
+  return document;
+}
+
 /** `figure.gltf` and its buffer, with a texture at `uri` in place of its red. */
 export async function figureGltf(uri: string) {
   const { json, resources } = await new NodeIO().writeJSON(figure(), { basename: 'figure' });

@@ -6,6 +6,8 @@ import { watchScenes } from './surface.ts';
 interface Fixtures {
   /** Off in tests that do not look at the model: lighting the studio takes software WebGL seconds. */
   webgl: boolean;
+  /** Off in tests that any rig will do for: ONNX Runtime then fails to load, which leaves the geometric method. */
+  networks: boolean;
   /** The addresses that may be asked for. The first is the page's. */
   sites: string[];
   /** Every request so far by the page and its workers. */
@@ -21,6 +23,7 @@ interface Fixtures {
  */
 export const test = base.extend<Fixtures, { site: string }>({
   webgl: [true, { option: true }],
+  networks: [true, { option: true }],
 
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -46,7 +49,7 @@ export const test = base.extend<Fixtures, { site: string }>({
     expect(requests.filter(isForeign)).toEqual([]);
   },
 
-  async visitor({ page, webgl, requests: _watched }, use) {
+  async visitor({ page, context, webgl, networks, requests: _watched }, use) {
     const errors: string[] = [];
     page.on('pageerror', ({ stack, message }) => errors.push(stack ?? message));
     page.on('console', (message) => {
@@ -54,6 +57,7 @@ export const test = base.extend<Fixtures, { site: string }>({
     });
     if (!webgl)
       await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+    if (!networks) await context.route(/ort-wasm|\.onnx$/, (route) => route.fulfill({ status: 404 }));
     await watchScenes(page);
     await use(new App(page));
     expect(errors).toEqual([]);

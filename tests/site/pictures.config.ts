@@ -1,3 +1,0 @@
-import config from '../../playwright.config.ts';
-
-export default { ...config, testDir: '.', testMatch: 'pictures.ts' };
