@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bindings/networks.h"
+#include "io/fbx/read.h"
 #include "io/limits.h"
 #include "io/obj.h"
 #include "io/ply.h"
@@ -56,6 +57,11 @@ Document readDocument(const val& readable) {
     return documentOf(name, toVector<float>(readable["positions"]), toVector<uint32_t>(readable["indices"]));
   const Bytes bytes = toVector<uint8_t>(readable["bytes"]);
   ScriptedSideFiles files(readable["sideFiles"]);
+  if (format == "fbx") {
+    return readFbx(bytes, name, files, [&](const std::string& picture, std::span<const uint8_t> content) {
+      readable["sideFiles"].call<void>("embed", picture, copyOf(content));
+    });
+  }
   if (format == "obj") return readObj(asText(bytes), name, files);
   return format == "ply" ? readPly(asText(bytes), name, files) : readStl(asText(bytes), name);
 }

@@ -138,6 +138,24 @@ Eigen::VectorXf Animation::weightsAt(int node, float time) const {
   return {};
 }
 
+int addKeyTimes(Document& document, const std::vector<float>& times) {
+  const int accessor = addAccessor(document, toBytes(times), gl::kFloat, 1);
+  append(document.json["accessors"][accessor], "min", times.front());
+  append(document.json["accessors"][accessor], "max", times.back());
+  return accessor;
+}
+
+void addKeys(Json& animation, int node, const char* path, int times, int values) {
+  Json sampler;
+  sampler["input"] = times;
+  sampler["output"] = values;
+  Json channel;
+  channel["sampler"] = append(animation, "samplers", std::move(sampler));
+  channel["target"]["node"] = node;
+  channel["target"]["path"] = path;
+  append(animation, "channels", std::move(channel));
+}
+
 std::vector<std::string> animationNames(const Json& json) {
   std::vector<std::string> names;
   for (const Json& animation : items(json, "animations")) {

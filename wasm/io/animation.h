@@ -42,6 +42,12 @@ class Animation {
   std::vector<float> times_;
 };
 
+// Returns the accessor of a sampler's times.
+int addKeyTimes(Document& document, const std::vector<float>& times);
+
+// Gives an animation a channel, and its sampler of these accessors.
+void addKeys(Json& animation, int node, const char* path, int times, int values);
+
 // One for each of a document's animations. An unnamed one is called by its number.
 std::vector<std::string> animationNames(const Json& json);
 

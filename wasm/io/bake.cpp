@@ -13,13 +13,6 @@ namespace {
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
 
-// The inverse transpose up to a positive scale, but defined for a flattened mesh too.
-Matrix3d normalMatrix(const Matrix3d& linear) {
-  Matrix3d cofactors;
-  for (int i = 0; i < 3; ++i) cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
-  return linear.determinant() < 0 ? -cofactors : cofactors;
-}
-
 // Moves one of POSITION, NORMAL and TANGENT, and its morph targets.
 class AttributeMover {
  public:

@@ -9,7 +9,6 @@
 #include "io/distinct.h"
 #include "io/limits.h"
 #include "io/mtl.h"
-#include "io/polygon.h"
 #include "io/surface.h"
 #include "io/text.h"
 
@@ -217,9 +216,11 @@ class ObjReader {
     surface.colours = gather(colours_, corners, 0);
     surface.uvs = gather(uvs_, corners, 1);
     surface.normals = gather(normals_, corners, 2);
-    surface.indices = drawing == Drawing::Triangles
-                          ? triangulate(surface.positions, batch.elements, batch.sizes)
-                          : std::move(batch.elements);
+    if (drawing == Drawing::Triangles) {
+      setFaces(surface, batch.elements, batch.sizes);
+    } else {
+      surface.indices = std::move(batch.elements);
+    }
     return surface;
   }
 

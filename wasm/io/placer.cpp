@@ -86,6 +86,12 @@ std::vector<Transform> readInverseBinds(const Model& model, const tinygltf::Skin
   return binds;
 }
 
+Eigen::Matrix3d normalMatrix(const Eigen::Matrix3d& linear) {
+  Eigen::Matrix3d cofactors;
+  for (int i = 0; i < 3; ++i) cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
+  return linear.determinant() < 0 ? -cofactors : cofactors;
+}
+
 bool agreeOn(const Box& box, const Transform& a, const Transform& b) {
   const double size = (a.linear() * box.sizes().cast<double>().asDiagonal()).norm();
   for (int i = 0; i < 8; ++i) {

@@ -40,6 +40,9 @@ bool isSkinned(const tinygltf::Node& node, const tinygltf::Primitive& primitive)
 // Identities when the skin states none.
 std::vector<Transform> readInverseBinds(const Model& model, const tinygltf::Skin& skin);
 
+// The inverse transpose up to a positive scale, but defined for a flattened mesh too.
+Eigen::Matrix3d normalMatrix(const Eigen::Matrix3d& linear);
+
 // Whether two transforms put a box in the same place, up to the rounding of a chain of floats.
 bool agreeOn(const Box& box, const Transform& a, const Transform& b);
 

@@ -7,7 +7,6 @@
 #include "io/distinct.h"
 #include "io/limits.h"
 #include "io/ply_table.h"
-#include "io/polygon.h"
 #include "io/surface.h"
 #include "io/text.h"
 
@@ -116,7 +115,7 @@ class FaceAttributes {
     }
     std::map<int, Surface> surfaces;
     for (auto& [texture, batch] : batches) {
-      batch.surface.indices = triangulate(batch.surface.positions, batch.corners, batch.sizes);
+      setFaces(batch.surface, batch.corners, batch.sizes);
       surfaces[texture] = std::move(batch.surface);
     }
     return surfaces;
@@ -161,7 +160,7 @@ std::map<int, Surface> readSurfaces(const PlyTable& table) {
     for (const float value : faces->values) corners.push_back(toIndex(value, surface.positions.size()));
     const FaceAttributes attributes(table.find("face"));
     if (attributes.any()) return attributes.split(surface, corners, faces->lengths);
-    surface.indices = triangulate(surface.positions, corners, faces->lengths);
+    setFaces(surface, corners, faces->lengths);
   }
   if (const PlyProperty* strips = indexList(table.find("tristrips"))) addStrips(*strips, surface);
   std::map<int, Surface> surfaces;

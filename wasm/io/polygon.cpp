@@ -1,6 +1,7 @@
 #include "io/polygon.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace marrow {
 namespace {
@@ -44,9 +45,10 @@ bool isEar(const Triangle& ear, std::span<const Point> points, std::span<const u
 }
 
 // Ear clipping: Meisters 1975. Only a corner that is not convex can lie inside an ear.
-void clipEars(std::span<const Point> points, std::span<const uint32_t> corners,
-              std::vector<uint32_t>& indices) {
-  const uint32_t count = corners.size();
+// The triangles index `points`. A convex polygon becomes a fan about `at`.
+std::vector<Triangle> clipEars(std::span<const Point> points, uint32_t at) {
+  const uint32_t count = points.size();
+  std::vector<Triangle> ears;
   std::vector<uint32_t> next(count);
   std::vector<uint32_t> reflex;
   for (uint32_t i = 0; i < count; ++i) {
@@ -54,13 +56,12 @@ void clipEars(std::span<const Point> points, std::span<const uint32_t> corners,
     if (turn(points[(i + count - 1) % count], points[i], points[next[i]]) <= 0) reflex.push_back(i);
   }
 
-  uint32_t at = 0;
   uint32_t misses = 0;
   for (size_t left = count, tests = 0; left >= 3;) {
     const Triangle ear{at, next[at], next[next[at]]};
     const bool stuck = misses >= left || tests > kMostTests;
     if (stuck || isEar(ear, points, reflex)) {
-      for (const uint32_t corner : ear) indices.push_back(corners[corner]);
+      ears.push_back(ear);
       next[at] = ear[2];
       --left;
       if (!stuck) misses = 0;
@@ -70,6 +71,37 @@ void clipEars(std::span<const Point> points, std::span<const uint32_t> corners,
     }
     if (!stuck) tests += reflex.size() + 1;
   }
+  return ears;
+}
+
+void startAt(Triangle& triangle, uint32_t corner) {
+  while (triangle[0] != corner) triangle = {triangle[1], triangle[2], triangle[0]};
+}
+
+// Orders a polygon's triangles as a fan about a corner that they all share, if one is not `taken`.
+bool makeFan(std::vector<Triangle>& ears, std::span<const uint32_t> corners, uint32_t taken) {
+  for (const uint32_t hub : Triangle(ears[0])) {
+    const auto hasHub = [&](const Triangle& ear) { return std::ranges::count(ear, hub) > 0; };
+    if (corners[hub] == taken || !std::ranges::all_of(ears, hasHub)) continue;
+    for (Triangle& ear : ears) startAt(ear, hub);
+    std::ranges::sort(ears, {},
+                      [&](const Triangle& ear) { return (ear[1] + corners.size() - hub) % corners.size(); });
+    return true;
+  }
+  return false;
+}
+
+void addPolygon(std::span<const Vec3> positions, std::span<const uint32_t> corners,
+                std::vector<uint32_t>& indices) {
+  const auto lastHub = [&] { return indices.empty() ? UINT32_MAX : indices[indices.size() - 3]; };
+  const std::vector<Point> points = flatten(positions, corners);
+  std::vector<Triangle> ears = clipEars(points, 0);
+  bool isFan = makeFan(ears, corners, lastHub());
+  if (!isFan && corners[0] == lastHub()) isFan = makeFan(ears = clipEars(points, 1), corners, lastHub());
+  for (Triangle& ear : ears) {
+    if (!isFan && corners[ear[0]] == lastHub()) startAt(ear, ear[1]);
+    for (const uint32_t corner : ear) indices.push_back(corners[corner]);
+  }
 }
 
 }  // namespace
@@ -78,13 +110,37 @@ std::vector<uint32_t> triangulate(std::span<const Vec3> positions, std::span<con
                                   std::span<const uint32_t> sizes) {
   std::vector<uint32_t> indices;
   indices.reserve(corners.size());
+  const bool hasPolygons = std::ranges::any_of(sizes, [](uint32_t size) { return size > 3; });
   for (const uint32_t size : sizes) {
     const auto polygon = corners.first(size);
     corners = corners.subspan(size);
-    if (size == 3) indices.insert(indices.end(), polygon.begin(), polygon.end());
-    if (size > 3) clipEars(flatten(positions, polygon), polygon, indices);
+    if (size == 3 && !hasPolygons) indices.insert(indices.end(), polygon.begin(), polygon.end());
+    if (size >= 3 && hasPolygons) addPolygon(positions, polygon, indices);
   }
   return indices;
+}
+
+Polygons toPolygons(std::span<const Triangle> triangles, bool areFans) {
+  Polygons polygons;
+  std::deque<uint32_t> rim;
+  for (size_t next = 0; next < triangles.size();) {
+    const Triangle& first = triangles[next++];
+    rim.assign({first[1], first[2]});
+    for (; areFans && next < triangles.size() && triangles[next][0] == first[0]; ++next) {
+      const Triangle& blade = triangles[next];
+      if (blade[1] == rim.back() && blade[2] != rim.front()) {
+        rim.push_back(blade[2]);
+      } else if (blade[2] == rim.front() && blade[1] != rim.back()) {
+        rim.push_front(blade[1]);
+      } else {
+        break;
+      }
+    }
+    polygons.corners.push_back(first[0]);
+    polygons.corners.insert(polygons.corners.end(), rim.begin(), rim.end());
+    polygons.sizes.push_back(rim.size() + 1);
+  }
+  return polygons;
 }
 
 }  // namespace marrow

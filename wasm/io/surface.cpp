@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/limits.h"
+#include "io/polygon.h"
 
 namespace marrow {
 namespace {
@@ -64,12 +65,32 @@ bool usesTexture(const Json& material) {
   return material.is_object() && (material.contains("index") || std::ranges::any_of(material, usesTexture));
 }
 
+int addImage(Document& document, const Picture& picture, const std::string& name) {
+  const auto known = std::ranges::find(document.pictures, picture.id, &Picture::id);
+  if (known != document.pictures.end()) return known - document.pictures.begin();
+  document.pictures.push_back(picture);
+  Json image;
+  image["name"] = name.substr(name.find_last_of("/\\") + 1);
+  return append(document.json, "images", std::move(image));
+}
+
+}  // namespace
+
+void setFaces(Surface& surface, std::span<const uint32_t> corners, std::span<const uint32_t> sizes) {
+  surface.indices = triangulate(surface.positions, corners, sizes);
+  surface.hasPolygons = std::ranges::any_of(sizes, [](uint32_t size) { return size > 3; });
+}
+
 Json addPrimitive(Document& document, Surface& surface) {
   Json primitive;
   const int material = surface.material ? *surface.material : plainMaterial(document);
   primitive["material"] = material;
   if (surface.drawing != Drawing::Triangles) primitive["mode"] = static_cast<int>(surface.drawing);
   primitive["indices"] = addIndices(document, surface.indices);
+  if (surface.hasPolygons) {
+    primitive["extensions"][kPolygonExtension] = Json::object();
+    declareExtension(document, kPolygonExtension, false);
+  }
 
   Json& attributes = primitive["attributes"];
   const int positions = addAttribute(document, floatsOf(surface.positions), 3);
@@ -90,17 +111,6 @@ Json addPrimitive(Document& document, Surface& surface) {
   if (!surface.colours.empty()) attributes["COLOR_0"] = addColours(document, surface.colours);
   return primitive;
 }
-
-int addImage(Document& document, const Picture& picture, const std::string& name) {
-  const auto known = std::ranges::find(document.pictures, picture.id, &Picture::id);
-  if (known != document.pictures.end()) return known - document.pictures.begin();
-  document.pictures.push_back(picture);
-  Json image;
-  image["name"] = name.substr(name.find_last_of("/\\") + 1);
-  return append(document.json, "images", std::move(image));
-}
-
-}  // namespace
 
 void addObject(Document& document, const std::string& name, std::vector<Surface> surfaces) {
   Json mesh;
@@ -142,6 +152,10 @@ int addTexture(Document& document, const Picture& picture, const std::string& na
     texture["sampler"] = 0;
   }
   return append(document.json, "textures", std::move(texture));
+}
+
+float linearToSrgb(float value) {
+  return value > 0.0031308F ? 1.055F * std::pow(value, 1 / 2.4F) - 0.055F : 12.92F * value;
 }
 
 Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices) {

@@ -18,9 +18,17 @@ struct Surface {
   std::vector<Eigen::Vector2f> uvs;      // origin at the bottom left
   std::vector<Eigen::Vector4f> colours;  // sRGB and alpha, 0 to 1
   std::vector<uint32_t> indices;
+  bool hasPolygons = false;  // whether the triangles are ordered so as to tell them
   Drawing drawing = Drawing::Triangles;
   std::optional<int> material;  // a plain matte one when absent
 };
+
+// Triangulates polygons over the surface's positions. `corners` holds one after another, `sizes` their
+// lengths.
+void setFaces(Surface& surface, std::span<const uint32_t> corners, std::span<const uint32_t> sizes);
+
+// Stores a surface that draws something, and returns its glTF primitive.
+Json addPrimitive(Document& document, Surface& surface);
 
 // Adds a named node, whose mesh holds those of the surfaces that draw something, to the document's scene.
 void addObject(Document& document, const std::string& name, std::vector<Surface> surfaces);
@@ -30,6 +38,9 @@ Json matteMaterial(const std::string& name);
 
 // Returns the index of a texture that shows the picture.
 int addTexture(Document& document, const Picture& picture, const std::string& name, bool clamped = false);
+
+// For formats whose vertex colours are sRGB.
+float linearToSrgb(float value);
 
 // Bare arrays as a document. The indices are checked when it is opened.
 Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices);

@@ -8,9 +8,9 @@ import { baseNameOf, type Entry, extensionOf } from './folder.js';
 import { chooseModel, loadModel, locate, type Readable, stemOf } from './load.js';
 
 /** A clip file in the form that the core reads. */
-export type ClipFile = (Readable & { format: 'gltf' }) | { format: 'bvh'; name: string; bytes: Uint8Array };
+export type ClipFile = Readable | { format: 'bvh'; name: string; bytes: Uint8Array };
 
-const EXPORT = 'Export the clip as GLB, glTF or BVH.';
+const EXPORT = 'Export the clip as FBX, GLB, glTF or BVH.';
 
 const isNamedBvh = ({ path }: Entry) => extensionOf(path) === 'bvh';
 
@@ -38,7 +38,7 @@ export async function loadClipFile(source: Source, host: Host, loadDraco: DracoL
     if (!format)
       throw new RigError('UNSUPPORTED_FORMAT', `Marrow cannot read motion in its format. ${EXPORT}`);
     const { readable } = await loadModel({ ...model, read: () => bytes }, folder, loadDraco, []);
-    if (readable.format === 'gltf') return readable;
+    if (readable.format === 'gltf' || readable.format === 'fbx') return readable;
   }
   throw new RigError('NO_CLIP', `It is a mesh, with no motion. ${EXPORT}`);
 }

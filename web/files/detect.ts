@@ -3,12 +3,12 @@ import { headOf } from './bytes.js';
 import { extensionOf } from './folder.js';
 
 /** In order of preference, where a folder holds several. */
-export const MODEL_EXTENSIONS = ['glb', 'gltf', 'vrm', 'obj', 'ply', 'stl', 'zip'];
+export const MODEL_EXTENSIONS = ['glb', 'gltf', 'vrm', 'fbx', 'obj', 'ply', 'stl', 'zip'];
 
-export type Format = 'gltf' | 'obj' | 'ply' | 'stl' | 'zip';
+export type Format = 'gltf' | 'fbx' | 'obj' | 'ply' | 'stl' | 'zip';
 
 export const LFS_POINTER = 'version https://git-lfs';
-const EXPORT = 'Export it as GLB, glTF, OBJ, STL or PLY.';
+const EXPORT = 'Export it as GLB, glTF, FBX, OBJ, STL or PLY.';
 export const SPLATS = 'It holds Gaussian splats, which Marrow cannot rig. Convert it to a triangle mesh.';
 
 interface Foreign {
@@ -18,11 +18,6 @@ interface Foreign {
 }
 
 const FOREIGN: Foreign[] = [
-  {
-    signature: /^(Kaydara FBX|; FBX)/,
-    extensions: 'fbx',
-    reason: `It is an FBX file, which Marrow cannot read. ${EXPORT}`,
-  },
   {
     signature: /^BLENDER[-_\d]/,
     extensions: 'blend blend1',
@@ -52,7 +47,7 @@ const FOREIGN: Foreign[] = [
   {
     signature: /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|\xabKTX)/s,
     extensions: 'png jpg jpeg gif webp bmp tga tif tiff psd ktx2 heic',
-    reason: 'It is a picture, not a 3D model. Give a GLB, glTF, OBJ, STL or PLY file.',
+    reason: 'It is a picture, not a 3D model. Give a GLB, glTF, FBX, OBJ, STL or PLY file.',
   },
   {
     signature: /^\s*<(!doctype html|html)/i,
@@ -97,6 +92,7 @@ export function detectFormat(bytes: Uint8Array, path: string): Format {
     );
   }
   if (/^(glTF|\s*\{)/.test(head)) return 'gltf';
+  if (/^(Kaydara FBX|\s*; FBX)/.test(head) || /^FBXHeaderExtension:/m.test(head)) return 'fbx';
   if (/^\s*ply\s/i.test(head)) return 'ply';
   if (/^\s*solid/i.test(head)) return 'stl';
   const byName = refusalByName(path);

@@ -19,7 +19,7 @@ import { SideFiles } from './side-files.js';
 /** A model in the form that the core reads. */
 export type Readable =
   | ({ format: 'gltf' } & GltfParts)
-  | { format: 'obj' | 'ply' | 'stl'; name: string; bytes: Uint8Array; sideFiles: SideFiles }
+  | { format: 'fbx' | 'obj' | 'ply' | 'stl'; name: string; bytes: Uint8Array; sideFiles: SideFiles }
   | { format: 'arrays'; name: string; positions: Float32Array; indices: Uint32Array };
 
 export interface Loaded {
@@ -64,7 +64,7 @@ export function chooseModel(entries: Entry[], warnings: string[]): Entry {
     const reason = foreign ? `The only model is "${foreign.path}". ${refusalByName(foreign.path)}` : '';
     throw new RigError(
       'UNSUPPORTED_FORMAT',
-      reason || 'There is no GLB, glTF, OBJ, STL or PLY file among the files. Add the model.',
+      reason || 'There is no GLB, glTF, FBX, OBJ, STL or PLY file among the files. Add the model.',
     );
   }
   if (others.length > 0) {

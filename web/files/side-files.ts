@@ -22,6 +22,7 @@ export class SideFiles {
   readonly pictures: Uint8Array[] = [];
   readonly warnings = new Set<string>();
   readonly #byPath = new Map<string, Picture | undefined>();
+  readonly #embedded = new Map<string, Entry>();
 
   constructor(
     private readonly folder: Folder,
@@ -44,7 +45,12 @@ export class SideFiles {
     );
   }
 
-  /** A texture of an OBJ's library, or of a PLY when `library` is empty. */
+  /** A file that an FBX holds, which then wins over any other of that name. */
+  embed(name: string, bytes: Uint8Array): void {
+    this.#embedded.set(name, { path: `embedded ${name}`, size: bytes.length, read: () => bytes });
+  }
+
+  /** A texture of an OBJ's library, or of a PLY or an FBX when `library` is empty. */
   picture(name: string, library: string): Picture | undefined {
     const from = (library && locate(this.folder, library, this.modelPath)?.path) || this.modelPath;
     return this.#pictureAt(name, from, PLAIN_TYPES);
@@ -84,7 +90,7 @@ export class SideFiles {
   }
 
   #find(name: string, from: string, role: string): Entry {
-    const entry = locate(this.folder, name, from);
+    const entry = this.#embedded.get(name) ?? locate(this.folder, name, from);
     if (entry) return entry;
     const outside = isAbsolute(name) || normalise(directoryOf(from) + name).startsWith('../');
     const cause = outside ? "is outside the model's folder, where Marrow does not look" : 'is missing';

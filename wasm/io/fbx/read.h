@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "io/document.h"
+
+namespace marrow {
+
+// Hands over a picture from inside the file, so that `SideFiles::picture` then finds it by that name.
+using Embed = std::function<void(const std::string& name, std::span<const uint8_t> bytes)>;
+
+// Binary or ASCII. The document is in metres with +Y up, and its nodes rest without scale. All bones are
+// one skin, bound or not, and each take is an animation.
+Document readFbx(std::span<const uint8_t> file, const std::string& name, SideFiles& files,
+                 const Embed& embed);
+
+}  // namespace marrow

@@ -1,0 +1,5 @@
+// The FBX parser, without subdivision, NURBS, caches, OBJ or a file system.
+#define UFBX_MINIMAL
+#define UFBX_NO_STDIO
+#define UFBX_NO_SSE
+#include <ufbx/ufbx.c>  // NOLINT(bugprone-suspicious-include)
