@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
-import { CORE_CREDITS } from './bundling/credits.ts';
+import { textureCodecs } from './bundling/codecs.ts';
+import { BASIS_CREDIT, CORE_CREDITS } from './bundling/credits.ts';
 import { listLicences } from './bundling/licences.ts';
 
 const MODELS = existsSync('models/shipped')
@@ -67,7 +68,7 @@ export default defineConfig([
     platform: 'node',
     moduleTypes: SHADERS_AS_TEXT,
     external: /^(draco3dgltf|fflate|fzstd|meshoptimizer|three)/,
-    plugins: [copyBinaries, useNodeRigger],
+    plugins: [copyBinaries, textureCodecs, useNodeRigger],
     output: { dir: 'dist/lib', chunkFileNames: 'node-[name].js', cleanDir: true },
   },
   {
@@ -76,7 +77,12 @@ export default defineConfig([
     platform: 'browser',
     moduleTypes: SHADERS_AS_TEXT,
     external: ['node:fs', /^three/], // Draco asks for the first only under Node
-    plugins: [listModels, forgetRuntimeName, listLicences({ credits: CORE_CREDITS })],
+    plugins: [
+      listModels,
+      forgetRuntimeName,
+      textureCodecs,
+      listLicences({ credits: [...CORE_CREDITS, BASIS_CREDIT] }),
+    ],
     output: { dir: 'dist/lib', chunkFileNames: 'browser-[name].js' },
   },
 ]);

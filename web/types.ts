@@ -149,11 +149,13 @@ export interface Report {
   seconds: number;
 }
 
-/** `joint` turns about its +Y by `share` of the turn that `source` makes about the same line. */
+/** `joint` turns about its +Y, or about `axis`, by `share` of the turn that `source` makes about the same line. */
 export interface Twist {
   joint: number;
   source: number;
   share: number;
+  /** In the joint's own space, where the limb runs along its X, as with the Unreal preset. */
+  axis?: Vector;
 }
 
 /** A place that will not deform well: a sphere in the space of the joints. */

@@ -134,8 +134,7 @@ val bind(Subject& subject, const val& request) {
 val finish(Subject& subject, const val& request) {
   const FinishedRig rig = finishRig(subject.asset().mesh, subject.shown().solid(), toFit(request),
                                     subject.weightsOf(request), toFinishOptions(request));
-  val result = fromWeights(rig.weights);
-  result.set("joints", fromSkeleton(rig.skeleton));
+  val result = fromFinished(rig, subject.asset().mesh, request["flaws"]);
   if (rig.move) {
     val alternatives = val::array();
     for (const val& joints : itemsOf(request["alternatives"])) {
@@ -144,11 +143,6 @@ val finish(Subject& subject, const val& request) {
       alternatives.call<void>("push", fromSkeleton(other));
     }
     result.set("alternatives", alternatives);
-    std::vector<Flaw> flaws = toFlaws(request["flaws"]);
-    for (Flaw& flaw : flaws) moveFlaw(flaw, subject.asset().mesh, *rig.move);
-    result.set("flaws", fromFlaws(flaws));
-    result.set("move", fromMove(*rig.move));
-    result.set("positions", fromPositions(rig.positions));
   }
   return result;
 }

@@ -5,13 +5,21 @@
 namespace marrow::js {
 namespace {
 
-std::optional<Picture> toPicture(const val& picture) {
-  if (picture.isUndefined()) return std::nullopt;
-  return Picture{picture["id"].as<int>(), picture["size"].as<size_t>(),
-                 picture["mimeType"].as<std::string>()};
+std::optional<Picture> toOptionalPicture(const val& picture) {
+  return picture.isUndefined() ? std::nullopt : std::optional(toPicture(picture));
+}
+
+Move toMove(const val& move) {
+  return {toRows<DualQuaternion>(move["pose"]), toWeights(move),
+          Eigen::Affine3d(Eigen::Matrix4d(toVector<double>(move["placement"]).data())),
+          move["before"].isUndefined() ? nullptr : std::make_shared<const Move>(toMove(move["before"]))};
 }
 
 }  // namespace
+
+Picture toPicture(const val& picture) {
+  return {picture["id"].as<int>(), picture["size"].as<size_t>(), picture["mimeType"].as<std::string>()};
+}
 
 std::vector<val> itemsOf(const val& array) {
   return emscripten::vecFromJSArray<val>(array);
@@ -42,7 +50,7 @@ GltfParts toGltfParts(const val& parts) {
   GltfParts result;
   result.json = parts["json"].as<std::string>();
   for (const val& view : itemsOf(parts["views"])) result.views.push_back(toVector<uint8_t>(view));
-  for (const val& picture : itemsOf(parts["pictures"])) result.pictures.push_back(toPicture(picture));
+  for (const val& picture : itemsOf(parts["pictures"])) result.pictures.push_back(toOptionalPicture(picture));
   for (const val& item : itemsOf(parts["decoded"])) {
     result.decoded.push_back({item["mesh"].as<size_t>(), item["primitive"].as<size_t>(),
                               item["attribute"].as<std::string>(), item["count"].as<size_t>(),
@@ -85,15 +93,20 @@ FittedSkeleton toFit(const val& fit) {
 }
 
 FinishOptions toFinishOptions(const val& options) {
-  const auto is = [&](const char* key, const char* value) { return options[key].as<std::string>() == value; };
+  const auto is = [&](const char* key, const char* value) { return options[key] == val(value); };
   FinishOptions result;
   if (is("names", "unreal")) result.names = NameStyle::Unreal;
   if (is("names", "vrm")) result.names = NameStyle::Vrm;
+  if (is("names", "godot")) result.names = NameStyle::Godot;
+  if (is("names", "blender")) result.names = NameStyle::Blender;
   if (is("rest", "t")) result.rest = Rest::T;
   if (is("rest", "a")) result.rest = Rest::A;
   result.upright = options["upright"].isTrue();
   if (!options["height"].isUndefined()) result.height = options["height"].as<float>();
   result.twist = options["twist"].isTrue();
+  result.lifeSize = options["lifeSize"].isTrue();
+  result.root = options["root"].isTrue();
+  result.mannequin = options["mannequin"].isTrue();
   return result;
 }
 
@@ -103,10 +116,7 @@ std::vector<Vec3> toPositions(const val& xyz) {
 
 RigSetting toRigSetting(const val& rig) {
   RigSetting setting;
-  if (const val move = rig["move"]; !move.isUndefined()) {
-    setting.move = {toRows<DualQuaternion>(move["pose"]), toWeights(move),
-                    Eigen::Affine3d(Eigen::Matrix4d(toVector<double>(move["placement"]).data()))};
-  }
+  if (!rig["move"].isUndefined()) setting.move = toMove(rig["move"]);
   if (!rig["armature"].isUndefined()) setting.armature = toMatrix(rig["armature"]);
   return setting;
 }
@@ -183,6 +193,18 @@ val fromFlaws(const std::vector<Flaw>& flaws) {
   return result;
 }
 
+val fromFinished(const FinishedRig& rig, const Mesh& mesh, const val& flaws) {
+  val result = fromWeights(rig.weights);
+  result.set("joints", fromSkeleton(rig.skeleton));
+  if (!rig.move) return result;
+  std::vector<Flaw> moved = toFlaws(flaws);
+  for (Flaw& flaw : moved) moveFlaw(flaw, mesh, *rig.move);
+  result.set("flaws", fromFlaws(moved));
+  result.set("move", fromMove(*rig.move));
+  result.set("positions", fromPositions(rig.positions));
+  return result;
+}
+
 val fromMatrix(const Eigen::Matrix3d& matrix) {
   return fromVector(matrix);
 }
@@ -194,6 +216,7 @@ val fromTwists(const Skeleton& skeleton) {
     item.set("joint", twist.joint);
     item.set("source", twist.source);
     item.set("share", twist.share);
+    if (twist.axis != Vec3::UnitY()) item.set("axis", fromVector(twist.axis));
     twists.call<void>("push", item);
   }
   return twists;
@@ -219,7 +242,7 @@ std::optional<std::string> ScriptedSideFiles::library(const std::string& name, b
 }
 
 std::optional<Picture> ScriptedSideFiles::picture(const std::string& name, const std::string& library) {
-  return toPicture(files_.call<val>("picture", name, library));
+  return toOptionalPicture(files_.call<val>("picture", name, library));
 }
 
 }  // namespace marrow::js

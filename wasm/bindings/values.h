@@ -60,6 +60,7 @@ Vec3 toPoint(const val& xyz);
 std::optional<Vec3> toOptionalPoint(const val& xyz);
 Eigen::Quaternionf toRotation(const val& xyzw);
 Eigen::Matrix3f toStance(const val& columns);
+Picture toPicture(const val& picture);
 GltfParts toGltfParts(const val& parts);
 FitHints toHints(const val& hints);
 Skeleton toSkeleton(const val& joints);
@@ -77,6 +78,8 @@ val fromFit(const FittedSkeleton& fit);
 val fromPositions(std::span<const Vec3> positions);
 val fromMove(const Move& move);
 val fromFlaws(const std::vector<Flaw>& flaws);
+// `mesh` and `flaws` are as they were before any move.
+val fromFinished(const FinishedRig& rig, const Mesh& mesh, const val& flaws);
 val fromMatrix(const Eigen::Matrix3d& matrix);
 val fromTwists(const Skeleton& skeleton);
 val fromStrings(const std::vector<std::string>& strings);

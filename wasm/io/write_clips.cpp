@@ -4,7 +4,8 @@
 #include "io/animation.h"
 #include "io/clips.h"
 #include "io/prune.h"
-#include "skeleton/names.h"
+#include "motion/carry_clip.h"
+#include "motion/pose.h"
 
 namespace marrow {
 namespace {
@@ -20,7 +21,11 @@ class ClipWriter {
     animation_["name"] = clip_.name;
     if (clip_.loops) animation_["extras"]["loops"] = true;
     const std::vector<std::string> names = trackNames(own_.skeleton);
-    for (size_t joint = 0; joint < names.size(); ++joint) writeJoint(joint, names[joint]);
+    const std::vector<int> followers = findFollowers();
+    for (int joint = 0; joint < std::ssize(names); ++joint) {
+      if (std::ranges::count(followers, joint) == 0) writeJoint(joint, names[joint]);
+    }
+    if (!followers.empty()) writeFollowers(followers, names);
     std::set<int> nodes;
     for (const Placement& placement : asset_.placements) nodes.insert(placement.node);
     for (const int node : nodes) writeShapes(node);
@@ -28,25 +33,11 @@ class ClipWriter {
   }
 
  private:
-  int addTimes(const std::vector<float>& times) {
-    const int accessor = addAccessor(document_, toBytes(times), gl::kFloat, 1);
-    append(document_.json["accessors"][accessor], "min", times.front());
-    append(document_.json["accessors"][accessor], "max", times.back());
-    return accessor;
-  }
-
   // `values` holds every key, or only one.
   void addChannel(int node, const char* path, Bytes values, int width, bool isConstant) {
     int& input = isConstant ? start_ : times_;
-    if (input < 0) input = addTimes(isConstant ? std::vector{clip_.times[0]} : clip_.times);
-    Json sampler;
-    sampler["input"] = input;
-    sampler["output"] = addAccessor(document_, std::move(values), gl::kFloat, width);
-    Json channel;
-    channel["sampler"] = append(animation_, "samplers", std::move(sampler));
-    channel["target"]["node"] = node;
-    channel["target"]["path"] = path;
-    append(animation_, "channels", std::move(channel));
+    if (input < 0) input = addKeyTimes(document_, isConstant ? std::vector{clip_.times[0]} : clip_.times);
+    addKeys(animation_, node, path, input, addAccessor(document_, std::move(values), gl::kFloat, width));
   }
 
   void addVectors(int node, const char* path, const std::vector<Vec3>& values) {
@@ -54,7 +45,7 @@ class ClipWriter {
   }
 
   void writeJoint(size_t joint, const std::string& name) {
-    const int node = own_.skin.joints[own_.slots[joint]];
+    const int node = nodeOf(joint);
     const int parent = asset_.tree.parents[node];
     const Transform toParent = parent < 0 ? Transform::Identity() : own_.worlds[parent].inverse();
     const Transform bind = toParent * own_.worlds[node];
@@ -91,12 +82,62 @@ class ClipWriter {
     if (!scaleOf(bind).isApprox(scaleOf(stored), 1e-4f)) addVectors(node, "scale", {scaleOf(bind)});
   }
 
+  // Unreal's IK bones, which a game expects to stay on the hands and feet.
+  [[nodiscard]] std::vector<int> findFollowers() const {
+    std::vector<int> followers;
+    for (int joint = 0; joint < std::ssize(own_.skeleton) && hasFloorRoot(); ++joint) {
+      const Joint& own = own_.skeleton[joint];
+      const bool hangsFromJoint = own.parent >= 0 && asset_.tree.parents[nodeOf(joint)] == nodeOf(own.parent);
+      if (hangsFromJoint && findIkLeader(own_.skeleton, joint) >= 0) followers.push_back(joint);
+    }
+    return followers;
+  }
+
+  [[nodiscard]] int nodeOf(size_t joint) const { return own_.skin.joints[own_.slots[joint]]; }
+
+  void writeFollowers(std::span<const int> followers, std::span<const std::string> names) {
+    const Skeleton& skeleton = own_.skeleton;
+    const std::vector<Vec3> bounce = shiftsOf(1);
+    std::vector<Rotations> rotations(followers.size());
+    std::vector<std::vector<Vec3>> places(followers.size());
+    for (size_t key = 0; key < clip_.times.size(); ++key) {
+      const Posture posture(skeleton, {turnsAt(clip_, names, key), Vec3::Zero()});
+      // As seen from the root, which carries the travel.
+      const auto worldOf = [&](int joint) -> Transform {
+        const int leader = findIkLeader(skeleton, joint);
+        if (leader < 0) return own_.worlds[nodeOf(joint)];
+        const Eigen::Affine3f motion =
+            Eigen::Translation3f(posture.at(leader) + bounce[std::min(key, bounce.size() - 1)]) *
+            posture.rotation(leader) * Eigen::Translation3f(-skeleton[leader].position);
+        return motion.cast<double>() * own_.worlds[nodeOf(joint)];
+      };
+      for (size_t index = 0; index < followers.size(); ++index) {
+        const Transform local =
+            worldOf(skeleton[followers[index]].parent).inverse() * worldOf(followers[index]);
+        Eigen::Quaternionf& rotation = rotations[index].emplace_back(rotationOf(local).cast<float>());
+        if (key > 0 && rotation.dot(rotations[index][key - 1]) < 0) rotation.coeffs() *= -1;
+        places[index].emplace_back(local.translation().cast<float>());
+      }
+    }
+    for (size_t index = 0; index < followers.size(); ++index) {
+      const int node = nodeOf(followers[index]);
+      if (Json& json = document_.json["nodes"][node]; json.contains("matrix"))
+        setTransform(json, asset_.tree.locals[node]);
+      addChannel(node, "rotation", toBytes(rotations[index]), 4, false);
+      addVectors(node, "translation", places[index]);
+    }
+  }
+
   // As Unreal's skeletons have: a root that only carries the hips.
   [[nodiscard]] bool hasFloorRoot() const {
     const Skeleton& skeleton = own_.skeleton;
+    const auto isBesideHips = [](const Joint& joint) {
+      return joint.parent == 0 && !isRootMarker(joint.name);
+    };
     return skeleton.size() > 1 && skeleton[1].parent == 0 &&
-           std::ranges::count(skeleton, 0, &Joint::parent) == 1 && findBoneByName(skeleton[1].name) == 0 &&
-           !clip_.rotations.contains(skeleton[0].name) && skeleton[0].name == "root";
+           std::ranges::count_if(skeleton, isBesideHips) == 1 && findBoneInAnyStyle(skeleton[1].name) == 0 &&
+           !clip_.rotations.contains(skeleton[0].name) &&
+           (skeleton[0].name == "root" || skeleton[0].name == "Root");
   }
 
   // A joint's share of the clip's offsets. Engines move a character by its floor root, so that takes only

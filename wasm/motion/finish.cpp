@@ -29,13 +29,33 @@ Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<con
   return bounds;
 }
 
-// Unreal moves a character by a root on the floor, above which the pelvis sways.
-void addFloorRoot(FinishedRig& rig, const Vector3d& position, const Eigen::Quaterniond& stance) {
-  for (Joint& joint : rig.skeleton) ++joint.parent;
-  rig.skeleton.insert(rig.skeleton.begin(),
-                      {"root", -1, position.cast<float>(), stance.cast<float>(), false});
+// Engines move a character by a root on the floor, above which the hips sway.
+void addFloorRoot(Rework& rig, NameStyle style, const Vector3d& position, const Eigen::Quaterniond& stance) {
+  const std::string name = style == NameStyle::Godot ? "Root" : "root";
+  if (rig.skeleton[0].name == name && rig.skeleton.size() > 1 &&
+      findBoneInAnyStyle(rig.skeleton[1].name) == 0)
+    return;
+  // A creature's hips have the root's name until now.
+  if (rig.skeleton[0].name == "root") rig.skeleton[0].name = boneName(0, style);
+  for (Joint& joint : rig.skeleton) {
+    if (joint.parent >= 0 || &joint == rig.skeleton.data()) ++joint.parent;
+  }
+  rig.skeleton.insert(rig.skeleton.begin(), {name, -1, position.cast<float>(), stance.cast<float>(), false});
+  rig.sources.insert(rig.sources.begin(), -1);
   for (size_t slot = 0; slot < rig.weights.joints.size(); ++slot) {
     if (rig.weights.amounts[slot] > 0) ++rig.weights.joints[slot];
+  }
+}
+
+void restyle(FinishedRig& rig, const FinishOptions& options, const Eigen::Quaternionf& stance) {
+  if (options.twist) addTwistBones(rig.skeleton);
+  rig.sources.resize(rig.skeleton.size(), -1);
+  shareWithTwists(rig.skeleton, rig.positions, rig.weights);
+  if (options.names == NameStyle::Godot) turnForGodot(rig.skeleton, stance);
+  if (options.mannequin) {
+    makeMannequin(rig, rig.positions, stance);
+  } else {
+    restyleNames(rig.skeleton, options.names);
   }
 }
 
@@ -49,7 +69,7 @@ void moveJoint(Joint& joint, const Eigen::Affine3d& by) {
 
 FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
                       const FinishOptions& options) {
-  FinishedRig rig{fit.skeleton, std::move(weights), std::nullopt, mesh.positions};
+  FinishedRig rig{{fit.skeleton, std::move(weights)}, std::nullopt, mesh.positions};
   Move move;
   if (fit.isStandard && options.rest != Rest::Keep) {
     for (const Eigen::Isometry3d& motion : findRestPose(fit, mesh.positions, rig.weights, options.rest)) {
@@ -67,23 +87,39 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
       fit.humanoid ? stance.conjugate() * rig.skeleton[0].position.cast<double>() : Vector3d(bounds.center());
   foot.y() = bounds.min().y();
 
-  if (fit.isStandard) {
-    if (options.twist) addTwistBones(rig.skeleton);
-    shareWithTwists(rig.skeleton, rig.positions, rig.weights);
-    restyleNames(rig.skeleton, options.names);
-    if (options.names == NameStyle::Unreal) addFloorRoot(rig, stance * foot, stance);
-  }
+  const bool namesBringRoot = options.names == NameStyle::Unreal || options.names == NameStyle::Godot;
+  if (options.root || (fit.isStandard && namesBringRoot))
+    addFloorRoot(rig, options.names, stance * foot, stance);
+  if (fit.isStandard) restyle(rig, options, stance.cast<float>());
 
   if (options.upright) {
     // A sheet that lies on the floor has no height to scale.
     const double height = std::max(bounds.sizes().y(), 1e-3 * bounds.sizes().maxCoeff());
-    move.placement = Eigen::Scaling(options.height ? *options.height / height : 1.0) *
+    const double guess = options.lifeSize ? lifeScale(bounds.sizes(), fit.humanoid) : 1;
+    move.placement = Eigen::Scaling(options.height ? *options.height / height : guess) *
                      Eigen::Translation3d(-foot) * stance.conjugate();
     for (Joint& joint : rig.skeleton) moveJoint(joint, move.placement);
     rig.positions = move.apply(mesh.positions);
   }
   if (options.upright || !move.pose.empty()) rig.move = std::move(move);
   return rig;
+}
+
+double lifeScale(const Vector3d& sides, bool isHumanoid) {
+  struct Sizes {
+    double least;      // that is taken for metres
+    double leastElse;  // that is taken for centimetres or millimetres, once in metres
+    double most;
+    double usual;
+  };
+  const auto [least, leastElse, most, usual] =
+      isHumanoid ? Sizes{0.4, 0.9, 4, 1.75} : Sizes{0.05, 0.3, 30, 2};
+  const double size = isHumanoid ? sides.y() : sides.maxCoeff();
+  if (size <= 0 || (size >= least && size <= most)) return 1;
+  for (const double unit : {0.01, 0.001}) {
+    if (size * unit >= leastElse && size * unit <= most) return unit;
+  }
+  return usual / size;
 }
 
 void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move) {

@@ -13,7 +13,8 @@ DualQuaternion toDualQuaternion(const Eigen::Isometry3d& motion) {
 }
 
 Eigen::Affine3d Move::at(size_t vertex) const {
-  if (pose.empty()) return placement;
+  const Eigen::Affine3d earlier = before ? before->at(vertex) : Eigen::Affine3d::Identity();
+  if (pose.empty()) return placement * earlier;
   const size_t first = vertex * weights.influences;
   const DualQuaternion& strongest = pose[weights.joints[first]];
   DualQuaternion blend = DualQuaternion::Zero();
@@ -25,7 +26,7 @@ Eigen::Affine3d Move::at(size_t vertex) const {
   blend /= blend.head<4>().norm();
   const Quaterniond real(blend.data());
   const Quaterniond dual(&blend[4]);
-  return placement * Eigen::Translation3d(2 * (dual * real.conjugate()).vec()) * real;
+  return placement * Eigen::Translation3d(2 * (dual * real.conjugate()).vec()) * real * earlier;
 }
 
 std::vector<Vec3> Move::apply(std::vector<Vec3> positions) const {

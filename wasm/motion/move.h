@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "geometry/mesh.h"
@@ -17,6 +18,7 @@ struct Move {
   std::vector<DualQuaternion> pose;                         // one a joint; empty when nothing bends
   Weights weights;                                          // that index `pose`
   Eigen::Affine3d placement = Eigen::Affine3d::Identity();  // turns, shifts and scales evenly
+  std::shared_ptr<const Move> before;  // an earlier move, from whose result this one goes on
 
   // Dual-quaternion skinning (Kavan et al. 2007), which keeps the volume of a bent or twisted limb.
   [[nodiscard]] Eigen::Affine3d at(size_t vertex) const;

@@ -25,23 +25,21 @@ bool twists(int bone) {
 
 // The next joint down a limb, or -1.
 int nextJoint(const Skeleton& skeleton, int limb) {
-  const int bone = findBoneByName(skeleton[limb].name);
+  const int bone = findBoneInAnyStyle(skeleton[limb].name);
   for (int joint = limb + 1; std::cmp_less(joint, skeleton.size()); ++joint) {
-    if (skeleton[joint].parent == limb && findBoneByName(skeleton[joint].name) == bone + 1) return joint;
+    if (skeleton[joint].parent == limb && findBoneInAnyStyle(skeleton[joint].name) == bone + 1) return joint;
   }
   return -1;
 }
 
-// The part of a limb's weight that its twist bone takes, from 0 to 1 along the limb.
-struct Ramp {
-  int twist = -1;
-  Vec3 start;
-  Vec3 span;
-
-  [[nodiscard]] float at(const Vec3& point) const {
-    return std::clamp((point - start).dot(span) / span.squaredNorm(), 0.0f, 1.0f);
-  }
-};
+void store(const Influences& mix, size_t vertex, Weights& weights) {
+  const auto most = static_cast<size_t>(weights.influences);
+  const std::span joints = std::span(weights.joints).subspan(vertex * most, most);
+  const std::span amounts = std::span(weights.amounts).subspan(vertex * most, most);
+  std::ranges::fill(joints, 0);
+  std::ranges::fill(amounts, 0);
+  keepStrongest(mix, joints, amounts);
+}
 
 }  // namespace
 
@@ -49,8 +47,9 @@ void addTwistBones(Skeleton& skeleton) {
   const auto count = static_cast<int>(skeleton.size());
   for (int limb = 0; limb < count; ++limb) {
     const int bone = findStandardBone(skeleton[limb].name);
-    if (!twists(bone)) continue;
-    const Vec3 middle = (skeleton[limb].position + skeleton.at(nextJoint(skeleton, limb)).position) / 2;
+    const int next = twists(bone) ? nextJoint(skeleton, limb) : -1;
+    if (next < 0) continue;
+    const Vec3 middle = (skeleton[limb].position + skeleton[next].position) / 2;
     skeleton.push_back({twistName(bone, NameStyle::Mixamo), limb, middle, skeleton[limb].rotation});
   }
 }
@@ -60,14 +59,16 @@ std::vector<Twist> findTwists(const Skeleton& skeleton) {
   for (int joint = 0; std::cmp_less(joint, skeleton.size()); ++joint) {
     const int limb = skeleton[joint].parent;
     const int bone = findTwistByName(skeleton[joint].name);
-    if (!twists(bone) || limb < 0 || findBoneByName(skeleton[limb].name) != bone) continue;
+    if (!twists(bone) || limb < 0 || findBoneInAnyStyle(skeleton[limb].name) != bone) continue;
     const int next = nextJoint(skeleton, limb);
     if (next < 0 || !skeleton[joint].deforms || std::ranges::count(skeleton, joint, &Joint::parent) > 0)
       continue;
     const Vec3 along = (skeleton[next].position - skeleton[limb].position).stableNormalized();
-    if (along.dot(skeleton[joint].rotation * Vec3::UnitY()) < 0.7f) continue;
+    const Vec3 own = skeleton[joint].rotation.conjugate() * along;
+    const Vec3 axis = own.y() >= 0.7f ? Vec3::UnitY() : Vec3(std::copysign(1.0f, own.x()), 0, 0);
+    if (own.dot(axis) < 0.7f) continue;
     // A forearm follows the hand. An upper arm or a thigh lags behind its own turn, near the trunk.
-    found.push_back(isForearm(bone) ? Twist{joint, next, kShare} : Twist{joint, limb, -kShare});
+    found.push_back(isForearm(bone) ? Twist{joint, next, kShare, axis} : Twist{joint, limb, -kShare, axis});
   }
   return found;
 }
@@ -75,30 +76,45 @@ std::vector<Twist> findTwists(const Skeleton& skeleton) {
 void shareWithTwists(const Skeleton& skeleton, std::span<const Vec3> positions, Weights& weights) {
   const std::vector<Twist> found = findTwists(skeleton);
   if (found.empty()) return;
-  std::vector<Ramp> ramps(skeleton.size());
+  std::vector<Share> shares;
   for (const Twist& twist : found) {
     const int limb = skeleton[twist.joint].parent;
     Vec3 from = skeleton[limb].position;
     Vec3 to = skeleton[nextJoint(skeleton, limb)].position;
     if (twist.source == limb) std::swap(from, to);
     // Clear of both ends, so that three bones never meet at the wrist or the elbow.
-    ramps[limb] = {twist.joint, from + 0.15f * (to - from), 0.55f * (to - from)};
+    shares.push_back({twist.joint, from + 0.15f * (to - from), 0.55f * (to - from)});
+  }
+  shareAlong(skeleton, shares, positions, weights);
+}
+
+void shareAlong(const Skeleton& skeleton, std::span<const Share> shares, std::span<const Vec3> positions,
+                Weights& weights) {
+  std::vector<Share> byGiver(skeleton.size());
+  for (const Share& share : shares) {
+    if (!share.span.isZero(0)) byGiver[skeleton[share.joint].parent] = share;
   }
   const auto most = static_cast<size_t>(weights.influences);
   for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
     const std::span joints = std::span(weights.joints).subspan(vertex * most, most);
-    const std::span amounts = std::span(weights.amounts).subspan(vertex * most, most);
-    if (std::ranges::all_of(joints, [&](uint16_t joint) { return ramps[joint].twist < 0; })) continue;
+    if (std::ranges::all_of(joints, [&](uint16_t joint) { return byGiver[joint].joint < 0; })) continue;
     Influences mix;
     for (size_t slot = 0; slot < most; ++slot) {
-      const Ramp& ramp = ramps[joints[slot]];
-      const float taken = ramp.twist < 0 ? 0 : ramp.at(positions[vertex]);
-      mix.offer(joints[slot], (1 - taken) * amounts[slot]);
-      mix.offer(ramp.twist, taken * amounts[slot]);
+      const auto& [taker, start, span] = byGiver[joints[slot]];
+      const float taken =
+          taker < 0 ? 0 : std::clamp((positions[vertex] - start).dot(span) / span.squaredNorm(), 0.0f, 1.0f);
+      mix.offer(joints[slot], (1 - taken) * weights.amounts[vertex * most + slot]);
+      mix.offer(taker, taken * weights.amounts[vertex * most + slot]);
     }
-    std::ranges::fill(joints, 0);
-    std::ranges::fill(amounts, 0);
-    keepStrongest(mix, joints, amounts);
+    store(mix, vertex, weights);
+  }
+}
+
+void mergeRepeats(Weights& weights) {
+  InfluenceMean mean;
+  for (size_t slot = 0; slot < weights.joints.size(); ++slot) {
+    mean.add(weights.joints[slot], weights.amounts[slot]);
+    if ((slot + 1) % weights.influences == 0) store(mean.take(), slot / weights.influences, weights);
   }
 }
 
@@ -123,12 +139,12 @@ void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> turns) 
 
 void driveTwists(const Skeleton& skeleton, std::span<const Twist> found,
                  std::span<Eigen::Quaternionf> turns) {
-  for (const auto& [joint, source, share] : found) {
-    const Vec3 axis = skeleton[source].rotation.conjugate() * (skeleton[joint].rotation * Vec3::UnitY());
+  for (const auto& [joint, source, share, own] : found) {
+    const Vec3 axis = skeleton[source].rotation.conjugate() * (skeleton[joint].rotation * own);
     const Eigen::Quaternionf& turn = turns[source];
     const float sine = turn.vec().dot(axis);
     const float angle = 2 * std::atan2(turn.w() < 0 ? -sine : sine, std::abs(turn.w()));
-    turns[joint] = Eigen::AngleAxisf(share * angle, Vec3::UnitY()) * turns[joint];
+    turns[joint] = Eigen::AngleAxisf(share * angle, own) * turns[joint];
   }
 }
 

@@ -8,7 +8,7 @@ import type { Pose } from '../pose/types.js';
 import type { Quaternion, Rig, Vector } from '../types.js';
 import type { Subject } from '../worker/core.js';
 import { UPRIGHT } from '../worker/session.js';
-import { finishFor, isRescaled, sizeWarnings } from './finish.js';
+import { FOREIGN_SKELETON, finishFor, isRescaled, sizeWarnings } from './finish.js';
 import type { OutputSettings } from './options.js';
 
 const mapValues = <From, To>(record: Record<string, From>, map: (value: From) => To) =>
@@ -26,9 +26,6 @@ const fromKey = ({ rotations, offsets }: Clip): Pose => ({
   rotations: mapValues(rotations, (turn) => [...turn] as Quaternion),
   offset: [...(offsets ?? [0, 0, 0])] as Vector,
 });
-
-export const FOREIGN_SKELETON =
-  "Its skeleton is not Marrow's standard one, so it keeps its own names, bones, axes and pose.";
 
 export function adapt(
   subject: Subject,

@@ -4,6 +4,9 @@ import type { Skin } from '../protocol.js';
 import { PRESETS } from './presets.js';
 import type { Finish } from './protocol.js';
 
+export const FOREIGN_SKELETON =
+  "Its skeleton is not Marrow's standard one, so it keeps its own names, bones, axes and pose.";
+
 type Wishes = Pick<Settings, 'names' | 'rest' | 'twist' | 'upright' | 'height' | 'for' | 'format'>;
 
 /** With `keepsJoints`, the skeleton is the user's, and only the pose and the place may change. */

@@ -11,9 +11,10 @@ import type { Keeping } from '../pose/keeping.js';
 import type { Pose } from '../pose/types.js';
 import type { Rig } from '../types.js';
 import type { Subject } from '../worker/core.js';
-import type { Services } from '../worker/session.js';
-import { adapt, FOREIGN_SKELETON } from './adapt.js';
+import { type Services, UPRIGHT } from '../worker/session.js';
+import { adapt } from './adapt.js';
 import { describeAvatar } from './avatar.js';
+import { FOREIGN_SKELETON } from './finish.js';
 import type { OutputSettings } from './options.js';
 import { PRESETS } from './presets.js';
 import type { Converted, Delivered, EngineOperations } from './protocol.js';
@@ -63,7 +64,9 @@ export function engineOperations(opened: Opened, services: Services & CodecLoade
       return subject.run('writeFbx', { ...rigged, up, unit, dropsTips, unpacked: await textures.unpack() });
     }
     const { meta, warnings } = describeAvatar(output, stem, sourceJson);
-    const made = subject.run('writeVrm', { ...rigged, meta, stance: rig.basis.stance });
+    const { stance, move } = rig.basis;
+    const isPlaced = move !== undefined && stance.every((value, at) => value === UPRIGHT[at]);
+    const made = subject.run('writeVrm', { ...rigged, meta, stance, isPlaced });
     return { ...made, warnings: [...warnings, ...made.warnings] };
   }
 

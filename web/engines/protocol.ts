@@ -62,6 +62,6 @@ export interface EngineStages {
     request: Rigged & Pick<Preset, 'up' | 'unit'> & { unpacked: Unpacked[]; dropsTips: boolean },
   ): Converted;
   /** `meta` is JSON text. */
-  writeVrm(request: Rigged & { meta: string; stance: number[] }): Converted;
+  writeVrm(request: Rigged & { meta: string; stance: number[]; isPlaced: boolean }): Converted;
   writeSplatPly(request: Binding & { pose: Pose }): Bytes;
 }

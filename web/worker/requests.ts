@@ -58,7 +58,7 @@ export function serveRequests(host: Host): (request: Request) => void {
         ask,
         load,
         loadClip,
-        loadCodec: (name: CodecName) => host.loadCodec(name, urls[name]),
+        loadCodec: (name: CodecName) => loading('A texture decoder', host.loadCodec(name, urls[name])),
         openReel: (footage: Footage) => openReel(footage, host),
       };
       return { subject, operations: openModel(subject, loaded, services) };

@@ -1,4 +1,5 @@
 /** Warnings for the options that were given and could not apply. */
+import { FOREIGN_SKELETON } from '../engines/finish.js';
 import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Fit } from './core.js';
 
@@ -25,7 +26,12 @@ export function unusedByFit(
   const reason = humanoid
     ? `the ${settings.method === 'tokens' ? 'token' : 'geometric'} method does not fit`
     : 'a creature does not have';
-  const unused = warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`);
+  // A preset has its own way with a creature, but promises more for a humanoid.
+  const preset = humanoid && settings.for ? [FOREIGN_SKELETON] : [];
+  const unused = [
+    ...warn(given(settings, FOR_HUMANOIDS), `${reason} the standard humanoid skeleton`),
+    ...preset,
+  ];
   return hasSkeleton
     ? [...unused, 'The given skeleton was fitted by its shape alone. Check its joints.']
     : unused;
