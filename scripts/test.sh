@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every check. Installs the toolchain and Chromium when they are missing.
+# Every check. Installs the toolchain, Chromium, Blender, Assimp and ffmpeg when they are missing.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 cd "$ROOT"
@@ -9,6 +9,13 @@ step() { printf '\n== %s\n' "$1"; }
 install_chromium() {
   if command -v apt-get >/dev/null && as_root apt-get update && as_root apt-get install -y chromium; then return; fi
   npx playwright install chromium
+}
+
+# Other programs judge the files that Marrow writes. Blender's glTF add-on needs the system's NumPy.
+install_judges() {
+  command -v apt-get >/dev/null || fail "The tests need blender, assimp and ffmpeg on PATH."
+  as_root apt-get update
+  as_root apt-get install -y --no-install-recommends blender python3-numpy assimp-utils ffmpeg
 }
 
 step "The committed WASM matches its sources"
@@ -36,6 +43,7 @@ core_checks=$!
 trap 'status=$?; wait "$core_checks" || status=$?; cat "$core_log"; rm "$core_log"; exit "$status"' EXIT
 
 step "Library and command"
+hash blender assimp ffmpeg 2>/dev/null || install_judges
 npx vitest run
 
 step "Page"

@@ -90,3 +90,21 @@ test('with twist bones a turned wrist keeps its girth, after reweighting too', a
   ]);
   character.dispose();
 });
+
+test('`rig` for a preset stands a model in centimetres on the origin, in metres', async () => {
+  const { positions, indices } = POSED;
+  const model = { positions: Array.from(positions, (value) => 100 * value + 500), indices };
+  const { rig, bytes, format } = await rigger.rig(model, {
+    for: 'unreal',
+    up: '+y',
+    front: '+z',
+    body: 'humanoid',
+  });
+  expect(format).toBe('fbx');
+  expect(rig.report.warnings).toContainEqual(expect.stringContaining('scaled by 0.01'));
+  const reopened = await (await rigger.open(bytes)).saved();
+  for (const joints of [rig.joints, reopened?.rig.joints ?? []]) {
+    expect(placeOf(joints, 'root').length()).toBeLessThan(1e-4);
+    expect(placeOf(joints, 'neck_02').y).toBeCloseTo(1.55, 0.5);
+  }
+});

@@ -230,7 +230,7 @@ test('a broken clip is refused by name, and leaves the rig as it was', async () 
     ['a.glb', whole.slice(0, -100), 'INVALID_FILE', 'damaged'],
     ['a.glb', PERSON, 'NO_CLIP', 'no animation'],
     ['a.obj', figureObj(), 'NO_CLIP', 'no motion'],
-    ['a.fbx', 'Kaydara FBX Binary', 'UNSUPPORTED_FORMAT', 'BVH'],
+    ['a.usd', '#usda 1.0', 'UNSUPPORTED_FORMAT', 'BVH'],
   ];
   for (const [name, content, code, hint] of refusals) {
     const data = typeof content === 'string' ? bytesOf(content) : content;

@@ -5,37 +5,45 @@ import { LIMBS, type Limb, person } from './person.js';
 export const GEOMETRIC = { method: 'geometric' } as const;
 export const REST = { rotations: {} };
 
+/** Appends joints with Mixamo's names and axes. The last is a tip. */
+export function addChain(
+  joints: Joint[],
+  parent: number,
+  names: string[],
+  points: Vector[],
+  facing: Vector,
+): void {
+  const rotation = new Turn();
+  for (const [place, name] of names.entries()) {
+    const [position, next] = [points[place] as Vector, points[place + 1]];
+    if (next) {
+      const y = new Vector3(...next).sub(new Vector3(...position)).normalize();
+      const x = y
+        .clone()
+        .cross(new Vector3(...facing))
+        .normalize();
+      rotation.setFromRotationMatrix(new Matrix4().makeBasis(x, y, x.clone().cross(y)));
+    }
+    joints.push({
+      name: `mixamorig:${name}`,
+      parent: place === 0 ? parent : joints.length - 1,
+      position,
+      rotation: rotation.toArray(),
+      deforms: next !== undefined,
+    });
+  }
+}
+
 /** A skeleton with Mixamo's names and axes for `person`, so that a test needs no network. */
 export function skeletonOf(arms: Limb = LIMBS.level): Joint[] {
   const joints: Joint[] = [];
-  function addChain(parent: number, names: string[], points: Vector[], facing: Vector): void {
-    const rotation = new Turn();
-    for (const [place, name] of names.entries()) {
-      const [position, next] = [points[place] as Vector, points[place + 1]];
-      if (next) {
-        const y = new Vector3(...next).sub(new Vector3(...position)).normalize();
-        const x = y
-          .clone()
-          .cross(new Vector3(...facing))
-          .normalize();
-        rotation.setFromRotationMatrix(new Matrix4().makeBasis(x, y, x.clone().cross(y)));
-      }
-      joints.push({
-        name: `mixamorig:${name}`,
-        parent: place === 0 ? parent : joints.length - 1,
-        position,
-        rotation: rotation.toArray(),
-        deforms: next !== undefined,
-      });
-    }
-  }
   const trunk = [0.98, 1.15, 1.35, 1.5, 1.6, 1.8].map((y): Vector => [0, y, 0]);
-  addChain(-1, ['Hips', 'Spine', 'Spine2', 'Neck', 'Head', 'HeadTop_End'], trunk, [0, 0, 1]);
+  addChain(joints, -1, ['Hips', 'Spine', 'Spine2', 'Neck', 'Head', 'HeadTop_End'], trunk, [0, 0, 1]);
   for (const side of ['Left', 'Right']) {
     const onSide = (limb: Limb) => limb.map(([x, y, z]): Vector => [side === 'Left' ? x : -x, y, z]);
     const named = (names: string[]) => names.map((name) => side + name);
-    addChain(2, named(['Arm', 'ForeArm', 'Hand', 'Hand_End']), onSide(arms), [0, -1, 0]);
-    addChain(0, named(['UpLeg', 'Leg', 'Foot', 'Toe_End']), onSide(LIMBS.standing), [0, 0.01, 1]);
+    addChain(joints, 2, named(['Arm', 'ForeArm', 'Hand', 'Hand_End']), onSide(arms), [0, -1, 0]);
+    addChain(joints, 0, named(['UpLeg', 'Leg', 'Foot', 'Toe_End']), onSide(LIMBS.standing), [0, 0.01, 1]);
   }
   return joints;
 }

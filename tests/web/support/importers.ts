@@ -1,0 +1,131 @@
+/** What Blender and Assimp, which share no code with Marrow, make of a file. */
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+
+export interface Imported {
+  /** Each bone's parent, or '' at a root. */
+  parents: Record<string, string>;
+  /** How many faces have each number of corners. */
+  faces: Record<number, number>;
+  shapes: string[];
+  /** The vertices at each of the times asked for, in metres with +Y up. */
+  frames: number[][];
+}
+
+export interface InBlender extends Imported {
+  /** Of the armature, by rows. */
+  transform: number[];
+  /** RGBA, from the bottom left. */
+  pictures: number[][];
+  uvs: number[];
+}
+
+/** One start of Blender serves them all. */
+export function openInBlender(folder: string, tasks: { file: string; times: number[]; saveAs?: string }[]) {
+  writeFileSync(join(folder, 'job.json'), JSON.stringify(tasks));
+  const script = ['--python-exit-code', '1', '-P', join(import.meta.dirname, 'blender.py')];
+  // Blender takes its Python from the first one on PATH.
+  const env = { ...process.env, PATH: `/usr/bin:${process.env.PATH}` };
+  execFileSync('blender', ['-b', '--factory-startup', ...script, '--', 'job.json', 'report.json'], {
+    cwd: folder,
+    env,
+  });
+  return JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8')) as InBlender[];
+}
+
+interface AssimpNode {
+  name: string;
+  transformation: number[];
+  children?: AssimpNode[];
+}
+
+type Keys = [ticks: number, value: number[]][];
+
+interface AssimpScene {
+  rootnode: AssimpNode;
+  meshes: {
+    vertices: number[];
+    faces: number[][];
+    bones: { name: string; offsetmatrix: number[]; weights: [number, number][] }[];
+  }[];
+  textures?: { data: string }[];
+  animations: {
+    tickspersecond: number;
+    channels: { name: string; positionkeys: Keys; rotationkeys: Keys; scalingkeys: Keys }[];
+  }[];
+}
+
+const byRows = (numbers: number[]) => new Matrix4().fromArray(numbers).transpose();
+
+/** Only at a key, or beyond the last. */
+const keyAt = (keys: Keys, ticks: number) =>
+  (keys.findLast(([at]) => at <= 1.001 * ticks) ?? keys[0])?.[1] ?? [];
+
+function skinInAssimp({ rootnode, meshes, animations: [animation] }: AssimpScene, time: number): number[] {
+  const worlds = new Map<string, Matrix4>();
+  function place(node: AssimpNode, above: Matrix4): void {
+    const local = byRows(node.transformation);
+    const channel = animation?.channels.find(({ name }) => name === node.name);
+    if (channel) {
+      const at = (keys: Keys) => keyAt(keys, time * Number(animation?.tickspersecond));
+      const [w, x, y, z] = at(channel.rotationkeys);
+      local.compose(
+        new Vector3(...at(channel.positionkeys)),
+        new Quaternion(x, y, z, w),
+        new Vector3(...at(channel.scalingkeys)),
+      );
+    }
+    worlds.set(node.name, local.premultiply(above));
+    for (const child of node.children ?? []) place(child, local);
+  }
+  place(rootnode, new Matrix4());
+  return meshes.flatMap(({ vertices, bones }) => {
+    const posed = Array.from({ length: vertices.length / 3 }, () => new Vector3());
+    for (const { name, offsetmatrix, weights } of bones) {
+      const matrix = byRows(offsetmatrix).premultiply(worlds.get(name) as Matrix4);
+      for (const [vertex, weight] of weights)
+        posed[vertex]?.addScaledVector(
+          new Vector3().fromArray(vertices, 3 * vertex).applyMatrix4(matrix),
+          weight,
+        );
+    }
+    return posed.flatMap((point) => point.toArray());
+  });
+}
+
+/** Assimp leaves a file's axes and unit as they are. Its JSON has no blend shapes. */
+export function openInAssimp(folder: string, file: string, times: number[]) {
+  execFileSync('assimp', ['export', file, 'assimp.json', '-fassjson'], { cwd: folder });
+  const scene: AssimpScene = JSON.parse(readFileSync(join(folder, 'assimp.json'), 'utf8'));
+  const parents: Record<string, string> = {};
+  const visit = ({ name, children = [] }: AssimpNode) => {
+    for (const child of children) {
+      parents[child.name] = name;
+      visit(child);
+    }
+  };
+  visit(scene.rootnode);
+  const pictures = (scene.textures ?? []).map(({ data }) => Buffer.from(data, 'base64'));
+  return { parents, pictures, frames: times.map((time) => skinInAssimp(scene, time)) };
+}
+
+/** The furthest that any point of either set is from the other set. Each has three numbers a point. */
+export function gapBetween(one: ArrayLike<number>, other: ArrayLike<number>): number {
+  function furthest(from: Float64Array, to: Float64Array): number {
+    let most = 0;
+    for (let a = 0; a < from.length; a += 3) {
+      let least = Number.POSITIVE_INFINITY;
+      for (let b = 0; b < to.length && least > most; b += 3) {
+        let sum = 0;
+        for (let axis = 0; axis < 3; axis++) sum += (Number(from[a + axis]) - Number(to[b + axis])) ** 2;
+        least = Math.min(least, sum);
+      }
+      most = Math.max(most, least);
+    }
+    return Math.sqrt(most);
+  }
+  const [a, b] = [Float64Array.from(one), Float64Array.from(other)];
+  return Math.max(furthest(a, b), furthest(b, a));
+}
