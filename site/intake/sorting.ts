@@ -16,6 +16,8 @@ const isHidden = ({ name }: NamedFile) => /(^|\/)\./.test(name);
 
 export const isVideo = (name: string) => VIDEO.test(name);
 
+export const withoutVideoEnding = (name: string) => name.replace(VIDEO, '') || name;
+
 export function videosIn(files: NamedFile[]): NamedFile[] {
   return files.filter((file) => VIDEO.test(file.name) && !isHidden(file));
 }

@@ -9,6 +9,7 @@ import type {
   Rig,
   RigOptions,
 } from 'marrow-rig';
+import { withoutVideoEnding } from '../intake/sorting.ts';
 
 /** What the user has said about the model, in place of Marrow's guesses and defaults. */
 export interface Choices extends Omit<RigOptions, keyof CallOptions | 'skeleton'> {
@@ -84,7 +85,9 @@ export function storedMotions(clips: readonly Clip[], others: readonly Motion[] 
 }
 
 export function fittedMotions(clips: readonly Clip[], others: readonly Motion[]): Motion[] {
-  return storedMotions(clips, others).map((motion) => ({ ...motion, fitted: true }));
+  // A video's clip has its file's name.
+  const named = clips.map((clip) => ({ ...clip, name: withoutVideoEnding(clip.name) }));
+  return storedMotions(named, others).map((motion) => ({ ...motion, fitted: true }));
 }
 
 export const isFitted = (motion: Motion) => motion.kind === 'stored' && motion.fitted === true;

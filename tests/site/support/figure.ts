@@ -84,9 +84,11 @@ export function figureWithMorphs(poses: Float32Array[]): Document {
   const [[mesh], [node]] = [document.getRoot().listMeshes(), document.getRoot().listNodes()];
   const accessor = (values: ArrayLike<number>) =>
     document.createAccessor().setArray(Float32Array.from(values));
-  for (const pose of poses) {
+  for (const [index, pose] of poses.entries()) {
     const shifts = accessor(pose.map((value, at) => value - (POSITIONS[at] ?? 0))).setType('VEC3');
-    mesh?.listPrimitives()[0]?.addTarget(document.createPrimitiveTarget().setAttribute('POSITION', shifts));
+    mesh
+      ?.listPrimitives()[0]
+      ?.addTarget(document.createPrimitiveTarget(`pose${index}`).setAttribute('POSITION', shifts));
   }
   const times = [0, ...poses.map((_, pose) => pose + 1)];
   const weights = times.flatMap((time) => poses.map((_, pose) => Number(time === pose + 1)));

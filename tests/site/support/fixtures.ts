@@ -17,6 +17,15 @@ interface Fixtures {
   app: App;
 }
 
+function refuseWebGl(): void {
+  const { getContext } = HTMLCanvasElement.prototype;
+  Object.assign(HTMLCanvasElement.prototype, {
+    getContext(this: HTMLCanvasElement, kind: string, options: unknown) {
+      return kind === '2d' ? getContext.call(this, kind, options) : null;
+    },
+  });
+}
+
 /**
  * Every test runs from a sub-path, and fails on an uncaught error, a breach of the page's policy, or a request
  * for anything outside it.
@@ -55,8 +64,7 @@ export const test = base.extend<Fixtures, { site: string }>({
     page.on('console', (message) => {
       if (/Content Security Policy|Multiple instances/.test(message.text())) errors.push(message.text());
     });
-    if (!webgl)
-      await page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+    if (!webgl) await page.addInitScript(refuseWebGl);
     if (!networks) await context.route(/ort-wasm|\.onnx$/, (route) => route.fulfill({ status: 404 }));
     await watchScenes(page);
     await use(new App(page));
