@@ -11,7 +11,7 @@ import { GEOMETRIC, largestGap } from './support/rigged-person.js';
 import { scratchFolder } from './support/scratch.js';
 
 const TOLERANCE = 0.001 * HEIGHT;
-const KEYS = [0, 7, 19];
+const KEYS = [0, 14, 38];
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 // A box with a dart for a lid, which is concave, and a five-sided roof. Neighbours start at the same corner.
 const HUT = `v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0 2 0\nv 1 2 0\nv 0.3 2 0.3\nv 0 2 1\nv 0.5 2.5 0
@@ -34,8 +34,10 @@ beforeAll(async () => {
 const timesOf = ({ times }: Clip) => KEYS.map((key) => Number(times[key]));
 
 async function expectPosed(frames: number[][], character: Character, clip: Clip): Promise<void> {
-  for (const [at, key] of KEYS.entries())
+  for (const [at, time] of timesOf(walk).entries()) {
+    const key = clip.times.findIndex((own) => Math.abs(own - time) < 1e-4);
     expect(gapBetween(frames[at] ?? [], await skinAt(character, clip, key))).toBeLessThan(TOLERANCE);
+  }
 }
 
 /** The rig and the clip that a file has, as Marrow reads them. */
@@ -86,7 +88,7 @@ test('Blender finds the same bones, size, texture, shapes, quads and motion in e
   const saved = await reopen(readFileSync(saveAs));
   expect(parentsOf(saved.rig)).toMatchObject(parents);
   expect(saved.character.shapes).toMatchObject([{ name: 'Blink' }]);
-  const take = { ...saved.clip, shapes: { Blink: blinking.shapes.Blink } };
+  const take = { ...saved.clip, shapes: { Blink: saved.clip.times.map((time) => time / 2) } };
   await expectPosed(glb.frames, saved.character, take);
   await expectValid(await saved.character.export(), ['ACCESSOR_JOINTS_USED_ZERO_WEIGHT']);
 });

@@ -42,13 +42,15 @@ def describe(file: str, times: list[float]) -> dict[str, Any]:
         frames.append(shown_vertices(meshes))
     keys = [each.data.shape_keys for each in meshes if each.data.shape_keys]
     trees = [each.node_tree for mesh in meshes for each in mesh.data.materials if each.node_tree]
-    pictures = {node.image for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE"}
+    images = [node.image for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE"]
+    # The FBX importer copies an image to use its alpha.
+    pictures = {tuple(round(255 * value) for value in image.pixels) for image in images}
     return {
         "parents": {bone.name: bone.parent.name if bone.parent else "" for bone in armature.data.bones},
         "transform": [value for row in armature.matrix_world for value in row],
         "faces": Counter(len(face.vertices) for each in meshes for face in each.data.polygons),
         "shapes": [block.name for each in keys for block in each.key_blocks[1:]],
-        "pictures": [[round(255 * value) for value in image.pixels] for image in pictures],
+        "pictures": list(pictures),
         "uvs": [v for each in meshes for uvs in each.data.uv_layers for at in uvs.data for v in at.uv],
         "frames": frames,
     }
