@@ -4,6 +4,16 @@ import { withoutEval } from './basis.ts';
 import { BASIS_CREDIT } from './credits.ts';
 import { listLicences } from './licences.ts';
 
+// `marrow-rig/three` is bundled, to get the element's Three.js. What it imports of the library is not.
+const shareLibrary: Plugin = {
+  name: 'share-library',
+  enforce: 'pre',
+  resolveId(id) {
+    const file = id === 'marrow-rig' ? 'browser.js' : /^\.\/(browser[-.].*)/.exec(id)?.[1];
+    return file ? { id: `../lib/${file}`, external: true } : null;
+  },
+};
+
 const suitAnyHost: Plugin = {
   name: 'suit-any-host',
   // Three.js marks the window, and a host's own copy would warn of a second.
@@ -19,7 +29,7 @@ const suitAnyHost: Plugin = {
 export default defineConfig({
   base: './',
   publicDir: false,
-  plugins: [suitAnyHost, listLicences({ credits: [BASIS_CREDIT] })],
+  plugins: [shareLibrary, suitAnyHost, listLicences({ credits: [BASIS_CREDIT] })],
   build: {
     outDir: 'dist/element',
     assetsDir: '',
@@ -31,9 +41,8 @@ export default defineConfig({
     rolldownOptions: {
       input: 'site/element.ts',
       preserveEntrySignatures: 'allow-extension',
-      external: 'marrow-rig',
       checks: { bundlerTimings: false },
-      output: { entryFileNames: 'element.js', paths: { 'marrow-rig': '../lib/browser.js' } },
+      output: { entryFileNames: 'element.js' },
     },
   },
 });
