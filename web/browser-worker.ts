@@ -30,4 +30,5 @@ const handle = serveRequests({
     ),
   readBlob: (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)),
 });
-addEventListener('message', (event) => handle(event.data));
+// Its lazy chunks import this script, which runs it again where its address differs, as under `vite dev`.
+self.onmessage ??= (event) => handle(event.data);

@@ -38,7 +38,8 @@ test.use({ launchOptions: { ...LAUNCH_OPTIONS, args: [...LAUNCH_OPTIONS.args, ..
 test.beforeEach(async ({ page, context, site, requests: _watched }) => {
   const scripts: Record<string, string> = {
     'spy.js': SPY,
-    'spied.js': "import './spy.js'; import './browser-worker.js';",
+    // With a query, as `vite dev` loads it: the lazy chunks then import a second copy.
+    'spied.js': "import './spy.js'; import './browser-worker.js?worker_file';",
   };
   await context.route(`${site}lib/**`, (route) => {
     const name = new URL(route.request().url()).pathname.replace(/.*\//, '');
