@@ -22,6 +22,8 @@ const CONTENT_TYPES: Record<string, string> = {
   '.png': 'image/png',
   '.woff2': 'font/woff2',
   '.txt': 'text/plain; charset=utf-8',
+  '.md': 'text/plain; charset=utf-8',
+  '.webp': 'image/webp',
 };
 
 async function respond(site: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
