@@ -24,8 +24,8 @@ endif()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
 if(MARROW_FOR_PYTHON)
-  # Training reads files and poses rigs in Python, and those two folders are most of the build's time.
-  list(FILTER core_sources EXCLUDE REGEX "/wasm/(io|motion)/")
+  # Training reads files and poses rigs in Python, and those folders are most of the build's time.
+  list(FILTER core_sources EXCLUDE REGEX "/wasm/(io|motion|splats)/")
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(marrow_core STATIC ${core_sources})
@@ -40,7 +40,7 @@ if(EMSCRIPTEN)
   set(compact_sources ${core_sources})
   list(FILTER compact_sources INCLUDE REGEX
     "/wasm/(io/|motion/(.*_motions|backbone|bone_map|neutral|recording|repertoire)\\.cpp$)")
-  list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|placer|ply_table|polygon|stl|text)\\.cpp$")
+  list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|placer|ply_table|polygon|splat_.*|stl|text)\\.cpp$")
   set_source_files_properties(${compact_sources} ${binding_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE
     -fwasm-exceptions

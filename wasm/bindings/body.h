@@ -3,8 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include "motion/finish.h"
+#include "skeleton/scenery.h"
 #include "skin/canvas.h"
 #include "skin/learned.h"
+#include "splats/scan.h"
 #include "volume/cloud.h"
 
 namespace marrow {
@@ -16,13 +19,44 @@ namespace marrow::js {
 // A mesh, with what is costly to learn about it kept from one stage to the next.
 class Body {
  public:
-  // The mesh must outlive the body.
-  explicit Body(const Mesh& mesh) : mesh_(mesh) {}
+  // The mesh must outlive the body. With a scan, its vertices are that scan's splats.
+  explicit Body(const Mesh& mesh, std::shared_ptr<const Scan> scan = nullptr)
+      : mesh_(mesh), scan_(std::move(scan)) {}
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
 
+  // Null unless the model is made of splats.
+  [[nodiscard]] const Scan* scan() const { return scan_.get(); }
+
+  // The triangles that are rigged: the mesh's own, or those that wrap the splats.
+  const Mesh& surface() {
+    if (!scan_) return mesh_;
+    if (!surface_) surface_ = scan_->surfaceOver(mesh_.positions);
+    return *surface_;
+  }
+
+  // From the mesh's vertices to the surface's, and back.
+  [[nodiscard]] Weights onSurface(Weights weights) const {
+    return scan_ ? scan_->gather(weights) : std::move(weights);
+  }
+  [[nodiscard]] Weights onMesh(Weights weights) const {
+    return scan_ ? scan_->spread(weights) : std::move(weights);
+  }
+
+  // The scenery is placed with the figure, but not bent with it.
+  [[nodiscard]] FinishedRig onMesh(FinishedRig rig) const {
+    if (!scan_) return rig;
+    rig.weights = scan_->spread(rig.weights, std::max(findScenery(rig.skeleton), 0));
+    if (rig.move && !rig.move->pose.empty()) {
+      rig.move->weights = scan_->spread(rig.move->weights, static_cast<int>(rig.move->pose.size()));
+      rig.move->pose.push_back(toDualQuaternion(Eigen::Isometry3d::Identity()));
+    }
+    rig.positions = rig.move ? rig.move->apply(mesh_.positions) : mesh_.positions;
+    return rig;
+  }
+
   const Solid& solid() {
-    if (!solid_) solid_ = buildSolid(mesh_);
+    if (!solid_) solid_ = buildSolid(surface());
     return *solid_;
   }
 
@@ -32,6 +66,7 @@ class Body {
   }
 
   const Canvas& canvas() {
+    if (!canvas_ && scan_) canvas_.emplace(scan_->webOver(mesh_.positions));
     if (!canvas_) canvas_.emplace(mesh_);
     return *canvas_;
   }
@@ -47,6 +82,8 @@ class Body {
 
  private:
   const Mesh& mesh_;
+  std::shared_ptr<const Scan> scan_;
+  std::optional<Mesh> surface_;
   std::optional<Solid> solid_;
   std::optional<BodyCloud> cloud_;
   std::optional<Canvas> canvas_;

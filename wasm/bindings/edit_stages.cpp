@@ -90,6 +90,7 @@ val touchWeights(Subject& subject, const val& request) {
 }
 
 val correctives(Subject& subject, const val& request) {
+  if (subject.shown().scan() != nullptr) return val::undefined();
   const Poser& poser = poserOf(request);
   return fromCorrectives(makeCorrectives(poser.skeleton(), poser.parts(), subject.bodyOf(request).mesh(),
                                          subject.weightsOf(request)),

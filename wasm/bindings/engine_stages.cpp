@@ -24,7 +24,8 @@ val adapt(Subject& subject, const val& request) {
   options.twist |= !findTwists(before).empty();
   fit.isStandard = style.has_value();
   fit.skeleton = plain.skeleton;
-  const FinishedRig rig = finishRig(body.mesh(), body.solid(), fit, std::move(plain.weights), options);
+  const FinishedRig rig = body.onMesh(
+      finishRig(body.surface(), body.solid(), fit, body.onSurface(std::move(plain.weights)), options));
 
   std::vector<Clip> clips = toClips(request["clips"]);
   for (Clip& clip : clips) clip = carryClip(clip, before, plain.sources, rig);

@@ -14,8 +14,9 @@ namespace marrow::js {
 namespace {
 
 Actor actorOf(Subject& subject, const val& request) {
-  return {toSkeleton(request["joints"]), toStance(request["stance"]),
-          subject.bodyOf(request).mesh().positions, subject.weightsOf(request)};
+  Body& body = subject.bodyOf(request);
+  return {toSkeleton(request["joints"]), toStance(request["stance"]), body.surface().positions,
+          body.onSurface(subject.weightsOf(request))};
 }
 
 MotionOptions toMotionOptions(const val& request) {

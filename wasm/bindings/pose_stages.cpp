@@ -93,9 +93,7 @@ val poseMesh(Subject& subject, const val& request) {
     for (size_t at = 0; at < corrective.vertices.size(); ++at)
       positions[corrective.vertices[at]] += weight * corrective.shifts[at];
   }
-  positions = blendPositions(positions, weights, poseSkeleton(skeleton, pose.turns));
-  for (Vec3& position : positions) position += pose.offset;
-  return fromPositions(positions);
+  return fromPositions(blendPositions(positions, weights, poseSkeleton(skeleton, pose.turns, pose.offset)));
 }
 
 val fromIndices(const std::vector<int>& indices) {

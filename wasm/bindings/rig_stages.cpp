@@ -9,10 +9,13 @@
 #include "io/skeleton_file.h"
 #include "motion/graft.h"
 #include "motion/twist.h"
+#include "skeleton/orientation.h"
 #include "skeleton/recognise.h"
+#include "skeleton/scenery.h"
 #include "skeleton/standard_bones.h"
 #include "skin/bind.h"
 #include "skin/face_joints.h"
+#include "splats/parting.h"
 #include "tokens/generate.h"
 #include "tokens/skin_tokens.h"
 
@@ -20,6 +23,7 @@ namespace marrow::js {
 namespace {
 
 constexpr size_t kMostOffered = 4;  // sampled rigs
+constexpr float kLevel = 0.996f;    // the cosine of 5 degrees
 
 // A standard head says which way it looks, however the body stands.
 void addFace(const Solid& solid, FittedSkeleton& fitted) {
@@ -37,6 +41,14 @@ val skeletonWithWarnings(const Skeleton& skeleton, const std::vector<std::string
   return result;
 }
 
+// A scan's floor settles which way is up, if it lies square to an axis.
+std::optional<Vec3> upFromFloor(const Body& body, const FitHints& hints) {
+  const std::optional<Vec3> normal = body.scan() == nullptr ? std::nullopt : body.scan()->up();
+  if (!normal) return std::nullopt;
+  const Vec3 axis = nearestAxis(*normal, hints.front.value_or(Vec3::Zero()));
+  return axis.dot(*normal) > kLevel ? std::optional(axis) : std::nullopt;
+}
+
 val solid(Subject& subject, const val& request) {
   subject.bodyOf(request).solid();
   return val::undefined();
@@ -45,7 +57,8 @@ val solid(Subject& subject, const val& request) {
 val fit(Subject& subject, const val& request) {
   Body& body = subject.bodyOf(request);
   const bool needsJoints = request["needsJoints"].isTrue();
-  const FitHints hints = toHints(request);
+  FitHints hints = toHints(request);
+  if (!hints.up) hints.up = upFromFloor(body, hints);
   const val answers = request["answers"];
   const auto learned = needsJoints ? recogniseSkeleton : describeBody;
   FittedSkeleton fitted = answers.isUndefined() ? fitSkeleton(body.solid(), hints)
@@ -107,23 +120,35 @@ Weights learnedSkin(Body& body, const Skeleton& skeleton, const val& request) {
   const val answers = request["answers"];
   const SkinProblem& problem = body.skinProblem(skeleton, !answers[0].isUndefined());
   if (request["skinTokens"].isUndefined())
-    return finishSkin(body.mesh(), body.solid(), problem, replay(answers), influences);
+    return finishSkin(body.surface(), body.solid(), problem, replay(answers), influences);
   const SkinTokens skin = tokensOfBones(problem, toVector<Token>(request["skinTokens"]));
-  return decodeSkin(body.mesh(), body.solid(), problem, skin, replay(answers), influences);
+  return decodeSkin(body.surface(), body.solid(), problem, skin, replay(answers), influences);
 }
 
-// The skin stage knows nothing of twist bones.
+// Splats do not stretch, and nobody modelled them.
+void rewordForSplats(Flaw& flaw) {
+  if (const size_t effect = flaw.message.find(", so the surface between"); effect != std::string::npos) {
+    flaw.message.resize(effect);
+    flaw.message += ", so a hole will show where they part. Scan them apart.";
+  }
+}
+
+// The skin stage knows nothing of twist bones or scenery.
 val bind(Subject& subject, const val& request) {
   Body& body = subject.bodyOf(request);
   const Skeleton skeleton = toSkeleton(request["joints"]);
   std::vector<uint16_t> kept;
-  const Skeleton plain = withoutTwists(skeleton, kept);
+  Skeleton plain = withoutTwists(skeleton, kept);
+  if (const int scenery = findScenery(plain); scenery >= 0) plain[scenery].deforms = false;
   Weights weights = request["answers"].isUndefined()
-                        ? bindSkin(body.mesh(), body.solid(), plain, request["influences"].as<int>())
+                        ? bindSkin(body.surface(), body.solid(), plain, request["influences"].as<int>())
                         : learnedSkin(body, plain, request);
-  const Verdict verdict = judgeSkin(body.solid(), plain, weights);
+  if (body.scan() != nullptr) partArms(body.surface(), body.solid(), plain, weights);
+  Verdict verdict = judgeSkin(body.solid(), plain, weights);
+  if (body.scan() != nullptr) std::ranges::for_each(verdict.flaws, rewordForSplats);
   for (uint16_t& joint : weights.joints) joint = kept[joint];
-  shareWithTwists(skeleton, body.mesh().positions, weights);
+  shareWithTwists(skeleton, body.surface().positions, weights);
+  weights = body.onMesh(std::move(weights));
   if (isOwn(request)) pinProps(subject.asset(), subject.own(), weights);
   val result = fromWeights(weights);
   result.set("flaws", fromFlaws(verdict.flaws));
@@ -132,9 +157,11 @@ val bind(Subject& subject, const val& request) {
 }
 
 val finish(Subject& subject, const val& request) {
-  const FinishedRig rig = finishRig(subject.asset().mesh, subject.shown().solid(), toFit(request),
-                                    subject.weightsOf(request), toFinishOptions(request));
-  val result = fromFinished(rig, subject.asset().mesh, request["flaws"]);
+  Body& body = subject.shown();
+  const FinishedRig rig =
+      body.onMesh(finishRig(body.surface(), body.solid(), toFit(request),
+                            body.onSurface(subject.weightsOf(request)), toFinishOptions(request)));
+  val result = fromFinished(rig, body.mesh(), request["flaws"]);
   if (rig.move) {
     val alternatives = val::array();
     for (const val& joints : itemsOf(request["alternatives"])) {
@@ -160,9 +187,9 @@ val graft(Subject& subject, const val& request) {
   const FittedSkeleton fitted = toFit(request);
   const Skeleton given = toSkeleton(request["given"]["joints"]);
   const std::optional<Roles> roles = fitted.isStandard ? findRoles(given) : std::nullopt;
-  const Graft graft =
-      roles ? graftByRoles(given, *roles, fitted, body.mesh().positions, subject.weightsOf(request))
-            : graftByShape(given, fitted, body.solid());
+  const Graft graft = roles ? graftByRoles(given, *roles, fitted, body.surface().positions,
+                                           body.onSurface(subject.weightsOf(request)))
+                            : graftByShape(given, fitted, body.solid());
   val result = val::object();
   result.set("joints", fromSkeleton(graft.skeleton));
   result.set("armature", fromMatrix(graft.turn.cast<double>() * toMatrix(request["given"]["armature"])));

@@ -9,6 +9,8 @@
 #include "io/limits.h"
 #include "io/obj.h"
 #include "io/ply.h"
+#include "io/splat_gltf.h"
+#include "io/splat_packed.h"
 #include "io/stl.h"
 #include "io/surface.h"
 
@@ -55,19 +57,28 @@ Document readDocument(const val& readable) {
   const auto name = readable["name"].as<std::string>();
   if (format == "arrays")
     return documentOf(name, toVector<float>(readable["positions"]), toVector<uint32_t>(readable["indices"]));
-  const Bytes bytes = toVector<uint8_t>(readable["bytes"]);
+  // Not a vector, which this file's build for size would first clear a byte at a time.
+  const auto size = readable["bytes"]["length"].as<size_t>();
+  const auto bytes = std::make_unique_for_overwrite<char[]>(size);  // NOLINT(modernize-avoid-c-arrays)
+  const std::span<const uint8_t> content(reinterpret_cast<uint8_t*>(bytes.get()), size);
+  viewOf(content).call<void>("set", readable["bytes"]);
+  const std::string_view file(bytes.get(), size);
+  if (format == "spz") return splatDocument(name, readSpz(file));
+  if (format == "splat") return splatDocument(name, readSplatRows(file));
   ScriptedSideFiles files(readable["sideFiles"]);
   if (format == "fbx") {
-    return readFbx(bytes, name, files, [&](const std::string& picture, std::span<const uint8_t> content) {
-      readable["sideFiles"].call<void>("embed", picture, copyOf(content));
+    return readFbx(content, name, files, [&](const std::string& picture, std::span<const uint8_t> embedded) {
+      readable["sideFiles"].call<void>("embed", picture, copyOf(embedded));
     });
   }
-  if (format == "obj") return readObj(asText(bytes), name, files);
-  return format == "ply" ? readPly(asText(bytes), name, files) : readStl(asText(bytes), name);
+  if (format == "obj") return readObj(file, name, files);
+  return format == "ply" ? readPly(file, name, files) : readStl(file, name);
 }
 
 void Subject::open(Document document) {
   asset_ = openAsset(std::move(document));
+  if (asset_.mesh.triangles.empty())
+    scan_ = std::make_shared<Scan>(gatherSplats(asset_, asset_.tree.worlds, nullptr, false));
 }
 
 const OwnSkin& Subject::own() {
@@ -77,10 +88,10 @@ const OwnSkin& Subject::own() {
 
 Body& Subject::bodyOf(const val& request) {
   if (!request["positions"].isUndefined()) return movedTo(toPositions(request["positions"]));
-  if (!isInOwnBindPose(request)) return shown_;
+  if (!isInOwnBindPose(request)) return shown();
   const std::optional<Mesh>& inBindPose = own().mesh;
-  if (!inBindPose) return shown_;
-  if (!bound_) bound_.emplace(*inBindPose);
+  if (!inBindPose) return shown();
+  if (!bound_) bound_.emplace(*inBindPose, scan_);
   return *bound_;
 }
 
@@ -88,7 +99,7 @@ Body& Subject::movedTo(std::vector<Vec3> positions) {
   checkUnchanged(positions.size());
   if (!moved_ || positions != movedMesh_.positions) {
     movedMesh_ = {std::move(positions), asset_.mesh.triangles};
-    moved_.emplace(movedMesh_);
+    moved_.emplace(movedMesh_, scan_);
   }
   return *moved_;
 }

@@ -18,7 +18,10 @@ class Subject {
   const OwnSkin& own();
 
   // The mesh as a viewer shows it.
-  Body& shown() { return shown_; }
+  Body& shown() {
+    if (!shown_) shown_.emplace(asset_.mesh, scan_);
+    return *shown_;
+  }
   // `positions` in a request selects the mesh as `finish` moved it. See also isInOwnBindPose.
   Body& bodyOf(const val& request);
   [[nodiscard]] Weights weightsOf(const val& request) const;
@@ -30,7 +33,8 @@ class Subject {
   Asset asset_;
   std::optional<OwnSkin> own_;
   Mesh movedMesh_;
-  Body shown_{asset_.mesh};
+  std::shared_ptr<const Scan> scan_;
+  std::optional<Body> shown_;
   std::optional<Body> bound_;  // in its own skeleton's bind pose
   std::optional<Body> moved_;
 };

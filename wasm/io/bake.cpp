@@ -6,6 +6,7 @@
 
 #include "io/accessor.h"
 #include "io/placer.h"
+#include "io/splat_gltf.h"
 
 namespace marrow {
 namespace {
@@ -76,6 +77,7 @@ class AttributeMover {
 
 void moveVertices(Document& out, const Model& model, const tinygltf::Primitive& source, const Placer& placer,
                   size_t count, Json& primitive) {
+  bakeSplats(out, model, source, placer, primitive);
   for (const char* name : {"POSITION", "NORMAL", "TANGENT"}) {
     if (!source.attributes.contains(name)) continue;
     AttributeMover mover(out, model, placer, name, count);

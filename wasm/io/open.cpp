@@ -8,6 +8,7 @@
 #include "io/accessor.h"
 #include "io/limits.h"
 #include "io/placer.h"
+#include "io/splat_gltf.h"
 
 namespace marrow {
 namespace {
@@ -96,7 +97,7 @@ std::vector<Placement> findPlacements(const Asset& asset) {
       }
     }
   }
-  if (triangles == 0) throw noTriangles();
+  if (triangles == 0 && countSplats(asset, placements) == 0) throw noTriangles();
   return placements;
 }
 
@@ -171,12 +172,8 @@ Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds) {
     for (const VertexSet& set : placement.sets) {
       const Placer placer(asset, placement, set, worlds);
       const std::vector<float> xyz = readShownPositions(asset, placement, set);
-      for (size_t vertex = 0; vertex < set.count; ++vertex) {
-        mesh.positions.emplace_back(
-            (placer.at(vertex) * Vec3(&xyz[3 * vertex]).cast<double>()).cast<float>());
-        if (!mesh.positions.back().allFinite())
-          throw damaged("a vertex has a coordinate that is not a finite number");
-      }
+      if (!placer.place(xyz, mesh.positions))
+        throw damaged("a vertex has a coordinate that is not a finite number");
       for (const int primitive : set.primitives) {
         for (Triangle triangle :
              readTriangles(asset.model, asset.primitive(placement, primitive), placer.mirrors())) {

@@ -49,6 +49,14 @@ Transform Placer::at(size_t vertex) const {
   return move_ == nullptr ? shownAt(vertex) : move_->at(first_ + vertex) * shownAt(vertex);
 }
 
+bool Placer::place(std::span<const float> xyz, std::vector<Vec3>& positions) const {
+  for (size_t vertex = 0; 3 * vertex < xyz.size(); ++vertex) {
+    positions.emplace_back((at(vertex) * Vec3(&xyz[3 * vertex]).cast<double>()).cast<float>());
+    if (!positions.back().allFinite()) return false;
+  }
+  return true;
+}
+
 // Weights are being replaced, so faulty ones are passed over rather than refused.
 Transform Placer::shownAt(size_t vertex) const {
   Transform blend = Transform::Identity();

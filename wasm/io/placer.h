@@ -16,6 +16,8 @@ class Placer {
          std::span<const Transform> worlds, const Move* move = nullptr);
 
   [[nodiscard]] Transform at(size_t vertex) const;
+  // Appends the vertices, each in its place. False if one is not finite.
+  [[nodiscard]] bool place(std::span<const float> xyz, std::vector<Vec3>& positions) const;
   [[nodiscard]] bool mirrors() const { return transforms_[0].linear().determinant() < 0; }
   [[nodiscard]] bool movesNothing() const;
 

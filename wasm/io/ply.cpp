@@ -7,6 +7,8 @@
 #include "io/distinct.h"
 #include "io/limits.h"
 #include "io/ply_table.h"
+#include "io/splat_gltf.h"
+#include "io/splat_ply.h"
 #include "io/surface.h"
 #include "io/text.h"
 
@@ -182,22 +184,16 @@ std::optional<int> addMaterial(Document& document, const PlyTable& table, int nu
   return std::nullopt;
 }
 
-void checkIsMesh(const PlyTable& table) {
-  const PlyElement& vertices = table.find("vertex");
-  if (indexList(table.find("face")) == nullptr && indexList(table.find("tristrips")) == nullptr) {
-    if (vertices.find({"f_dc_0", "rot_0", "packed_position"}) == nullptr) throw noTriangles();
-    throw Error("UNSUPPORTED_FORMAT",
-                "It holds Gaussian splats, which Marrow cannot rig. Convert it to a triangle mesh.");
-  }
-  kVertexLimit.check(vertices.count);
-  kTriangleLimit.check(table.find("face").count);
-}
-
 }  // namespace
 
 Document readPly(std::string_view file, const std::string& name, SideFiles& files) {
   PlyTable table = readPlyHeader(file);
-  checkIsMesh(table);
+  if (indexList(table.find("face")) == nullptr && indexList(table.find("tristrips")) == nullptr) {
+    if (!holdsSplats(table)) throw noTriangles();
+    return splatDocument(name, readSplatPly(std::move(table)));
+  }
+  kVertexLimit.check(table.find("vertex").count);
+  kTriangleLimit.check(table.find("face").count);
   readPlyBody(table);
   Document document;
   std::vector<Surface> surfaces;

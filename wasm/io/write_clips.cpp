@@ -6,6 +6,7 @@
 #include "io/prune.h"
 #include "motion/carry_clip.h"
 #include "motion/pose.h"
+#include "skeleton/scenery.h"
 
 namespace marrow {
 namespace {
@@ -143,6 +144,7 @@ class ClipWriter {
   // A joint's share of the clip's offsets. Engines move a character by its floor root, so that takes only
   // the travel, and the hips the bounce.
   [[nodiscard]] std::vector<Vec3> shiftsOf(size_t joint) const {
+    if (std::cmp_equal(joint, findScenery(own_.skeleton))) return {};
     std::vector<Vec3> shifts = clip_.offsets.empty() ? std::vector<Vec3>{Vec3::Zero()} : clip_.offsets;
     if (joint > 1 || !hasFloorRoot()) return own_.skeleton[joint].parent < 0 ? shifts : std::vector<Vec3>();
     int up = 0;

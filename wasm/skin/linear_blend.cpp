@@ -1,9 +1,12 @@
 #include "skin/linear_blend.h"
 
+#include "skeleton/scenery.h"
+
 namespace marrow {
 
 std::vector<Eigen::Isometry3f> poseSkeleton(const Skeleton& skeleton,
-                                            std::span<const Eigen::Quaternionf> turns) {
+                                            std::span<const Eigen::Quaternionf> turns, const Vec3& offset) {
+  const int scenery = findScenery(skeleton);
   std::vector<Eigen::Isometry3f> pose;
   pose.reserve(skeleton.size());
   for (const Joint& joint : skeleton) {
@@ -11,7 +14,8 @@ std::vector<Eigen::Isometry3f> poseSkeleton(const Skeleton& skeleton,
         joint.rotation * turns[pose.size()].normalized() * joint.rotation.conjugate();
     const Eigen::Isometry3f own =
         Eigen::Translation3f(joint.position) * turn * Eigen::Translation3f(-joint.position);
-    pose.push_back(joint.parent < 0 ? own : pose[joint.parent] * own);
+    const Eigen::Translation3f travel(std::ssize(pose) == scenery ? Vec3::Zero() : offset);
+    pose.push_back(joint.parent < 0 ? travel * own : pose[joint.parent] * own);
   }
   return pose;
 }

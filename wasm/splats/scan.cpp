@@ -1,0 +1,177 @@
+#include "splats/scan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/error.h"
+#include "geometry/nearest.h"
+#include "splats/density.h"
+
+namespace marrow {
+namespace {
+
+constexpr size_t kSampled = 20'000;  // enough to find the figure and its floor
+constexpr size_t kMostAnchors = 150'000;
+constexpr size_t kFewest = 50;
+constexpr float kReach = 0.05f;        // of the figure's size: wisps within it go with the figure
+constexpr float kAnkleDeep = 0.04f;    // likewise: below it, a wisp is more likely the floor's
+constexpr float kReachOnFloor = 1.5f;  // in cells
+constexpr int kSmoothings = 3;
+
+[[noreturn]] void refuseShapeless() {
+  throw Error(
+      "NO_SURFACE",
+      "Its splats are too few, too faint or too scattered to show a shape. Check it in a splat viewer, "
+      "and crop it to the character.");
+}
+
+// At most about `most` of the eligible splats, each as likely as it is opaque.
+template <class IsEligible>
+std::vector<uint32_t> sampleSplats(const Splats& splats, size_t most, IsEligible isEligible) {
+  std::vector<uint32_t> eligible;
+  double total = 0;
+  for (uint32_t splat = 0; splat < splats.size(); ++splat) {
+    if (splats.opacities[splat] <= 0 || !isEligible(splats.centres[splat])) continue;
+    eligible.push_back(splat);
+    total += splats.opacities[splat];
+  }
+  const double step = total / static_cast<double>(std::min(most, eligible.size()));
+  double owed = step / 2;
+  std::erase_if(eligible, [&](uint32_t splat) {
+    if ((owed += splats.opacities[splat]) < step) return true;
+    owed = std::min(owed - step, step);
+    return false;
+  });
+  if (eligible.size() < kFewest) refuseShapeless();
+  return eligible;
+}
+
+std::vector<Vec3> centresOf(const Splats& splats, std::span<const uint32_t> chosen) {
+  std::vector<Vec3> centres;
+  for (const uint32_t splat : chosen) centres.push_back(splats.centres[splat]);
+  return centres;
+}
+
+// Moves each vertex by a share of the way to the mean of its neighbours.
+void relax(Mesh& mesh, float share) {
+  std::vector<Eigen::Vector4f> pulls(mesh.positions.size(), Eigen::Vector4f::Zero());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (size_t corner = 0; corner < 3; ++corner) {
+      const Vec3 edge = mesh.positions[triangle[(corner + 1) % 3]] - mesh.positions[triangle[corner]];
+      pulls[triangle[corner]] += edge.homogeneous();
+    }
+  }
+  for (size_t vertex = 0; vertex < pulls.size(); ++vertex)
+    mesh.positions[vertex] += share * pulls[vertex].hnormalized();
+}
+
+void copyRow(const Weights& from, size_t source, Weights& to) {
+  const auto first = static_cast<ptrdiff_t>(source * from.influences);
+  to.joints.insert(to.joints.end(), from.joints.begin() + first,
+                   from.joints.begin() + first + from.influences);
+  to.amounts.insert(to.amounts.end(), from.amounts.begin() + first,
+                    from.amounts.begin() + first + from.influences);
+}
+
+// A source past the end takes the last row.
+Weights pickRows(const Weights& weights, std::span<const uint32_t> sources) {
+  const size_t last = weights.amounts.size() / weights.influences - 1;
+  Weights picked{weights.influences, {}, {}};
+  picked.joints.reserve(sources.size() * weights.influences);
+  picked.amounts.reserve(sources.size() * weights.influences);
+  for (const uint32_t source : sources) copyRow(weights, std::min<size_t>(source, last), picked);
+  return picked;
+}
+
+}  // namespace
+
+Scan::Scan(const Splats& splats) : vertexOf_(splats.size(), kScenery) {
+  const Standing standing = findStanding(
+      centresOf(splats, sampleSplats(splats, kSampled, [](const Vec3& /*centre*/) { return true; })));
+  const float size = standing.figure.size();
+  if (!std::isnormal(size * size) || standing.figure.points.size() < kFewest) refuseShapeless();
+  if (standing.floor) up_ = standing.floor->up;
+  const auto heightOf = [&](const Vec3& point) {
+    return standing.floor ? standing.floor->heightOf(point) : size;
+  };
+
+  // The cells' faces stand off from the splats, so each vertex is drawn in to the nearest few.
+  const Bulk bulk = fillBulk(splats, standing);
+  const std::vector<uint32_t> firm = sampleSplats(
+      splats, kMostAnchors, [&](const Vec3& centre) { return heightOf(centre) > 0 && bulk.holds(centre); });
+  const NearestPoints nearestFirm(centresOf(splats, firm));
+  Mesh wrap = wrapBulk(bulk);
+  triangles_ = std::move(wrap.triangles);
+  for (const Vec3& corner : wrap.positions) {
+    std::ranges::transform(nearestFirm.nearest(corner, kAnchors), anchors_.emplace_back().begin(),
+                           [&](uint32_t found) { return firm[found]; });
+    splatOf_.push_back(anchors_.back()[0]);
+  }
+
+  const std::vector<Vec3> vertices = surfaceOver(splats.centres).positions;
+  const NearestPoints nearestVertex(vertices);
+  for (uint32_t splat = 0; splat < splats.size(); ++splat) {
+    const Vec3& centre = splats.centres[splat];
+    const float height = heightOf(centre);
+    if (height <= 0 ||
+        standing.figure.bounds.exteriorDistance(centre) > 2 * kReach * size + standing.figure.gap)
+      continue;
+    const uint32_t vertex = nearestVertex.nearest(centre);
+    const float reach = height < kAnkleDeep * size ? kReachOnFloor * bulk.frame.unit : kReach * size;
+    if ((vertices[vertex] - centre).norm() > reach && !bulk.holds(centre)) continue;
+    vertexOf_[splat] = vertex;
+    splatOf_[vertex] = splat;
+  }
+}
+
+size_t Scan::sceneryCount() const {
+  return std::ranges::count(vertexOf_, kScenery);
+}
+
+Mesh Scan::surfaceOver(std::span<const Vec3> centres) const {
+  Mesh mesh{{}, triangles_};
+  for (const auto& anchors : anchors_) {
+    Vec3& position = mesh.positions.emplace_back(Vec3::Zero());
+    for (const uint32_t splat : anchors) position += centres[splat] / kAnchors;
+  }
+  // A step back after each step forward keeps a limb from thinning (Taubin 1995).
+  for (int pass = 0; pass < kSmoothings; ++pass) {
+    relax(mesh, 0.6f);
+    relax(mesh, -0.5f);
+  }
+  return mesh;
+}
+
+Mesh Scan::webOver(std::vector<Vec3> centres) const {
+  Mesh web{std::move(centres), triangles_};
+  for (Triangle& triangle : web.triangles) {
+    for (uint32_t& corner : triangle) corner = splatOf_[corner];
+  }
+  for (uint32_t splat = 0; splat < vertexOf_.size(); ++splat) {
+    if (vertexOf_[splat] != kScenery) web.triangles.push_back({splatOf_[vertexOf_[splat]], splat, splat});
+  }
+  return web;
+}
+
+Weights Scan::spread(const Weights& onSurface, int sceneryJoint) const {
+  Weights weights = pickRows(onSurface, vertexOf_);
+  pinScenery(weights, sceneryJoint);
+  return weights;
+}
+
+Weights Scan::gather(const Weights& onSplats) const {
+  return pickRows(onSplats, splatOf_);
+}
+
+void Scan::pinScenery(Weights& onSplats, int joint) const {
+  const auto slots = static_cast<size_t>(onSplats.influences);
+  for (size_t splat = 0; splat < vertexOf_.size(); ++splat) {
+    if (vertexOf_[splat] != kScenery) continue;
+    for (size_t slot = 0; slot < slots; ++slot) {
+      onSplats.joints[splat * slots + slot] = slot == 0 ? static_cast<uint16_t>(joint) : 0;
+      onSplats.amounts[splat * slots + slot] = slot == 0 ? 1 : 0;
+    }
+  }
+}
+
+}  // namespace marrow
