@@ -19,7 +19,7 @@ const BINARIES = [
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
 ];
 
-const SHADERS_AS_TEXT = { '.wgsl': 'text' } as const;
+const SHADERS_AS_TEXT = { '.wgsl': 'text', '.vert': 'text', '.frag': 'text' } as const;
 
 const copyBinaries: Plugin = {
   name: 'copy-binaries',
@@ -73,7 +73,12 @@ export default defineConfig([
   },
   {
     // A worker cannot use import maps, so its dependencies are bundled and it needs no bundler.
-    input: { browser: 'web/browser.ts', 'browser-worker': 'web/browser-worker.ts', three: 'web/three.ts' },
+    input: {
+      browser: 'web/browser.ts',
+      'browser-worker': 'web/browser-worker.ts',
+      three: 'web/three.ts',
+      splats: 'web/splats/three/index.ts',
+    },
     platform: 'browser',
     moduleTypes: SHADERS_AS_TEXT,
     external: ['node:fs', /^three/], // Draco asks for the first only under Node

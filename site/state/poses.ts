@@ -1,6 +1,5 @@
-import type { Pose, Rig } from 'marrow-rig';
+import { type Pose, poseAt, type Rig } from 'marrow-rig';
 import { draftOf, type EditorState } from '../editor.ts';
-import { frameAt } from './frames.ts';
 import type { Motion, Work } from './work.ts';
 
 /** A joint's name in a changed skeleton. */
@@ -30,7 +29,7 @@ export function ownPart(
 
 /** The clip at the playhead. The shapes that it leaves alone are as the user set them. */
 export function clipFrame({ source, clip, time, pose }: EditorState): Pose | undefined {
-  const frame = source === 'clip' && clip && frameAt(clip, time);
+  const frame = source === 'clip' && clip && poseAt(clip, time);
   return frame ? { ...frame, shapes: { ...pose.shapes, ...frame.shapes } } : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { Bone, type Object3D, Skeleton, type SkinnedMesh, Uint16BufferAttribute } from 'three';
+import { isSplats } from './splats.ts';
 
 /**
  * The bones in the order of `rig.joints`, which is the skin's order with parents moved first. A kept
@@ -17,7 +18,9 @@ export function orderBones(meshes: SkinnedMesh[]): Bone[] {
   const inverses = bones.flatMap((bone) => skeleton.boneInverses[skeleton.bones.indexOf(bone)] ?? []);
   const renumbered = new Skeleton(bones, inverses);
   for (const mesh of meshes) mesh.skeleton = renumbered;
-  for (const geometry of new Set(meshes.map((mesh) => mesh.geometry))) {
+  for (const { cloud } of meshes.filter(isSplats))
+    cloud.joints.set(cloud.joints.map((slot) => joints[slot] ?? 0));
+  for (const geometry of new Set(meshes.flatMap((mesh) => (isSplats(mesh) ? [] : mesh.geometry)))) {
     const slots = geometry.getAttribute('skinIndex');
     const indices = new Uint16Array(4 * slots.count).map(
       (_, at) => joints[slots.getComponent(at >> 2, at & 3)] ?? 0,

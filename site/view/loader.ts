@@ -1,11 +1,12 @@
 import { LoadingManager, type Material, type WebGLRenderer } from 'three';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { lazySplats } from './splats.ts';
 
 /** A character's materials by index. Every export of it has the same, so its textures are decoded once. */
 export type Wardrobe = Map<number, Material>;
 
-export function createLoader(renderer: WebGLRenderer, signal: AbortSignal) {
+export function createLoader(renderer: WebGLRenderer, signal: AbortSignal, redraw: () => void) {
   // A model may name a texture by URL. Only what is embedded is ever read.
   const embeddedOnly = new LoadingManager().setURLModifier((url) =>
     /^(blob|data):/.test(url) ? url : 'data:,',
@@ -20,6 +21,7 @@ export function createLoader(renderer: WebGLRenderer, signal: AbortSignal) {
 
   return (glb: Uint8Array<ArrayBuffer>, wardrobe: Wardrobe): Promise<GLTF> =>
     new GLTFLoader(embeddedOnly)
+      .register(lazySplats(redraw))
       .register((parser) => ({
         name: 'MARROW_preview',
         async beforeRoot() {

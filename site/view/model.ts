@@ -1,4 +1,5 @@
-import type { Pose, Rig, Vector } from 'marrow-rig';
+import { findScenery, type Pose, type Rig, type Vector } from 'marrow-rig';
+import type { SkinnedSplats } from 'marrow-rig/splats';
 import {
   type Bone,
   Group,
@@ -19,11 +20,15 @@ import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { entryOf, UNTURNED } from '../state/frames.ts';
 import { dressBareMeshes } from './clay.ts';
 import { orderBones } from './joint-order.ts';
+import { isSplats } from './splats.ts';
 
 /** A loaded GLB. Its root's own space is the model space of the rig. */
 export class Model {
   readonly root = new Group();
   readonly meshes: SkinnedMesh[];
+  readonly splats: SkinnedSplats[] = [];
+  /** The joint that holds a scan's floor and floaters, or -1. */
+  readonly scenery: number;
   /** In the order of the rig's joints. Three.js rewrites node names, so they identify nothing. */
   readonly bones: Bone[];
   /** From the space of the vertices to model space. They differ under some files' own skeletons. */
@@ -44,12 +49,14 @@ export class Model {
       // Otherwise Three.js skins every vertex on the CPU for bounds that the next pose makes wrong.
       object.frustumCulled = false;
       object.boundingSphere = new Sphere();
-      this.#materials.set(object, object.material);
+      if (isSplats(object)) this.splats.push(object);
+      else this.#materials.set(object, object.material);
       this.#findMorphs(object);
     });
     this.meshes = [...this.#materials.keys()];
     dressBareMeshes(this.meshes, (material) => parser.associations.get(material)?.materials === undefined);
-    this.bones = orderBones(this.meshes);
+    this.bones = orderBones([...this.meshes, ...this.splats]);
+    this.scenery = findScenery(rig.joints);
     this.root.add(scene).updateMatrixWorld();
     this.#enterBindPose();
     this.#bind = this.bones.map((bone) => ({
@@ -67,7 +74,7 @@ export class Model {
         bind.rotation,
         turn.fromArray(entryOf(rotations, name) ?? UNTURNED),
       );
-      if (parent < 0 && bone.parent)
+      if (parent < 0 && index !== this.scenery && bone.parent)
         bone.position.copy(bind.position).add(this.#shiftIn(bone.parent, offset));
     }
     for (const { name, weights, slot, usual } of this.#morphs) weights[slot] = entryOf(shapes, name) ?? usual;
@@ -96,6 +103,7 @@ export class Model {
   dispose(materials: 'too' | 'stay'): void {
     this.paintWith(undefined);
     this.root.removeFromParent();
+    for (const splats of this.splats) splats.dispose();
     this.root.traverse((object) => {
       if (object instanceof SkinnedMesh) object.skeleton.dispose();
       if (!(object instanceof Mesh || object instanceof Line || object instanceof Points)) return;
@@ -113,7 +121,7 @@ export class Model {
 
   /** A file's own skeleton may be stored away from its bind pose, which is where turns are measured from. */
   #enterBindPose(): void {
-    const inverses = this.meshes[0]?.skeleton.boneInverses ?? [];
+    const inverses = (this.meshes[0] ?? this.splats[0])?.skeleton.boneInverses ?? [];
     const [root, rootInverse] = [this.bones[0], inverses[0]];
     if (!root || !rootInverse) return;
     this.fromVertexSpace.multiplyMatrices(root.matrixWorld, rootInverse);

@@ -1,5 +1,7 @@
 import type { Axis, Report } from 'marrow-rig';
-import { Box3, Matrix4, type Object3D, type SkinnedMesh, Triangle, Vector3 } from 'three';
+import { Box3, Matrix4, type SkinnedMesh, Triangle, Vector3 } from 'three';
+import type { Model } from './model.ts';
+import { sampleFigure } from './splats.ts';
 
 /** Enough to find the bounds to a fraction of a percent, and instant on any mesh. */
 const SAMPLED_TRIANGLES = 10_000;
@@ -8,21 +10,22 @@ const STRAY_SHARE = 0.02;
 
 export type Axes = Pick<Report, 'up' | 'front'>;
 
-interface Sample {
+export interface Sample {
   point: Vector3;
   area: number;
 }
 
 /**
- * Turns, scales and moves `root` so that the body stands on the origin, Y up, facing +Z, with a longest
+ * Turns, scales and moves the model's root so that the body stands on the origin, Y up, facing +Z, with a longest
  * side of 1. Returns points on the body in that space.
  */
-export function standOnFloor(root: Object3D, meshes: SkinnedMesh[], axes: Axes): Vector3[] {
+export function standOnFloor(model: Model, axes: Axes): Vector3[] {
+  const { root, meshes } = model;
   const [up, front] = [direction(axes.up), direction(axes.front)];
   root.setRotationFromMatrix(new Matrix4().makeBasis(up.clone().cross(front), up, front).transpose());
   root.updateMatrixWorld();
 
-  const points = withoutSpecks(sampleSurface(meshes));
+  const points = withoutSpecks(meshes.length > 0 ? sampleSurface(meshes) : sampleFigure(model));
   const bounds = new Box3().setFromPoints(points);
   const scale = 1 / (longestSide(bounds) || 1);
   const foot = bounds.getCenter(new Vector3()).setY(bounds.min.y);

@@ -2,6 +2,7 @@ import type { Vector } from 'marrow-rig';
 import { DoubleSide, FloatType, MeshBasicMaterial, type Vector2, Vector3, WebGLRenderTarget } from 'three';
 import type { Model } from './model.ts';
 import { shared } from './shared-materials.ts';
+import { mapSplats } from './splats.ts';
 import type { Studio } from './studio.ts';
 
 const BIND_POSITIONS = shared(new MeshBasicMaterial({ side: DoubleSide }));
@@ -21,7 +22,9 @@ BIND_POSITIONS.onBeforeCompile = (shader) => {
 export type SurfaceMap = (pixel: Vector2) => Vector | undefined;
 
 /** One drawing serves a whole stroke, where each ray would skin every triangle on the CPU. */
-export function mapSurface({ renderer, camera }: Studio, model: Model): SurfaceMap {
+export function mapSurface(studio: Studio, model: Model): SurfaceMap {
+  if (model.meshes.length === 0) return mapSplats(studio, model);
+  const { renderer, camera } = studio;
   const { clientWidth: width, clientHeight: height } = renderer.domElement;
   const target = new WebGLRenderTarget(width, height, { type: FloatType });
   const pixels = new Float32Array(4 * width * height);

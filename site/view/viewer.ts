@@ -8,6 +8,7 @@ import { createLoader, type Wardrobe } from './loader.ts';
 import { Model } from './model.ts';
 import { standOnFloor } from './placement.ts';
 import { Screen } from './screen.ts';
+import { weightColours } from './splats.ts';
 import type { Studio } from './studio.ts';
 import { Treadmill } from './treadmill.ts';
 import { WeightPaint } from './weight-paint.ts';
@@ -42,7 +43,7 @@ export class Viewer {
     const paint = new WeightPaint();
     const treadmill = new Treadmill(studio.floorSlide);
     this.screen = new Screen(studio);
-    this.#load = createLoader(studio.renderer, editor.shell.signal);
+    this.#load = createLoader(studio.renderer, editor.shell.signal, () => studio.recastShadow());
 
     editor.watch(['rig', 'mode'], () => this.#buildBones());
     editor.watch(['rig', 'frame'], (state) => {
@@ -53,7 +54,10 @@ export class Viewer {
     });
     editor.watch(['rig', 'mode', 'selected', 'shading'], (state) => {
       const shading = shadingOf(state);
-      paint.show(shading === 'joints' ? 'all' : state.selected);
+      const shown = shading === 'joints' ? 'all' : state.selected;
+      paint.show(shown);
+      for (const splats of this.model?.splats ?? [])
+        splats.tint(shading === 'material' ? undefined : weightColours(splats, shown));
       this.model?.paintWith(shading === 'material' ? undefined : (mesh) => paint.materialFor(mesh));
     });
     editor.watch(['rig', 'mode', 'selected', 'shading', 'frame', 'dragged', 'skeleton'], (state) =>
@@ -118,8 +122,8 @@ export class Viewer {
   }
 }
 
-function standFor({ root, meshes }: Model, { choices, rig }: Work): Stand {
+function standFor(model: Model, { choices, rig }: Work): Stand {
   const isUpright = choices.upright && !choices.keepSkeleton;
-  const outline = standOnFloor(root, meshes, isUpright ? { up: '+y', front: '+z' } : rig.report);
-  return { choices, outline, home: new Object3D().copy(root, false) };
+  const outline = standOnFloor(model, isUpright ? { up: '+y', front: '+z' } : rig.report);
+  return { choices, outline, home: new Object3D().copy(model.root, false) };
 }
