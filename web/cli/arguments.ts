@@ -67,6 +67,7 @@ const ANIMATE_FLAGS = {
   motion: TEXT,
   clip: TEXT,
   take: TEXT,
+  time: TEXT,
   'root-motion': SWITCH,
   'arm-spacing': TEXT,
 };
@@ -176,10 +177,11 @@ function parseAnimate(tokens: Token[]): Batch {
     motions: motions.filter(Boolean) as MotionName[],
     clip: flags.clip,
     take: flags.take,
+    time: numberOf(flags.time) as number | undefined,
     rootMotion: 'root-motion' in flags,
     armSpacing: numberOf(flags['arm-spacing']) as number | undefined,
   };
-  checkAnimateOptions(options, (name) =>
+  checkAnimateOptions({ ...options, format: outputOf(flags).format }, (name) =>
     name === 'motions' ? '--motion' : `--${name.replace(/[A-Z]/, '-$&').toLowerCase()}`,
   );
   return parseBatch({ verb: 'animate', options }, words.slice(1), flags);

@@ -9,7 +9,8 @@ Usage:
                                                  Add clips to a rigged GLB, FBX or VRM. Its rig is kept.
   marrow serve [--port N] [--open]               Serve the page on localhost.
 
-FILE is GLB, glTF, VRM, FBX, OBJ, STL, PLY, or a zip that holds one. Side files are read from its folder.
+FILE is GLB, glTF, VRM, FBX, OBJ, STL, PLY, or a zip that holds one. Gaussian splats may be PLY, SPZ or .splat.
+Side files are read from its folder.
 
 Options of rig, skin and animate:
   -o, --output OUT      Write the one FILE to OUT, which ends in .glb, .fbx, .vrm or, for splats, .ply.
@@ -52,6 +53,8 @@ Options of animate:
                         or range, a range-of-motion test.
   --clip FILE           Retarget the clips of an FBX, BVH, GLB or glTF file.
   --take NAME           Only this one of its clips.
+  --time SECONDS        For a .ply: the moment of the clip to pose the splats in. Default: 0. Without --motion
+                        or --clip, the clip is the file's own.
   --root-motion         Let the body travel. Without it the clips play in place.
   --arm-spacing DEGREES Hold the arms further from the body: -45 to 90. Default: 0.
 
@@ -69,6 +72,7 @@ Examples:
   marrow rig hero.obj -o hero.vrm --author Ada --licence cc-by
   marrow rig scans/*.ply --out-dir rigged --up +z --json
   marrow animate hero.glb -o moving.glb --motion idle walk run
+  marrow animate scan.glb -o striding.ply --motion walk --time 0.25
   marrow animate hero.glb -o dancing.glb --clip salsa.bvh --root-motion
 
 Exit status: 0 when every file succeeds, 1 when one fails, 2 for a wrong call.

@@ -3,13 +3,12 @@ import { headOf } from './bytes.js';
 import { extensionOf } from './folder.js';
 
 /** In order of preference, where a folder holds several. */
-export const MODEL_EXTENSIONS = ['glb', 'gltf', 'vrm', 'fbx', 'obj', 'ply', 'stl', 'zip'];
+export const MODEL_EXTENSIONS = ['glb', 'gltf', 'vrm', 'fbx', 'obj', 'ply', 'spz', 'splat', 'stl', 'zip'];
 
 export type Format = 'gltf' | 'fbx' | 'obj' | 'ply' | 'stl' | 'zip';
 
 export const LFS_POINTER = 'version https://git-lfs';
 const EXPORT = 'Export it as GLB, glTF, FBX, OBJ, STL or PLY.';
-export const SPLATS = 'It holds Gaussian splats, which Marrow cannot rig. Convert it to a triangle mesh.';
 
 interface Foreign {
   signature?: RegExp;
@@ -23,7 +22,10 @@ const FOREIGN: Foreign[] = [
     extensions: 'blend blend1',
     reason: "It is Blender's own file. In Blender, use File > Export > glTF 2.0.",
   },
-  { signature: /^NGSP/, extensions: 'spz splat ksplat sog', reason: SPLATS },
+  {
+    extensions: 'ksplat sog',
+    reason: 'It holds splats in a format that Marrow cannot read. Export them as PLY or SPZ.',
+  },
   {
     signature: /^(PXR-USDC|#usda)/,
     extensions: 'usd usda usdc usdz',

@@ -1,7 +1,6 @@
 /** The little of glTF that web/ reads. The core gets the JSON as text, so nothing here can alter it. */
 import { damaged, messageOf, RigError } from '../errors.js';
 import { decodeText, headOf } from './bytes.js';
-import { SPLATS } from './detect.js';
 
 export interface Range {
   buffer: number;
@@ -33,7 +32,6 @@ export interface Primitive {
 
 export interface Gltf {
   asset?: { version?: unknown };
-  extensionsUsed?: unknown;
   buffers?: { uri?: unknown }[];
   bufferViews?: View[];
   accessors?: Accessor[];
@@ -92,8 +90,5 @@ export function parseGltf(bytes: Uint8Array): { text: string; json: Gltf; binary
   if (!json.asset)
     throw new RigError('UNSUPPORTED_FORMAT', 'It is JSON but not glTF. Export the model as glTF 2.0.');
   if (!/^2(\.|$)/.test(String(json.asset.version))) throw versionOne();
-  if (Array.isArray(json.extensionsUsed) && json.extensionsUsed.includes('KHR_gaussian_splatting')) {
-    throw new RigError('UNSUPPORTED_FORMAT', SPLATS);
-  }
   return { text, json, binary };
 }

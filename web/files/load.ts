@@ -1,5 +1,6 @@
 import { RigError } from '../errors.js';
 import type { Source } from '../protocol.js';
+import { type SplatFile, unpackSplats } from '../splats/files.js';
 import type { Host } from '../worker/host.js';
 import { readEntry, withoutUtf16 } from './bytes.js';
 import { detectFormat, MODEL_EXTENSIONS, refusalByName } from './detect.js';
@@ -19,7 +20,12 @@ import { SideFiles } from './side-files.js';
 /** A model in the form that the core reads. */
 export type Readable =
   | ({ format: 'gltf' } & GltfParts)
-  | { format: 'fbx' | 'obj' | 'ply' | 'stl'; name: string; bytes: Uint8Array; sideFiles: SideFiles }
+  | {
+      format: 'fbx' | 'obj' | 'ply' | 'stl' | SplatFile['format'];
+      name: string;
+      bytes: Uint8Array;
+      sideFiles: SideFiles;
+    }
   | { format: 'arrays'; name: string; positions: Float32Array; indices: Uint32Array };
 
 export interface Loaded {
@@ -58,9 +64,7 @@ export function chooseModel(entries: Entry[], warnings: string[]): Entry {
   const [model, ...others] = modelsAmong(entries);
   if (!model) {
     // Pictures and side files are to be expected; a model in another format is the news.
-    const foreign = entries.find(
-      ({ path }) => !isLitter(path) && /Export|splats/.test(refusalByName(path) ?? ''),
-    );
+    const foreign = entries.find(({ path }) => !isLitter(path) && /Export/.test(refusalByName(path) ?? ''));
     const reason = foreign ? `The only model is "${foreign.path}". ${refusalByName(foreign.path)}` : '';
     throw new RigError(
       'UNSUPPORTED_FORMAT',
@@ -82,8 +86,10 @@ export async function loadModel(
   warnings: string[],
   depth = 0,
 ): Promise<Loaded> {
-  const bytes = withoutUtf16(readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`));
-  const format = detectFormat(bytes, model.path);
+  const stored = readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`);
+  const splats = await unpackSplats(stored, model.path);
+  const bytes = splats?.bytes ?? withoutUtf16(stored);
+  const format = splats?.format ?? detectFormat(bytes, model.path);
   if (format === 'zip') {
     if (depth === MAX_ZIP_DEPTH)
       throw new RigError('UNSUPPORTED_FORMAT', 'It holds zips within zips. Unpack it first.');

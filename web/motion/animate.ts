@@ -2,6 +2,7 @@ import type { RemoteModel } from '../client/remote-model.js';
 import type { Task } from '../client/task.js';
 import { splitOutput } from '../engines/options.js';
 import { RigError } from '../errors.js';
+import { chooseMoment } from '../splats/moment.js';
 import type { Character } from '../types.js';
 import type { AnimatedFile, AnimateOptions, Retargeted } from './types.js';
 
@@ -10,7 +11,7 @@ export async function animate(
   character: Character,
   model: RemoteModel,
   task: Task,
-  { motions = [], clip, take, video, without, onProgress, ...others }: AnimateOptions,
+  { motions = [], clip, take, video, without, time, onProgress, ...others }: AnimateOptions,
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
   const { signal } = task;
   const [output, options] = splitOutput(others);
@@ -40,9 +41,10 @@ export async function animate(
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
   const reshapes = saved.resumed && (output.for !== undefined || output.format === 'vrm');
+  const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
   const { warnings, ...files } = await task.finish(
-    reshapes
-      ? model.export(task, { clips: [...earlier, ...clips] }, output, true)
+    reshapes || pose
+      ? model.export(task, { clips: [...earlier, ...clips], pose }, output, reshapes)
       : model.addClips(task, clips, output),
   );
   return { ...found, ...files, clips, warnings: [...found.warnings, ...warnings] };

@@ -41,18 +41,23 @@ export function resolveMotionOptions(options: RetargetOptions, spell: Spelling =
 }
 
 export function checkAnimateOptions(
-  { motions = [], clip, video, without, ...rest }: AnimateOptions,
+  { motions = [], clip, video, without, time, ...rest }: AnimateOptions,
   spell: Spelling = String,
 ): void {
   if (!Array.isArray(motions)) throw invalidArgument(`${spell('motions')} must be a list of names.`);
   for (const name of motions) checkChoice(spell('motions'), name ?? null, MOTION_NAMES);
-  if (clip === undefined && video === undefined && motions.length === 0)
+  const isPosed = rest.format === 'ply';
+  if (time !== undefined && !isPosed) throw invalidArgument(`${spell('time')} is only for a posed PLY.`);
+  if (time !== undefined && !(Number.isFinite(time) && time >= 0))
+    throw invalidArgument(`${spell('time')} must be a number of seconds, from 0.`);
+  const playsOwn = clip === undefined && video === undefined && motions.length === 0;
+  if (playsOwn && !isPosed)
     throw invalidArgument(
       `Say what to play, with ${spell('motions')} or ${spell('clip')}, or ${spell('video')}.`,
     );
   if (video === undefined && without !== undefined)
     throw invalidArgument(`${spell('without')} needs ${spell('video')}.`);
-  if (clip === undefined && rest.take !== undefined)
+  if (clip === undefined && !playsOwn && rest.take !== undefined)
     throw invalidArgument(`${spell('take')} needs ${spell('clip')}.`);
   resolveMotionOptions(splitOutput(rest, spell('for').replace(/for$/, ''))[1], spell);
 }

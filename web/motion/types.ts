@@ -75,6 +75,11 @@ export interface AnimateOptions extends RetargetOptions, FollowOptions, OutputOp
   video?: Video;
   motions?: readonly MotionName[];
   clip?: ClipInput;
+  /**
+   * For a PLY, which holds one pose: how many seconds into the clip that is. By default 0. With nothing else
+   * to play, the clip is the file's own, and `take` chooses among several.
+   */
+  time?: number;
 }
 
 export interface AnimatedFile extends Retargeted, Written {

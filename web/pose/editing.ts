@@ -83,7 +83,12 @@ export class Editing {
   }
 
   setCorrectives(rig: Rig, on: boolean): Rig {
-    return { ...rig, correctives: on ? this.subject.run('correctives', bindingOf(rig)) : [] };
+    const correctives = on ? this.subject.run('correctives', bindingOf(rig)) : [];
+    if (correctives) return { ...rig, correctives };
+    const warnings = [
+      ...new Set([...rig.report.warnings, 'Splats have no shapes, so it gets no correctives.']),
+    ];
+    return { ...rig, report: { ...rig.report, warnings } };
   }
 
   async #reweight(joints: Joint[], sources: number[], settings: Settings, rig?: Rig): Promise<Rig> {

@@ -57,7 +57,8 @@ export interface PoseStages {
   editJoints(request: Shape & Bones & { edits: JointEdit[] }): { joints: Joint[]; sources: number[] };
   mirrorTouch(request: Shape & Bones & { touch: Touch }): { joint: string; points: Vector[] };
   touchWeights(request: Binding & { touches: Touch[] }): Weights;
-  correctives(request: Binding): Corrective[];
+  /** Undefined for splats. */
+  correctives(request: Binding): Corrective[] | undefined;
   saved(request: Shape): OwnRig | undefined;
   readCorrective(request: { name: string }): Pick<Corrective, 'vertices' | 'shifts'>;
   write(

@@ -62,6 +62,8 @@ interface Stages extends PoseStages, EngineStages, MotionStages, FitStages {
   ): Omit<Skin, 'own'> & Partial<Verdict & Alternatives>;
   readSkeleton(request: Readable): GivenSkeleton;
   graft(request: Shape & Fit & Weights & { given: GivenSkeleton }): GivenSkeleton & { byName: boolean };
+  /** Undefined for a model without scenery. */
+  holdScenery(request: Skin & Pick<Fit, 'stance'>): (Partial<Skin> & { warning: string }) | undefined;
   twists(request: { joints: Joint[] }): Twist[];
 }
 

@@ -174,7 +174,11 @@ export class Session {
     return { ...rig, ...grafted, ...(await this.#bind(run, rig, grafted.joints)) };
   }
 
-  #conclude(run: Run, { flaws, quality, ...binding }: Skin & Verdict, description: Description): Outcome {
+  #conclude(run: Run, { flaws, quality, ...skin }: Skin & Verdict, description: Description): Outcome {
+    const { warning, ...held } =
+      this.subject.run('holdScenery', { ...skin, stance: description.stance }) ?? {};
+    if (warning) run.warnings.push(warning);
+    const binding = { ...skin, ...held };
     const { joints } = binding;
     const { body, plan, up, front, confidence } = description;
     const messages = flaws.map(({ message }) => message);
