@@ -3,19 +3,12 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import type { RiggerOptions } from 'marrow-rig';
-import { LAUNCH_OPTIONS } from '../../playwright.config.ts';
 import { FIGURE } from '../web/support/figure.ts';
 import { INDICES, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
+import { WITH_WEBGPU } from './support/webgpu.ts';
 import { gapBetween } from './support/surface.ts';
 
-const WEBGPU_FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--enable-features=Vulkan',
-  '--use-angle=swiftshader',
-  '--use-vulkan=swiftshader',
-];
 const headers = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
 
 /** Runs ahead of the worker's script. It counts the GPU's work, and `?lose` takes the device away during it. */
@@ -33,7 +26,7 @@ const SPY = `
     return dispatchWorkgroups.apply(this, args);
   };`;
 
-test.use({ launchOptions: { ...LAUNCH_OPTIONS, args: [...LAUNCH_OPTIONS.args, ...WEBGPU_FLAGS] } });
+test.use(WITH_WEBGPU);
 
 test.beforeEach(async ({ page, context, site, requests: _watched }) => {
   const scripts: Record<string, string> = {
