@@ -12,8 +12,9 @@ namespace {
 constexpr float kInnerShare = 0.2f;  // of a bone's vertices lie within its radius; the rest may be baggage
 constexpr float kRemote = 2;         // radii from its bones, beyond which a vertex is not flesh
 constexpr float kMargin = 0.01f;     // of the body's size, on top of that: a finger has next to no radius
-constexpr float kGrasp = 0.035f;     // likewise, from a hand's bones to what it holds
+constexpr float kGrasp = 0.035f;     // likewise, how far a hand's flesh is from its bones, at most
 constexpr float kLeastProp = 0.01f;  // of the surface
+constexpr float kOffHand = 0.5f;     // of a held thing's spread, from its centre to the hand, at least
 constexpr float kFacingAway = 0.5f;  // the cosine between flesh's normal and the line from its bone, at least
 constexpr float kBlendEnds = 1.8f;   // upper arm's radii from the shoulder
 constexpr float kCutStarts = 2.8f;
@@ -40,6 +41,10 @@ class Parting {
       const int above = parent < 0 ? -1 : armOf_[parent];
       const bool startsArm = layout_.names[joint].part == Part::kArm && layout_.boneOf[joint] >= 0;
       armOf_.push_back(above < 0 && startsArm ? joint : above);
+      const int hand = parent < 0 ? -1 : handOf_[parent];
+      const bool startsHand =
+          above >= 0 && layout_.names[joint].part == Part::kHand && layout_.boneOf[joint] >= 0;
+      handOf_.push_back(hand < 0 && startsHand ? joint : hand);
     }
     measureRadii();
   }
@@ -109,13 +114,13 @@ class Parting {
     }
   }
 
+  // The hands, and all that is too far from its bones to be the flesh of the trunk or a leg.
   [[nodiscard]] std::vector<std::vector<uint32_t>> findRemoteParts() const {
     const auto isRemote = [&](uint32_t vertex) {
-      const Influences influences = read(vertex);
-      return std::ranges::all_of(influences.all(), [&](const Influence& influence) {
-        return layout_.bone(influence.joint).distance(mesh_.positions[vertex]) >
-               kRemote * radii_[influence.joint] + kMargin * size_;
-      });
+      const int owner = ownerOf(vertex);
+      if (armOf_[owner] >= 0) return handOf_[owner] >= 0;
+      return layout_.bone(owner).distance(mesh_.positions[vertex]) >
+             kRemote * radii_[owner] + kMargin * size_;
     };
     std::vector<std::vector<uint32_t>> parts;
     std::vector<bool> isTaken(count());
@@ -129,28 +134,31 @@ class Parting {
     return parts;
   }
 
-  // The hand that touches a part, or -1. A skirt or a cape may be touched too, but it wraps around bones.
-  [[nodiscard]] int findHolder(std::span<const uint32_t> part) const {
-    Vec3 centre = Vec3::Zero();
-    for (const uint32_t vertex : part) centre += mesh_.positions[vertex] / part.size();
-    float spread = 0;
-    for (const uint32_t vertex : part)
-      spread += (mesh_.positions[vertex] - centre).squaredNorm() / part.size();
-    const Bone* beside = nearestOffArms(centre);
-    if (beside == nullptr || beside->distance(centre) < std::sqrt(spread)) return -1;
+  [[nodiscard]] bool isOfHand(uint32_t vertex) const {
+    const int owner = ownerOf(vertex);
+    return handOf_[owner] >= 0 && layout_.bone(owner).distance(mesh_.positions[vertex]) < kGrasp * size_;
+  }
 
-    int holder = -1;
-    float least = kGrasp * size_;
-    for (const Bone& bone : layout_.bones) {
-      if (layout_.names[bone.joint].part != Part::kHand || armOf_[bone.joint] < 0) continue;
-      for (const uint32_t vertex : part) {
-        if (const float distance = bone.distance(mesh_.positions[vertex]); distance < least) {
-          least = distance;
-          holder = bone.joint;
-        }
-      }
+  // The hand that holds the rest of a part, or -1. A skirt or a mitten is no such thing: it wraps around
+  // bones.
+  [[nodiscard]] int findHolder(std::span<const uint32_t> part) const {
+    std::vector<int> votes(layout_.tree.size());
+    std::vector<Vec3> held;
+    for (const uint32_t vertex : part) {
+      if (const int hand = handOf_[ownerOf(vertex)]; hand >= 0) ++votes[hand];
+      if (!isOfHand(vertex)) held.push_back(mesh_.positions[vertex]);
     }
-    return holder;
+    const auto holder = std::ranges::max_element(votes);
+    if (*holder == 0 || held.size() < kLeastProp * count()) return -1;
+    Vec3 centre = Vec3::Zero();
+    for (const Vec3& point : held) centre += point / held.size();
+    float variance = 0;
+    for (const Vec3& point : held) variance += (point - centre).squaredNorm() / held.size();
+    const auto isAround = [&](const Bone& bone) {
+      return bone.distance(centre) < (armOf_[bone.joint] < 0 ? 1 : kOffHand) * std::sqrt(variance);
+    };
+    if (nearestOffArms(centre) == nullptr || std::ranges::any_of(layout_.bones, isAround)) return -1;
+    return static_cast<int>(holder - votes.begin());
   }
 
   // The side of a thing that leans on the body faces the body's bones, so it ends where the normals turn.
@@ -161,7 +169,7 @@ class Parting {
       const Vec3& point = mesh_.positions[vertex];
       const Bone& bone = *nearestOffArms(point);
       const Vec3 outward = point - bone.nearest(point).foot;
-      if (armOf_[ownerOf(vertex)] >= 0) return layout_.tree.carries(hand, ownerOf(vertex));
+      if (armOf_[ownerOf(vertex)] >= 0) return false;
       return outward.norm() > kRemote * radii_[bone.joint] ||
              (outward.norm() > radii_[bone.joint] &&
               outward.normalized().dot(normals_[vertex].normalized()) < kFacingAway);
@@ -170,6 +178,7 @@ class Parting {
     const int forearm = layout_.tree.parent(hand);
     InfluenceMean mean;
     for (const uint32_t vertex : part) {
+      if (isOfHand(vertex) && handOf_[ownerOf(vertex)] != hand) continue;
       const bool isWrist = layout_.bone(hand).distance(mesh_.positions[vertex]) < kGrasp * size_;
       const Influences old = read(vertex);
       for (const auto& [joint, amount] : old.all())
@@ -229,6 +238,7 @@ class Parting {
   std::vector<std::vector<uint32_t>> neighbours_;
   std::vector<Vec3> normals_;
   std::vector<int> armOf_;    // by joint: the upper arm that carries it, or -1
+  std::vector<int> handOf_;   // likewise
   std::vector<float> radii_;  // by joint
 };
 
