@@ -108,11 +108,16 @@ test("Mixamo's file without skin is a clip, named after the file", async () => {
 /** The hero without a texture, which Three.js cannot load under Node. */
 const bare = async () => (await openHero(rigger, { materials: [{}] })).export();
 
-test('a texture is found only inside the drop, and a missing one is a warning', async () => {
+function painted() {
   const file = new FbxText();
   const model = file.addModel('Figure', 'Mesh', 0);
   file.addGeometry(model, FIGURE.positions, rowsOf(FIGURE.indices));
   const material = file.add('Material', 'Material::Skin', '', 'ShadingModel: "phong"', model);
+  return { file, material };
+}
+
+test('a texture is found only inside the drop, and a missing one is a warning', async () => {
+  const { file, material } = painted();
   file.add('Texture', 'Texture::a', '', 'RelativeFilename: "C:\\art\\skin.png"', material, 'DiffuseColor');
   file.add('Texture', 'Texture::b', '', 'RelativeFilename: "../bumps.png"', material, 'NormalMap');
   const drop = [
@@ -124,7 +129,40 @@ test('a texture is found only inside the drop, and a missing one is a warning', 
   expect(rig.report.warnings).toContainEqual(expect.stringMatching(/bumps\.png.*outside/));
 });
 
-test('WebP and KTX2 textures become PNG, under a plain file name, and a packed map is split', async () => {
+test.each([
+  ['plain, from the bottom', 2, 24, 0, [255, 0, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0], PAINT],
+  [
+    'packed grey, from the top',
+    11,
+    8,
+    0x20,
+    [0x82, 7, 0, 9],
+    [7, 7, 7, 9].flatMap((grey) => [grey, grey, grey, 255]),
+  ],
+])('a TGA texture becomes a PNG: %s', async (_, kind, bits, layout, values, pixels) => {
+  const tga = Buffer.from([0, 0, kind, ...Array(9).fill(0), 2, 0, 2, 0, bits, layout, ...values]);
+  const { file, material } = painted();
+  const texture = file.add(
+    'Texture',
+    'Texture::a',
+    '',
+    'RelativeFilename: "skin.TGA"',
+    material,
+    'DiffuseColor',
+  );
+  file.add(
+    'Video',
+    'Video::a',
+    'Clip',
+    `RelativeFilename: "skin.TGA"\nContent: , "${tga.toString('base64')}"`,
+    texture,
+  );
+  const character = await rigger.open(file.bytes);
+  await character.setRig(await rigidRig(character));
+  expect(await picturesOf(await character.export())).toEqual([pixels]);
+});
+
+test('WebP and KTX2 textures become PNG, under a plain file name, and a packed map is split and joined again', async () => {
   const { default: startEncoder, init } = await import('@jsquash/webp/encode.js');
   const wasm = readFileSync(new URL(import.meta.resolve('@jsquash/webp/codec/enc/webp_enc_simd.wasm')));
   await init({ wasmBinary: wasm } as never);
@@ -151,7 +189,7 @@ test('WebP and KTX2 textures become PNG, under a plain file name, and a packed m
     ],
   });
   const fbx = await character.export({ format: 'fbx' });
-  expect(await picturesOf(fbx)).toEqual([PAINT, [50], Array(16).fill([255, 0, 0, 255]).flat()]);
+  expect(await picturesOf(fbx)).toEqual([PAINT, [255, 50, 200], Array(16).fill([255, 0, 0, 255]).flat()]);
   expect(Buffer.from(fbx).includes('../')).toBe(false);
   const { extensionsUsed } = jsonOf(await character.export({ format: 'vrm' }));
   expect(extensionsUsed?.filter((name) => !name.startsWith('VRMC'))).toEqual([]);

@@ -145,6 +145,18 @@ test.each(['unreal', 'godot'] as const)('a rig for %s converts to any other pres
   }
 });
 
+test("`animate` makes a mannequin of an FBX with Mixamo's skeleton, and then keeps that", async () => {
+  const mixamo = await hero.export({ format: 'fbx', clips: [walk] });
+  const first = await rigger.animate(mixamo, { motions: ['wave'], for: 'unreal' });
+  const second = await rigger.animate(first.bytes, { motions: ['run'], for: 'unreal' });
+  expect([...first.warnings, ...second.warnings]).toEqual([]);
+  const saved = await (await openRigged(rigger, second.bytes)).saved();
+  expect(saved?.clips.map(({ name }) => name)).toEqual(['walk', 'wave', 'run']);
+  expect(axesOf(saved?.rig.joints ?? [], 'spine_05')).toBe('up back right');
+  const { warnings } = await rigger.animate(first.bytes, { motions: ['run'], for: 'godot' });
+  expect(warnings).toEqual([expect.stringContaining('keeps its own names')]);
+});
+
 test('a preset leaves the current rig alone, and takes a pose along', async () => {
   const before = await skinAt(hero, walk, 3);
   const pose = { rotations: { 'mixamorig:LeftUpLeg': turn([1, 0, 0], 50) } };

@@ -45,6 +45,17 @@ val call(Subject& subject, const std::string& stage, const val& request) {
   return outcome;
 }
 
+FbxPictures picturesOf(const val& sideFiles) {
+  return {[=](const std::string& name, std::span<const uint8_t> bytes) {
+            sideFiles.call<void>("embed", name, copyOf(bytes));
+          },
+          [=](const std::optional<Picture>& roughness, const Picture& metalness) {
+            const val packed =
+                sideFiles.call<val>("pack", roughness ? val(roughness->id) : val::undefined(), metalness.id);
+            return packed.isUndefined() ? std::nullopt : std::optional(toPicture(packed));
+          }};
+}
+
 }  // namespace
 
 void addStage(const char* name, Stage stage) {
@@ -66,11 +77,7 @@ Document readDocument(const val& readable) {
   if (format == "spz") return splatDocument(name, readSpz(file));
   if (format == "splat") return splatDocument(name, readSplatRows(file));
   ScriptedSideFiles files(readable["sideFiles"]);
-  if (format == "fbx") {
-    return readFbx(content, name, files, [&](const std::string& picture, std::span<const uint8_t> embedded) {
-      readable["sideFiles"].call<void>("embed", picture, copyOf(embedded));
-    });
-  }
+  if (format == "fbx") return readFbx(content, name, files, picturesOf(readable["sideFiles"]));
   if (format == "obj") return readObj(file, name, files);
   return format == "ply" ? readPly(file, name, files) : readStl(file, name);
 }

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "motion/neutral.h"
 #include "motion/rest_pose.h"
-#include "motion/roles.h"
 #include "motion/twist.h"
 #include "skeleton/standard_bones.h"
 
@@ -281,6 +281,8 @@ std::optional<NameStyle> makeStandard(Rework& rig) {
   restyleNames(plain.skeleton, NameStyle::Mixamo);
   if (!hasStandardBones(plain.skeleton)) return std::nullopt;
   if (isMannequin || *style == NameStyle::Godot) turnAxesBack(plain.skeleton, *style);
+  const std::optional<Roles> roles = findRoles(plain.skeleton);
+  if (!roles || !hasStandardAxes(plain.skeleton, *roles)) return std::nullopt;
   rig = std::move(plain);
   return *style;
 }

@@ -37,7 +37,7 @@ export function adapt(
   if (!output.for) finish.names = undefined;
   if (isRescaled(rig.basis)) finish.lifeSize = false;
   const humanoid = rig.report.body === 'humanoid';
-  const given = contents.clips ?? (resumed ? subject.run('saved', { own: true })?.clips : undefined);
+  const given = contents.clips ?? (own || resumed ? subject.run('saved', { own: true })?.clips : undefined);
   const { clips, isStandard, flaws, ...skin } = subject.run('adapt', {
     ...bindingOf(rig),
     ...finish,

@@ -1,11 +1,34 @@
 /** What a preset asks of the core, and what to say of the result. */
 import { RIG_DEFAULTS, type Settings } from '../options.js';
 import type { Skin } from '../protocol.js';
+import type { Rig } from '../types.js';
+import type { OutputSettings } from './options.js';
 import { PRESETS } from './presets.js';
 import type { Finish } from './protocol.js';
 
 export const FOREIGN_SKELETON =
   "Its skeleton is not Marrow's standard one, so it keeps its own names, bones, axes and pose.";
+
+// A joint that only this style has.
+const TELLTALES = {
+  mixamo: 'mixamorig:Hips',
+  unreal: 'spine_05',
+  vrm: 'leftLowerArm',
+  godot: 'LeftLowerArm',
+  blender: 'forearm.L',
+};
+
+export const hasNames = ({ joints }: Rig, style: Settings['names']) =>
+  joints.some(({ name }) => name === TELLTALES[style]);
+
+/** Whether the skeleton came from a file that holds no work of Marrow's. */
+export const isForeign = ({ basis: { own, wasOwn, resumed } }: Rig) => (own || wasOwn === true) && !resumed;
+
+/** Whether an export adapts the rig. Of other programs' skeletons, a preset knows only Mixamo's. */
+export function needsAdapting(rig: Rig, output: OutputSettings): boolean {
+  if (isForeign(rig)) return output.for !== undefined && output.format !== 'vrm' && hasNames(rig, 'mixamo');
+  return output.format === 'vrm' || (output.for !== undefined && output.for !== rig.basis.for);
+}
 
 type Wishes = Pick<Settings, 'names' | 'rest' | 'twist' | 'upright' | 'height' | 'for' | 'format'>;
 

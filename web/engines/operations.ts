@@ -14,7 +14,7 @@ import type { Subject } from '../worker/core.js';
 import { type Services, UPRIGHT } from '../worker/session.js';
 import { adapt } from './adapt.js';
 import { describeAvatar } from './avatar.js';
-import { FOREIGN_SKELETON } from './finish.js';
+import { FOREIGN_SKELETON, hasNames, isForeign, needsAdapting } from './finish.js';
 import type { OutputSettings } from './options.js';
 import { PRESETS } from './presets.js';
 import type { Converted, Delivered, EngineOperations } from './protocol.js';
@@ -44,7 +44,10 @@ function checkFormat({ format }: OutputSettings, { report }: Rig, hasFaces: bool
   }
 }
 
-const isForeign = ({ basis }: Rig) => basis.own && !basis.resumed;
+function warningsOfKept(rig: Rig, { for: preset }: OutputSettings): string[] {
+  const differs = preset && rig.report.body === 'humanoid' && !hasNames(rig, PRESETS[preset].names);
+  return differs && isForeign(rig) ? [FOREIGN_SKELETON] : [];
+}
 
 export function engineOperations(opened: Opened, services: Services & CodecLoader): EngineOperations {
   const { subject, loaded, keeping, editing, hasFaces } = opened;
@@ -60,7 +63,7 @@ export function engineOperations(opened: Opened, services: Services & CodecLoade
     const rigged = { format: 'gltf', ...parts, bytes: files.pictures } as const;
     if (output.format === 'fbx') {
       const { up, unit } = PRESETS[output.for ?? 'web'];
-      const dropsTips = output.for === 'unreal' && !isForeign(rig);
+      const dropsTips = output.for === 'unreal' && (!isForeign(rig) || hasNames(rig, 'unreal'));
       return subject.run('writeFbx', { ...rigged, up, unit, dropsTips, unpacked: await textures.unpack() });
     }
     const { meta, warnings } = describeAvatar(output, stem, sourceJson);
@@ -76,7 +79,7 @@ export function engineOperations(opened: Opened, services: Services & CodecLoade
     output: OutputSettings,
     pose: Pose = { rotations: {} },
   ): Promise<Delivered> {
-    const kept = output.for && isForeign(rig) ? [FOREIGN_SKELETON] : [];
+    const kept = warningsOfKept(rig, output);
     if (output.format === 'glb') return { glb, warnings: kept };
     if (output.format === 'ply')
       return { glb, converted: subject.run('writeSplatPly', { ...bindingOf(rig), pose }), warnings: kept };
@@ -88,15 +91,14 @@ export function engineOperations(opened: Opened, services: Services & CodecLoade
     async deliver(given, wanted, output, reshapes) {
       services.reach('write');
       checkFormat(output, given, hasFaces);
-      const differs = output.format === 'vrm' || (output.for !== undefined && output.for !== given.basis.for);
       const { rig, contents, warnings } =
-        reshapes && differs && !isForeign(given)
+        reshapes && needsAdapting(given, output)
           ? adapt(subject, editing, { rig: given, contents: wanted, output })
           : { rig: given, contents: wanted, warnings: [] };
       // A VRM rests in a T.
       const held = output.format === 'vrm' ? { ...contents, pose: undefined } : contents;
       const made = await finish(keeping.export(rig, held), rig, output, held.pose);
-      return { ...made, warnings: [...warnings, ...made.warnings] };
+      return { ...made, warnings: [...new Set([...warnings, ...made.warnings])] };
     },
     addClips(rig, clips, output) {
       services.reach('write');

@@ -1,7 +1,7 @@
 /** Makes a GLB's pictures fit for formats that hold only PNG and JPEG. */
 import { type CodecLoader, decodeTexture } from '../files/codecs.js';
 import type { GltfParts } from '../files/gltf.js';
-import { encodePng } from '../files/images.js';
+import { encodePng, METALNESS, ROUGHNESS } from '../files/images.js';
 import type { SideFiles } from '../files/side-files.js';
 import type { Unpacked } from './protocol.js';
 
@@ -16,8 +16,6 @@ interface Textured {
 }
 
 const PLAIN_TYPES = ['image/png', 'image/jpeg'];
-// glTF's channels.
-const [ROUGHNESS, METALNESS] = [1, 2];
 
 /** A texture's images, the one that needs no extension first. */
 const imagesOf = (texture?: Texture) =>

@@ -5,6 +5,9 @@ import { headOf } from './bytes.js';
 // A file of a few bytes may claim any size. This is 8,192 squared.
 export const MAX_PIXELS = 2 ** 26;
 
+// The channels of glTF's packed map.
+export const [ROUGHNESS, METALNESS] = [1, 2];
+
 const SIGNATURES = {
   'image/png': /^\x89PNG/,
   'image/jpeg': /^\xff\xd8\xff/,
@@ -69,9 +72,13 @@ export async function loadImageDecoder(): Promise<(bytes: Uint8Array) => Pixels 
 
 export const decodeImage = async (bytes: Uint8Array) => (await loadImageDecoder())(bytes);
 
-/** With one value a pixel in `data`, the picture is grey. */
-export async function encodePng({ width, height, data }: Pixels): Promise<Uint8Array<ArrayBuffer>> {
+/** The length of `data` tells a grey picture, and one without alpha. */
+export async function loadPngEncoder(): Promise<(pixels: Pixels) => Uint8Array<ArrayBuffer>> {
   const { encode } = await import('fast-png');
-  const depth = data instanceof Uint16Array ? 16 : 8;
-  return new Uint8Array(encode({ width, height, data, depth, channels: data.length / (width * height) }));
+  return ({ width, height, data }) => {
+    const depth = data instanceof Uint16Array ? 16 : 8;
+    return new Uint8Array(encode({ width, height, data, depth, channels: data.length / (width * height) }));
+  };
 }
+
+export const encodePng = async (pixels: Pixels) => (await loadPngEncoder())(pixels);

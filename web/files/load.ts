@@ -5,6 +5,7 @@ import type { Host } from '../worker/host.js';
 import { readEntry, withoutUtf16 } from './bytes.js';
 import { detectFormat, MODEL_EXTENSIONS, refusalByName } from './detect.js';
 import type { DracoLoader } from './draco.js';
+import { loadTextureConverter } from './fbx-textures.js';
 import {
   baseNameOf,
   directoryOf,
@@ -105,7 +106,11 @@ export async function loadModel(
     );
   }
   const name = baseNameOf(model.path);
-  const sideFiles = new SideFiles(folder, model.path);
+  const sideFiles = new SideFiles(
+    folder,
+    model.path,
+    format === 'fbx' ? await loadTextureConverter() : undefined,
+  );
   for (const warning of warnings) sideFiles.warnings.add(warning);
   const readable: Readable =
     format === 'gltf'

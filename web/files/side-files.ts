@@ -1,7 +1,17 @@
 import { damaged, RigError } from '../errors.js';
 import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
-import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, locate, normalise } from './folder.js';
+import type { TextureConverter } from './fbx-textures.js';
+import {
+  directoryOf,
+  type Entry,
+  extensionOf,
+  type Folder,
+  isAbsolute,
+  isUrl,
+  locate,
+  normalise,
+} from './folder.js';
 import { IMAGE_TYPES, imageTypeOf } from './images.js';
 
 /** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
@@ -22,11 +32,13 @@ export class SideFiles {
   readonly pictures: Uint8Array[] = [];
   readonly warnings = new Set<string>();
   readonly #byPath = new Map<string, Picture | undefined>();
+  readonly #packed = new Map<string, Picture | undefined>();
   readonly #embedded = new Map<string, Entry>();
 
   constructor(
     private readonly folder: Folder,
     private readonly modelPath: string,
+    private readonly converter?: TextureConverter,
   ) {}
 
   /** A glTF buffer, without which there is no model. */
@@ -56,6 +68,19 @@ export class SideFiles {
     return this.#pictureAt(name, from, PLAIN_TYPES);
   }
 
+  /** An FBX's maps of roughness and metalness as glTF's one. */
+  pack(roughness: number | undefined, metalness: number): Picture | undefined {
+    const key = `${roughness} ${metalness}`;
+    if (!this.#packed.has(key)) {
+      const bytes = this.converter?.pack(
+        this.pictures[roughness ?? -1],
+        this.pictures[metalness] as Uint8Array,
+      );
+      this.#packed.set(key, bytes && this.#keep(bytes, 'image/png'));
+    }
+    return this.#packed.get(key);
+  }
+
   /** A glTF image, by its URI or its bytes. Bytes inside the file are kept whatever they hold. */
   image(source: string | Uint8Array, declaredType?: string): Picture | undefined {
     if (typeof source === 'string' && !isDataUri(source))
@@ -72,7 +97,9 @@ export class SideFiles {
     return this.#orWarn(() => {
       const entry = this.#find(name, from, 'texture');
       if (this.#byPath.has(entry.path)) return this.#byPath.get(entry.path);
-      const bytes = this.#read(entry, 'texture');
+      const stored = this.#read(entry, 'texture');
+      // A TGA has no signature.
+      const bytes = (extensionOf(entry.path) === 'tga' && this.converter?.fromTga(stored)) || stored;
       const type = imageTypeOf(bytes) ?? '';
       if (!types.includes(type)) {
         throw new RigError(

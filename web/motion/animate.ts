@@ -1,12 +1,13 @@
 import type { RemoteModel } from '../client/remote-model.js';
 import type { Task } from '../client/task.js';
+import { needsAdapting } from '../engines/finish.js';
 import { splitOutput } from '../engines/options.js';
 import { RigError } from '../errors.js';
 import { chooseMoment } from '../splats/moment.js';
 import type { Character } from '../types.js';
 import type { AnimatedFile, AnimateOptions, Retargeted } from './types.js';
 
-/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that, and only if it is Marrow's. */
+/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that. */
 export async function animate(
   character: Character,
   model: RemoteModel,
@@ -40,7 +41,7 @@ export async function animate(
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
-  const reshapes = saved.resumed && (output.for !== undefined || output.format === 'vrm');
+  const reshapes = needsAdapting(saved.rig, output);
   const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
   const { warnings, ...files } = await task.finish(
     reshapes || pose

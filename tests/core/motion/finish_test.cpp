@@ -166,7 +166,8 @@ TEST_CASE("a wrist turned a quarter keeps its girth with dual quaternions, or wi
     turns[hand] = Eigen::AngleAxisf(std::numbers::pi_v<float> / 2, Vec3::UnitY());
     driveTwists(rig.skeleton, turns);
     const std::vector<Eigen::Isometry3f> pose = poseSkeleton(rig.skeleton, turns);
-    Move move{{}, rig.weights};
+    Move move;
+    move.weights = rig.weights;
     for (const Eigen::Isometry3f& motion : pose) move.pose.push_back(toDualQuaternion(motion.cast<double>()));
     const auto posed = dual ? move.apply(rig.positions) : blendPositions(rig.positions, rig.weights, pose);
     return (posed[vertex] - wrist).norm() / 0.04f;

@@ -104,9 +104,9 @@ const ufbx_skin_deformer* skinOf(const ufbx_node& node) {
 
 class SceneReader {
  public:
-  SceneReader(const ufbx_scene& scene, SideFiles& files, const Embed& embed)
+  SceneReader(const ufbx_scene& scene, SideFiles& files, const FbxPictures& caller)
       : scene_(scene),
-        materials_(document_, scene, files, embed),
+        materials_(document_, scene, files, caller),
         places_(scene.nodes.count),
         slots_(scene.nodes.count, -1),
         binds_(scene.nodes.count) {}
@@ -265,9 +265,9 @@ class SceneReader {
 }  // namespace fbx
 
 Document readFbx(std::span<const uint8_t> file, const std::string& name, SideFiles& files,
-                 const Embed& embed) {
+                 const FbxPictures& caller) {
   const fbx::Scene scene = fbx::parse(file);
-  return fbx::SceneReader(*scene, files, embed).read(name);
+  return fbx::SceneReader(*scene, files, caller).read(name);
 }
 
 }  // namespace marrow

@@ -46,8 +46,8 @@ std::string nameOf(const ufbx_texture& file) {
 }  // namespace
 
 MaterialReader::MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files,
-                               const Embed& embed)
-    : document_(document), files_(files), embed_(embed) {
+                               const FbxPictures& caller)
+    : document_(document), files_(files), caller_(caller) {
   const std::string creator = textOf(scene.metadata.creator);
   holdsPbr_ = creator.starts_with("Blender") || creator.starts_with("Marrow");
 }
@@ -84,39 +84,49 @@ Json MaterialReader::convert(const ufbx_material& material, const ufbx_mesh& mes
   return json;
 }
 
-// A grey map of roughness serves as glTF's packed one, but then one of metalness has no place.
 void MaterialReader::addFinish(const ufbx_material& material, const ufbx_mesh& mesh, Json& pbr) {
   const ufbx_material_map& metal = holdsPbr_ ? material.fbx.reflection_factor : material.pbr.metalness;
-  const bool isRoughness = holdsPbr_ || material.features.pbr.enabled;
-  const ufbx_texture* rough =
-      holdsPbr_ ? material.fbx.specular_exponent.texture : material.pbr.roughness.texture;
-  setOrErase(pbr, "metallicRoughnessTexture", isRoughness ? refer(rough, mesh) : Json());
-  const bool isMapped = pbr.contains("metallicRoughnessTexture");
-  pbr["roughnessFactor"] = isMapped ? 1 : share(valueOr(material.pbr.roughness, 1));
-  pbr["metallicFactor"] = isMapped || metal.texture != nullptr ? 0 : share(valueOr(metal, 0));
-  for (const ufbx_material_map* map : {&metal, &material.pbr.specular_color, &material.pbr.glossiness}) {
+  const ufbx_texture* rough = material.features.pbr.enabled ? material.pbr.roughness.texture : nullptr;
+  if (holdsPbr_) rough = material.fbx.specular_exponent.texture;
+  const std::optional<Picture> roughness = pictureOf(rough);
+  const std::optional<Picture> metalness = pictureOf(metal.texture);
+  const std::optional<Picture> packed = metalness ? caller_.pack(roughness, *metalness) : std::nullopt;
+  // Alone, a grey map of roughness serves as the packed one.
+  setOrErase(pbr, "metallicRoughnessTexture",
+             packed ? refer(metal.texture, mesh, packed) : refer(rough, mesh));
+  pbr["roughnessFactor"] = roughness ? 1 : share(valueOr(material.pbr.roughness, 1));
+  pbr["metallicFactor"] = roughness || metal.texture != nullptr ? 0 : share(valueOr(metal, 0));
+  if (packed) pbr["metallicFactor"] = 1;
+  if (metalness && !packed)
+    warn(document_, "A map of metalness is left out. Save it, and that of roughness, as PNG or JPEG.");
+  for (const ufbx_material_map* map : {&material.pbr.specular_color, &material.pbr.glossiness}) {
     if (map->texture != nullptr && map->texture != rough)
-      warn(document_, "Its metalness, specular and gloss maps are left out.");
+      warn(document_, "Its specular and gloss maps are left out.");
   }
 }
 
-std::optional<Picture> MaterialReader::pictureOf(const ufbx_texture& texture, const std::string& name) {
-  if (!pictures_.contains(name)) {
-    if (texture.content.size > 0)
-      embed_(name, {static_cast<const uint8_t*>(texture.content.data), texture.content.size});
+std::optional<Picture> MaterialReader::pictureOf(const ufbx_texture* given) {
+  const ufbx_texture* texture = fileOf(given);
+  const std::string name = texture == nullptr ? "" : nameOf(*texture);
+  if (!name.empty() && !pictures_.contains(name)) {
+    if (texture->content.size > 0)
+      caller_.embed(name, {static_cast<const uint8_t*>(texture->content.data), texture->content.size});
     pictures_[name] = files_.picture(name, "");
   }
   return pictures_[name];
 }
 
 Json MaterialReader::refer(const ufbx_texture* given, const ufbx_mesh& mesh) {
-  const ufbx_texture* texture = fileOf(given);
-  const std::string name = texture == nullptr ? "" : nameOf(*texture);
-  const std::optional<Picture> picture = name.empty() ? std::nullopt : pictureOf(*texture, name);
+  return refer(given, mesh, pictureOf(given));
+}
+
+Json MaterialReader::refer(const ufbx_texture* given, const ufbx_mesh& mesh,
+                           const std::optional<Picture>& picture) {
   if (!picture) return nullptr;
+  const ufbx_texture* texture = fileOf(given);
   Json reference;
   const bool isClamped = texture->wrap_u == UFBX_WRAP_CLAMP && texture->wrap_v == UFBX_WRAP_CLAMP;
-  reference["index"] = addTexture(document_, *picture, name, isClamped);
+  reference["index"] = addTexture(document_, *picture, nameOf(*texture), isClamped);
   for (size_t set = 1; set < std::min(mesh.uv_sets.count, kMostUvSets); ++set) {
     if (textOf(mesh.uv_sets[set].name) == textOf(texture->uv_set)) reference["texCoord"] = set;
   }

@@ -26,7 +26,7 @@ inline Transform toTransform(const ufbx_matrix& matrix) {
 
 class MaterialReader {
  public:
-  MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files, const Embed& embed);
+  MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files, const FbxPictures& caller);
 
   // Returns its index in the document. A texture that names a UV set finds it in the mesh that comes first.
   int use(const ufbx_material& material, const ufbx_mesh& mesh);
@@ -36,11 +36,12 @@ class MaterialReader {
   void addFinish(const ufbx_material& material, const ufbx_mesh& mesh, Json& pbr);
   // Null for no texture, and for one that cannot be had.
   Json refer(const ufbx_texture* given, const ufbx_mesh& mesh);
-  std::optional<Picture> pictureOf(const ufbx_texture& texture, const std::string& name);
+  Json refer(const ufbx_texture* given, const ufbx_mesh& mesh, const std::optional<Picture>& picture);
+  std::optional<Picture> pictureOf(const ufbx_texture* given);
 
   Document& document_;
   SideFiles& files_;
-  const Embed& embed_;
+  const FbxPictures& caller_;
   bool holdsPbr_;  // whether Phong's terms stand for roughness and metalness, as Blender has them
   std::map<const ufbx_material*, int> used_;
   std::map<std::string, std::optional<Picture>> pictures_;

@@ -26,6 +26,11 @@ void appendVector(std::vector<double>& numbers, const Vector3d& vector) {
   numbers.insert(numbers.end(), vector.begin(), vector.end());
 }
 
+Vector3d carry(const Transform& by, const Vector3d& vector, const std::string& attribute, bool isShift) {
+  if (attribute == "NORMAL") return (normalMatrix(by.linear()) * vector).normalized();
+  return isShift ? Vector3d(by.linear() * vector) : by * vector;
+}
+
 // glTF splits a vertex wherever its UV or normal differs. FBX keeps those by corner, so that the surface
 // stays in one piece for an editor. "Vertices" here are glTF's, over all of a placement's sets, and
 // "points" are FBX's.
@@ -67,7 +72,6 @@ class MeshWriter {
   [[nodiscard]] std::vector<Vec3> readVectors(const std::string& name,
                                               std::optional<size_t> shape = {}) const {
     std::vector<Vec3> vectors(count_, Vec3::Zero());
-    const bool isNormal = name == "NORMAL";
     for (size_t index = 0; index < placers_.size(); ++index) {
       const VertexSet& set = placement_.sets[index];
       const tinygltf::Primitive& primitive = primitiveOf(index);
@@ -76,11 +80,10 @@ class MeshWriter {
       if (!accessors.contains(name)) continue;
       const std::vector<float> xyz = readFloats(asset_.model, accessors.at(name), 3, set.count);
       for (size_t vertex = 0; vertex < set.count; ++vertex) {
-        Vector3d vector = Vec3(&xyz[3 * vertex]).cast<double>();
-        if (shape && vector.isZero(0)) continue;
-        const Transform to = target_.toFile * placers_[index].at(vertex);
-        if (isNormal) vector = (normalMatrix(to.linear()) * vector).normalized();
-        if (!isNormal) vector = shape ? Vector3d(to.linear() * vector) : to * vector;
+        const Vector3d given = Vec3(&xyz[3 * vertex]).cast<double>();
+        if (shape && given.isZero(0)) continue;
+        const Vector3d vector =
+            carry(target_.toFile * placers_[index].at(vertex), given, name, shape.has_value());
         if (vector.allFinite()) vectors[set.first - first_ + vertex] = vector.cast<float>();
       }
     }
