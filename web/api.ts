@@ -2,7 +2,7 @@ export { LICENCE_NAMES } from './engines/licences.js';
 export { OUTPUT_FORMATS, PRESETS } from './engines/presets.js';
 export type * from './engines/types.js';
 export { type ErrorCode, RigError } from './errors.js';
-export { FIT_TERMS } from './fit/options.js';
+export { FIT_TERMS } from './fit/terms.js';
 export type * from './fit/types.js';
 export { MOTION_NAMES } from './motion/options.js';
 export { poseAt } from './motion/pose-at.js';

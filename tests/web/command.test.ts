@@ -1,29 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { marrow } from './support/command.js';
 import { figureObj, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, jsonOf } from './support/inspect.js';
 import { bvhOf, glbOf, human } from './support/puppets.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
-
-/** Arguments are split at spaces. */
-function marrow(cwd: string, line: string) {
-  const run = spawnSync(
-    process.execPath,
-    [join(PROJECT, 'bin/marrow.js'), ...line.split(' ').filter(Boolean)],
-    { cwd, encoding: 'utf8' },
-  );
-  return {
-    ...run,
-    reports: () =>
-      run.stdout
-        .trim()
-        .split('\n')
-        .map((report) => JSON.parse(report)),
-  };
-}
 
 test('a batch goes on past a bad file, reports in order, and exits 1', async () => {
   const folder = scratchFolder({ 'a.obj': figureObj(), 'bad.glb': '', 'c.gltf': new Fixture().bytes() });

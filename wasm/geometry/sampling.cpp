@@ -23,6 +23,7 @@ SurfaceSamples sampleSurface(const Mesh& mesh, size_t count) {
       samples.points.emplace_back((1 - u - v) * mesh.positions[triangle[0]] +
                                   u * mesh.positions[triangle[1]] + v * mesh.positions[triangle[2]]);
       samples.normals.push_back(area.normalized());
+      samples.faces.push_back(&triangle - mesh.triangles.data());
     }
   }
   return samples;

@@ -17,5 +17,8 @@ std::vector<std::pair<std::string, float>> listBlendShapes(const Asset& asset);
 // them.
 void applyMorphs(const Asset& asset, std::span<const Transform> worlds, const Move* move,
                  const MorphWeights& weights, std::span<Vec3> positions);
+// The same for one placement, with a weight for each of its targets in order.
+void applyMorphs(const Asset& asset, const Placement& placement, std::span<const Transform> worlds,
+                 const Move* move, std::span<const float> amounts, std::span<Vec3> positions);
 
 }  // namespace marrow

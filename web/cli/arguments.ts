@@ -5,17 +5,36 @@ import { splitOutput } from '../engines/options.js';
 import { OUTPUT_FORMATS } from '../engines/presets.js';
 import type { OutputFormat, OutputOptions } from '../engines/types.js';
 import { invalidArgument } from '../errors.js';
+import { resolveFps, resolveSize, resolveTerms } from '../fit/options.js';
+import type { DiscoverOptions, FitTerm, PictureOptions } from '../fit/types.js';
 import { checkAnimateOptions } from '../motion/options.js';
 import type { AnimateOptions, MotionName } from '../motion/types.js';
 import { resolveOptions } from '../options.js';
 import type { RigOptions } from '../types.js';
+import {
+  ALL_FLAGS,
+  axisOf,
+  checkFlags,
+  type Flags,
+  isVerb,
+  numberOf,
+  type Token,
+  takeList,
+  wholeNumber,
+} from './flags.js';
+import type { VideoFiles } from './videos.js';
 
-type Work = { verb: 'rig' | 'skin'; options: RigOptions } | { verb: 'animate'; options: AnimateOptions };
+type Work =
+  | { verb: 'rig' | 'skin'; options: RigOptions }
+  | { verb: 'animate'; options: AnimateOptions }
+  | { verb: 'discover'; options: DiscoverOptions }
+  | { verb: 'picture'; options: PictureOptions & Pick<RigOptions, 'up' | 'front'> };
 
 export type Batch = Work & {
   files: string[];
   output: OutputOptions & { format: OutputFormat };
   destination: { file: string } | { directory: string };
+  videos?: VideoFiles;
   jobs: number;
   json: boolean;
   skipExisting: boolean;
@@ -29,85 +48,8 @@ export interface Serve {
 
 export type Command = Batch | Serve | { verb: 'help' } | { verb: 'version' };
 
-const TEXT = { type: 'string' } as const;
-const SWITCH = { type: 'boolean' } as const;
-const BATCH_FLAGS = {
-  output: { ...TEXT, short: 'o' },
-  'out-dir': TEXT,
-  format: TEXT,
-  for: TEXT,
-  title: TEXT,
-  author: TEXT,
-  licence: TEXT,
-  license: TEXT,
-  jobs: TEXT,
-  'skip-existing': SWITCH,
-  json: SWITCH,
-};
-const RIG_FLAGS = {
-  ...BATCH_FLAGS,
-  body: TEXT,
-  up: TEXT,
-  front: TEXT,
-  influences: TEXT,
-  skeleton: TEXT,
-  names: TEXT,
-  rest: TEXT,
-  fingers: TEXT,
-  twist: SWITCH,
-  upright: SWITCH,
-  height: TEXT,
-  method: TEXT,
-  seed: TEXT,
-  detail: TEXT,
-  correctives: SWITCH,
-};
-const ANIMATE_FLAGS = {
-  ...BATCH_FLAGS,
-  motion: TEXT,
-  clip: TEXT,
-  take: TEXT,
-  time: TEXT,
-  'root-motion': SWITCH,
-  'arm-spacing': TEXT,
-};
-const SERVE_FLAGS = { port: TEXT, open: SWITCH };
-const GENERAL_FLAGS = { help: { ...SWITCH, short: 'h' }, version: { ...SWITCH, short: 'v' } };
 // Each worker holds a whole model.
 const MAX_DEFAULT_JOBS = 4;
-
-type Flags = Partial<Record<keyof (typeof RIG_FLAGS & typeof ANIMATE_FLAGS & typeof SERVE_FLAGS), string>>;
-type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
-
-/** parseArgs's own strict mode would refuse `--up -z`. A switch that is set has the value ''. */
-function checkFlags(tokens: Token[], verb: string, allowed: Record<string, { type: string }>): Flags {
-  const flags: Record<string, string> = {};
-  for (const token of tokens) {
-    if (token.kind !== 'option') continue;
-    const { name, rawName, value } = token;
-    const type = Object.hasOwn(allowed, name) ? allowed[name]?.type : undefined;
-    if (!type) throw invalidArgument(`marrow ${verb} has no option ${rawName}.`);
-    if (type === 'boolean' && value !== undefined) throw invalidArgument(`${rawName} takes no value.`);
-    if (type === 'string' && (!value || (value.startsWith('--') && !token.inlineValue))) {
-      throw invalidArgument(`${rawName} needs a value.`);
-    }
-    flags[name] = value ?? '';
-  }
-  return flags;
-}
-
-function wholeNumber(
-  flags: Flags,
-  name: keyof Flags,
-  least: number,
-  most = Number.MAX_SAFE_INTEGER,
-): number | undefined {
-  const text = flags[name];
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
-  throw invalidArgument(`--${name} must be a whole number ${range}, not "${text}".`);
-}
 
 function destinationOf({ output, 'out-dir': directory }: Flags, files: string[]): Batch['destination'] {
   if (output && directory) throw invalidArgument('Give -o or --out-dir, not both.');
@@ -130,12 +72,6 @@ function outputOf({ output, title, author, ...flags }: Flags): Batch['output'] {
   const [{ format }] = splitOutput(options as OutputOptions, '--');
   return { ...(options as OutputOptions), format };
 }
-
-/** `Z` means `+z`. */
-const axisOf = (text?: string) => text?.toLowerCase().replace(/^[xyz]$/, '+$&');
-
-/** Text that is no number stays text, for the message that refuses it. */
-const numberOf = (text?: string) => (text?.trim() && !Number.isNaN(Number(text)) ? Number(text) : text);
 
 function parseRigOptions(flags: Flags): RigOptions {
   const { body, method, skeleton } = flags;
@@ -160,21 +96,27 @@ function parseRigOptions(flags: Flags): RigOptions {
   return options;
 }
 
+const fpsOf = ({ fps }: Flags) => (fps === undefined ? undefined : resolveFps(numberOf(fps), '--fps'));
+
+function videosOf(paths: string[], flags: Flags): VideoFiles | undefined {
+  if (flags.depth !== undefined && paths.length !== 1) throw invalidArgument('--depth needs one --video.');
+  return paths.length > 0 ? { paths, fps: fpsOf(flags), depth: flags.depth } : undefined;
+}
+
 /** `--motion` may be repeated, and takes several names, between spaces or commas. */
-function parseAnimate(tokens: Token[]): Batch {
-  const flags = checkFlags(tokens, 'animate', ANIMATE_FLAGS);
-  const words: string[] = [];
-  const motions: string[] = [];
-  let isListing = false;
-  for (const token of tokens) {
-    // A file's name has an extension, which ends the list.
-    if (token.kind === 'positional') isListing &&= !/[./\\]/.test(token.value);
-    else isListing = token.kind === 'option' && token.name === 'motion';
-    if (isListing && 'value' in token) motions.push(...String(token.value).toLowerCase().split(','));
-    else if (token.kind === 'positional') words.push(token.value);
-  }
+function parseAnimate(tokens: Token[], flags: Flags): Batch {
+  // A file's name has an extension, which ends the list.
+  const [motions, files] = takeList(tokens, 'motion', (word) => !/[./\\]/.test(word));
+  const videos = videosOf(takeList(tokens, 'video', () => false)[0], flags);
+  if (flags.fps !== undefined && !videos) throw invalidArgument('--fps needs --video.');
+  if (videos && videos.paths.length > 1) throw invalidArgument('marrow animate takes one --video at a time.');
   const options = {
-    motions: motions.filter(Boolean) as MotionName[],
+    motions: motions.join().toLowerCase().split(',').filter(Boolean) as MotionName[],
+    video: videos && { frames: [] },
+    without:
+      flags.without === undefined
+        ? undefined
+        : resolveTerms(flags.without.split(',') as FitTerm[], '--without'),
     clip: flags.clip,
     take: flags.take,
     time: numberOf(flags.time) as number | undefined,
@@ -184,7 +126,28 @@ function parseAnimate(tokens: Token[]): Batch {
   checkAnimateOptions({ ...options, format: outputOf(flags).format }, (name) =>
     name === 'motions' ? '--motion' : `--${name.replace(/[A-Z]/, '-$&').toLowerCase()}`,
   );
-  return parseBatch({ verb: 'animate', options }, words.slice(1), flags);
+  return { ...parseBatch({ verb: 'animate', options }, files, flags), videos };
+}
+
+/** The first file is the model, and any others are its frames. */
+function parseDiscover(tokens: Token[], flags: Flags): Batch {
+  const [paths, files] = takeList(tokens, 'video', () => true);
+  if (files.length === 0 && paths.length > 1) files.push(...paths.splice(-1));
+  const frames = files.splice(1);
+  if (frames.length > 0 && paths.length > 0) throw invalidArgument('Give frames or --video, not both.');
+  const { up, front, influences, detail } = parseRigOptions(flags);
+  const options = { up, front, influences, detail, frames, fps: fpsOf(flags) };
+  return { ...parseBatch({ verb: 'discover', options }, files, flags), videos: videosOf(paths, flags) };
+}
+
+function parsePicture(files: string[], { output, ...flags }: Flags): Batch {
+  if (output !== undefined && extname(output).toLowerCase() !== '.png')
+    throw invalidArgument(`The picture is a PNG: "${output}" must end in .png.`);
+  if (output === undefined && flags['out-dir'] === undefined)
+    throw invalidArgument('Say where to write: -o OUT.png, or --out-dir DIR.');
+  const { up, front } = parseRigOptions(flags);
+  const options = { up, front, size: resolveSize(numberOf(flags.size), '--size') };
+  return parseBatch({ verb: 'picture', options }, files, { ...flags, output });
 }
 
 function parseBatch(work: Work, files: string[], flags: Flags): Batch {
@@ -193,7 +156,7 @@ function parseBatch(work: Work, files: string[], flags: Flags): Batch {
     ...work,
     files,
     destination: destinationOf(flags, files),
-    output: outputOf(flags),
+    output: outputOf(work.verb === 'picture' ? {} : flags),
     jobs: wholeNumber(flags, 'jobs', 1) ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
     json: 'json' in flags,
     skipExisting: 'skip-existing' in flags,
@@ -202,22 +165,26 @@ function parseBatch(work: Work, files: string[], flags: Flags): Batch {
 
 /** Throws INVALID_ARGUMENT for a wrong call. */
 export function parseCommand(args: string[]): Command {
-  const options = { ...RIG_FLAGS, ...ANIMATE_FLAGS, ...SERVE_FLAGS, ...GENERAL_FLAGS };
-  const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const { values, positionals, tokens } = parseArgs({
+    args,
+    options: ALL_FLAGS,
+    strict: false,
+    tokens: true,
+  });
   const [verb, ...files] = positionals;
   if (values.help || verb === 'help') return { verb: 'help' };
   if (values.version && verb === undefined) return { verb: 'version' };
-  if (verb === 'rig' || verb === 'skin') {
-    const flags = checkFlags(tokens, verb, RIG_FLAGS);
-    return parseBatch({ verb, options: parseRigOptions(flags) }, files, flags);
-  }
-  if (verb === 'animate') return parseAnimate(tokens);
-  if (verb !== 'serve') {
+  if (!isVerb(verb)) {
     throw invalidArgument(
-      `${verb === undefined ? 'Give a command' : `There is no command "${verb}"`}. Use rig, skin, animate or serve.`,
+      `${verb === undefined ? 'Give a command' : `There is no command "${verb}"`}. Use rig, skin, animate, discover, picture or serve.`,
     );
   }
-  const flags = checkFlags(tokens, verb, SERVE_FLAGS);
+  const flags = checkFlags(tokens, verb);
+  if (verb === 'rig' || verb === 'skin')
+    return parseBatch({ verb, options: parseRigOptions(flags) }, files, flags);
+  if (verb === 'animate') return parseAnimate(tokens, flags);
+  if (verb === 'discover') return parseDiscover(tokens, flags);
+  if (verb === 'picture') return parsePicture(files, flags);
   if (files.length > 0) throw invalidArgument('marrow serve takes no files. Drop them on the page.');
   return { verb, port: wholeNumber(flags, 'port', 0, 65_535), open: 'open' in flags };
 }

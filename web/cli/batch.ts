@@ -1,73 +1,46 @@
 import { existsSync } from 'node:fs';
 import { messageOf, RigError } from '../errors.js';
-import type { AnimatedFile } from '../motion/types.js';
+import type { Video } from '../fit/types.js';
 import { createRigger } from '../node.js';
-import type { Progress, Report, Rigger } from '../types.js';
+import type { Progress, Rigger } from '../types.js';
 import type { Batch } from './arguments.js';
-import { type Job, planJobs, writeWhole } from './outputs.js';
+import { type Job, otherInputsOf, planJobs, writeWhole } from './outputs.js';
 import { printLine, showProgress } from './terminal.js';
-
-interface AnimateReport extends Pick<AnimatedFile, 'unmapped' | 'warnings' | 'seconds'> {
-  clips: { name: string; seconds: number; keys: number }[];
-}
+import { convert, linesOf, type VerbReport } from './verbs.js';
+import { openVideos } from './videos.js';
 
 type Outcome =
-  | ({ file: string; output: string } & (Report | AnimateReport))
+  | ({ file: string; output: string } & VerbReport)
   | { file: string; output: string; skipped: true }
   | { file: string; error: string; code?: string };
-
-async function convert(
-  rigger: Rigger,
-  batch: Batch,
-  file: string,
-  onProgress: (progress: Progress) => void,
-): Promise<{ bytes: Uint8Array; report: Report | AnimateReport }> {
-  if (batch.verb !== 'animate') {
-    const { bytes, rig } = await rigger[batch.verb](file, { ...batch.options, ...batch.output, onProgress });
-    return { bytes, report: rig.report };
-  }
-  const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
-    ...batch.options,
-    ...batch.output,
-    onProgress,
-  });
-  const listed = clips.map(({ name, times }) => ({
-    name,
-    seconds: Math.round(1000 * (times.at(-1) ?? 0)) / 1000,
-    keys: times.length,
-  }));
-  return { bytes, report: { clips: listed, unmapped, warnings, seconds } };
-}
 
 async function runJob(
   rigger: Rigger,
   batch: Batch,
   job: Job,
+  videosOnce: () => Video[],
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
   const { file, output, conflict } = job;
   if (conflict) return { file, error: `${file}: ${conflict}` };
   if (batch.skipExisting && existsSync(output)) return { file, output, skipped: true };
   try {
-    const { bytes, report } = await convert(rigger, batch, file, onProgress);
+    const { bytes, report } = await convert(rigger, batch, file, { videos: videosOnce(), onProgress });
     writeWhole(output, bytes);
     return { file, output, ...report };
   } catch (error) {
     if (!(error instanceof RigError)) return { file, error: `${file}: ${messageOf(error)}` };
-    const isOfClip =
-      batch.verb === 'animate' && error.file !== undefined && error.file === batch.options.clip;
-    return { file, error: isOfClip ? error.message : `${file}: ${error.reason}`, code: error.code };
+    // The library knows a video only by its name.
+    const isOfOther =
+      error.file !== undefined && (batch.videos !== undefined || otherInputsOf(batch).includes(error.file));
+    return { file, error: isOfOther ? error.message : `${file}: ${error.reason}`, code: error.code };
   }
 }
 
-function summarise(outcome: Exclude<Outcome, { error: string }>): string {
-  if ('skipped' in outcome) return `${outcome.file}: skipped, because ${outcome.output} exists`;
-  if ('clips' in outcome) {
-    const clips = outcome.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`);
-    return `${outcome.file} -> ${outcome.output}: added ${clips.join(', ')}`;
-  }
-  const { file, output, body, plan, up, front, joints, confidence, seconds } = outcome;
-  return `${file} -> ${output}: ${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`;
+function summarise(outcome: Exclude<Outcome, { error: string }>): string[] {
+  if ('skipped' in outcome) return [`${outcome.file}: skipped, because ${outcome.output} exists`];
+  const [first, ...more] = linesOf(outcome);
+  return [`${outcome.file} -> ${outcome.output}: ${first}`, ...more];
 }
 
 function print(outcome: Outcome, json: boolean): void {
@@ -75,7 +48,7 @@ function print(outcome: Outcome, json: boolean): void {
   if (json) {
     printLine('stdout', JSON.stringify(outcome));
   } else if (!('error' in outcome)) {
-    printLine('stdout', summarise(outcome));
+    for (const line of summarise(outcome)) printLine('stdout', line);
     for (const warning of 'warnings' in outcome ? outcome.warnings : []) {
       printLine('stderr', `marrow: ${outcome.file}: warning: ${warning}`);
     }
@@ -88,6 +61,8 @@ export async function runBatch(batch: Batch): Promise<number> {
   const queue = jobs.entries();
   const outcomes: Outcome[] = [];
   let printed = 0;
+  let videos: Video[] | undefined;
+  const videosOnce = () => (videos ??= batch.videos ? openVideos(batch.videos) : []);
 
   async function work(): Promise<void> {
     const rigger = createRigger();
@@ -97,6 +72,7 @@ export async function runBatch(batch: Batch): Promise<number> {
         rigger,
         batch,
         job,
+        videosOnce,
         (progress) => index === printed && showProgress(label, progress),
       );
       for (let next = outcomes[printed]; next; next = outcomes[++printed]) print(next, batch.json);

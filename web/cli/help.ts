@@ -5,14 +5,18 @@ export const HELP = `Marrow gives a 3D character a skeleton, skin weights and mo
 Usage:
   marrow rig  FILE... (-o OUT | --out-dir DIR)   Fit a skeleton and weights. An existing rig is replaced.
   marrow skin FILE... (-o OUT | --out-dir DIR)   Compute weights for the file's own skeleton.
-  marrow animate RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE)
+  marrow animate RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)
                                                  Add clips to a rigged GLB, FBX or VRM. Its rig is kept.
+  marrow picture FILE -o OUT.png                 Draw the view to give an image-to-video generator.
+  marrow discover FRAME... -o OUT                Find a rig and a clip from one mesh in many poses. The first
+                                                 is the rest pose. One file alone gives its own animations.
+  marrow discover FILE --video FILE... -o OUT    The same from videos.
   marrow serve [--port N] [--open]               Serve the page on localhost.
 
 FILE is GLB, glTF, VRM, FBX, OBJ, STL, PLY, or a zip that holds one. Gaussian splats may be PLY, SPZ or .splat.
 Side files are read from its folder.
 
-Options of rig, skin and animate:
+Options of rig, skin, animate and discover:
   -o, --output OUT      Write the one FILE to OUT, which ends in .glb, .fbx, .vrm or, for splats, .ply.
   --out-dir DIR         Write each FILE to DIR/<name>.glb. DIR is created if absent.
   --format FORMAT       For --out-dir: glb (default), fbx, vrm or ply.
@@ -58,6 +62,19 @@ Options of animate:
   --root-motion         Let the body travel. Without it the clips play in place.
   --arm-spacing DEGREES Hold the arms further from the body: -45 to 90. Default: 0.
 
+Options of animate and discover:
+  --video FILE          A video made from the picture: a folder of PNG or JPEG frames, or a file that ffmpeg
+                        reads. Its camera is found, and its root motion kept.
+  --fps N               The rate of a folder or of FRAMEs (default: 30), or to sample a file at.
+  --depth FOLDER        A grey picture of depth for each frame.
+  --without TERM,...    For animate: terms to leave out, such as limits or feet.
+  --detail N            For discover: -1 for fewer joints, to 1 for more. It also takes --up, --front and
+                        --influences.
+
+Options of picture:
+  --size N              Pixels a side: 256 to 2048. Default: 1024. It also takes --up, --front, --out-dir
+                        and --json.
+
 Options of serve:
   --port N              Default: ${DEFAULT_PORT}, or a free port if that is taken. 0 picks a free one.
   --open                Open the page in a browser.
@@ -74,6 +91,8 @@ Examples:
   marrow animate hero.glb -o moving.glb --motion idle walk run
   marrow animate scan.glb -o striding.ply --motion walk --time 0.25
   marrow animate hero.glb -o dancing.glb --clip salsa.bvh --root-motion
+  marrow animate hero.glb -o waving.glb --video waving.mp4
+  marrow discover frames/*.obj -o found.glb
 
 Exit status: 0 when every file succeeds, 1 when one fails, 2 for a wrong call.
 `;

@@ -20,17 +20,21 @@ function identityOf(path: string): string | undefined {
   }
 }
 
+/** What the batch reads beside its files. */
+export function otherInputsOf({ options, videos }: Batch): string[] {
+  const { clip, skeleton, frames = [] } = options as Record<string, unknown> & { frames?: unknown[] };
+  return [clip, skeleton, ...frames, ...(videos?.paths ?? [])].filter((input) => typeof input === 'string');
+}
+
 /** `-o` names its file, so it may replace the input. `--out-dir` never does. */
 export function planJobs(batch: Batch): Job[] {
   const { files, destination } = batch;
   if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
-  const shared = batch.verb === 'animate' ? batch.options.clip : batch.options.skeleton;
-  const inputs = new Set(
-    [...files, ...(typeof shared === 'string' ? [shared] : [])].map(identityOf).filter(Boolean),
-  );
+  const inputs = new Set([...files, ...otherInputsOf(batch)].map(identityOf).filter(Boolean));
+  const extension = batch.verb === 'picture' ? 'png' : batch.output.format;
   const owners = new Map<string, string>();
   return files.map((file) => {
-    const output = join(destination.directory, `${parse(file).name}.${batch.output.format}`);
+    const output = join(destination.directory, `${parse(file).name}.${extension}`);
     if (inputs.has(identityOf(output))) {
       return {
         file,

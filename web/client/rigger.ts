@@ -10,9 +10,7 @@ import { Connection } from './connection.js';
 import type { Platform } from './platform.js';
 import { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
-import { Task } from './task.js';
-
-const secondsSince = (started: number) => Math.round(performance.now() - started) / 1000;
+import { secondsSince, Task } from './task.js';
 
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
   const { backend } = options ?? {};

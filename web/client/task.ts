@@ -4,6 +4,8 @@ import type { CallOptions, Stage } from '../types.js';
 // Rough shares of the time that a whole rig takes.
 const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, fit: 60, write: 1 };
 
+export const secondsSince = (started: number) => Math.round(performance.now() - started) / 1000;
+
 /** A call's signal, and its progress through the stages that it expects. */
 export class Task {
   readonly signal?: AbortSignal;

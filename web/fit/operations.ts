@@ -39,9 +39,9 @@ export function fitOperations(
 ): FitOperations {
   const onShare = (share: number) => services.reach('fit', share);
 
-  async function readFrame(source: Source): Promise<Float32Array> {
+  async function readFrame(source: Source, sentinels: Uint32Array): Promise<Float32Array> {
     try {
-      return subject.run('readFrame', (await services.load(source)).readable);
+      return subject.run('readFrame', { ...(await services.load(source)).readable, sentinels });
     } catch (error) {
       throw blame(error, labelOf(source));
     }
@@ -76,10 +76,19 @@ export function fitOperations(
     },
     async discover(evidence, settings) {
       const { clips, ...outcome } = await session.discover(settings, async (fit) => {
+        const sentinels = subject.run('sentinels', fit);
         const frames: Float32Array[] = [];
-        for (const source of evidence.frames) frames.push(await readFrame(source));
+        for (const source of evidence.frames) frames.push(await readFrame(source, sentinels));
         const videos = await Promise.all(evidence.videos.map(services.openReel));
-        return subject.run('discover', { ...settings, ...fit, frames, fps: evidence.fps, videos, onShare });
+        return subject.run('discover', {
+          ...settings,
+          ...fit,
+          sentinels,
+          frames,
+          fps: evidence.fps,
+          videos,
+          onShare,
+        });
       });
       return { rig: editing.toRig(outcome, false), clips };
     },

@@ -4,19 +4,8 @@ import { toSource } from '../client/source.js';
 import { invalidArgument, RigError } from '../errors.js';
 import { checkChoice } from '../options.js';
 import type { Footage } from './protocol.js';
+import { FIT_TERMS } from './terms.js';
 import type { FitTerm, FollowOptions, Pixels, Video, VideoFrame } from './types.js';
-
-export const FIT_TERMS: readonly FitTerm[] = Object.freeze([
-  'colour',
-  'silhouette',
-  'flow',
-  'joint-tracks',
-  'vertex-tracks',
-  'depth',
-  'smoothness',
-  'limits',
-  'feet',
-]);
 
 export const MAX_FRAMES = 3000;
 const [LEAST_SIZE, MOST_SIZE] = [256, 2048];

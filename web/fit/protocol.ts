@@ -56,11 +56,18 @@ export interface FitStages {
   followVideo(
     request: Binding & Watched & { video: Reel; without: FitTerm[] },
   ): Omit<Followed, 'suggestions'> & { poorBones: PoorBone[] };
-  /** Where another file has the vertices of the model's proxy. */
-  readFrame(request: Readable): Float32Array;
+  /** The few thousand vertices that discovery watches. */
+  sentinels(request: Pick<Fit, 'stance'>): Uint32Array;
+  /** Where another file of the same mesh has them. */
+  readFrame(request: Readable & { sentinels: Uint32Array }): Float32Array;
   discover(
     request: Fit &
       Watched &
-      Pick<Settings, 'influences' | 'detail'> & { frames: Float32Array[]; fps: number; videos: Reel[] },
+      Pick<Settings, 'influences' | 'detail'> & {
+        sentinels: Uint32Array;
+        frames: Float32Array[];
+        fps: number;
+        videos: Reel[];
+      },
   ): Pick<Fit, 'joints' | 'plan' | 'confidence' | 'warnings'> & Weights & Verdict & { clips: Clip[] };
 }

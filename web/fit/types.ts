@@ -1,4 +1,5 @@
 /** The public data and verbs for motion as evidence: following a video, and discovering a rig. */
+import type { OutputOptions } from '../engines/types.js';
 import type { Clip } from '../motion/types.js';
 import type { JointEdit } from '../pose/types.js';
 import type { CallOptions, Input, Rig, RiggedFile, RigOptions } from '../types.js';
@@ -102,5 +103,8 @@ export interface FitFileVerbs {
   /** The picture of any model, rigged or not. */
   picture(input: Input, options?: PictureOptions & Pick<RigOptions, 'up' | 'front'>): Promise<Picture>;
   /** `open`, `discover`, `export` and `dispose` in one call. */
-  discover(input: Input, options?: DiscoverOptions): Promise<Discovered & Pick<RiggedFile, 'glb'>>;
+  discover(
+    input: Input,
+    options?: DiscoverOptions & OutputOptions,
+  ): Promise<Discovered & Pick<RiggedFile, 'bytes' | 'format'>>;
 }

@@ -1,7 +1,8 @@
 import type { Platform } from '../client/platform.js';
 import type { RemoteModel } from '../client/remote-model.js';
 import { toSource } from '../client/source.js';
-import { Task } from '../client/task.js';
+import { secondsSince, Task } from '../client/task.js';
+import { splitOutput } from '../engines/options.js';
 import { invalidArgument } from '../errors.js';
 import { resolveOptions } from '../options.js';
 import type { Character, Input, Rigger } from '../types.js';
@@ -90,10 +91,27 @@ export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
         await (saved ? character.setRig(saved.rig, { signal }) : character.rig({ up, front, signal }));
         return character.picture(options);
       }),
-    discover: async (input, options = {}) =>
-      using(input, options.signal, async (character) => {
-        const found = await character.discover(options);
-        return { ...found, glb: await character.export({ clips: found.clips, signal: options.signal }) };
-      }),
+    async discover(input, options = {}) {
+      const started = performance.now();
+      const [{ format }, evidence] = splitOutput(options);
+      const { signal, for: preset, title, author, licence } = options;
+      return using(input, signal, async (character) => {
+        const { rig, clips } = await character.discover(evidence);
+        const { warnings } = rig.report;
+        const onWarning = (warning: string) => warnings.push(warning);
+        const bytes = await character.export({
+          clips,
+          signal,
+          format,
+          for: preset,
+          title,
+          author,
+          licence,
+          onWarning,
+        });
+        rig.report.seconds = secondsSince(started);
+        return { rig, clips, bytes, format };
+      });
+    },
   };
 }

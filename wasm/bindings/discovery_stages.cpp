@@ -1,0 +1,88 @@
+// The stages that discover a rig from motion.
+#include <emscripten/bind.h>
+
+#include <set>
+
+#include "bindings/clip_values.h"
+#include "bindings/subject.h"
+#include "bindings/video_values.h"
+#include "io/sequences.h"
+
+namespace marrow::js {
+namespace {
+
+Proxy stagedOf(Subject& subject, const val& request) {
+  return stageProxy(subject.asset().mesh, toStance(request["stance"]));
+}
+
+val sentinels(Subject& subject, const val& request) {
+  return copyOf<uint32_t>(findSentinels(subject.asset().mesh, stagedOf(subject, request)));
+}
+
+val readFrame(Subject& subject, const val& request) {
+  return fromPositions(readPose(subject.asset().mesh, openAsset(readDocument(request)).mesh,
+                                toVector<uint32_t>(request["sentinels"])));
+}
+
+// The model itself is the first of the frames given.
+std::vector<Sequence> sequencesOf(Subject& subject, const val& request) {
+  const auto vertices = toVector<uint32_t>(request["sentinels"]);
+  const std::vector<val> frames = itemsOf(request["frames"]);
+  if (frames.empty()) return readSequences(subject.asset(), vertices);
+  std::vector<Sequence> sequences(1,
+                                  {"frames", evenTimes(frames.size() + 1, request["fps"].as<float>()), {{}}});
+  for (const uint32_t vertex : vertices)
+    sequences[0].frames[0].push_back(subject.asset().mesh.positions[vertex]);
+  for (const val& frame : frames) sequences[0].frames.push_back(toPositions(frame));
+  return sequences;
+}
+
+val discover(Subject& subject, const val& request) {
+  const Specimen specimen{
+      subject.asset().mesh,       subject.shown().solid(),         toSkeleton(request["joints"]),
+      stagedOf(subject, request), request["influences"].as<int>(), request["detail"].as<float>()};
+  std::vector<Video> videos;
+  std::vector<Sequence> takes;
+  for (const val& reel : itemsOf(request["videos"])) {
+    const Video& video = videos.emplace_back(toVideo(reel));
+    takes.push_back({video.name, evenTimes(video.count, video.fps), {}});
+  }
+  if (videos.empty()) takes = sequencesOf(subject, request);
+  Discovered found = videos.empty() ? discoverRig(specimen, takes, toProgress(request))
+                                    : discoverRig(specimen, videos, toProgress(request));
+
+  const OldRig old = findOldRig(subject.asset());
+  makeNamesUnique(subject.asset(), old, found.skeleton);
+  found.warnings.insert(found.warnings.end(), old.warnings.begin(), old.warnings.end());
+  std::vector<Clip> clips;
+  std::set<std::string> names;
+  for (size_t take = 0; take < takes.size(); ++take) {
+    Clip& clip =
+        clips.emplace_back(clipOf(found.skeleton, found.sources, specimen.staged.frame, found.takes[take]));
+    std::string name = takes[take].name;
+    for (int number = 2; !names.insert(name).second; ++number)
+      name = takes[take].name + ' ' + std::to_string(number);
+    clip.name = name;
+    clip.times = takes[take].times;
+  }
+  const Verdict verdict = judgeSkin(specimen.solid, found.skeleton, found.weights);
+  val result = fromWeights(found.weights);
+  result.set("joints", fromSkeleton(found.skeleton));
+  result.set("plan", found.plan);
+  result.set("confidence", found.explained);
+  result.set("warnings", fromStrings(found.warnings));
+  result.set("flaws", fromFlaws(verdict.flaws));
+  result.set("quality", verdict.quality);
+  result.set("clips", fromClips(clips));
+  return result;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(discovery) {
+  addStage("sentinels", sentinels);
+  addStage("readFrame", readFrame);
+  addStage("discover", discover);
+}
+
+}  // namespace marrow::js

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "fit/evidence.h"
+#include "skeleton/creature.h"
+
+namespace marrow {
+
+// What discovery knows of a joint, beside its place in the skeleton.
+struct Candidate {
+  static constexpr float kOpen = 2.4f;
+
+  Organ organ = Organ::kLimb;
+  Vec3 home = Vec3::Zero();  // where it started, in the middle of the body
+  float logAlpha = kOpen;    // of its Hard Concrete gate
+  int twin = -1;             // its mirror image
+};
+
+// A rig that is being discovered, on the stage.
+struct GatedRig {
+  Skeleton skeleton;
+  std::vector<Candidate> candidates;  // by joint
+  std::vector<Anchor> points;         // the mesh's vertices, and then the centres of balls that fill the body
+  std::vector<float> radii;           // of those balls
+  std::vector<Pose> poses;            // by frame
+
+  [[nodiscard]] size_t vertexCount() const { return points.size() - radii.size(); }
+
+  // Each hands its weights, its turn and its children to its parent. The root must stay.
+  void remove(const std::vector<bool>& isGone);
+};
+
+}  // namespace marrow

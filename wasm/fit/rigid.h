@@ -1,0 +1,24 @@
+#pragma once
+
+#include "fit/evidence.h"
+
+namespace marrow {
+
+// The rigid motion that best takes some points to others.
+class RigidFit {
+ public:
+  void add(const Vec3& from, const Vec3& to, float weight);
+
+  // Where the points leave the turn in doubt, it is `usual`.
+  [[nodiscard]] Eigen::Isometry3f motion(
+      const Eigen::Quaternionf& usual = Eigen::Quaternionf::Identity()) const;
+
+ private:
+  Eigen::Matrix4d moments_ = Eigen::Matrix4d::Zero();
+};
+
+// A pose to start from, however far it is from the bind pose: each bone takes its own vertices' rigid turn.
+Pose guessPose(const Skeleton& skeleton, std::span<const Anchor> vertices, std::span<const Vec3> targets,
+               std::span<const float> areas);
+
+}  // namespace marrow

@@ -1,0 +1,106 @@
+#include "io/paints.h"
+
+#include "io/accessor.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kClay = 0.6f;
+
+template <class Vector>
+Vector vectorIn(const Json& owner, std::string_view key, Vector otherwise) {
+  const std::span<const Json> numbers = items(owner, key);
+  for (int at = 0; std::ssize(numbers) == otherwise.size() && at < otherwise.size(); ++at)
+    otherwise[at] = numbers[at].get<float>();
+  return otherwise;
+}
+
+float numberIn(const Json& owner, std::string_view key, float otherwise) {
+  const Json& value = member(owner, key);
+  return value.is_number() ? value.get<float>() : otherwise;
+}
+
+const Json& itemAt(const Json& owner, std::string_view key, const Json& index) {
+  const std::span<const Json> all = items(owner, key);
+  static const Json none;
+  return index.is_null() ? none : all[indexBelow(index, all.size(), key)];
+}
+
+int pictureOf(const Document& document, const Json& slot) {
+  const Json& texture = itemAt(document.json, "textures", member(slot, "index"));
+  const Json* source = &member(texture, "source");
+  for (const Json& extension : member(texture, "extensions")) {
+    if (source->is_null()) source = &member(extension, "source");
+  }
+  return source->is_null() ? -1
+                           : document.pictures[indexBelow(*source, document.pictures.size(), "images")].id;
+}
+
+// KHR_texture_transform, which quantised files need.
+void readUvs(const Model& model, const tinygltf::Primitive& primitive, const Json& slot,
+             std::span<Vec2> uvs) {
+  const Json& change = member(member(slot, "extensions"), "KHR_texture_transform");
+  const auto set = static_cast<int>(numberIn(change, "texCoord", numberIn(slot, "texCoord", 0)));
+  const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(set));
+  if (found == primitive.attributes.end()) return;
+  const Eigen::Affine2f transform = Eigen::Translation2f(vectorIn(change, "offset", Vec2(0, 0))) *
+                                    Eigen::Rotation2Df(-numberIn(change, "rotation", 0)) *
+                                    Eigen::Scaling(vectorIn(change, "scale", Vec2(1, 1)));
+  const std::vector<float> values = readFloats(model, found->second, 2, uvs.size());
+  for (size_t vertex = 0; vertex < uvs.size(); ++vertex) {
+    if (const Vec2 uv = transform * Vec2(&values[2 * vertex]); uv.allFinite()) uvs[vertex] = uv;
+  }
+}
+
+bool readTints(const Model& model, const tinygltf::Primitive& primitive, std::span<Colour> tints) {
+  const auto found = primitive.attributes.find("COLOR_0");
+  if (found == primitive.attributes.end()) return false;
+  const int width = model.accessors[found->second].type == TINYGLTF_TYPE_VEC3 ? 3 : 4;
+  const std::vector<float> values = readFloats(model, found->second, width, tints.size());
+  for (size_t vertex = 0; vertex < tints.size(); ++vertex)
+    std::copy_n(&values[width * vertex], width, tints[vertex].data());
+  return true;
+}
+
+// The base colour, and the slot of its texture.
+std::pair<Coat, Json> readCoat(const Document& document, int index, bool isTinted) {
+  if (index < 0) return {{isTinted ? Colour::Ones() : Colour(kClay, kClay, kClay, 1)}, Json()};
+  const Json& material = itemAt(document.json, "materials", static_cast<unsigned>(index));
+  const Json& glossy = member(member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
+  const Json& surface = glossy.is_null() ? member(material, "pbrMetallicRoughness") : glossy;
+  const Json& slot = member(surface, glossy.is_null() ? "baseColorTexture" : "diffuseTexture");
+  const Json& mode = member(material, "alphaMode");
+  return {{vectorIn(surface, glossy.is_null() ? "baseColorFactor" : "diffuseFactor", Colour(1, 1, 1, 1)),
+           pictureOf(document, slot),
+           mode == "MASK" || mode == "BLEND" ? numberIn(material, "alphaCutoff", 0.5f) : 0},
+          slot};
+}
+
+void paintSet(const Asset& asset, const Placement& placement, const VertexSet& set, Paintwork& paintwork) {
+  const bool isTinted = readTints(asset.model, asset.primitive(placement, set.primitives[0]),
+                                  std::span(paintwork.tints).subspan(set.first, set.count));
+  bool hasUvs = false;
+  for (const int index : set.primitives) {
+    const tinygltf::Primitive& primitive = asset.primitive(placement, index);
+    const auto [coat, slot] = readCoat(asset.document, primitive.material, isTinted);
+    if (coat.picture >= 0 && !std::exchange(hasUvs, true))
+      readUvs(asset.model, primitive, slot, std::span(paintwork.uvs).subspan(set.first, set.count));
+    paintwork.coatOf.insert(paintwork.coatOf.end(), readTriangles(asset.model, primitive, false).size(),
+                            paintwork.coats.size());
+    paintwork.coats.push_back(coat);
+  }
+}
+
+}  // namespace
+
+Paintwork readPaintwork(const Asset& asset) {
+  const size_t count = asset.mesh.positions.size();
+  Paintwork paintwork{
+      {}, {}, std::vector<Vec2>(count, Vec2::Zero()), std::vector<Colour>(count, Colour::Ones())};
+  for (const Placement& placement : asset.placements) {
+    for (const VertexSet& set : placement.sets) paintSet(asset, placement, set, paintwork);
+  }
+  return paintwork;
+}
+
+}  // namespace marrow

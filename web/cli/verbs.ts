@@ -1,0 +1,67 @@
+/** What each verb makes of one file, and says about it. */
+import type { Picture, Video } from '../fit/types.js';
+import type { AnimatedFile, Clip } from '../motion/types.js';
+import type { CallOptions, Report, Rigger } from '../types.js';
+import type { Batch } from './arguments.js';
+
+interface Clips {
+  clips: { name: string; seconds: number; keys: number }[];
+}
+
+export type VerbReport =
+  | Report
+  | (Report & Clips)
+  | (Pick<AnimatedFile, 'unmapped' | 'warnings' | 'seconds'> & Clips)
+  | Omit<Picture, 'png'>;
+
+const listClips = (clips: Clip[]) =>
+  clips.map(({ name, times }) => ({
+    name,
+    seconds: Math.round(1000 * (times.at(-1) ?? 0)) / 1000,
+    keys: times.length,
+  }));
+
+export async function convert(
+  rigger: Rigger,
+  batch: Batch,
+  file: string,
+  { videos, onProgress }: { videos: Video[] } & CallOptions,
+): Promise<{ bytes: Uint8Array; report: VerbReport }> {
+  if (batch.verb === 'picture') {
+    const { png, ...report } = await rigger.picture(file, batch.options);
+    return { bytes: png, report };
+  }
+  const shared = { ...batch.output, onProgress };
+  if (batch.verb === 'discover') {
+    const { bytes, rig, clips } = await rigger.discover(file, { ...batch.options, ...shared, videos });
+    return { bytes, report: { ...rig.report, clips: listClips(clips) } };
+  }
+  if (batch.verb === 'animate') {
+    const options = { ...batch.options, ...shared, video: videos[0] };
+    const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, options);
+    return { bytes, report: { clips: listClips(clips), unmapped, warnings, seconds } };
+  }
+  const { bytes, rig } = await rigger[batch.verb](file, { ...batch.options, ...shared });
+  return { bytes, report: rig.report };
+}
+
+/** Lines of text, the first of which follows the names of the files. */
+export function linesOf(report: VerbReport): string[] {
+  if ('prompts' in report)
+    return [
+      'give it to an image-to-video generator, with one of these prompts:',
+      ...report.prompts.map((prompt) => `  - ${prompt}`),
+    ];
+  const parts = [];
+  if ('plan' in report) {
+    const { body, plan, up, front, joints, confidence, seconds } = report;
+    parts.push(
+      `${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`,
+    );
+  }
+  if ('clips' in report)
+    parts.push(
+      `added ${report.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`).join(', ')}`,
+    );
+  return [parts.join('; ')];
+}
