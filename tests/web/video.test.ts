@@ -1,5 +1,5 @@
 import { decode } from 'fast-png';
-import type { Character, Clip, Joint, Pixels, Progress } from 'marrow-rig';
+import type { Character, Clip, FitTerm, Joint, Pixels, Progress } from 'marrow-rig';
 import { Vector3 } from 'three';
 import { beforeAll, expect, test } from 'vitest';
 import { bytesOf, figureObj, PNG, rowsOf } from './support/figure.js';
@@ -69,16 +69,14 @@ test('a noisy video of a body without markings, on a shaded background, is still
   expect(await leftBy((await beast.followVideo({ frames })).clip)).toBeLessThan(0.4);
 });
 
-test('depth frames alone can move a limb, whichever way their greys run', async () => {
+test('depth frames show a plain leg that swings along the line of sight', async () => {
   const poses = perform(6, [{ ...HINGES.knee, axis: [0.53, 0, -0.85] }]);
-  const frames = poses.map((pose) => photograph(pose));
+  const frames = poses.map((pose) => photograph(pose, () => [150, 90, 60]));
   const depth = poses.map((pose) => photograph(pose, (_, far) => Array(3).fill(900 * (0.85 - far))));
-  const without = ['colour', 'flow', 'vertex-tracks', 'joint-tracks', 'limits', 'feet'] as const;
-  const [plain, deep] = await Promise.all(
-    [{ frames }, { frames, depth }].map((video) => beast.followVideo(video, { without })),
-  );
-  expect(await leftBy(deep?.clip as Clip, poses)).toBeLessThan(
-    0.8 * (await leftBy(plain?.clip as Clip, poses)),
+  const follow = async (without: FitTerm[]) =>
+    leftBy((await beast.followVideo({ frames, depth }, { without })).clip, poses);
+  expect(await follow(['silhouette', 'flow'])).toBeLessThan(
+    0.8 * (await follow(['silhouette', 'flow', 'depth'])),
   );
 });
 

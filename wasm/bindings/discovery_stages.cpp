@@ -12,6 +12,9 @@ namespace marrow::js {
 namespace {
 
 Proxy stagedOf(Subject& subject, const val& request) {
+  if (subject.shown().scan() != nullptr)
+    throw Error("UNSUPPORTED_FORMAT",
+                "It is made of splats, and discovery needs a mesh. Use `rig` on it instead.");
   return stageProxy(subject.asset().mesh, toStance(request["stance"]));
 }
 

@@ -17,8 +17,10 @@ namespace {
 
 Puppet puppetOf(Subject& subject, const val& request) {
   const Eigen::Matrix3f stance = toStance(request["stance"]);
-  const Proxy proxy = stageProxy(subject.bodyOf(request).mesh(), squareStance(stance.col(1), stance.col(2)));
-  return {proxy, toSkeleton(request["joints"]), gatherWeights(proxy, subject.weightsOf(request))};
+  Body& body = subject.bodyOf(request);
+  const Proxy proxy = stageProxy(body.surface(), squareStance(stance.col(1), stance.col(2)));
+  return {proxy, toSkeleton(request["joints"]),
+          gatherWeights(proxy, body.onSurface(subject.weightsOf(request)))};
 }
 
 val paints(Subject& subject, const val& /*request*/) {
@@ -30,13 +32,15 @@ val paints(Subject& subject, const val& /*request*/) {
 }
 
 val picture(Subject& subject, const val& request) {
-  const Paintwork paintwork = readPaintwork(subject.asset());
+  Body& shown = subject.shown();
+  const Paintwork paintwork = shown.scan() == nullptr ? readPaintwork(subject.asset())
+                                                      : paintFromSplats(subject.asset(), shown.surface());
   std::map<int, Image<Colour>> textures;
   for (const Coat& coat : paintwork.coats) {
     const val pixels = request["textures"][coat.picture];
     if (!pixels.isUndefined() && !textures.contains(coat.picture)) textures[coat.picture] = toImage(pixels);
   }
-  return fromImage(drawPortrait(subject.bodyOf(request).mesh(), paintwork, textures,
+  return fromImage(drawPortrait(subject.bodyOf(request).surface(), paintwork, textures,
                                 puppetOf(subject, request), request["size"].as<int>()));
 }
 

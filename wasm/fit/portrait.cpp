@@ -12,8 +12,7 @@ constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kNearness = 0.3f;
 constexpr float kFill = 0.66f;  // of the picture's side
 constexpr int kSketch = 192;
-constexpr int kLayers = 6;  // of cut-out surfaces that a pixel may see through
-constexpr float kGamma = 2.2f;
+constexpr int kLayers = 6;        // of cut-out surfaces that a pixel may see through
 constexpr float kCrease = 0.75f;  // the cosine of the sharpest edge that is shaded as smooth
 
 Camera frameBody(const Puppet& puppet, const Eigen::Matrix3f& axes, int side) {

@@ -7,6 +7,8 @@
 
 namespace marrow {
 
+constexpr float kGamma = 2.2f;  // near enough to sRGB's curve
+
 // A material's base colour.
 struct Coat {
   Colour factor = Colour::Ones();  // linear

@@ -1,6 +1,8 @@
 #include "io/paints.h"
 
+#include "geometry/nearest.h"
 #include "io/accessor.h"
+#include "io/splat_gltf.h"
 
 namespace marrow {
 namespace {
@@ -99,6 +101,25 @@ Paintwork readPaintwork(const Asset& asset) {
       {}, {}, std::vector<Vec2>(count, Vec2::Zero()), std::vector<Colour>(count, Colour::Ones())};
   for (const Placement& placement : asset.placements) {
     for (const VertexSet& set : placement.sets) paintSet(asset, placement, set, paintwork);
+  }
+  return paintwork;
+}
+
+Paintwork paintFromSplats(const Asset& asset, const Mesh& surface) {
+  constexpr size_t blended = 8;
+  const Splats splats = gatherSplats(asset, asset.tree.worlds, nullptr, true);
+  const NearestPoints centres(splats.centres);
+  Paintwork paintwork{{Coat()},
+                      std::vector<uint32_t>(surface.triangles.size()),
+                      std::vector<Vec2>(surface.positions.size(), Vec2::Zero()),
+                      {}};
+  paintwork.tints.reserve(surface.positions.size());
+  for (const Vec3& position : surface.positions) {
+    Colour sum(0, 0, 0, 1e-9f);
+    for (const uint32_t splat : centres.nearest(position, blended))
+      sum += splats.opacities[splat] *
+             Colour((kBaseHarmonic * splats.harmonics[0][splat] + Vec3::Constant(0.5f)).homogeneous());
+    paintwork.tints.emplace_back((sum / sum.w()).cwiseMax(0).array().pow(kGamma));
   }
   return paintwork;
 }

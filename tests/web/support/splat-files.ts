@@ -153,7 +153,8 @@ function halfOf(value: number): number[] {
 
 function spzRotation(rotation: Quaternion, version: number): number[] {
   const parts = rotation.toArray();
-  if (version < 3) return parts.slice(0, 3).map((part) => byte(127.5 * (part * (rotation.w < 0 ? -1 : 1) + 1)));
+  if (version < 3)
+    return parts.slice(0, 3).map((part) => byte(127.5 * (part * (rotation.w < 0 ? -1 : 1) + 1)));
   const [largest, others] = smallestThree(parts);
   const signed = others.flatMap((part) => [part < 0 ? 1 : 0, Math.abs(part) * Math.SQRT2]);
   return [...words([packBits(signed, [1, 9, 1, 9, 1, 9], largest)])];
