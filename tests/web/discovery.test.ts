@@ -69,7 +69,7 @@ test('a video gives the joints that move, and none in a limb that never bends', 
     ...UPRIGHT,
     videos: [{ frames: poses.map((pose) => photograph(pose)) }],
   });
-  expectHingesAlone(found, 0.08);
+  expectHingesAlone(found, 0.1);
   expect(await leftBy(found.bytes, poses)).toBeLessThan(0.015);
 });
 

@@ -62,11 +62,14 @@ test('a noisy video of a body without markings, on a shaded background, is still
     seed = (seed * 16807) % 2147483647;
     return (seed % 17) - 8;
   };
-  const frames = POSES.map((pose) => photograph(pose, () => [150, 90, 60])).map(({ data, ...size }) => ({
-    ...size,
-    data: data.map((value, at) => (at % 4 === 3 ? value : value - (30 * at) / data.length + noise())),
-  }));
-  expect(await leftBy((await beast.followVideo({ frames })).clip)).toBeLessThan(0.4);
+  const poses = perform(8, [HINGES.knee, HINGES.neck]);
+  const frames = poses
+    .map((pose) => photograph(pose, () => [150, 90, 60]))
+    .map(({ data, ...size }) => ({
+      ...size,
+      data: data.map((value, at) => (at % 4 === 3 ? value : value - (30 * at) / data.length + noise())),
+    }));
+  expect(await leftBy((await beast.followVideo({ frames })).clip, poses)).toBeLessThan(0.4);
 });
 
 test('depth frames show a plain leg that swings along the line of sight', async () => {

@@ -29,7 +29,7 @@ function suggest({ joints }: Rig, { parent, child, position }: PoorBone): Sugges
   const [from, to] = [parent, child].map((joint) => (joints[joint] as Joint).name) as [string, string];
   return {
     message: `The fit stays poor between "${from}" and "${to}". The body may bend there: add a joint.`,
-    edit: { kind: 'add', parent: from, child: to, position },
+    edit: { kind: 'add', parent: from, child: to, position, centre: true },
   };
 }
 
