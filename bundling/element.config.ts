@@ -4,12 +4,12 @@ import { withoutEval } from './basis.ts';
 import { BASIS_CREDIT } from './credits.ts';
 import { listLicences } from './licences.ts';
 
-// `marrow-rig/three` is bundled, to get the element's Three.js. What it imports of the library is not.
+// What imports Three.js is bundled, to get the element's own. The rest of the library is not.
 const shareLibrary: Plugin = {
   name: 'share-library',
   enforce: 'pre',
   resolveId(id) {
-    const file = id === 'marrow-rig' ? 'browser.js' : /^\.\/(browser[-.].*)/.exec(id)?.[1];
+    const file = id === 'marrow-rig' ? 'browser.js' : /^\.\/(browser(?!-three)[-.].*)/.exec(id)?.[1];
     return file ? { id: `../lib/${file}`, external: true } : null;
   },
 };

@@ -23,19 +23,24 @@ std::string harmonicName(size_t harmonic) {
 }
 
 template <class Row>
+constexpr int kWidth = Row::SizeAtCompileTime;
+template <>
+constexpr int kWidth<float> = 1;
+
+template <class Row>
 std::span<const float> floatsOf(const std::vector<Row>& rows) {
-  return {reinterpret_cast<const float*>(rows.data()), rows.size() * sizeof(Row) / sizeof(float)};
+  return {reinterpret_cast<const float*>(rows.data()), rows.size() * kWidth<Row>};
 }
 
 // Frees the rows, so that a large file is never in memory once more.
 template <class Row>
 int store(Document& document, std::vector<Row>& rows) {
-  return addAttribute(document, floatsOf(std::vector(std::move(rows))), sizeof(Row) / sizeof(float));
+  return addAttribute(document, floatsOf(std::vector(std::move(rows))), kWidth<Row>);
 }
 
 template <class Row>
 void load(const Model& model, int accessor, std::vector<Row>& rows) {
-  const std::vector<float> values = readFloats(model, accessor, sizeof(Row) / sizeof(float), rows.size());
+  const std::vector<float> values = readFloats(model, accessor, kWidth<Row>, rows.size());
   std::memcpy(static_cast<void*>(rows.data()), values.data(), values.size() * sizeof(float));
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr float kFinest = 256;  // cells along the figure
 constexpr float kMostCells = 3e6f;
-constexpr size_t kMostSplats = 200'000;  // more tell nothing new at that fineness
+constexpr size_t kMostSplats = 1'000'000;  // more tell nothing new at that fineness
+constexpr float kCellSpacings = 1.5f;      // any finer, and chance leaves holes that hollow the figure out
 constexpr float kMostDabs = 3e6f;
 constexpr float kDeviations = 2;   // how far a splat reaches
 constexpr float kWidest = 0.08f;   // of the figure's size; a wider splat is haze
@@ -80,7 +81,7 @@ int dabsAlong(const Vec3& axis, float cell) {
 float chooseCell(std::span<const Disc> discs, const Clump& figure) {
   const float spacing =
       spacingOf(figure.points) * std::sqrt(std::min(1.0f, 1.0f * figure.points.size() / discs.size()));
-  for (float cell = std::max(figure.size() / kFinest, spacing);; cell *= 1.15f) {
+  for (float cell = std::max(figure.size() / kFinest, kCellSpacings * spacing);; cell *= 1.15f) {
     if ((figure.bounds.sizes() / cell).prod() > kMostCells) continue;
     float dabs = 0;
     for (const auto& [centre, axes, opacity] : discs)
@@ -152,6 +153,7 @@ void markWalls(std::span<const Disc> discs, const std::optional<Floor>& floor, B
   for (const Disc& disc : discs) cover.add(disc);
   const Grid& grid = bulk.occupancy.grid;
   std::vector<float> usual;
+  usual.reserve(discs.size());
   for (const Disc& disc : discs) usual.push_back(cover.in(grid.cellAt(bulk.frame.enter(disc.centre))));
   const auto middle = usual.begin() + std::ssize(usual) / 2;
   std::ranges::nth_element(usual, middle);

@@ -38,7 +38,8 @@ std::vector<uint32_t> sampleSplats(const Splats& splats, size_t most, IsEligible
   const double step = total / static_cast<double>(std::min(most, eligible.size()));
   double owed = step / 2;
   std::erase_if(eligible, [&](uint32_t splat) {
-    if ((owed += splats.opacities[splat]) < step) return true;
+    owed += splats.opacities[splat];
+    if (owed < step) return true;
     owed = std::min(owed - step, step);
     return false;
   });
