@@ -2,14 +2,31 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { findScenery, poseAt, type Rig, type RigOptions } from 'marrow-rig';
+import {
+  findScenery,
+  type Joint,
+  poseAt,
+  type Rig,
+  type RigOptions,
+  type Saved,
+  type Vector,
+} from 'marrow-rig';
 import { SplatPlayer } from 'marrow-rig/three';
-import { BoxGeometry, Euler, Matrix4, Quaternion, Raycaster, Vector3 } from 'three';
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  Euler,
+  Matrix4,
+  Quaternion,
+  Raycaster,
+  SphereGeometry,
+  Vector3,
+} from 'three';
 import { expect, test } from 'vitest';
 import { beast } from './support/beast.js';
 import { FIGURE, rowsOf } from './support/figure.js';
 import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
-import { person, placeOf } from './support/person.js';
+import { LIMBS, type Limb, person, placeOf } from './support/person.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
 import { plyOf, readPly } from './support/splat-files.js';
 import { colourOf, covarianceOf, Scanner, type Splat, worstGap } from './support/splats.js';
@@ -17,6 +34,11 @@ import { colourOf, covarianceOf, Scanner, type Splat, worstGap } from './support
 const rigger = sharedRigger();
 const GEOMETRIC: RigOptions = { method: 'geometric' };
 const centresOf = (splats: Splat[]) => splats.flatMap(({ centre }) => [...centre]);
+
+const meshOf = ({ attributes, index }: BufferGeometry) => ({
+  positions: attributes.position?.array ?? [],
+  indices: index?.array ?? [],
+});
 
 const scanner = new Scanner(2, 3);
 const BODY = scanner.surface(person(), 4000);
@@ -104,9 +126,8 @@ test('the floor is told from the figure at any tilt, size and place', async () =
 test('flat sides and flat wings are no floor', async () => {
   const wings = new BoxGeometry(2.4, 0.7, 0.01).translate(0, 1.3, -0.13);
   const maker = new Scanner(3);
-  const sheet = { positions: wings.getAttribute('position').array, indices: wings.index?.array ?? [] };
   const { rig } = await rigger.rig(
-    plyOf([...maker.surface(FIGURE, 2000), ...maker.surface(sheet, 2000)]),
+    plyOf([...maker.surface(FIGURE, 2000), ...maker.surface(meshOf(wings), 2000)]),
     GEOMETRIC,
   );
   expect(findScenery(rig.joints)).toBe(-1);
@@ -226,4 +247,74 @@ test('the command animates a rigged splat GLB, and the player shows what a posed
   expect(await refusal({})).toMatch(/one pose.*"idle", "walk"/);
   expect(await refusal({ take: 'walk', time: 99 })).toMatch(/ends at/);
   expect(await refusal({ format: 'glb', motions: ['walk'], time: 0 })).toMatch(/only for a posed PLY/);
+});
+
+test('arms come away from the body cleanly, and take along what a hand holds', async () => {
+  const arm: Limb = [
+    [0.19, 1.42, 0],
+    [0.19, 1.14, 0],
+    [0.24, 0.9, 0],
+    [0.26, 0.8, 0],
+  ];
+  const ball = new SphereGeometry(0.15).translate(0.33, 0.66, 0);
+  const maker = new Scanner(6);
+  const body = maker.surface(person(arm), 6000);
+  const held = maker.surface(meshOf(ball), 800);
+  const joints: Joint[] = [];
+  const chain = (names: string[], places: Vector[], from: number) => {
+    for (const [at, position] of places.entries()) {
+      const parent = at === 0 ? from : joints.length - 1;
+      joints.push({ name: String(names[at]), parent, position, rotation: [0, 0, 0, 1], deforms: at < 3 });
+    }
+  };
+  chain(
+    ['Hips', 'Spine', 'Head', 'Top'],
+    [
+      [0, 0.95, 0],
+      [0, 1.2, 0],
+      [0, 1.55, 0],
+      [0, 1.8, 0],
+    ],
+    -1,
+  );
+  for (const [side, sign] of [
+    ['Left', 1],
+    ['Right', -1],
+  ] as const) {
+    const onSide = (places: Limb) => places.map(([x, y, z]): Vector => [sign * x, y, z]);
+    chain(
+      ['Arm', 'ForeArm', 'Hand', 'HandEnd'].map((name) => side + name),
+      onSide(arm),
+      1,
+    );
+    chain(
+      ['UpLeg', 'Leg', 'Foot', 'ToeEnd'].map((name) => side + name),
+      onSide(LIMBS.standing),
+      0,
+    );
+  }
+  const character = await rigger.open(plyOf([...body, ...held]));
+  const { skinIndices, skinWeights } = await character.reweight(joints, GEOMETRIC);
+  const onArm = rowsOf(skinWeights, 4).map((row, splat) =>
+    row.reduce(
+      (sum, weight, slot) =>
+        sum + (/Arm|Hand/.test(String(joints[Number(skinIndices[4 * splat + slot])]?.name)) ? weight : 0),
+      0,
+    ),
+  );
+  const isTorn = (splat: number) => Math.abs(Number(onArm[splat]) - 0.5) < 0.499;
+  expect(body.filter(({ centre }, splat) => centre.y < 1.2 && isTorn(splat))).toEqual([]);
+  expect(onArm.slice(body.length).filter((share) => share > 0.999).length).toBeGreaterThan(0.9 * held.length);
+  expect(body.filter(({ centre: { x, y } }, splat) => y < 0.7 && x < 0.15 && onArm[splat])).toEqual([]);
+});
+
+test('a rigged scan from an earlier Marrow resumes, and its scenery still stays', async () => {
+  const character = await rigger.open(readFileSync(new URL('fixtures/splats-v1.glb', import.meta.url)));
+  const { rig, resumed } = (await character.saved()) as Saved;
+  await character.setRig(rig);
+  const rest = await character.pose({ rotations: {} });
+  const raised = rowsOf(await character.pose({ rotations: {}, offset: [0, 1, 0] }));
+  expect(resumed).toBe(true);
+  expect(stillOf(rig)).toContain(true);
+  expect(raised.map(([, y], splat) => Number(y) - Number(rest[3 * splat + 1]) < 0.5)).toEqual(stillOf(rig));
 });
