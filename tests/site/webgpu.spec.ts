@@ -6,8 +6,8 @@ import type { RiggerOptions } from 'marrow-rig';
 import { FIGURE } from '../web/support/figure.ts';
 import { INDICES, POSITIONS } from './support/figure.ts';
 import { expect, test } from './support/fixtures.ts';
-import { WITH_WEBGPU } from './support/webgpu.ts';
 import { gapBetween } from './support/surface.ts';
+import { WITH_WEBGPU } from './support/webgpu.ts';
 
 const headers = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
 

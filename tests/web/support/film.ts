@@ -71,8 +71,8 @@ CAMERA.lookAt(0, 0.55, 0);
 CAMERA.updateMatrixWorld();
 
 /** In shares of the picture from its top left, and then in depth. */
-export function project(point: Vector3): Vector3 {
-  const { x, y, z } = point.clone().project(CAMERA);
+export function project(point: Vector3, camera = CAMERA): Vector3 {
+  const { x, y, z } = point.clone().project(camera);
   return new Vector3((1 + x) / 2, (1 - y) / 2, z);
 }
 
@@ -86,15 +86,16 @@ const blotches = ({ x, y, z }: Vector3) =>
 export function photograph(
   pose: Vector3[],
   paint: (rest: Vector3, depth: number) => number[] = blotches,
+  { indices = BEAST.indices as ArrayLike<number>, rest = REST, camera = CAMERA } = {},
 ): Pixels {
   const data = new Uint8ClampedArray(4 * SIDE * SIDE)
     .fill(235)
     .map((grey, at) => (at % 4 === 3 ? 255 : grey));
   const depths = new Float32Array(SIDE * SIDE).fill(1);
-  const seen = pose.map(project);
+  const seen = pose.map((point) => project(point, camera));
   const flat = seen.map(({ x, y }) => new Vector3(SIDE * x, SIDE * y, 0));
   const [pixel, shares] = [new Vector3(), new Vector3()];
-  for (const face of rowsOf(BEAST.indices)) {
+  for (const face of rowsOf(indices)) {
     const corners = face.map((vertex) => flat[vertex]) as [Vector3, Vector3, Vector3];
     const blend = (points: Vector3[]) =>
       face.reduce(
@@ -110,7 +111,7 @@ export function photograph(
         const depth = isInside ? blend(seen).z : 1;
         if (depth >= Number(depths[SIDE * y + x])) continue;
         depths[SIDE * y + x] = depth;
-        data.set(paint(blend(REST), depth), 4 * (SIDE * y + x));
+        data.set(paint(blend(rest), depth), 4 * (SIDE * y + x));
       }
     }
   }
