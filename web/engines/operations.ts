@@ -29,14 +29,16 @@ interface Opened {
   hasFaces: boolean;
 }
 
-function checkFormat({ format }: OutputSettings, { report }: Rig, hasFaces: boolean): void {
+function checkFormat({ format }: OutputSettings, rig: Rig, hasFaces: boolean): void {
+  const { report } = rig;
   if (format !== 'glb' && hasFaces === (format === 'ply')) {
     const reason = hasFaces
       ? 'It is a mesh, and PLY cannot hold a rig. Write GLB, FBX or VRM.'
       : `It holds Gaussian splats, which ${format.toUpperCase()} cannot. Write GLB or PLY.`;
     throw new RigError('UNSUPPORTED_FORMAT', reason);
   }
-  if (format === 'vrm' && report.body !== 'humanoid') {
+  // A file's own rig is called a humanoid only by its names. The writer also looks at its shape.
+  if (format === 'vrm' && report.body !== 'humanoid' && !isForeign(rig)) {
     throw new RigError(
       'WRONG_BODY',
       `A VRM must be a humanoid, and this is a creature (${report.plan}). Write GLB or FBX, or set \`body\` to humanoid if it is one.`,
