@@ -15,16 +15,20 @@ test('frames give a rig, which has a picture and follows an MP4 and a folder', a
   const folder = scratchFolder(
     Object.fromEntries(
       POSES.flatMap((pose, frame) => [
-        [`${frame}.obj`, objOf(pose)],
+        [`${8 + frame}.obj`, objOf(pose)],
         [`film/${8 + frame}.png`, encode(photograph(pose))],
       ]),
     ),
   );
   const [found] = marrow(
     folder,
-    'discover 0.obj 1.obj 2.obj 3.obj --fps 3 --up y --front z -o rig.glb --json',
+    'discover 10.obj 11.obj 8.obj 9.obj --fps 3 --up y --front z -o rig.glb --json',
   ).reports();
-  expect(found).toMatchObject({ backend: 'geometric', clips: [{ name: 'frames', seconds: 1, keys: 4 }] });
+  expect(found).toMatchObject({
+    file: '8.obj',
+    backend: 'geometric',
+    clips: [{ name: 'frames', seconds: 1, keys: 4 }],
+  });
   expect(marrow(folder, 'picture rig.glb -o rig.png --size 256').stdout).toMatch(/prompts:\n {2}- It /);
   expect(readFileSync(join(folder, 'rig.png')).readUInt32BE(16)).toBe(256);
 
@@ -49,6 +53,7 @@ test.each([
   ['discover a.obj other.obj --video text.mp4 -o out.glb', 2, /not both/],
   ['animate a.obj --motion walk --depth . -o out.glb', 2, /--depth needs one --video/],
   ['animate a.obj --video . --fps 0 -o out.glb', 2, /--fps must be/],
+  ['animate a.obj --video 1.png 2.png -o out.glb', 2, /the folder that holds the frames/],
   ['picture a.obj -o out.glb', 2, /must end in \.png/],
 ])('marrow %s says why not, and writes nothing', (line, status, message) => {
   const folder = scratchFolder({

@@ -56,6 +56,22 @@ test('a clip repeats the video, with its root motion, and the overlay lies on it
   expect(fractions).toEqual(fractions.toSorted());
 });
 
+test('black bars beside the picture change neither the clip nor where the overlay lies on it', async () => {
+  const frames = FRAMES.slice(0, 4);
+  const padded = frames.map(({ data }) => {
+    const wide = new Uint8Array(8 * SIDE * SIDE).map((_, at) => (at % 4 === 3 ? 255 : 0));
+    for (let y = 0; y < SIDE; y++)
+      wide.set(data.subarray(4 * SIDE * y, 4 * SIDE * (y + 1)), 2 * SIDE * (4 * y + 1));
+    return { width: 2 * SIDE, height: SIDE, data: wide };
+  });
+  const { clip, overlay } = await beast.followVideo({ frames: padded });
+  expect(await leftBy(clip, POSES.slice(0, 4))).toBeLessThan(0.25);
+  expect(overlay[0]?.[0]).toBeCloseTo(
+    0.25 + project(new Vector3(...(rig.joints[0] as Joint).position)).x / 2,
+    2,
+  );
+});
+
 test('a noisy video of a body without markings, on a shaded background, is still followed', async () => {
   let seed = 1;
   const noise = () => {

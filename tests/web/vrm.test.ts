@@ -4,6 +4,7 @@ import { Box3, type SkinnedMesh, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { beforeAll, expect, test } from 'vitest';
 import { beast } from './support/beast.js';
+import { FIGURE } from './support/figure.js';
 import { HEIGHT, heroSkeleton, openHero } from './support/hero.js';
 import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
 import { LIMBS, person } from './support/person.js';
@@ -121,6 +122,12 @@ test("it carries the user's terms, the strictest by default, and keeps them thro
     avatarPermission: 'everyone',
     otherLicenseUrl: undefined,
   });
+});
+
+test('a VRM whose joints have no standard names can be animated again', async () => {
+  const { bytes } = await rigger.rig(FIGURE, { ...GEOMETRIC, body: 'humanoid', format: 'vrm' });
+  const animated = await rigger.animate(bytes, { motions: ['idle'], format: 'vrm' });
+  expect((await load(animated.bytes)).vrm.humanoid.getRawBoneNode('leftHand')).not.toBeNull();
 });
 
 test('a creature, and a mesh asked to be splats, are refused with the reason', async () => {

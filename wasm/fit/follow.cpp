@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "fit/bars.h"
 #include "fit/frame_evidence.h"
 #include "fit/habits.h"
 #include "fit/smoother.h"
@@ -22,9 +23,16 @@ constexpr float kMostTurn = 0.4f;    // radians a step
 constexpr float kSmoothness = 300;   // on the squares of accelerations
 constexpr float kLaterTrust = 0.6f;  // in a colour that the first frame did not show
 
-Eigen::Vector2i workingSize(const Video& video) {
+// How a video's frames are read: scaled to `size`, and then without their bars.
+struct Framing {
+  Eigen::Vector2i size;
+  Vec2 bars;
+};
+
+Framing framingOf(const Video& video) {
   const Image<Colour> first = video.read(0, false, Eigen::Vector2i::Zero());
-  const Mask mask = findSubject(first);
+  const Vec2 bars = findBars(first);
+  const Mask mask = findSubject(withoutBars(first, bars));
   Eigen::AlignedBox2f bounds;
   for (const Edge& edge : outlineOf(mask)) bounds.extend(edge.place);
   if (bounds.isEmpty() || static_cast<float>(std::ranges::count(mask.pixels, 1)) < kLeastSubject) {
@@ -35,7 +43,7 @@ Eigen::Vector2i workingSize(const Video& video) {
   }
   const Vec2 size(first.width, first.height);
   const float zoom = std::min(kSubjectSide / bounds.sizes().maxCoeff(), std::sqrt(kMostPixels / size.prod()));
-  return (zoom > 0.8f ? size : Vec2(zoom * size)).array().round().cast<int>().max(1);
+  return {(zoom > 0.8f ? size : Vec2(zoom * size)).array().round().cast<int>().max(1), bars};
 }
 
 class Follower {
@@ -44,7 +52,7 @@ class Follower {
       : puppet_(puppet),
         video_(video),
         terms_(terms),
-        size_(workingSize(video)),
+        framing_(framingOf(video)),
         first_(shotOf(0)),
         last_(first_),
         sight_(firstSight()),
@@ -60,6 +68,7 @@ class Follower {
     std::vector<size_t> lost;
     Followed followed;
     followed.camera = sight_.camera();
+    followed.camera.centre = framing_.size.cast<float>() / 2;
     followed.overlaps = {sight_.viewpoint.overlap};
     for (size_t frame = 1, key = 0; frame < video_.count; ++frame) {
       progress(static_cast<float>(frame) / static_cast<float>(video_.count));
@@ -96,17 +105,20 @@ class Follower {
 
  private:
   [[nodiscard]] std::shared_ptr<const Shot> shotOf(size_t frame) const {
-    auto shot = std::make_shared<Shot>(video_.read(frame, false, size_));
+    const auto read = [&](bool isDepth) {
+      return withoutBars(video_.read(frame, isDepth, framing_.size), framing_.bars);
+    };
+    auto shot = std::make_shared<Shot>(read(false));
     if (video_.hasDepth && terms_.has(Term::Depth)) {
-      shot->depth = Image<float>(size_.x(), size_.y(), 0);
-      std::ranges::transform(video_.read(frame, true, size_).pixels, shot->depth.pixels.begin(),
+      shot->depth = Image<float>(shot->mask.width, shot->mask.height, 0);
+      std::ranges::transform(read(true).pixels, shot->depth.pixels.begin(),
                              [](const Colour& grey) { return grey.x(); });
     }
     return shot;
   }
 
   [[nodiscard]] Sight firstSight() const {
-    Sight sight(puppet_, findViewpoint(puppet_, *first_), size_.x(), size_.y());
+    Sight sight(puppet_, findViewpoint(puppet_, *first_), first_->mask.width, first_->mask.height);
     if (sight.viewpoint.overlap < kLeastFirstOverlap) {
       throw Error(
           "NO_MATCH",
@@ -163,7 +175,7 @@ class Follower {
   const Puppet& puppet_;
   const Video& video_;
   Terms terms_;
-  Eigen::Vector2i size_;
+  Framing framing_;
   std::shared_ptr<const Shot> first_;
   std::shared_ptr<const Shot> last_;  // of the last key
   Sight sight_;                       // between frames, of the last key's pose

@@ -22,6 +22,7 @@ import {
   takeList,
   wholeNumber,
 } from './flags.js';
+import { framesAmong } from './sequence.js';
 import type { VideoFiles } from './videos.js';
 
 type Work =
@@ -99,6 +100,8 @@ function parseRigOptions(flags: Flags): RigOptions {
 const fpsOf = ({ fps }: Flags) => (fps === undefined ? undefined : resolveFps(numberOf(fps), '--fps'));
 
 function videosOf(paths: string[], flags: Flags): VideoFiles | undefined {
+  if (paths.some((path) => /\.(png|jpe?g)$/i.test(path)))
+    throw invalidArgument('--video takes the folder that holds the frames, not the frames themselves.');
   if (flags.depth !== undefined && paths.length !== 1) throw invalidArgument('--depth needs one --video.');
   return paths.length > 0 ? { paths, fps: fpsOf(flags), depth: flags.depth } : undefined;
 }
@@ -131,8 +134,8 @@ function parseAnimate(tokens: Token[], flags: Flags): Batch {
 
 /** The first file is the model, and any others are its frames. */
 function parseDiscover(tokens: Token[], flags: Flags): Batch {
-  const [paths, files] = takeList(tokens, 'video', () => true);
-  if (files.length === 0 && paths.length > 1) files.push(...paths.splice(-1));
+  const [paths, given] = takeList(tokens, 'video', () => true);
+  const files = given.length === 0 && paths.length > 1 ? paths.splice(-1) : framesAmong(given);
   const frames = files.splice(1);
   if (frames.length > 0 && paths.length > 0) throw invalidArgument('Give frames or --video, not both.');
   const { up, front, influences, detail } = parseRigOptions(flags);

@@ -6,6 +6,7 @@ import { join, parse, resolve } from 'node:path';
 import { RigError } from '../errors.js';
 import { checkFrameCount, MAX_FRAMES } from '../fit/options.js';
 import type { Video } from '../fit/types.js';
+import { byNumber } from './sequence.js';
 
 export interface VideoFiles {
   paths: string[];
@@ -23,14 +24,12 @@ const ONLY_VIDEOS = [
   'mov,matroska,avi,gif,apng,ogg,mpegts,mpeg,flv',
 ];
 
-const inOrder = new Intl.Collator('en', { numeric: true }).compare;
-
 function framesIn(folder: string, label: string): string[] {
   const names = readdirSync(folder).filter((name) => /^[^.].*\.(png|jpe?g)$/i.test(name));
   if (names.length === 0)
     throw new RigError('MISSING_FILE', 'The folder holds no PNG or JPEG frames.', label);
   checkFrameCount(names.length, label);
-  return names.sort(inOrder).map((name) => join(folder, name));
+  return names.sort(byNumber).map((name) => join(folder, name));
 }
 
 function run(program: string, path: string, args: string[]): string {

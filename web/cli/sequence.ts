@@ -1,0 +1,29 @@
+/** Files that are numbered frames. */
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { MODEL_EXTENSIONS } from '../files/detect.js';
+import { extensionOf } from '../files/folder.js';
+
+export const byNumber = new Intl.Collator('en', { numeric: true }).compare;
+
+// A shell lists a pattern's files in one of these orders, by its locale. Both put 10 before 2.
+const SHELL_ORDERS = [
+  (a: string, b: string) => (a < b ? -1 : 1),
+  new Intl.Collator('en', { ignorePunctuation: true }).compare,
+];
+
+/** The models in a folder, or the files given. Only an order that a shell made is changed. */
+export function framesAmong(files: string[]): string[] {
+  const [only = ''] = files;
+  if (files.length === 1 && statSync(only, { throwIfNoEntry: false })?.isDirectory()) {
+    const models = readdirSync(only).filter(
+      (name) => name[0] !== '.' && MODEL_EXTENSIONS.includes(extensionOf(name)),
+    );
+    return models.length > 0 ? models.sort(byNumber).map((name) => join(only, name)) : files;
+  }
+  const isNumbered = new Set(files.map((file) => file.replace(/\d+/g, ''))).size === 1;
+  const isListed = SHELL_ORDERS.some((order) =>
+    [...files].sort(order).every((file, at) => file === files[at]),
+  );
+  return isNumbered && isListed ? [...files].sort(byNumber) : files;
+}
