@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
@@ -43,6 +43,16 @@ test('frames give a rig, which has a picture and follows an MP4 and a folder', a
     const { vertices } = (await play(readFileSync(join(folder, 'out.glb')), name)).at(0.5);
     expect(meanGap(vertices(), POSES[3] ?? [])).toBeLessThan(0.3 * meanGap(REST, POSES[3] ?? []));
   }
+});
+
+test('a WebM that is cut short is refused', () => {
+  const folder = scratchFolder({ 'a.obj': objOf(REST) });
+  spawnSync('ffmpeg', '-f lavfi -i testsrc=size=64x64:duration=2 whole.webm'.split(' '), { cwd: folder });
+  const whole = readFileSync(join(folder, 'whole.webm'));
+  writeFileSync(join(folder, 'cut.webm'), whole.subarray(0, 0.7 * whole.length));
+  expect(marrow(folder, 'animate a.obj --video cut.webm -o out.glb').stderr).toMatch(
+    /cut\.webm: It is cut short/,
+  );
 });
 
 test.each([

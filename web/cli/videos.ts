@@ -34,9 +34,10 @@ function framesIn(folder: string, label: string): string[] {
 
 function run(program: string, path: string, args: string[]): string {
   const input = ['-v', 'error', ...ONLY_VIDEOS, '-i', `file:${resolve(path)}`];
-  const { error, status, stdout } = spawnSync(program, [...input, ...args], {
+  const { error, status, stdout, stderr } = spawnSync(program, [...input, ...args], {
     encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', 'pipe', 'pipe'],
+    maxBuffer: 2 ** 26,
   });
   if (error) {
     const reason = `Reading a video file needs ${program}, which is not installed. Install ffmpeg, give a folder of PNG frames, or use the page.`;
@@ -44,6 +45,9 @@ function run(program: string, path: string, args: string[]): string {
   }
   if (status !== 0)
     throw new RigError('INVALID_FILE', 'ffmpeg cannot read it as a video. Export it again as MP4.', path);
+  // ffmpeg only remarks on it.
+  if (/ended prematurely|partial file/.test(stderr))
+    throw new RigError('INVALID_FILE', 'It is cut short. Export or download it again.', path);
   return stdout;
 }
 
