@@ -9,6 +9,7 @@ const BALLAST = 4e6;
 test('rigging one model after another leaves memory flat', async ({ app }) => {
   const [early, late] = await memoryOverModels(app, [3, 10], BALLAST);
   expect(early?.wasm).toBeGreaterThan(0);
-  expect(late?.wasm).toBe(early?.wasm);
+  // WASM memory grows in steps, and one may come late, by how two models overlap. A leak would add seven.
+  expect((late?.wasm ?? Infinity) - (early?.wasm ?? 0)).toBeLessThan(3 * BALLAST);
   expect((late?.page ?? Infinity) - (early?.page ?? 0)).toBeLessThan(BALLAST / 4);
 });
