@@ -15,6 +15,7 @@ const BINARIES = [
   import.meta.resolve('draco3dgltf/draco_decoder_gltf.wasm'),
   import.meta.resolve('@jsquash/webp/codec/dec/webp_dec.wasm'),
   import.meta.resolve('three/addons/libs/basis/basis_transcoder.wasm'),
+  import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.mjs'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
 ];
@@ -26,7 +27,8 @@ const copyBinaries: Plugin = {
   async generateBundle() {
     for (const binary of BINARIES) {
       const source = await readFile(new URL(binary, import.meta.url));
-      this.emitFile({ type: 'asset', fileName: basename(binary), source });
+      // Some hosts do not serve .mjs as a script.
+      this.emitFile({ type: 'asset', fileName: basename(binary).replace(/\.mjs$/, '.js'), source });
     }
   },
 };

@@ -1,4 +1,6 @@
 import { MODEL_URLS } from 'marrow:models';
+import { startRuntime } from './networks/runtime.js';
+import { findThreads } from './networks/threads.js';
 import { startWebGpu } from './networks/webgpu.js';
 import { serveRequests } from './worker/requests.js';
 
@@ -21,7 +23,14 @@ const handle = serveRequests({
           ? new URL('./webp_dec.wasm', import.meta.url)
           : new URL('./basis_transcoder.wasm', import.meta.url)),
     ),
-  loadRuntime: (url) => download(url ?? new URL('./ort-wasm-simd-threaded.wasm', import.meta.url)),
+  async startCpu(url, wanted) {
+    const [ort, binary, threads] = await Promise.all([
+      import('onnxruntime-web/wasm'),
+      download(url ?? new URL('./ort-wasm-simd-threaded.wasm', import.meta.url)),
+      findThreads(wanted, new URL('./ort-wasm-simd-threaded.js', import.meta.url)),
+    ]);
+    return startRuntime(ort, binary, 'wasm', threads);
+  },
   loadModel: (name, url) => download(url ?? MODEL_URLS[name] ?? `${name}.onnx`),
   startGpu: (url, acceptsSoftware) =>
     startWebGpu(

@@ -55,7 +55,7 @@ export interface Operations extends EditOperations, EngineOperations, MotionOper
 
 export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 
-export interface WorkerSetup extends Pick<RiggerOptions, 'backend'> {
+export interface WorkerSetup extends Pick<RiggerOptions, 'backend' | 'threads'> {
   urls: { [Name in keyof AssetUrls]: string };
 }
 

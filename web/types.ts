@@ -67,6 +67,11 @@ export interface RiggerOptions {
    * Both fall back to WASM.
    */
   backend?: 'auto' | 'webgpu' | 'wasm';
+  /**
+   * How many threads the networks get on WASM, up to 4. The rig is the same for any number. Default: half the
+   * cores. A page gets one unless it is cross-origin isolated.
+   */
+  threads?: number;
 }
 
 /** What ran the networks. `geometric` means that none ran. */

@@ -13,13 +13,13 @@ import { toSource } from './source.js';
 import { secondsSince, Task } from './task.js';
 
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
-  const { backend } = options ?? {};
+  const { backend, threads } = options ?? {};
   checkChoice('backend', backend, ['auto', 'webgpu', 'wasm']);
   const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
     name,
     url && platform.resolveUrl(url),
   ]);
-  const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend });
+  const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend, threads });
 
   async function fileToFile(
     operation: 'rig' | 'skin',

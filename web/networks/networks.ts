@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import type { WorkerSetup } from '../protocol.js';
 import type { Host } from '../worker/host.js';
-import { type Network, type Provider, type Runtime, startRuntime, type Tensors } from './runtime.js';
+import type { Network, Provider, Runtime, Tensors } from './runtime.js';
 
 /** What a stage of the core wants to know. */
 export interface Question {
@@ -39,7 +39,7 @@ function failing<Result>(what: string, result: Promise<Result>): Promise<Result>
 }
 
 /** Runs the shipped models on WebGPU until that fails once, and otherwise on WASM. All loads on first use. */
-export function createNetworks(host: Host, { urls, backend }: WorkerSetup) {
+export function createNetworks(host: Host, { urls, backend, threads }: WorkerSetup) {
   const fileOf = cached((model) =>
     failing(
       `The ${model} network did not load`,
@@ -49,10 +49,7 @@ export function createNetworks(host: Host, { urls, backend }: WorkerSetup) {
 
   let gpuWorks = backend !== 'wasm';
   const startGpu = cached(async () => host.startGpu?.(urls.gpuRuntime, backend === 'webgpu'));
-  const startWasm = cached(async () => {
-    const loading = Promise.all([import('onnxruntime-web/wasm'), host.loadRuntime(urls.runtime)]);
-    return startRuntime(...(await failing('ONNX Runtime did not load', loading)), 'wasm');
-  });
+  const startWasm = cached(() => failing('ONNX Runtime did not load', host.startCpu(urls.runtime, threads)));
   const loaderOf = (start: () => Promise<Runtime | undefined>) =>
     cached(async (model): Promise<Network | undefined> => {
       const [runtime, file] = await Promise.all([start(), fileOf(model)]);

@@ -14,9 +14,24 @@ export interface Runtime {
   load(model: Binary, on?: Provider): Promise<Network>;
 }
 
-export function startRuntime(ort: typeof Ort, binary: Binary, provider: Provider): Runtime {
-  // One thread needs no shared memory, and so no COOP or COEP headers.
-  Object.assign(ort.env.wasm, { wasmBinary: binary, numThreads: 1 });
+export interface Threads {
+  count: number;
+  /** The URL of the module that each of them runs. */
+  script: string;
+}
+
+/** Without `threads` it needs no shared memory, and so no COOP or COEP headers. */
+export function startRuntime(
+  ort: typeof Ort,
+  binary: Binary,
+  provider: Provider,
+  threads?: Threads,
+): Runtime {
+  Object.assign(ort.env.wasm, {
+    wasmBinary: binary,
+    numThreads: threads?.count ?? 1,
+    wasmPaths: threads && { mjs: threads.script },
+  });
   ort.env.logLevel = 'error';
   return {
     provider,

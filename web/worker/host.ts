@@ -9,8 +9,8 @@ export interface Host {
   loadCore(url?: string): Promise<Binary>;
   loadDraco(url?: string): Promise<Binary>;
   loadCodec(name: CodecName, url?: string): Promise<Binary>;
-  loadRuntime(url?: string): Promise<Binary>;
   loadModel(name: string, url?: string): Promise<Binary>;
+  startCpu(url: string | undefined, threads: number | undefined): Promise<Runtime>;
   /** Undefined where there is no adapter to use. */
   startGpu?(url: string | undefined, acceptsSoftware: boolean): Promise<Runtime | undefined>;
   /** Synchronous, because the core asks for side files as it reads. */
