@@ -1,6 +1,6 @@
 import { MODEL_URLS } from 'marrow:models';
+import { findThreads } from './browser-threads.js';
 import { startRuntime } from './networks/runtime.js';
-import { findThreads } from './networks/threads.js';
 import { startWebGpu } from './networks/webgpu.js';
 import { serveRequests } from './worker/requests.js';
 
