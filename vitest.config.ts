@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 // The tests use the package as built, through its own name.
 export default defineConfig({
   test: {
-    include: ['tests/web/**/*.test.ts'],
+    include: ['tests/{web,bench}/**/*.test.ts'],
     globalSetup: 'tests/web/support/build.ts',
     server: { deps: { external: [/\/dist\/lib\//] } },
     testTimeout: 120_000,

@@ -48,6 +48,11 @@ export function crashed(cause: unknown): RigError {
   );
 }
 
+/** The same error, as that of another file. */
+export function blame(error: unknown, file: string): unknown {
+  return error instanceof RigError ? new RigError(error.code, error.reason, file) : error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,41 @@
-/** Not a test: `npm run bench:page` prints the figures in docs/embedding.md. */
+/** Not a test: `npm run bench:page` prints the page's downloads, memory and time to cancel. */
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { test } from './support/fixtures.ts';
 import { memoryOverModels } from './support/memory.ts';
 
 test.setTimeout(0);
+
+/** Makes the worker see an adapter. With no device behind it WASM takes over, whose runtime is then left out. */
+const CLAIM_GPU = `Object.defineProperty(navigator, 'gpu', { value: { requestAdapter: async () => ({ info: {} }) } });`;
+
+for (const [sample, backend] of [
+  ['ranger', 'wasm'],
+  ['fox', 'wasm'],
+  ['ranger', 'webgpu'],
+  ['fox', 'webgpu'],
+] as const) {
+  test(`gzipped downloads for the ${sample}, on ${backend}`, async ({ app, context, requests, site }) => {
+    const isUnused = (url: string) => backend === 'webgpu' && /threaded(?!\.asyncify)|ort\.wasm/.test(url);
+    const files = () => [...new Set(requests)].filter((url) => url.startsWith(site) && !isUnused(url));
+    const sizeOf = (url: string) =>
+      gzipSync(readFileSync(`dist/site/${url.slice(site.length) || 'index.html'}`)).length;
+    const kilobytes = () => Math.round(files().reduce((sum, url) => sum + sizeOf(url), 0) / 1000);
+    await context.route(/browser-worker[^/]*\.js$/, async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({
+        response,
+        body: (backend === 'webgpu' ? CLAIM_GPU : '') + (await response.text()),
+      });
+    });
+    await app.page.waitForLoadState('networkidle');
+    const rows = [{ until: 'the first view', kB: kilobytes() }];
+    await app.button(sample).click();
+    await app.expectRigged(sample);
+    rows.push({ until: 'the first rig', kB: kilobytes() });
+    console.table(rows);
+  });
+}
 
 test('memory over 50 models, with the networks and the view', async ({ app }) => {
   const measured = await memoryOverModels(app, [5, 10, 20, 30, 40, 50], 4e6);
