@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { Matrix4, Vector3 } from 'three';
+import { IcosahedronGeometry, Matrix4, Vector3 } from 'three';
+import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
 import { ARM, CONVENTIONS, FOREARM, glbOf, human, SHIN, THIGH } from '../web/support/puppets.ts';
 import { PROJECT, scratchFolder } from '../web/support/scratch.ts';
@@ -81,12 +82,18 @@ test('refining reaches a size and keeps the surface', async () => {
   expect(sumOf(areasOf(fine)) / sumOf(areasOf(mesh))).toBeCloseTo(1, 4);
 });
 
-test('Blender is timed at weighting the whole mesh', async () => {
-  const artist = await artistWith();
-  expect(timeBlender(artist, artist.joints, scratchFolder())).toEqual({
-    seconds: expect.any(Number),
-    bare: 0,
-  });
+test('Blender is timed at weighting the whole mesh', () => {
+  const ball = mergeVertices(new IcosahedronGeometry(1, 2).deleteAttribute('uv'));
+  const mesh = {
+    positions: Float32Array.from(ball.getAttribute('position').array),
+    indices: Uint32Array.from(ball.index?.array ?? []),
+  };
+  const joints = [-0.5, 0, 0.5].map((y, index) => ({
+    name: '',
+    parent: index - 1,
+    position: new Vector3(0, y, 0),
+  }));
+  expect(timeBlender(mesh, joints, scratchFolder())).toEqual({ seconds: expect.any(Number), bare: 0 });
 });
 
 test('npm run bench scores the rigged files of a folder', async () => {
