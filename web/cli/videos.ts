@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, parse, resolve } from 'node:path';
-import { RigError } from '../errors.js';
+import { checkSize, RigError } from '../errors.js';
+import { MAX_PIXELS } from '../files/limits.js';
 import { checkFrameCount, MAX_FRAMES } from '../fit/options.js';
 import type { Video } from '../fit/types.js';
 import { byNumber } from './sequence.js';
@@ -33,7 +34,15 @@ function framesIn(folder: string, label: string): string[] {
 }
 
 function run(program: string, path: string, args: string[]): string {
-  const input = ['-v', 'error', ...ONLY_VIDEOS, '-i', `file:${resolve(path)}`];
+  const input = [
+    '-v',
+    'error',
+    ...ONLY_VIDEOS,
+    '-max_pixels',
+    String(MAX_PIXELS),
+    '-i',
+    `file:${resolve(path)}`,
+  ];
   const { error, status, stdout, stderr } = spawnSync(program, [...input, ...args], {
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -73,6 +82,7 @@ function unpack(path: string, folder: string, fps?: number): number {
 function openVideo(path: string, fps: number | undefined, scratch: () => string): Video {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new RigError('MISSING_FILE', 'There is no such file or folder.', path);
+  checkSize(found.size, 'It', path);
   const folder = found.isDirectory() ? path : scratch();
   const rate = found.isDirectory() ? fps : unpack(path, folder, fps);
   const { name, base } = parse(resolve(path));

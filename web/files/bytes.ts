@@ -1,9 +1,12 @@
 import { checkSize, messageOf, RigError } from '../errors.js';
 import type { Entry } from './folder.js';
+import { checkTextSize } from './limits.js';
 
 /** The first bytes as a string of one character each, for matching signatures. */
 export const headOf = (bytes: Uint8Array, length: number) =>
   String.fromCharCode(...bytes.subarray(0, length));
+
+export const wordsOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** `subject` opens the sentence of an error. */
 export function readEntry(entry: Entry, subject: string): Uint8Array {
@@ -23,6 +26,7 @@ export function readEntry(entry: Entry, subject: string): Uint8Array {
 export function withoutUtf16(bytes: Uint8Array): Uint8Array {
   const head = headOf(bytes, 2);
   if (head !== '\xff\xfe' && head !== '\xfe\xff') return bytes;
+  checkTextSize(bytes.length);
   return new TextEncoder().encode(
     new TextDecoder(head[0] === '\xff' ? 'utf-16le' : 'utf-16be').decode(bytes),
   );
@@ -37,14 +41,25 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+/** Not by `replace`, whose list of matches can outgrow what the engine survives. */
+function unescaped(text: string): Uint8Array {
+  const bytes = new Uint8Array(text.length);
+  let filled = 0;
+  for (let at = 0; at < text.length; at++) {
+    const hex = text[at] === '%' && /^[\da-f]{2}$/i.exec(text.slice(at + 1, at + 3))?.[0];
+    bytes[filled++] = hex ? Number.parseInt(hex, 16) : text.charCodeAt(at);
+    if (hex) at += 2;
+  }
+  return bytes.subarray(0, filled);
+}
+
 /** Undefined when the URI is malformed. */
 export function decodeDataUri(uri: string): Uint8Array | undefined {
   const comma = uri.indexOf(',');
-  const unescaped = uri
-    .slice(comma + 1)
-    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  const data = uri.slice(comma + 1);
+  if (!uri.slice(0, comma).endsWith(';base64')) return unescaped(data);
   try {
-    const text = uri.slice(0, comma).endsWith(';base64') ? atob(unescaped) : unescaped;
+    const text = atob(data.includes('%') ? decodeURIComponent(data) : data);
     const bytes = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
     return bytes;

@@ -1,7 +1,9 @@
 /** Decoders of the texture formats that only glTF holds. Each loads when first needed. */
 import type { Pixels } from '../fit/types.js';
 import type { Binary } from '../networks/runtime.js';
-import { decodeImage, imageTypeOf, MAX_PIXELS } from './images.js';
+import { headOf, wordsOf } from './bytes.js';
+import { decodeImage, imageTypeOf } from './images.js';
+import { MAX_PIXELS } from './limits.js';
 
 export type CodecName = 'webp' | 'basis';
 
@@ -12,6 +14,18 @@ export interface CodecLoader {
 // The transcoder's number for plain RGBA.
 const RGBA = 13;
 const QUIET = { print() {}, printErr() {} };
+
+/** As the first chunk states them (RFC 9649). The decoder holds the picture to that. */
+function countWebpPixels(bytes: Uint8Array): number {
+  if (bytes.length < 30) return Infinity;
+  const words = wordsOf(bytes);
+  const bitsAt = (byte: number, shift: number, length: number) =>
+    (words.getUint32(byte, true) >>> shift) % 2 ** length;
+  const kind = headOf(bytes.subarray(12), 4);
+  if (kind === 'VP8X') return (bitsAt(24, 0, 24) + 1) * (bitsAt(26, 8, 24) + 1);
+  if (kind === 'VP8L') return (bitsAt(21, 0, 14) + 1) * (bitsAt(21, 14, 14) + 1);
+  return kind === 'VP8 ' ? bitsAt(26, 0, 14) * bitsAt(26, 16, 14) : Infinity;
+}
 
 async function decodeWebp(bytes: Uint8Array, wasmBinary: Binary): Promise<Pixels | undefined> {
   const { default: start } = await import('marrow:webp');
@@ -38,6 +52,7 @@ export async function decodeTexture(bytes: Uint8Array, codecs: CodecLoader): Pro
   const type = imageTypeOf(bytes);
   if (type !== 'image/webp' && type !== 'image/ktx2') return decodeImage(bytes);
   const isWebp = type === 'image/webp';
+  if (isWebp && countWebpPixels(bytes) > MAX_PIXELS) return undefined;
   const wasmBinary = await codecs.loadCodec(isWebp ? 'webp' : 'basis');
   return (isWebp ? decodeWebp : decodeKtx2)(bytes, wasmBinary).catch(() => undefined);
 }

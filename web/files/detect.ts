@@ -1,5 +1,5 @@
 import { RigError } from '../errors.js';
-import { headOf } from './bytes.js';
+import { headOf, wordsOf } from './bytes.js';
 import { extensionOf } from './folder.js';
 
 /** In order of preference, where a folder holds several. */
@@ -76,10 +76,7 @@ export function refusalByName(path: string): string | undefined {
 }
 
 function isBinaryStl(bytes: Uint8Array): boolean {
-  return (
-    bytes.length > 84 &&
-    bytes.length === 84 + 50 * new DataView(bytes.buffer, bytes.byteOffset).getUint32(80, true)
-  );
+  return bytes.length > 84 && bytes.length === 84 + 50 * wordsOf(bytes).getUint32(80, true);
 }
 
 /** Goes by content first, because files get renamed. Throws for anything that is not a model. */

@@ -2,6 +2,7 @@ import type { DataType, Decoder, DecoderModule, Mesh } from 'draco3dgltf';
 import createDecoderModule from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
 import { damaged, messageOf, RigError } from '../errors.js';
 import { type Accessor, type Gltf, itemAt, type Primitive } from './gltf-json.js';
+import { checkTriangles, checkVertices } from './limits.js';
 
 /** DecodedAccessor in wasm/io/gltf.h. */
 export interface DecodedAccessor {
@@ -13,11 +14,35 @@ export interface DecodedAccessor {
 }
 
 export type DracoLoader = () => Promise<ArrayBuffer | Uint8Array>;
+/** Hears of bytes before they are unpacked, and may refuse them. */
+type Spend = (size: number) => void;
 type Part = Omit<DecodedAccessor, 'mesh' | 'primitive'>;
 
 const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
 
 let started: Promise<DecoderModule> | undefined;
+
+/** Checks the counts in a stream's header (bitstream 2.2), for which the decoder allocates at once. */
+function checkStatedCounts(stream: Uint8Array): void {
+  const [major, minor, , method, , flags = 0] = stream.subarray(5);
+  if (major !== 2 || minor !== 2) return;
+  let at = 11;
+  const takeNumber = () => {
+    let number = 0;
+    for (let weight = 1, byte = 0x80; byte >= 0x80; weight *= 0x80) {
+      byte = stream[at++] ?? 0;
+      number += (byte % 0x80) * weight;
+    }
+    return number;
+  };
+  // Metadata would come first. Only the decoder's own memory bounds such a stream.
+  if (flags >= 0x80) return;
+  const isSequential = method === 0;
+  if (!isSequential) at++;
+  const [first, second] = [takeNumber(), takeNumber()];
+  checkTriangles(isSequential ? first : second);
+  checkVertices(isSequential ? second : first);
+}
 
 function componentOf(
   draco: DecoderModule,
@@ -36,6 +61,7 @@ function componentOf(
 
 function copyOut(draco: DecoderModule, size: number, fill: (pointer: number) => void): Uint8Array {
   const pointer = draco._malloc(size);
+  if (pointer === 0 && size > 0) throw new Error('it needs too much memory');
   try {
     fill(pointer);
     return draco.HEAPU8.slice(pointer, pointer + size);
@@ -61,13 +87,16 @@ function readParts(
   mesh: Mesh,
   primitive: Primitive,
   json: Gltf,
+  spend: Spend,
 ): Part[] {
-  const corners = mesh.num_faces() * 3;
+  const [corners, count] = [mesh.num_faces() * 3, mesh.num_points()];
+  checkTriangles(corners / 3);
+  checkVertices(count);
+  spend(4 * corners + count);
   const indices = copyOut(draco, corners * 4, (pointer) =>
     decoder.GetTrianglesUInt32Array(mesh, corners * 4, pointer),
   );
   const parts = [{ attribute: '', count: corners, bytes: indices }];
-  const count = mesh.num_points();
   for (const [name, id] of Object.entries(
     primitive.extensions?.KHR_draco_mesh_compression?.attributes ?? {},
   )) {
@@ -80,6 +109,7 @@ function readParts(
       throw new Error(`${name} does not match its accessor`);
     }
     const rowSize = size * attribute.num_components();
+    spend(count * rowSize);
     const bytes = copyOut(draco, count * rowSize, (pointer) =>
       decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, type, count * rowSize, pointer),
     );
@@ -93,7 +123,9 @@ export async function decodeDraco(
   primitive: Primitive,
   json: Gltf,
   load: DracoLoader,
+  spend: Spend,
 ): Promise<Part[]> {
+  checkStatedCounts(stream);
   started ??= load().then((wasmBinary) => createDecoderModule({ wasmBinary, printErr() {} }));
   const draco = await started;
   const [decoder, buffer, mesh] = [new draco.Decoder(), new draco.DecoderBuffer(), new draco.Mesh()];
@@ -101,7 +133,7 @@ export async function decodeDraco(
     buffer.Init(new Int8Array(stream.buffer, stream.byteOffset, stream.length), stream.length);
     const status = decoder.DecodeBufferToMesh(buffer, mesh);
     if (!status.ok()) throw new Error(status.error_msg());
-    const parts = readParts(draco, decoder, mesh, primitive, json);
+    const parts = readParts(draco, decoder, mesh, primitive, json, spend);
     for (const object of [decoder, buffer, mesh]) draco.destroy(object);
     return parts;
   } catch (error) {

@@ -1,6 +1,7 @@
 /** The little of glTF that web/ reads. The core gets the JSON as text, so nothing here can alter it. */
 import { damaged, messageOf, RigError } from '../errors.js';
-import { decodeText, headOf } from './bytes.js';
+import { decodeText, headOf, wordsOf } from './bytes.js';
+import { checkJsonPieces, checkTextSize, MOST_JSON_PIECES } from './limits.js';
 
 export interface Range {
   buffer: number;
@@ -39,6 +40,8 @@ export interface Gltf {
   meshes?: { primitives?: Primitive[] }[];
 }
 
+export const isCount = (value: number) => Number.isSafeInteger(value) && value >= 0;
+
 /** A list that may be absent, checked to hold objects. */
 export function listOf<Item>(list: Item[] | undefined, what: string): Item[] {
   const items = list ?? [];
@@ -47,7 +50,8 @@ export function listOf<Item>(list: Item[] | undefined, what: string): Item[] {
 }
 
 export function itemAt<Item>(list: Item[] | undefined, index: number, what: string): Item {
-  const item = Number.isInteger(index) ? list?.[index] : undefined;
+  if (typeof index !== 'number') throw damaged(`it refers to some ${what} without its number`);
+  const item = list?.[index];
   if (item) return item;
   throw damaged(`it refers to ${what} ${index}, which does not exist`);
 }
@@ -57,7 +61,7 @@ const versionOne = () =>
 
 function splitGlb(bytes: Uint8Array): { text: Uint8Array; binary?: Uint8Array } {
   if (bytes.length < 20) throw damaged('it is cut short');
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const words = wordsOf(bytes);
   if (words.getUint32(4, true) !== 2) throw versionOne();
   const length = words.getUint32(8, true);
   if (length > bytes.length) throw damaged(`it is cut short, at ${bytes.length} of ${length} bytes`);
@@ -70,6 +74,19 @@ function splitGlb(bytes: Uint8Array): { text: Uint8Array; binary?: Uint8Array } 
   const text = chunks.get('JSON');
   if (!text) throw damaged('it has no JSON chunk');
   return { text, binary: chunks.get('BIN\0') };
+}
+
+/** The names and values in JSON, by the marks between them. */
+function countPieces(json: Uint8Array): number {
+  const [quote, backslash, comma, colon, bracket, brace] = new TextEncoder().encode('"\\,:[{');
+  let [pieces, isQuoted] = [0, false];
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === backslash) at++;
+    else if (byte === quote) isQuoted = !isQuoted;
+    else if (!isQuoted && (byte === comma || byte === colon || byte === bracket || byte === brace)) pieces++;
+  }
+  return pieces;
 }
 
 function parse(text: string): Gltf {
@@ -85,10 +102,13 @@ export function parseGltf(bytes: Uint8Array): { text: string; json: Gltf; binary
   // Some writers pad the JSON with NUL.
   let end = encoded.length;
   while (encoded[end - 1] === 0) end--;
+  checkTextSize(end);
+  if (end > MOST_JSON_PIECES) checkJsonPieces(countPieces(encoded));
   const text = decodeText(encoded.subarray(0, end));
   const json = parse(text);
   if (!json.asset)
     throw new RigError('UNSUPPORTED_FORMAT', 'It is JSON but not glTF. Export the model as glTF 2.0.');
-  if (!/^2(\.|$)/.test(String(json.asset.version))) throw versionOne();
+  const { version } = json.asset;
+  if (typeof version === 'object' || !/^2(\.|$)/.test(String(version))) throw versionOne();
   return { text, json, binary };
 }

@@ -1,6 +1,7 @@
-import { checkSize, damaged, messageOf } from '../errors.js';
+import { checkSize, damaged } from '../errors.js';
 import type { DecodedAccessor, DracoLoader } from './draco.js';
-import { type Gltf, itemAt, listOf, type Meshopt, parseGltf, type Range } from './gltf-json.js';
+import { type Gltf, isCount, itemAt, listOf, parseGltf, type Range } from './gltf-json.js';
+import { decodeMeshopt, unpackedSizeOf } from './meshopt.js';
 import type { Picture, SideFiles } from './side-files.js';
 
 /** A glTF file with its buffers resolved and decompressed: GltfParts in wasm/io/gltf.h. */
@@ -9,23 +10,6 @@ export interface GltfParts {
   views: Uint8Array[];
   pictures: (Picture | undefined)[];
   decoded: DecodedAccessor[];
-}
-
-const isCount = (value: number) => Number.isSafeInteger(value) && value >= 0;
-
-async function decodeMeshopt(
-  { count, byteStride, mode, filter }: Meshopt,
-  source: Uint8Array,
-): Promise<Uint8Array> {
-  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-  await MeshoptDecoder.ready;
-  try {
-    const target = new Uint8Array(count * byteStride);
-    MeshoptDecoder.decodeGltfBuffer(target, count, byteStride, source, mode, filter);
-    return target;
-  } catch (error) {
-    throw damaged(`its meshopt data cannot be decoded (${messageOf(error)})`);
-  }
 }
 
 async function readViews(
@@ -47,17 +31,18 @@ async function readViews(
     throw damaged(`buffer ${buffer} is cut short, or a view reaches past its end`);
   }
 
-  const views: Uint8Array[] = [];
-  let total = 0;
-  for (const view of listOf(json.bufferViews, 'buffer views')) {
+  const stated = listOf(json.bufferViews, 'buffer views').map((view) => {
     const meshopt = view.extensions?.KHR_meshopt_compression ?? view.extensions?.EXT_meshopt_compression;
     const stored = slice(meshopt ?? view);
-    if (meshopt && !(isCount(meshopt.count) && isCount(meshopt.byteStride)))
-      throw damaged('a meshopt view has no size');
-    total += meshopt ? meshopt.count * meshopt.byteStride : stored.length;
-    checkSize(total, 'Unpacked, it');
+    return { meshopt, stored, size: Math.max(stored.length, meshopt ? unpackedSizeOf(meshopt) : 0) };
+  });
+  checkSize(
+    stated.reduce((total, { size }) => total + size, 0),
+    'Unpacked, it',
+  );
+  const views: Uint8Array[] = [];
+  for (const { meshopt, stored } of stated)
     views.push(meshopt ? await decodeMeshopt(meshopt, stored) : stored);
-  }
   return views;
 }
 
@@ -80,12 +65,17 @@ export async function readGltf(
 
   const pictures = listOf(json.images, 'images').map(({ uri, bufferView = -1, mimeType }) => {
     consumed.add(bufferView);
-    const source = typeof uri === 'string' ? uri : (views[bufferView] ?? new Uint8Array());
+    const source =
+      typeof uri === 'string' ? uri : (isCount(bufferView) && views[bufferView]) || new Uint8Array();
     return files.image(source, typeof mimeType === 'string' ? mimeType : undefined);
   });
 
   const decoded: DecodedAccessor[] = [];
   let total = 0;
+  const spend = (size: number) => {
+    total += size;
+    checkSize(total, 'Unpacked, it');
+  };
   for (const [mesh, { primitives }] of listOf(json.meshes, 'meshes').entries()) {
     for (const [index, primitive] of listOf(primitives, 'primitives').entries()) {
       const draco = primitive.extensions?.KHR_draco_mesh_compression;
@@ -97,10 +87,9 @@ export async function readGltf(
         primitive,
         json,
         loadDraco,
+        spend,
       );
-      decoded.push(...parts.map((part) => ({ ...part, mesh, primitive: index })));
-      for (const part of parts) total += part.bytes.length;
-      checkSize(total, 'Unpacked, it');
+      for (const part of parts) decoded.push({ ...part, mesh, primitive: index });
     }
   }
 

@@ -2,17 +2,9 @@ import { damaged, RigError } from '../errors.js';
 import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
 import type { TextureConverter } from './fbx-textures.js';
-import {
-  directoryOf,
-  type Entry,
-  extensionOf,
-  type Folder,
-  isAbsolute,
-  isUrl,
-  locate,
-  normalise,
-} from './folder.js';
+import { directoryOf, type Entry, extensionOf, type Folder, isAbsolute, isUrl, normalise } from './folder.js';
 import { IMAGE_TYPES, imageTypeOf } from './images.js';
+import { findNamed } from './search.js';
 
 /** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
 export interface Picture {
@@ -23,6 +15,7 @@ export interface Picture {
 
 // The rest need an extension that only a glTF source can already carry.
 const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
+const MOST_WARNINGS = 100;
 
 const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) === LFS_POINTER;
 const isDataUri = (name: string) => name.startsWith('data:');
@@ -32,6 +25,9 @@ export class SideFiles {
   readonly pictures: Uint8Array[] = [];
   readonly warnings = new Set<string>();
   readonly #byPath = new Map<string, Picture | undefined>();
+  // A model may name one file any number of times, and in many spellings.
+  readonly #buffers = new Map<string, Uint8Array>();
+  readonly #libraries = new Set<string>();
   readonly #packed = new Map<string, Picture | undefined>();
   readonly #embedded = new Map<string, Entry>();
 
@@ -43,18 +39,26 @@ export class SideFiles {
 
   /** A glTF buffer, without which there is no model. */
   buffer(uri: string): Uint8Array {
-    const bytes = isDataUri(uri)
-      ? decodeDataUri(uri)
-      : this.#read(this.#find(uri, this.modelPath, 'buffer'), 'buffer');
-    if (!bytes) throw damaged('an embedded buffer is not valid base64');
+    if (isDataUri(uri)) {
+      const bytes = decodeDataUri(uri);
+      if (!bytes) throw damaged('an embedded buffer is not valid base64');
+      return bytes;
+    }
+    const entry = this.#find(uri, this.modelPath, 'buffer');
+    const bytes = this.#buffers.get(entry.path) ?? this.#read(entry, 'buffer');
+    this.#buffers.set(entry.path, bytes);
     return bytes;
   }
 
+  /** An MTL file. It is empty once it has been given. */
   library(name: string, required: boolean): Uint8Array | undefined {
-    if (!required && !locate(this.folder, name, this.modelPath)) return undefined;
-    return this.#orWarn(() =>
-      withoutUtf16(this.#read(this.#find(name, this.modelPath, 'material file'), 'material file')),
-    );
+    if (!required && !findNamed(this.folder, name, this.modelPath)) return undefined;
+    return this.#orWarn(() => {
+      const entry = this.#find(name, this.modelPath, 'material file');
+      if (this.#libraries.has(entry.path)) return new Uint8Array();
+      this.#libraries.add(entry.path);
+      return withoutUtf16(this.#read(entry, 'material file'));
+    });
   }
 
   /** A file that an FBX holds, which then wins over any other of that name. */
@@ -64,7 +68,7 @@ export class SideFiles {
 
   /** A texture of an OBJ's library, or of a PLY or an FBX when `library` is empty. */
   picture(name: string, library: string): Picture | undefined {
-    const from = (library && locate(this.folder, library, this.modelPath)?.path) || this.modelPath;
+    const from = (library && findNamed(this.folder, library, this.modelPath)?.path) || this.modelPath;
     return this.#pictureAt(name, from, PLAIN_TYPES);
   }
 
@@ -97,6 +101,7 @@ export class SideFiles {
     return this.#orWarn(() => {
       const entry = this.#find(name, from, 'texture');
       if (this.#byPath.has(entry.path)) return this.#byPath.get(entry.path);
+      this.#byPath.set(entry.path, undefined);
       const stored = this.#read(entry, 'texture');
       // A TGA has no signature.
       const bytes = (extensionOf(entry.path) === 'tga' && this.converter?.fromTga(stored)) || stored;
@@ -117,7 +122,7 @@ export class SideFiles {
   }
 
   #find(name: string, from: string, role: string): Entry {
-    const entry = this.#embedded.get(name) ?? locate(this.folder, name, from);
+    const entry = this.#embedded.get(name) ?? findNamed(this.folder, name, from);
     if (entry) return entry;
     const outside = isAbsolute(name) || normalise(directoryOf(from) + name).startsWith('../');
     const cause = outside ? "is outside the model's folder, where Marrow does not look" : 'is missing';
@@ -140,7 +145,8 @@ export class SideFiles {
       return action();
     } catch (error) {
       if (!(error instanceof RigError)) throw error;
-      this.warnings.add(error.reason);
+      if (this.warnings.size < MOST_WARNINGS) this.warnings.add(error.reason);
+      else this.warnings.add('Further files are missing or left out.');
       return undefined;
     }
   }

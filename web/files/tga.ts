@@ -1,5 +1,6 @@
 import type { Pixels } from '../fit/types.js';
-import { MAX_PIXELS } from './images.js';
+import { wordsOf } from './bytes.js';
+import { MAX_PIXELS } from './limits.js';
 
 const HEADER_SIZE = 18;
 const [TRUE_COLOUR, GREY, PACKED] = [2, 3, 8];
@@ -9,7 +10,7 @@ const LONGEST_RUN = 128;
 /** Truevision TGA in true colour or grey, packed or not. Undefined for any other kind, and if cut short. */
 export function decodeTga(bytes: Uint8Array): Pixels | undefined {
   if (bytes.length < HEADER_SIZE) return undefined;
-  const header = new DataView(bytes.buffer, bytes.byteOffset, HEADER_SIZE);
+  const header = wordsOf(bytes);
   const [kind, layout] = [header.getUint8(2), header.getUint8(17)];
   const [width, height, size] = [
     header.getUint16(12, true),

@@ -16,7 +16,8 @@ export async function openReel({ name, fps, frames, depth }: Footage, host: Host
     const entry =
       source.kind === 'arrays' ? undefined : locate(source, host, ([first]) => first as Entry).model;
     const pixels = entry && decode?.(readEntry(entry, 'It'));
-    if (!pixels) throw new RigError('INVALID_FILE', 'It is not a whole PNG or JPEG file.');
+    if (!pixels)
+      throw new RigError('INVALID_FILE', 'It is not a whole PNG or JPEG file of up to 64 megapixels.');
     return pixels;
   }
 

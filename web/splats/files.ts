@@ -1,5 +1,5 @@
 /** Recognises the splat formats that are no PLY and no glTF. */
-import { headOf } from '../files/bytes.js';
+import { headOf, wordsOf } from '../files/bytes.js';
 import { extensionOf } from '../files/folder.js';
 
 export interface SplatFile {
@@ -15,7 +15,7 @@ const OTHER_CONTENT = /^(ply\s|glTF|PK[^\b-\xff]{2}|version https:|\s*<(!doctype
 /** A `.splat` has no signature, but its scales are positive and its quaternions of unit length. */
 function hasSplatRows(bytes: Uint8Array): boolean {
   if (bytes.length < ROW_BYTES * ROWS_CHECKED) return false;
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const view = wordsOf(bytes);
   return Array.from({ length: ROWS_CHECKED }, (_, row) => row * ROW_BYTES).every((at) => {
     const length = Math.hypot(...Array.from(bytes.subarray(at + 28, at + 32), (byte) => byte / 128 - 1));
     return (

@@ -1,23 +1,18 @@
 /** Takes the compression off Niantic's SPZ. Nothing is unpacked beyond the size that its header gives. */
 import { damaged, messageOf, RigError } from '../errors.js';
-import { headOf } from '../files/bytes.js';
+import { headOf, wordsOf } from '../files/bytes.js';
+import { checkSplats } from '../files/limits.js';
+import { cutShort, overlong, unzstdInto } from './zstd.js';
 
 const HEADER_BYTES = 16;
 const FIRST_WITH_ZSTD = 4;
 const NEWEST = 4;
-const MOST_SPLATS = 5_000_000;
 const MOST_DEGREE = 4;
 const ZSTD_HEADER_BYTES = 32;
-/** The reference decoder's limit. */
-const MOST_WINDOW_BYTES = 2 ** 27;
 /** Deflate grows at most about a thousandfold, so no piece unpacks to more than 64 MB. */
 const PIECE_BYTES = 2 ** 16;
 /** The allowance for extension records, which follow the splats in a gzip file. */
 const MOST_TRAILING_BYTES = 2 ** 24;
-
-const cutShort = () => damaged('it is cut short');
-const overlong = () => damaged('it unpacks to more than its header says');
-const wordsOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The size of each attribute's stream, and room for them all after a copy of the header. */
 function layOut(header: Uint8Array): { version: number; sizes: number[]; unpacked: Uint8Array } {
@@ -30,12 +25,7 @@ function layOut(header: Uint8Array): { version: number; sizes: number[]; unpacke
       `It is SPZ version ${version}, and Marrow reads 1 to ${NEWEST}. Export it as PLY.`,
     );
   }
-  if (count > MOST_SPLATS) {
-    throw new RigError(
-      'TOO_LARGE',
-      'It has more than 5 million splats. Crop it to the character in a splat editor.',
-    );
-  }
+  checkSplats(count);
   if (degree > MOST_DEGREE) throw damaged(`its harmonics claim degree ${degree}`);
   const sizes = [version === 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * degree * (degree + 2)]
     .map((each) => each * count)
@@ -87,30 +77,6 @@ async function unpackGzip(bytes: Uint8Array, isNamedSpz: boolean): Promise<Uint8
   return unpacked;
 }
 
-/** The memory that a frame asks of its decoder (RFC 8878, section 3.1.1.1). */
-function windowOf(frame: Uint8Array): number {
-  const [flags = 0, descriptor = 0] = frame.subarray(4);
-  if (!(flags & 0x20)) return 2 ** (10 + (descriptor >> 3));
-  const at = 5 + ((1 << (flags & 3)) >> 1);
-  return frame.subarray(at, at + (1 << (flags >> 6))).reduceRight((size, byte) => 256 * size + byte, 0);
-}
-
-async function unpackStream(frame: Uint8Array, target: Uint8Array): Promise<void> {
-  const { Decompress } = await import('fzstd');
-  if (windowOf(frame) > Math.max(target.length, MOST_WINDOW_BYTES)) throw overlong();
-  let filled = 0;
-  try {
-    new Decompress((block) => {
-      if (filled + block.length > target.length) throw overlong();
-      target.set(block, filled);
-      filled += block.length;
-    }).push(frame, true);
-  } catch (error) {
-    throw error instanceof RigError ? error : damaged(`its zstd data is wrong (${messageOf(error)})`);
-  }
-  if (filled < target.length) throw cutShort();
-}
-
 async function unpackZstd(bytes: Uint8Array): Promise<Uint8Array> {
   const { version, sizes, unpacked } = layOut(bytes);
   // Some programs save the earlier versions without their gzip.
@@ -132,7 +98,7 @@ async function unpackZstd(bytes: Uint8Array): Promise<Uint8Array> {
   });
   let filled = HEADER_BYTES;
   for (const { size, frame } of streams) {
-    await unpackStream(frame, unpacked.subarray(filled, filled + size));
+    await unzstdInto(unpacked.subarray(filled, filled + size), frame);
     filled += size;
   }
   return unpacked;
