@@ -30,14 +30,14 @@ def _pointer(name: str, *arguments: object) -> c_void_p:
 
 
 def call(function: str, **tensors: ArrayLike) -> dict[str, Array]:
-    """Runs `marrow_<function>` of wasm/bindings/python. Every array, indices included, crosses as float32."""
+    """Runs a function of wasm/bindings/python. Every array, indices included, crosses as float32."""
     library, request = _library(), _pointer("new")
     inputs = _pointer("tensors", request)
     for name, values in tensors.items():
         array = np.asarray(values, np.float32, order="C")
         shape = (c_int * array.ndim)(*array.shape)
         library.marrow_put(inputs, name.encode(), array.ndim, shape, c_void_p(array.ctypes.data))
-    reply = _pointer(function, inputs)
+    reply = _pointer("call", function.encode(), inputs)
     outputs: dict[str, Array] = {}
 
     def keep(name: bytes, rank: int, shape: Any, values: Any) -> None:

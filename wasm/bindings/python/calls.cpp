@@ -4,13 +4,10 @@
 
 namespace marrow::python {
 
-Reply* answer(Tensors (*function)(const Tensors&), const Tensors* request) {
-  try {
-    return new Reply{function(*request), ""};
-  } catch (const std::exception& error) {
-    return new Reply{{}, error.what()};
-  }
-}
+struct Reply {
+  Tensors tensors;
+  std::string error;
+};
 
 std::vector<Vec3> toPoints(const Tensor& tensor) {
   std::vector<Vec3> points;
@@ -33,6 +30,19 @@ extern "C" {
 
 Reply* marrow_new() {
   return new Reply;
+}
+
+// No exception may reach Python.
+Reply* marrow_call(const char* name, const Tensors* request) {
+  try {
+    for (const Calls& calls : {cloudCalls(), skinCalls(), tokenCalls()}) {
+      if (const auto found = calls.find(name); found != calls.end())
+        return new Reply{found->second(*request), ""};
+    }
+    return new Reply{{}, std::string("The core has no function ") + name + "."};
+  } catch (const std::exception& error) {
+    return new Reply{{}, error.what()};
+  }
 }
 
 void marrow_free(Reply* reply) {

@@ -52,14 +52,8 @@ Tensors bones(const Tensors& /*request*/) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): C symbols.
-extern "C" Reply* marrow_clouds(const Tensors* request) {
-  return answer(clouds, request);
+Calls cloudCalls() {
+  return {{"clouds", clouds}, {"standard_bones", bones}};
 }
-
-extern "C" Reply* marrow_standard_bones(const Tensors* request) {
-  return answer(bones, request);
-}
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace marrow::python

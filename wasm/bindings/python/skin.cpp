@@ -101,18 +101,8 @@ Tensors tokenise(const Tensors& request) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): C symbols.
-extern "C" Reply* marrow_skin_prepare(const Tensors* request) {
-  return answer(prepare, request);
+Calls skinCalls() {
+  return {{"skin_prepare", prepare}, {"skin_finish", finish}, {"skin_tokenise", tokenise}};
 }
-
-extern "C" Reply* marrow_skin_finish(const Tensors* request) {
-  return answer(finish, request);
-}
-
-extern "C" Reply* marrow_skin_tokenise(const Tensors* request) {
-  return answer(tokenise, request);
-}
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace marrow::python

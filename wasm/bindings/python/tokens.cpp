@@ -198,38 +198,9 @@ Tensors layOut(const Tensors& /*request*/) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): C symbols.
-extern "C" Reply* marrow_rig_open(const Tensors* request) {
-  return answer(open, request);
+Calls tokenCalls() {
+  return {{"rig_open", open},     {"rig_teach", teach}, {"rig_start", start}, {"rig_advance", advance},
+          {"rig_replay", replay}, {"rig_judge", judge}, {"rig_rank", rank},   {"rig_layout", layOut}};
 }
-
-extern "C" Reply* marrow_rig_teach(const Tensors* request) {
-  return answer(teach, request);
-}
-
-extern "C" Reply* marrow_rig_start(const Tensors* request) {
-  return answer(start, request);
-}
-
-extern "C" Reply* marrow_rig_advance(const Tensors* request) {
-  return answer(advance, request);
-}
-
-extern "C" Reply* marrow_rig_replay(const Tensors* request) {
-  return answer(replay, request);
-}
-
-extern "C" Reply* marrow_rig_judge(const Tensors* request) {
-  return answer(judge, request);
-}
-
-extern "C" Reply* marrow_rig_rank(const Tensors* request) {
-  return answer(rank, request);
-}
-
-extern "C" Reply* marrow_rig_layout(const Tensors* request) {
-  return answer(layOut, request);
-}
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace marrow::python
