@@ -1,4 +1,8 @@
-"""Generated animals, as meshes alone. They stand on Y and face +Z, with a trunk about one unit long."""
+"""Generated animals, as meshes alone. They stand on Y and face +Z, with a trunk about one unit long.
+
+Only the humanoid networks learn from these. models/creatures makes richer ones, with rigs; using those here
+would need `orient` trained and measured again.
+"""
 
 import numpy as np
 

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,6 +30,13 @@ def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=0)
     return parser
+
+
+def load_earlier(checkpoint: Path, command: str) -> Any:
+    """What an earlier step of training saved."""
+    if not checkpoint.exists():
+        raise SystemExit(f"{checkpoint} is missing: run {command} first, with the same --work.")
+    return torch.load(checkpoint)
 
 
 def train(

@@ -130,7 +130,9 @@ def _curled(rng: Random) -> Arrays:
 
 
 def held_out(entries: list[Entry]) -> list[Subject]:
-    return [subject_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
+    """A small folder may hold no creature out. Generated ones then stand in."""
+    subjects = [subject_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
+    return subjects or [Subject(make_creature(np.random.default_rng(seed)), "generated") for seed in range(4)]
 
 
 def _store(examples: list[Arrays], path: Path) -> None:

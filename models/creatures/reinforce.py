@@ -43,7 +43,8 @@ def group_losses(writer: Writer, reference: Writer, group: Batch, rewards: Tenso
 def main() -> None:
     options = arguments(__doc__, steps=120)
     writer = Writer()
-    writer.load_state_dict(torch.load(options.work / f"rig-{options.seed}.pt")["network"])
+    imitated = training.load_earlier(options.work / f"rig-{options.seed}.pt", "models.creatures.train")
+    writer.load_state_dict(imitated["network"])
     reference = copy.deepcopy(writer).eval()
     sources = Sources(read_corpus(options.rigs))
     totals: list[float] = []

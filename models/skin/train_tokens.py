@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from models.common.rig import Random
-from models.common.training import train
+from models.common.training import load_earlier, train
 from models.skin.autoencoder import Autoencoder, ShippedDecoder, ShippedEncoder
 from models.skin.examples import Batch, draw_batch
 from models.skin.fitting import export_skin, load_examples, losses_of, skin_arguments
@@ -26,12 +26,11 @@ def dice_loss(shares: Tensor, wanted: Tensor, slots: Tensor, bones: int) -> Tens
 
 def main() -> None:
     options = skin_arguments(__doc__, steps=700).parse_args()
-    if not (checkpoint := options.work / "skin.pt").exists():
-        raise SystemExit(f"{checkpoint} is missing: run models.skin.train first, with the same --work.")
+    weights = load_earlier(options.work / "skin.pt", "models.skin.train")
     learned, held_out = load_examples(options)
     torch.manual_seed(options.seed)
     skin, coder = SkinNetwork().eval().requires_grad_(False), Autoencoder()
-    skin.load_state_dict(torch.load(checkpoint))
+    skin.load_state_dict(weights)
 
     def round_trip(batch: Batch, counts: Tensor) -> dict[str, Tensor]:
         around, wanted = batch.around, batch.sites["shares"]
@@ -63,10 +62,10 @@ def main() -> None:
     train(coder, losses, validate, options.work / "skin-tokens.pt", steps=options.steps, seed=options.seed)
     example = {name: torch.from_numpy(values).float() for name, values in learned[0].items()}
     inputs = {name: example[name] for name in INPUTS}
-    weights = {"shares": example["shares"], "areas": torch.rand(len(example["shares"]))}
+    artist = {"shares": example["shares"], "areas": torch.rand(len(example["shares"]))}
     codes = {"codes": torch.rand(len(example["bones"]), MOST_TOKENS, len(LEVELS) + 1)}
     export_skin(
-        ShippedEncoder(skin, coder.encoder), inputs | weights, "latents", options.out / "skin-encoder.onnx"
+        ShippedEncoder(skin, coder.encoder), inputs | artist, "latents", options.out / "skin-encoder.onnx"
     )
     export_skin(
         ShippedDecoder(skin, coder.decoder), inputs | codes, "shares", options.out / "skin-decoder.onnx"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from models.common.core import ROOT, call
+from models.common.core import ROOT, CoreError, call
 from models.creatures import plans
 from models.creatures.evaluate import measure
-from models.creatures.examples import Subject
+from models.creatures.examples import Subject, held_out
 from models.creatures.lessons import collate, log_chances, losses, teach
 from models.creatures.native import Slot, open_body, vocabularies
 from models.creatures.network import StepWriter, Writer
@@ -114,3 +114,14 @@ def test_the_shipped_writer_obeys_the_wish_for_joints(subject):
 
 def test_the_shipped_writer_fits_its_budget():
     assert sum(path.stat().st_size for path in (ROOT / "models/shipped").glob("rig-*.onnx")) < 4e6
+
+
+def test_a_folder_that_holds_no_creature_out_is_validated_on_generated_ones():
+    checks = [subject.example(subject.rig) for subject in held_out([])[:1]]
+    batch = collate([teach(example, np.random.default_rng(0), noise=0) for example in checks])
+    assert all(loss.isfinite() for loss in losses(Writer(), batch).values())
+
+
+def test_the_core_names_a_function_that_it_lacks():
+    with pytest.raises(CoreError, match="no function rig_nothing"):
+        call("rig_nothing")
