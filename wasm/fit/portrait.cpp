@@ -1,14 +1,12 @@
 #include "fit/portrait.h"
 
-#include <numbers>
-
 #include "fit/raster.h"
 #include "geometry/weld.h"
+#include "motion/angles.h"
 
 namespace marrow {
 namespace {
 
-constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kNearness = 0.3f;
 constexpr float kFill = 0.66f;  // of the picture's side
 constexpr int kSketch = 192;

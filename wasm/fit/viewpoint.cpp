@@ -1,15 +1,14 @@
 #include "fit/viewpoint.h"
 
-#include <numbers>
 #include <ranges>
 
 #include "fit/outlines.h"
 #include "fit/quadratic.h"
+#include "motion/angles.h"
 
 namespace marrow {
 namespace {
 
-constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kUsualNearness = 0.3f;
 constexpr float kMostHalo = 2.5f;
 constexpr int kThumbnail = 96;

@@ -4,18 +4,13 @@
 
 #include "motion/curves.h"
 #include "motion/neutral.h"
+#include "skeleton/orientation.h"
 #include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
 
 using Eigen::Quaternionf;
-
-Vec3 nearestAxis(const Vec3& direction) {
-  int axis = 0;
-  direction.cwiseAbs().maxCoeff(&axis);
-  return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
-}
 
 Frame stageFor(const Skeleton& skeleton, int hips, const Eigen::Matrix3f& axes,
                std::span<const Vec3> positions) {

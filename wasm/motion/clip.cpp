@@ -1,21 +1,16 @@
 #include "motion/clip.h"
 
 #include <algorithm>
-#include <set>
 
+#include "motion/taken_names.h"
 #include "motion/twist.h"
 
 namespace marrow {
 
 std::vector<std::string> trackNames(const Skeleton& skeleton) {
-  std::set<std::string> taken;
+  TakenNames taken;
   std::vector<std::string> names;
-  for (const Joint& joint : skeleton) {
-    std::string name = joint.name;
-    for (int number = 2; !taken.insert(name).second; ++number)
-      name = joint.name + '#' + std::to_string(number);
-    names.push_back(std::move(name));
-  }
+  for (const Joint& joint : skeleton) names.push_back(taken.take(joint.name, '#'));
   return names;
 }
 

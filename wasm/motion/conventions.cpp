@@ -6,6 +6,7 @@
 
 #include "motion/neutral.h"
 #include "motion/rest_pose.h"
+#include "motion/shortest_turn.h"
 #include "motion/twist.h"
 #include "skeleton/standard_bones.h"
 
@@ -101,7 +102,7 @@ void turnAxes(Skeleton& skeleton, NameStyle style, const Quaternionf& stance) {
     const Vec3 sole = turn * Vec3::UnitY();
     if (const Vec3 up = stance * Vec3::UnitY();
         isOfFoot(standardBones()[bone].name) && sole.dot(up) > kFlatFoot)
-      turn = Quaternionf::FromTwoVectors(sole, up) * turn;
+      turn = shortestTurn(sole, up) * turn;
     joint.rotation = (turn * frameOf(bone, style)).normalized();
   }
 }
@@ -174,8 +175,7 @@ class Mannequin {
     if (knuckle < 0) return;
     Joint& bone = skeleton_[insertAbove(knuckle, finger + "_metacarpal" + side, 0.35f)];
     const Vec3 along = (side == "_l" ? 1 : -1) * (skeleton_[knuckle].position - bone.position);
-    if (!along.isZero(0))
-      bone.rotation = Quaternionf::FromTwoVectors(bone.rotation * Vec3::UnitX(), along) * bone.rotation;
+    if (!along.isZero(0)) bone.rotation = shortestTurn(bone.rotation * Vec3::UnitX(), along) * bone.rotation;
   }
 
   // They lie at the thirds of the limb, and are numbered from the end that twists.

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
+#include "motion/angles.h"
 #include "motion/roles.h"
 
 namespace marrow {
@@ -13,7 +13,6 @@ namespace {
 
 using Eigen::Matrix3f;
 
-constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kHingeAngle = 120 * kDegree;
 constexpr float kShoulderAngle = 100 * kDegree;
 constexpr float kMostFlex = 150 * kDegree;

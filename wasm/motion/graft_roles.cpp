@@ -4,18 +4,13 @@
 #include "motion/graft.h"
 #include "motion/rest_pose.h"
 #include "motion/shortest_turn.h"
+#include "skeleton/orientation.h"
 #include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
 
 using Eigen::Quaternionf;
-
-Vec3 snapped(const Vec3& direction) {
-  int axis = 0;
-  direction.cwiseAbs().maxCoeff(&axis);
-  return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
-}
 
 // A limb's bone points at the next joint. Any other's line is partly anatomy, which differs between bodies.
 bool isAimed(std::string_view name) {
@@ -47,9 +42,9 @@ class Grafter {
     const auto between = [&](const char* from, const char* to) -> Vec3 {
       return theirs(findStandardBone(to)) - theirs(findStandardBone(from));
     };
-    const Vec3 up = snapped(between("LeftUpLeg", "LeftArm") + between("RightUpLeg", "RightArm"));
+    const Vec3 up = nearestAxis(between("LeftUpLeg", "LeftArm") + between("RightUpLeg", "RightArm"));
     const Vec3 across = between("RightArm", "LeftArm") + between("RightUpLeg", "LeftUpLeg");
-    stance_ = boneRotation(up, snapped(across.cross(up)));
+    stance_ = boneRotation(up, nearestAxis(across.cross(up)));
     whole_ = (Quaternionf(fit.stance) * stance_.conjugate()).normalized();
 
     float ourLength = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "motion/angles.h"
 #include "motion/shortest_turn.h"
 
 namespace marrow {
@@ -12,7 +13,6 @@ namespace {
 using Eigen::AngleAxisf;
 using Eigen::Quaternionf;
 
-constexpr float kDegree = JointLimit::kFree / 180;
 constexpr float kMostFlex = 155 * kDegree;
 constexpr float kMostFingerFlex = 110 * kDegree;
 constexpr float kRoomAroundRest = 20 * kDegree;
@@ -48,11 +48,6 @@ float angleBetween(const Vec3& a, const Vec3& b) {
 float clampAngle(float angle, float least, float most) {
   const float middle = (least + most) / 2;
   return std::clamp(middle + std::remainder(angle - middle, 2 * JointLimit::kFree), least, most);
-}
-
-float twistOf(const Quaternionf& turn, const Vec3& axis) {
-  const float sine = turn.vec().dot(axis);
-  return 2 * std::atan2(turn.w() < 0 ? -sine : sine, std::abs(turn.w()));
 }
 
 class LimitFinder {
@@ -173,7 +168,7 @@ Quaternionf JointLimit::clamp(const Quaternionf& bend) const {
     allowed = shortestTurn(
         along, AngleAxisf(swing, axis.norm() > 1e-6f ? axis.normalized() : middle.unitOrthogonal()) * middle);
   }
-  const float angle = twistOf(aim.conjugate() * bend, along);
+  const float angle = twistAbout(aim.conjugate() * bend, along);
   if (std::abs(angle) <= twist && allowed.angularDistance(aim) < 1e-5f) return bend;
   return (allowed * AngleAxisf(std::clamp(angle, -twist, twist), along)).normalized();
 }

@@ -5,7 +5,7 @@
 #include "geometry/error.h"
 #include "motion/backbone.h"
 #include "motion/creature_motions.h"
-#include "motion/follow.h"
+#include "motion/follow_through.h"
 #include "motion/gestures.h"
 #include "motion/humanoid_motions.h"
 #include "motion/legless_motions.h"

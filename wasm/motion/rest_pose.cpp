@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <utility>
 
+#include "motion/angles.h"
 #include "skeleton/standard_bones.h"
 
 namespace marrow {
@@ -16,7 +16,6 @@ namespace {
 using Eigen::AngleAxisf;
 using Eigen::Quaternionf;
 
-constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kArmDrop = 45 * kDegree;  // in an A-pose
 constexpr float kStoop = 20 * kDegree;
 constexpr float kToeOut = 25 * kDegree;

@@ -2,16 +2,17 @@
 #include "motion/retarget.h"
 
 #include <numeric>
-#include <set>
 #include <utility>
 
+#include "motion/angles.h"
 #include "motion/bone_map.h"
 #include "motion/contacts.h"
 #include "motion/curves.h"
-#include "motion/follow.h"
+#include "motion/follow_through.h"
 #include "motion/gestures.h"
 #include "motion/neutral.h"
 #include "motion/shortest_turn.h"
+#include "motion/taken_names.h"
 
 namespace marrow {
 namespace {
@@ -79,11 +80,7 @@ void alignHinges(const Actor& source, std::span<Take> takes) {
 void shareTwist(const Actor& actor, Posture& posture, int forearm, int hand) {
   if (hand < 0 || !carries(actor.rest, forearm, hand)) return;
   const Vec3 along = (actor.at(hand) - actor.at(forearm)).normalized();
-  const auto twistOf = [&](int joint) {
-    const Quaternionf bend = posture.bend(joint);
-    return 2 * std::atan2(std::copysign(1.0f, bend.w()) * bend.vec().dot(along), std::abs(bend.w())) /
-           toRadians(1);
-  };
+  const auto twistOf = [&](int joint) { return twistAbout(posture.bend(joint), along) / kDegree; };
   const float most = std::max(std::abs(twistOf(forearm)), std::abs(twistOf(hand)));
   // Near a half turn, the way round is in doubt.
   const float share = ease(most, 35, 95) * ease(most, 180, 155);
@@ -236,11 +233,9 @@ Retargeted retarget(Recording recording, const Actor& target, const MotionOption
   for (Take& take : recording.takes) enterStage(source, take);
   alignHinges(source, recording.takes);
   Retargeted result{{}, retargeter.unmapped()};
-  std::set<std::string> names;
+  TakenNames names;
   for (Take& take : recording.takes) {
-    const std::string name = take.name;
-    for (int number = 2; !names.insert(take.name).second; ++number)
-      take.name = name + ' ' + std::to_string(number);
+    take.name = names.take(take.name, ' ');
     result.clips.push_back(retargeter.run(std::move(take), options));
   }
   return result;

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <utility>
 
+#include "motion/lineage.h"
 #include "skeleton/standard_bones.h"
 #include "skin/part_names.h"
 
@@ -194,11 +195,6 @@ class RoleFinder {
     }
   }
 
-  [[nodiscard]] int forkOf(int joint, int other) const {
-    while (joint >= 0 && !carries(skeleton_, joint, other)) joint = skeleton_[joint].parent;
-    return joint;
-  }
-
   void findNumberedNeck(int chest) {
     std::vector<int> chain;
     for (int joint = 0; std::cmp_less(joint, labels_.size()); ++joint) {
@@ -212,8 +208,8 @@ class RoleFinder {
   void findTrunk() {
     role("Neck") = find("", {"neck"});
     role("Head") = find("", {"head"});
-    const int fork = forkOf(role("LeftUpLeg"), role("RightUpLeg"));
-    const int chest = forkOf(role("LeftArm"), role("RightArm"));
+    const int fork = forkOf(skeleton_, role("LeftUpLeg"), role("RightUpLeg"));
+    const int chest = forkOf(skeleton_, role("LeftArm"), role("RightArm"));
     role("Hips") = find("", {"hips", "hip", "pelvis"});
     // Rigify numbers the whole trunk as a spine, from the hips to the head.
     if (role("Hips") < 0 && fork >= 0 && fork != chest && labels_[fork].stem == "spine") role("Hips") = fork;

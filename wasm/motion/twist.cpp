@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "motion/angles.h"
 #include "skeleton/names.h"
 #include "skeleton/standard_bones.h"
 #include "skin/transfer.h"
@@ -141,10 +142,7 @@ void driveTwists(const Skeleton& skeleton, std::span<const Twist> found,
                  std::span<Eigen::Quaternionf> turns) {
   for (const auto& [joint, source, share, own] : found) {
     const Vec3 axis = skeleton[source].rotation.conjugate() * (skeleton[joint].rotation * own);
-    const Eigen::Quaternionf& turn = turns[source];
-    const float sine = turn.vec().dot(axis);
-    const float angle = 2 * std::atan2(turn.w() < 0 ? -sine : sine, std::abs(turn.w()));
-    turns[joint] = Eigen::AngleAxisf(share * angle, own) * turns[joint];
+    turns[joint] = Eigen::AngleAxisf(share * twistAbout(turns[source], axis), own) * turns[joint];
   }
 }
 

@@ -1,5 +1,5 @@
 // Each chain's tip is a mass on a damped spring, and the chain bends towards where the mass is.
-#include "motion/follow.h"
+#include "motion/follow_through.h"
 
 #include "motion/curves.h"
 
