@@ -1,12 +1,11 @@
 // The stages that discover a rig from motion.
 #include <emscripten/bind.h>
 
-#include <set>
-
 #include "bindings/clip_values.h"
 #include "bindings/subject.h"
 #include "bindings/video_values.h"
 #include "io/sequences.h"
+#include "motion/taken_names.h"
 
 namespace marrow::js {
 namespace {
@@ -28,8 +27,8 @@ val readFrame(Subject& subject, const val& request) {
 }
 
 // The model itself is the first of the frames given.
-std::vector<Sequence> sequencesOf(Subject& subject, const val& request) {
-  const auto vertices = toVector<uint32_t>(request["sentinels"]);
+std::vector<Sequence> sequencesOf(Subject& subject, const val& request, const Proxy& staged) {
+  const std::vector<uint32_t> vertices = findSentinels(subject.asset().mesh, staged);
   const std::vector<val> frames = itemsOf(request["frames"]);
   if (frames.empty()) return readSequences(subject.asset(), vertices);
   std::vector<Sequence> sequences(1,
@@ -50,7 +49,7 @@ val discover(Subject& subject, const val& request) {
     const Video& video = videos.emplace_back(toVideo(reel));
     takes.push_back({video.name, evenTimes(video.count, video.fps), {}});
   }
-  if (videos.empty()) takes = sequencesOf(subject, request);
+  if (videos.empty()) takes = sequencesOf(subject, request, specimen.staged);
   Discovered found = videos.empty() ? discoverRig(specimen, takes, toProgress(request))
                                     : discoverRig(specimen, videos, toProgress(request));
 
@@ -58,14 +57,11 @@ val discover(Subject& subject, const val& request) {
   makeNamesUnique(subject.asset(), old, found.skeleton);
   found.warnings.insert(found.warnings.end(), old.warnings.begin(), old.warnings.end());
   std::vector<Clip> clips;
-  std::set<std::string> names;
+  TakenNames names;
   for (size_t take = 0; take < takes.size(); ++take) {
     Clip& clip =
         clips.emplace_back(clipOf(found.skeleton, found.sources, specimen.staged.frame, found.takes[take]));
-    std::string name = takes[take].name;
-    for (int number = 2; !names.insert(name).second; ++number)
-      name = takes[take].name + ' ' + std::to_string(number);
-    clip.name = name;
+    clip.name = names.take(takes[take].name, ' ');
     clip.times = takes[take].times;
   }
   const Verdict verdict = judgeSkin(specimen.solid, found.skeleton, found.weights);

@@ -5,7 +5,7 @@ import { bindingOf } from '../pose/binding.js';
 import type { Editing } from '../pose/editing.js';
 import type { Source } from '../protocol.js';
 import type { Joint, Rig } from '../types.js';
-import type { Subject } from '../worker/core.js';
+import type { Fit, Subject } from '../worker/core.js';
 import type { Services, Session } from '../worker/session.js';
 import { suggestPrompts } from './prompts.js';
 import type { FitOperations, Footage, PoorBone, Reel } from './protocol.js';
@@ -39,12 +39,18 @@ export function fitOperations(
 ): FitOperations {
   const onShare = (share: number) => services.reach('fit', share);
 
-  async function readFrame(source: Source, sentinels: Uint32Array): Promise<Float32Array> {
-    try {
-      return subject.run('readFrame', { ...(await services.load(source)).readable, sentinels });
-    } catch (error) {
-      throw blame(error, labelOf(source));
+  async function readFrames(sources: Source[], { stance }: Fit): Promise<Float32Array[]> {
+    if (sources.length === 0) return [];
+    const sentinels = subject.run('sentinels', { stance });
+    const frames: Float32Array[] = [];
+    for (const source of sources) {
+      try {
+        frames.push(subject.run('readFrame', { ...(await services.load(source)).readable, sentinels }));
+      } catch (error) {
+        throw blame(error, labelOf(source));
+      }
     }
+    return frames;
   }
 
   return {
@@ -76,19 +82,9 @@ export function fitOperations(
     },
     async discover(evidence, settings) {
       const { clips, ...outcome } = await session.discover(settings, async (fit) => {
-        const sentinels = subject.run('sentinels', fit);
-        const frames: Float32Array[] = [];
-        for (const source of evidence.frames) frames.push(await readFrame(source, sentinels));
+        const frames = await readFrames(evidence.frames, fit);
         const videos = await Promise.all(evidence.videos.map(services.openReel));
-        return subject.run('discover', {
-          ...settings,
-          ...fit,
-          sentinels,
-          frames,
-          fps: evidence.fps,
-          videos,
-          onShare,
-        });
+        return subject.run('discover', { ...settings, ...fit, frames, fps: evidence.fps, videos, onShare });
       });
       return { rig: editing.toRig(outcome, false), clips };
     },

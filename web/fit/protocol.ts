@@ -64,7 +64,7 @@ export interface FitStages {
     request: Fit &
       Watched &
       Pick<Settings, 'influences' | 'detail'> & {
-        sentinels: Uint32Array;
+        /** From `readFrame`. */
         frames: Float32Array[];
         fps: number;
         videos: Reel[];
