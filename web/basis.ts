@@ -20,6 +20,8 @@ export interface Basis {
   wasOwn?: boolean;
   /** Whether it goes on from work that Marrow saved in the file. */
   resumed?: boolean;
+  /** Whether the file's own skeleton is the standard one in some style, as in an FBX that Marrow wrote. */
+  isStandard?: boolean;
   /** The preset that it was made for. */
   for?: PresetName;
   move?: Move;

@@ -153,8 +153,40 @@ test("`animate` makes a mannequin of an FBX with Mixamo's skeleton, and then kee
   const saved = await (await openRigged(rigger, second.bytes)).saved();
   expect(saved?.clips.map(({ name }) => name)).toEqual(['walk', 'wave', 'run']);
   expect(axesOf(saved?.rig.joints ?? [], 'spine_05')).toBe('up back right');
-  const { warnings } = await rigger.animate(first.bytes, { motions: ['run'], for: 'godot' });
+});
+
+test.each([
+  ['unreal', 'godot', 'LeftLowerArm'],
+  ['godot', 'unity', 'mixamorig:LeftForeArm'],
+  ['blender', 'unreal', 'lowerarm_l'],
+] as const)('an FBX made for %s converts for %s, with its motion', async (from, to, elbow) => {
+  const fbx = await hero.export({ for: from, format: 'fbx', clips: [walk] });
+  const { glb, warnings } = await rigger.animate(fbx, { motions: ['wave'], for: to, format: 'glb' });
+  expect(warnings).toEqual([]);
+  const [converted, direct] = [await rigIn(glb), await rigIn(await glbFor(to))];
+  const [ours, theirs] = [converted, direct].map(({ joints }) => joints.find(({ name }) => name === elbow));
+  expect(lineOf(converted.joints, elbow)).toEqual(lineOf(direct.joints, elbow));
+  expect(
+    new Quaternion(...(ours as Joint).rotation).angleTo(new Quaternion(...(theirs as Joint).rotation)),
+  ).toBeLessThan(0.1);
+  const elbowIn = async (file: Uint8Array, { joints }: Rig) =>
+    placeOfNode(
+      (await play(file)).at(Number(walk.times[9])).joints[joints.findIndex(({ name }) => name === elbow)],
+    );
+  expect((await elbowIn(glb, converted)).distanceTo(await elbowIn(await glbFor(to), direct))).toBeLessThan(
+    0.01,
+  );
+});
+
+test("a preset leaves a file's other skeleton as it is, and says so", async () => {
+  const renamed = await openRigged(rigger, await glbFor('godot'));
+  await renamed.editJoints([{ kind: 'rename', joint: 'LeftShoulder', name: 'clavicle.L' }], GEOMETRIC);
+  const { glb, warnings } = await rigger.animate(await renamed.export({ format: 'fbx' }), {
+    motions: ['run'],
+    for: 'unity',
+  });
   expect(warnings).toEqual([expect.stringContaining('keeps its own names')]);
+  expect((await rigIn(glb)).joints.map(({ name }) => name)).toContain('LeftLowerArm');
 });
 
 test('a preset leaves the current rig alone, and takes a pose along', async () => {

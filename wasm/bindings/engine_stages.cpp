@@ -35,6 +35,12 @@ val adapt(Subject& subject, const val& request) {
   return result;
 }
 
+// Whether a skeleton is the standard one, in any style that a preset gives.
+val isStandard(Subject& /*subject*/, const val& request) {
+  Rework rig(toSkeleton(request["joints"]), {});
+  return val(makeStandard(rig).has_value());
+}
+
 val fromFile(const Glb& file, const std::vector<std::string>& warnings, const val& request) {
   val result = val::object();
   result.set("bytes", fromGlb(file, request["bytes"]));
@@ -64,6 +70,7 @@ val vrm(Subject& /*subject*/, const val& request) {
 
 EMSCRIPTEN_BINDINGS(engines) {
   addStage("adapt", adapt);
+  addStage("isStandard", isStandard);
   addStage("writeFbx", fbx);
   addStage("writeVrm", vrm);
 }

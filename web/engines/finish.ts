@@ -24,10 +24,11 @@ export const hasNames = ({ joints }: Rig, style: Settings['names']) =>
 /** Whether the skeleton came from a file that holds no work of Marrow's. */
 export const isForeign = ({ basis: { own, wasOwn, resumed } }: Rig) => (own || wasOwn === true) && !resumed;
 
-/** Whether an export adapts the rig. Of other programs' skeletons, a preset knows only Mixamo's. */
-export function needsAdapting(rig: Rig, output: OutputSettings): boolean {
-  if (isForeign(rig)) return output.for !== undefined && output.format !== 'vrm' && hasNames(rig, 'mixamo');
-  return output.format === 'vrm' || (output.for !== undefined && output.for !== rig.basis.for);
+/** Whether an export adapts the rig. Of a file's own skeletons, one in the preset's own style is left alone. */
+export function needsAdapting(rig: Rig, { format, for: preset }: OutputSettings): boolean {
+  if (!isForeign(rig)) return format === 'vrm' || (preset !== undefined && preset !== rig.basis.for);
+  if (preset === undefined || format === 'vrm') return false;
+  return hasNames(rig, 'mixamo') || (rig.basis.isStandard === true && !hasNames(rig, PRESETS[preset].names));
 }
 
 type Wishes = Pick<Settings, 'names' | 'rest' | 'twist' | 'upright' | 'height' | 'for' | 'format'>;
@@ -42,7 +43,7 @@ export function finishFor(wishes: Wishes, keepsJoints: boolean): Finish {
   return { rest, upright, height, lifeSize, ...(keepsJoints ? plain : bones) };
 }
 
-export const scaleOf = ({ move }: Pick<Skin, 'move'>) => Math.hypot(...(move?.placement.slice(0, 3) ?? [1]));
+const scaleOf = ({ move }: Pick<Skin, 'move'>) => Math.hypot(...(move?.placement.slice(0, 3) ?? [1]));
 
 export const isRescaled = (rig: Pick<Skin, 'move'>) => Math.abs(scaleOf(rig) - 1) > 1e-6;
 

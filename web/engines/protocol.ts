@@ -58,6 +58,8 @@ export interface EngineStages {
   adapt(
     request: Binding & Finish & Pick<Rig, 'flaws'> & { humanoid: boolean; clips: readonly Clip[] },
   ): Omit<Skin, 'own'> & Pick<Rig, 'flaws'> & { clips: Clip[]; isStandard: boolean };
+  /** Whether `adapt` would know the skeleton, in whatever style it is. */
+  isStandard(request: Pick<Rig, 'joints'>): boolean;
   writeFbx(
     request: Rigged & Pick<Preset, 'up' | 'unit'> & { unpacked: Unpacked[]; dropsTips: boolean },
   ): Converted;

@@ -93,7 +93,7 @@ export class Editing {
 
   async #reweight(joints: Joint[], sources: number[], settings: Settings, rig?: Rig): Promise<Rig> {
     if (!rig) return this.toRig(await this.session.reweight(joints, settings), settings.correctives);
-    const { own, wasOwn, move, armature, stance, confidence, resumed, for: preset } = rig.basis;
+    const { own, wasOwn, move, armature, stance, confidence, resumed, isStandard, for: preset } = rig.basis;
     const shape = { own: false, wasOwn: own || wasOwn, positions: rig.positions };
     const outcome = await this.session.reweight(
       joints,
@@ -108,7 +108,12 @@ export class Editing {
       settings.correctives,
       carryTouches(rig, outcome.binding.joints, sources),
     );
-    return { ...next, basis: { ...next.basis, ...(resumed && { resumed }), ...(preset && { for: preset }) } };
+    const kept = {
+      ...(resumed && { resumed }),
+      ...(isStandard && { isStandard }),
+      ...(preset && { for: preset }),
+    };
+    return { ...next, basis: { ...next.basis, ...kept } };
   }
 
   /** Editing resumed work replaces the file's skeleton only with its next version, which needs no warning. */

@@ -78,7 +78,8 @@ export class Keeping {
       seconds: 0,
     };
     const twists = this.subject.run('twists', { joints });
-    const basis = { own: true, stance, confidence: 1 };
+    const isStandard = humanoid && this.subject.run('isStandard', { joints });
+    const basis = { own: true, ...(isStandard && { isStandard }), stance, confidence: 1 };
     return {
       joints,
       influences,
