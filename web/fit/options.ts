@@ -3,6 +3,7 @@ import type { Platform } from '../client/platform.js';
 import { toSource } from '../client/source.js';
 import { invalidArgument, RigError } from '../errors.js';
 import { checkChoice } from '../options.js';
+import { listOf, refuseOthers } from '../pose/checks.js';
 import type { Footage } from './protocol.js';
 import { FIT_TERMS } from './terms.js';
 import type { FitTerm, FollowOptions, Pixels, Video, VideoFrame } from './types.js';
@@ -29,16 +30,6 @@ export function resolveSize(size: unknown = 1024, name = 'size'): number {
 export function resolveTerms(without: FollowOptions['without'] = [], name = 'without'): FitTerm[] {
   for (const term of listOf(without, name)) checkChoice(name, term ?? null, FIT_TERMS);
   return [...without];
-}
-
-export function listOf<Item>(items: readonly Item[], name: string): readonly Item[] {
-  if (!Array.isArray(items)) throw invalidArgument(`${name} must be a list.`);
-  return items;
-}
-
-export function refuseOthers(others: object): void {
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw invalidArgument(`There is no option ${unknown}.`);
 }
 
 function copyPixels({ width, height, data }: Pixels): Pixels {

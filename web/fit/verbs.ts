@@ -5,16 +5,9 @@ import { secondsSince, Task } from '../client/task.js';
 import { splitOutput } from '../engines/options.js';
 import { invalidArgument } from '../errors.js';
 import { resolveOptions } from '../options.js';
+import { listOf, refuseOthers } from '../pose/checks.js';
 import type { Character, Input, Rigger } from '../types.js';
-import {
-  checkFrameCount,
-  listOf,
-  refuseOthers,
-  resolveFps,
-  resolveSize,
-  resolveTerms,
-  toFootage,
-} from './options.js';
+import { checkFrameCount, resolveFps, resolveSize, resolveTerms, toFootage } from './options.js';
 import type { FitFileVerbs, FitVerbs } from './types.js';
 
 export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {

@@ -1,7 +1,7 @@
 /** Checks a caller's clips and keys, and copies them. */
 import { isRecord } from '../client/joints.js';
 import { invalidArgument } from '../errors.js';
-import { copyFlag, copyName, copyPose } from '../pose/checks.js';
+import { copyFlag, copyList, copyName, copyPose } from '../pose/checks.js';
 import type { Clip, PoseKey } from './types.js';
 
 function copyFloats(values: ArrayLike<number>, length: number, what: string): Float32Array {
@@ -45,10 +45,7 @@ export function copyClip(clip: Clip, what = 'clip'): Clip {
   };
 }
 
-export function copyClips(clips: readonly Clip[]): Clip[] {
-  if (!Array.isArray(clips)) throw invalidArgument('clips must be a list.');
-  return Array.from(clips, (clip, index) => copyClip(clip, `clips[${index}]`));
-}
+export const copyClips = (clips: readonly Clip[]) => copyList(clips, 'clips', copyClip);
 
 /** In order of time. */
 export function copyKeys(keys: readonly PoseKey[]): PoseKey[] {

@@ -1,6 +1,7 @@
 import { splitOutput } from '../engines/options.js';
 import { invalidArgument } from '../errors.js';
 import { checkChoice } from '../options.js';
+import { refuseOthers } from '../pose/checks.js';
 import type { AnimateOptions, MotionName, RetargetOptions } from './types.js';
 
 export const MOTION_NAMES: readonly MotionName[] = Object.freeze([
@@ -30,8 +31,7 @@ type Spelling = (name: keyof AnimateOptions) => string;
 
 export function resolveMotionOptions(options: RetargetOptions, spell: Spelling = String): MotionSettings {
   const { signal, onProgress, rootMotion = false, armSpacing = 0, take, ...others } = options;
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw invalidArgument(`There is no option ${unknown}.`);
+  refuseOthers(others);
   checkChoice(spell('rootMotion'), rootMotion, [true, false]);
   if (!(typeof armSpacing === 'number' && armSpacing >= LEAST_SPACING && armSpacing <= MOST_SPACING))
     throw invalidArgument(`${spell('armSpacing')} must be from ${LEAST_SPACING} to ${MOST_SPACING} degrees.`);

@@ -22,13 +22,22 @@ export function copyFlag(flag: boolean | undefined, what: string): boolean | und
   return flag;
 }
 
-function copyList<Item>(
+export function refuseOthers(others: object): void {
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw invalidArgument(`There is no option ${unknown}.`);
+}
+
+export function listOf<Item>(items: readonly Item[], what: string): readonly Item[] {
+  if (!Array.isArray(items)) throw invalidArgument(`${what} must be a list.`);
+  return items;
+}
+
+export function copyList<Item>(
   list: readonly Item[],
   what: string,
   copy: (item: Item, what: string) => Item,
 ): Item[] {
-  if (!Array.isArray(list)) throw invalidArgument(`${what} must be a list.`);
-  return Array.from(list, (item, index) => copy(item, `${what}[${index}]`));
+  return Array.from(listOf(list, what), (item, index) => copy(item, `${what}[${index}]`));
 }
 
 const optional =
