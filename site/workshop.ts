@@ -1,6 +1,5 @@
 import type { Character, NamedFile, OutputOptions, Rig } from 'marrow-rig';
 import { Editor, type Subject } from './editor.ts';
-import { Preview } from './preview.ts';
 import type { Shell } from './shell.ts';
 import { Bench } from './state/bench.ts';
 import { createChoose } from './state/choosing.ts';
@@ -31,9 +30,10 @@ import { bindTimeline } from './ui/timeline.ts';
 import { bindUndo } from './ui/undo.ts';
 import { bindViewTools } from './ui/view-tools.ts';
 import { bindWeightsPanel } from './ui/weights-panel.ts';
+import { Preview } from './view/preview.ts';
 import { bindTools } from './view/tools.ts';
 
-export { warmUp } from './preview.ts';
+export { warmUp } from './view/preview.ts';
 
 /** All of the editor that needs a character, put together when the first one arrives. */
 export class Workshop {

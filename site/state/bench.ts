@@ -1,8 +1,8 @@
 import type { CallOptions, Character, Rig } from 'marrow-rig';
 import type { Editor, Subject, ViewChanges } from '../editor.ts';
-import type { Preview } from '../preview.ts';
 import type { TaskOptions, Tasks } from '../tasks.ts';
 import type { Messages } from '../ui/messages.ts';
+import type { Preview } from '../view/preview.ts';
 import type { Work } from './work.ts';
 
 export interface RigChange {

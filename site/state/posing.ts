@@ -1,6 +1,6 @@
 import type { Character, Pose, Quaternion, Vector } from 'marrow-rig';
 import type { Bench } from './bench.ts';
-import { entryOf } from './frames.ts';
+import { entryOf, UNTURNED } from './frames.ts';
 import { ownPart, poseOnShow } from './poses.ts';
 
 interface Request {
@@ -94,7 +94,7 @@ export class Posing {
   /** The other joints stay as they are, even where a clip's frame left them past their limits. */
   async #limitOne(character: Character, pose: Pose, joint: string): Promise<Pose> {
     const turn = entryOf((await character.limit(pose)).rotations, joint);
-    return { ...pose, rotations: { ...pose.rotations, [joint]: turn ?? [0, 0, 0, 1] } };
+    return { ...pose, rotations: { ...pose.rotations, [joint]: turn ?? UNTURNED } };
   }
 
   #gesture<Value>(label: string, solve: (character: Character, from: Pose, value: Value) => Promise<Pose>) {

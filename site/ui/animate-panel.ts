@@ -34,7 +34,7 @@ export function bindAnimatePanel(editor: Editor, { player, motions, posing, keyi
       row.classList.toggle('own', all[index]?.kind !== 'built-in');
       if (all[index] === motion) reveal(row, byId('motions'));
     }
-    byId<HTMLFieldSetElement>('style').disabled = motion?.kind === 'keyed' || motion?.kind === 'stored';
+    byId('style').hidden = motion?.kind === 'keyed' || motion?.kind === 'stored';
     byId('chosen-motion').hidden = !motion;
     if (!motion) return;
     include.checked = state.included.includes(motion.name);

@@ -1,6 +1,6 @@
 import type { Editor } from '../editor.ts';
-import { JOINT_COLOURS } from '../palette.ts';
 import { type Fitting, type Footage, footageOnShow } from '../state/fitting.ts';
+import { JOINT_COLOURS } from '../view/palette.ts';
 import { asPercent } from './slider.ts';
 
 /** The video beside the model, with the fitted skeleton drawn over it, and what the fit has to say. */

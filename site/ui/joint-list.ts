@@ -1,7 +1,7 @@
 import type { Joint } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
-import { childrenOf, shortName, tipsOf } from '../hierarchy.ts';
-import { JOINT_COLOURS } from '../palette.ts';
+import { childrenOf, shortName, tipsOf } from '../state/hierarchy.ts';
+import { JOINT_COLOURS } from '../view/palette.ts';
 import { find, fromTemplate, reveal } from './dom.ts';
 
 /** Radio buttons, so that the browser supplies arrow keys and screen reader support. */

@@ -1,7 +1,7 @@
 import type { Vector } from 'marrow-rig';
 import { type Editor, selectedJoint } from '../editor.ts';
-import { isWithin, shortName } from '../hierarchy.ts';
 import type { Correcting } from '../state/correcting.ts';
+import { isWithin, shortName } from '../state/hierarchy.ts';
 import { isTyping } from './shortcuts.ts';
 
 export function bindJointsPanel(editor: Editor, correcting: Correcting): void {

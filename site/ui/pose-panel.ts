@@ -1,5 +1,5 @@
 import { draftOf, type Editor, selectedJoint } from '../editor.ts';
-import { shortName } from '../hierarchy.ts';
+import { shortName } from '../state/hierarchy.ts';
 import type { Keying } from '../state/keying.ts';
 import { poseOnShow } from '../state/poses.ts';
 import type { Posing } from '../state/posing.ts';

@@ -1,8 +1,8 @@
 import type { Axis, Backend, Character } from 'marrow-rig';
 import type { Editor } from '../editor.ts';
-import { tipsOf } from '../hierarchy.ts';
 import type { Choose } from '../state/choosing.ts';
 import type { Correcting } from '../state/correcting.ts';
+import { tipsOf } from '../state/hierarchy.ts';
 import { createSegments } from './segments.ts';
 
 const AXES: Record<Axis, string> = { '+x': '+X', '-x': '−X', '+y': '+Y', '-y': '−Y', '+z': '+Z', '-z': '−Z' };
@@ -47,6 +47,8 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
       'en',
     );
     byId('report-time').textContent = `${report.seconds.toFixed(2)} s, ${BACKENDS[report.backend]}`;
+    // A file does not record how long its rig took.
+    byId('report-timed').hidden = byId('report-time').hidden = report.seconds === 0;
     byId('report-confidence').textContent = `${Math.round(100 * report.confidence)}%`;
     byId<HTMLMeterElement>('confidence').value = report.confidence;
 

@@ -1,10 +1,10 @@
 import type { Quaternion as Turn, Vector } from 'marrow-rig';
 import { Euler, MathUtils, Quaternion } from 'three';
 import { type Editor, selectedJoint } from '../editor.ts';
-import { AXIS_COLOURS } from '../palette.ts';
 import { entryOf, UNTURNED } from '../state/frames.ts';
 import { poseOnShow } from '../state/poses.ts';
 import type { Posing } from '../state/posing.ts';
+import { AXIS_COLOURS } from '../view/palette.ts';
 import { find, fromTemplate } from './dom.ts';
 import { gestureOf } from './slider.ts';
 

@@ -1,6 +1,6 @@
 import { type Editor, type Shading, selectedJoint, shadingOf } from '../editor.ts';
-import { shortName } from '../hierarchy.ts';
-import { HEAT } from '../palette.ts';
+import { shortName } from '../state/hierarchy.ts';
+import { HEAT } from '../view/palette.ts';
 
 /** The switches over the viewport, and the heat map's legend. */
 export function bindViewTools(editor: Editor): void {

@@ -15,7 +15,7 @@ import {
   Vector2,
   Vector3,
 } from 'three';
-import { childrenOf, tipsOf } from '../hierarchy.ts';
+import { childrenOf, tipsOf } from '../state/hierarchy.ts';
 import { shared } from './shared-materials.ts';
 
 // Brighter than white, because the material's shading only darkens.

@@ -1,10 +1,10 @@
 import { Quaternion } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
 import { selectedJoint } from '../editor.ts';
-import { AXIS_COLOURS } from '../palette.ts';
 import { entryOf, UNTURNED } from '../state/frames.ts';
 import { poseOnShow } from '../state/poses.ts';
 import type { Posing } from '../state/posing.ts';
+import { AXIS_COLOURS } from './palette.ts';
 import type { Viewer } from './viewer.ts';
 
 /** Rotation rings on the selected joint. */

@@ -1,8 +1,8 @@
 import type { Vector } from 'marrow-rig';
 import { Vector3 } from 'three';
 import { selectedJoint } from '../editor.ts';
-import { shortName } from '../hierarchy.ts';
 import type { Correcting } from '../state/correcting.ts';
+import { shortName } from '../state/hierarchy.ts';
 import { type Drag, followPress } from '../ui/gestures.ts';
 import type { Handle } from './handles.ts';
 import { pickBall } from './picking.ts';

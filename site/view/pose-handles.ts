@@ -1,6 +1,6 @@
 import type { Vector } from 'marrow-rig';
 import { Quaternion, Vector3 } from 'three';
-import { shortName } from '../hierarchy.ts';
+import { shortName } from '../state/hierarchy.ts';
 import type { Gesture, Posing } from '../state/posing.ts';
 import type { Handle } from './handles.ts';
 import type { Model } from './model.ts';

@@ -2,8 +2,8 @@
 import type { SkinnedSplats } from 'marrow-rig/splats';
 import { Color, type Object3D, Raycaster, Vector2, Vector3 } from 'three';
 import type { GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import { HEAT, JOINT_COLOURS } from '../palette.ts';
 import type { Model } from './model.ts';
+import { HEAT, JOINT_COLOURS } from './palette.ts';
 import type { Sample } from './placement.ts';
 import type { Studio } from './studio.ts';
 import type { SurfaceMap } from './surface-map.ts';

@@ -1,5 +1,5 @@
 import { Color, DoubleSide, type Material, type Mesh, MeshLambertMaterial } from 'three';
-import { HEAT, JOINT_COLOURS } from '../palette.ts';
+import { HEAT, JOINT_COLOURS } from './palette.ts';
 
 const VERTEX_HEAD = `
   uniform float shownJoint;

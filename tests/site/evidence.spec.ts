@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { figureObj, PNG } from '../web/support/figure.ts';
 import { expectAccessible } from './support/axe.ts';
 import { figure, figureGlb, figureWithMorphs, POSITIONS } from './support/figure.ts';
-import { filmWave, WAVE, waving } from './support/film.ts';
 import { expect, test } from './support/fixtures.ts';
 import { readRigged } from './support/glb.ts';
 import { interruptAt } from './support/interrupt.ts';
 import { riggedFigure } from './support/rigged.ts';
 import { gapBetween, playedSurface } from './support/surface.ts';
+import { filmWave, WAVE, waving } from './support/waving.ts';
 
 test.use({ networks: false, permissions: ['clipboard-read', 'clipboard-write'] });
 

@@ -83,7 +83,10 @@ test('drop, walk, move a knee, undo, redo, pose by IK, key it, download, and dro
     await page.reload();
     await app.drop(info.outputPath(name));
     await app.expectRigged(name);
+    await expect(page.getByText('Rigged in')).toBeHidden();
+    await expect(page.getByText('In place')).toBeVisible();
     await app.radio('My clip').click();
+    await expect(page.getByText('In place')).toBeHidden();
     await app.button('Edit keys').click();
     await app.button('Key at 0.50').click();
     await app.expectDrawn(posed);

@@ -1,10 +1,10 @@
 import type { CallOptions, Character } from 'marrow-rig';
-import type { Editor } from './editor.ts';
-import type { Shell } from './shell.ts';
-import type { Work } from './state/work.ts';
-import { messageOf } from './ui/messages.ts';
-import { Studio } from './view/studio.ts';
-import { Viewer } from './view/viewer.ts';
+import type { Editor } from '../editor.ts';
+import type { Shell } from '../shell.ts';
+import type { Work } from '../state/work.ts';
+import { messageOf } from '../ui/messages.ts';
+import { Studio } from './studio.ts';
+import { Viewer } from './viewer.ts';
 
 const studios = new WeakMap<Shell, Studio | Error>();
 
