@@ -41,7 +41,7 @@ function checkFormat({ format }: OutputSettings, rig: Rig, hasFaces: boolean): v
   if (format === 'vrm' && report.body !== 'humanoid' && !isForeign(rig)) {
     throw new RigError(
       'WRONG_BODY',
-      `A VRM must be a humanoid, and this is a creature (${report.plan}). Write GLB or FBX, or set \`body\` to humanoid if it is one.`,
+      `A VRM must be a humanoid, and this is a creature (${report.plan}). Write GLB or FBX, or, if it is one, rig it with \`body\` set to humanoid.`,
     );
   }
 }

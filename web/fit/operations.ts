@@ -1,4 +1,4 @@
-import { RigError } from '../errors.js';
+import { blame } from '../errors.js';
 import { decodeImage, encodePng } from '../files/images.js';
 import { labelOf } from '../files/load.js';
 import { bindingOf } from '../pose/binding.js';
@@ -21,9 +21,6 @@ interface Opened {
   editing: Editing;
   pictures: Uint8Array[];
 }
-
-const blame = (error: unknown, file: string) =>
-  error instanceof RigError ? new RigError(error.code, error.reason, file) : error;
 
 function suggest({ joints }: Rig, { parent, child, position }: PoorBone): Suggestion {
   const [from, to] = [parent, child].map((joint) => (joints[joint] as Joint).name) as [string, string];

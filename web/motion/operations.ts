@@ -1,4 +1,4 @@
-import { RigError } from '../errors.js';
+import { blame } from '../errors.js';
 import type { ClipFile } from '../files/clip.js';
 import { labelOf } from '../files/load.js';
 import type { Source } from '../protocol.js';
@@ -20,7 +20,7 @@ export function motionOperations(subject: Subject, services: Services & ClipLoad
           unmapped.length > 0 ? [`These bones of the clip drive no joint: ${unmapped.join(', ')}.`] : [];
         return { clips, unmapped, warnings };
       } catch (error) {
-        throw error instanceof RigError ? new RigError(error.code, error.reason, labelOf(source)) : error;
+        throw blame(error, labelOf(source));
       }
     },
   };
