@@ -5,7 +5,7 @@ import type { Basis } from '../protocol.js';
 import type { Report, Rig, Vector } from '../types.js';
 import type { Subject } from '../worker/core.js';
 import { bindingOf, figureOf } from './binding.js';
-import { checkRig, copyPose } from './checks.js';
+import { checkRig, copyName, copyPose } from './checks.js';
 import type { Contents, Figure, OwnRig } from './protocol.js';
 import type { Limb, Pose, Saved } from './types.js';
 
@@ -107,7 +107,7 @@ export class Keeping {
         flaws,
         correctives: record.correctives.map((each) => ({
           ...each,
-          ...this.subject.run('readCorrective', each),
+          ...this.subject.run('readCorrective', { name: copyName(each?.name, "A corrective's name") }),
         })),
         report: { ...plain.report, ...report },
         basis: { own: true, resumed: true, ...(armature && { armature }), stance, confidence },
