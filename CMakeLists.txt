@@ -41,7 +41,9 @@ if(EMSCRIPTEN)
   list(FILTER compact_sources INCLUDE REGEX
     "/wasm/(io/|motion/(.*_motions|backbone|bone_map|neutral|recording|repertoire)\\.cpp$)")
   list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|placer|ply_table|polygon|splat_.*|stl|text)\\.cpp$")
-  set_source_files_properties(${compact_sources} ${binding_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+  list(APPEND compact_sources ${binding_sources})
+  list(FILTER compact_sources EXCLUDE REGEX "/bindings/arrays\\.cpp$")
+  set_source_files_properties(${compact_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE
     -fwasm-exceptions
     -sEXPORT_ES6

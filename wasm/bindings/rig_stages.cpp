@@ -63,8 +63,11 @@ val fit(Subject& subject, const val& request) {
   const auto learned = needsJoints ? recogniseSkeleton : describeBody;
   FittedSkeleton fitted = answers.isUndefined() ? fitSkeleton(body.solid(), hints)
                                                 : learned(body.solid(), body.cloud(), hints, replay(answers));
+  const size_t bodyJoints = fitted.skeleton.size();
   if (needsJoints) addFace(body.solid(), fitted);
-  return fromFit(fitted);
+  val result = fromFit(fitted);
+  result.set("bodyJoints", bodyJoints);
+  return result;
 }
 
 // The best few sampled rigs for a body that `fit` has described; none without the networks. A sequence asks
@@ -77,6 +80,7 @@ val generate(Subject& subject, const val& request) {
   std::shared_ptr<Generation>& generation = body.generation();
   if (!generation || answers[0].isUndefined()) {
     FittedSkeleton described = toFit(request);
+    described.skeleton.resize(request["bodyJoints"].as<size_t>());
     described.plan = request["plan"].as<std::string>();
     described.up = Vec3(toVector<float>(request["up"]).data());
     described.front = Vec3(toVector<float>(request["front"]).data());
@@ -115,14 +119,13 @@ val adopt(Subject& subject, const val& request) {
   return skeletonWithWarnings(skeleton, old.warnings);
 }
 
-Weights learnedSkin(Body& body, const Skeleton& skeleton, const val& request) {
+Weights learnedSkin(Body& body, const SkinProblem& problem, const val& request) {
   const int influences = request["influences"].as<int>();
-  const val answers = request["answers"];
-  const SkinProblem& problem = body.skinProblem(skeleton, !answers[0].isUndefined());
+  const RunNetwork run = replay(request["answers"]);
   if (request["skinTokens"].isUndefined())
-    return finishSkin(body.surface(), body.solid(), problem, replay(answers), influences);
+    return finishSkin(body.surface(), body.solid(), problem, run, influences);
   const SkinTokens skin = tokensOfBones(problem, toVector<Token>(request["skinTokens"]));
-  return decodeSkin(body.surface(), body.solid(), problem, skin, replay(answers), influences);
+  return decodeSkin(body.surface(), body.solid(), problem, skin, run, influences);
 }
 
 // Splats do not stretch, and nobody modelled them.
@@ -140,11 +143,15 @@ val bind(Subject& subject, const val& request) {
   std::vector<uint16_t> kept;
   Skeleton plain = withoutTwists(skeleton, kept);
   if (const int scenery = findScenery(plain); scenery >= 0) plain[scenery].deforms = false;
-  Weights weights = request["answers"].isUndefined()
+  const val answers = request["answers"];
+  const SkinProblem* problem =
+      answers.isUndefined() ? nullptr : &body.skinProblem(plain, !answers[0].isUndefined());
+  Weights weights = problem == nullptr
                         ? bindSkin(body.surface(), body.solid(), plain, request["influences"].as<int>())
-                        : learnedSkin(body, plain, request);
+                        : learnedSkin(body, *problem, request);
   if (body.scan() != nullptr) partArms(body.surface(), body.solid(), plain, weights);
-  Verdict verdict = judgeSkin(body.solid(), plain, weights);
+  Verdict verdict = problem == nullptr ? judgeSkin(body.solid(), plain, weights)
+                                       : judgeSkin(body.solid(), problem->layout, weights);
   if (body.scan() != nullptr) std::ranges::for_each(verdict.flaws, rewordForSplats);
   for (uint16_t& joint : weights.joints) joint = kept[joint];
   shareWithTwists(skeleton, body.surface().positions, weights);

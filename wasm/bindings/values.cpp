@@ -15,6 +15,22 @@ Move toMove(const val& move) {
           move["before"].isUndefined() ? nullptr : std::make_shared<const Move>(toMove(move["before"]))};
 }
 
+val fromMove(const Move& move) {
+  val result = fromWeights(move.weights);
+  result.set("pose", fromRows<DualQuaternion>(move.pose));
+  result.set("placement", fromVector(move.placement.matrix()));
+  return result;
+}
+
+std::vector<Flaw> toFlaws(const val& flaws) {
+  std::vector<Flaw> result;
+  for (const val& flaw : itemsOf(flaws)) {
+    result.push_back(
+        {flaw["message"].as<std::string>(), toPoint(flaw["centre"]), flaw["radius"].as<float>()});
+  }
+  return result;
+}
+
 }  // namespace
 
 Picture toPicture(const val& picture) {
@@ -121,15 +137,6 @@ RigSetting toRigSetting(const val& rig) {
   return setting;
 }
 
-std::vector<Flaw> toFlaws(const val& flaws) {
-  std::vector<Flaw> result;
-  for (const val& flaw : itemsOf(flaws)) {
-    result.push_back(
-        {flaw["message"].as<std::string>(), toPoint(flaw["centre"]), flaw["radius"].as<float>()});
-  }
-  return result;
-}
-
 Eigen::Matrix3d toMatrix(const val& numbers) {
   return Eigen::Matrix3d(toVector<double>(numbers).data());
 }
@@ -172,13 +179,6 @@ val fromFit(const FittedSkeleton& fit) {
 
 val fromPositions(std::span<const Vec3> positions) {
   return fromRows(positions);
-}
-
-val fromMove(const Move& move) {
-  val result = fromWeights(move.weights);
-  result.set("pose", fromRows<DualQuaternion>(move.pose));
-  result.set("placement", fromVector(move.placement.matrix()));
-  return result;
 }
 
 val fromFlaws(const std::vector<Flaw>& flaws) {

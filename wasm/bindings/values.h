@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bindings/arrays.h"
 #include "io/glb.h"
 #include "io/gltf.h"
 #include "io/write.h"
@@ -13,24 +14,6 @@
 
 // Copies between JavaScript's plain data, typed in web/worker/core.ts, and the core's values.
 namespace marrow::js {
-
-using emscripten::val;
-
-template <class T>
-std::vector<T> toVector(const val& numbers) {
-  return emscripten::convertJSArrayToNumberVector<T>(numbers);
-}
-
-// A typed array over WASM memory: valid only until that memory is freed or grows.
-template <class T>
-val viewOf(std::span<const T> values) {
-  return val(emscripten::typed_memory_view(values.size(), values.data()));
-}
-
-template <class T>
-val copyOf(std::span<const T> values) {
-  return viewOf(values).template call<val>("slice");
-}
 
 template <class Vector>
 std::vector<Vector> toRows(const val& numbers) {
@@ -69,14 +52,12 @@ FittedSkeleton toFit(const val& fit);
 FinishOptions toFinishOptions(const val& options);
 std::vector<Vec3> toPositions(const val& xyz);
 RigSetting toRigSetting(const val& rig);
-std::vector<Flaw> toFlaws(const val& flaws);
 Eigen::Matrix3d toMatrix(const val& numbers);
 
 val fromSkeleton(const Skeleton& skeleton);
 val fromWeights(const Weights& weights);
 val fromFit(const FittedSkeleton& fit);
 val fromPositions(std::span<const Vec3> positions);
-val fromMove(const Move& move);
 val fromFlaws(const std::vector<Flaw>& flaws);
 // `mesh` and `flaws` are as they were before any move.
 val fromFinished(const FinishedRig& rig, const Mesh& mesh, const val& flaws);

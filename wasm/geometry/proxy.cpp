@@ -47,6 +47,7 @@ std::vector<uint32_t> keepVertices(Mesh& mesh, const std::vector<bool>& keep) {
     mesh.positions[kept] = mesh.positions[vertex];
     moved[vertex] = kept++;
   }
+  if (kept == keep.size()) return moved;
   mesh.positions.resize(kept);
   std::erase_if(mesh.triangles, [&](const Triangle& triangle) { return !keep[triangle[0]]; });
   for (Triangle& triangle : mesh.triangles) {
@@ -74,6 +75,7 @@ Groups cluster(const Mesh& mesh, size_t maxVertices, float& side) {
   side = std::min(std::sqrt(cellsPerArea * surfaceArea(mesh) / static_cast<float>(maxVertices)), 0.02f);
   for (int attempt = 0;; ++attempt, side *= 1.25f) {
     Groups groups = groupByCell(mesh.positions, side);
+    if (groups.count > maxVertices) continue;
     // A soup has no connections to respect, and would never fit.
     if (attempt < 3) groups = connectedWithin(mesh, groups);
     if (groups.count <= maxVertices) return groups;
@@ -108,7 +110,7 @@ Proxy buildProxy(const Mesh& source, size_t maxVertices) {
   Proxy proxy;
   proxy.mesh = rough.enter(source);
   Groups welds = groupByCell(proxy.mesh.positions, kWeldShare);
-  proxy.mesh = mergeVertices(proxy.mesh, welds);
+  proxy.mesh = mergeVertices(std::move(proxy.mesh), welds);
   proxy.vertexOf = std::move(welds.of);
   follow(proxy.vertexOf, keepVertices(proxy.mesh, findBody(proxy.mesh)));
   if (proxy.mesh.triangles.empty()) refuseFlatMesh();
@@ -121,7 +123,7 @@ Proxy buildProxy(const Mesh& source, size_t maxVertices) {
 
   if (proxy.mesh.positions.size() > maxVertices) {
     const Groups clusters = cluster(proxy.mesh, maxVertices, proxy.cell);
-    proxy.mesh = mergeVertices(proxy.mesh, clusters);
+    proxy.mesh = mergeVertices(std::move(proxy.mesh), clusters);
     follow(proxy.vertexOf, clusters.of);
   }
   dropRepeatedTriangles(proxy.mesh);

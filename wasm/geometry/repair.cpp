@@ -17,19 +17,34 @@ struct Side {
   auto operator<=>(const Side&) const = default;
 };
 
-// Calls `visit(first, count)` for the run of triangle sides along each edge.
 template <class Visit>
-void forEachEdge(const Mesh& mesh, Visit visit) {
-  std::vector<Side> sides;
+void forEachSide(const Mesh& mesh, Visit visit) {
   for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
     const Triangle& triangle = mesh.triangles[index];
     for (size_t corner = 0; corner < 3 && !isCollapsed(triangle); ++corner) {
       const uint32_t from = triangle[corner];
       const uint32_t to = triangle[(corner + 1) % 3];
-      sides.push_back({std::min(from, to), std::max(from, to), index, from < to});
+      visit(Side{std::min(from, to), std::max(from, to), index, from < to});
     }
   }
-  std::ranges::sort(sides);
+}
+
+// A counting sort by the lower corner leaves only a few to compare.
+std::vector<Side> sortedSides(const Mesh& mesh) {
+  std::vector<uint32_t> starts(mesh.positions.size() + 1);
+  forEachSide(mesh, [&](const Side& side) { ++starts[side.low]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Side> sides(starts.back());
+  forEachSide(mesh, [&](const Side& side) { sides[--starts[side.low]] = side; });
+  for (size_t low = 0; low < mesh.positions.size(); ++low)
+    std::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1]);
+  return sides;
+}
+
+// Calls `visit(first, count)` for the run of triangle sides along each edge.
+template <class Visit>
+void forEachEdge(const Mesh& mesh, Visit visit) {
+  const std::vector<Side> sides = sortedSides(mesh);
   for (size_t first = 0, end = 0; first < sides.size(); first = end) {
     while (end < sides.size() && sides[end].low == sides[first].low && sides[end].high == sides[first].high)
       ++end;

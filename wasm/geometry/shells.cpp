@@ -24,6 +24,8 @@ Groups findShells(const Mesh& mesh) {
 
 std::vector<bool> findBody(const Mesh& welded) {
   const Groups groups = findShells(welded);
+  std::vector<bool> inBody(welded.positions.size(), true);
+  if (groups.count == 1) return inBody;
   std::vector<Shell> shells(groups.count);
   double total = 0;
   for (const Triangle& triangle : welded.triangles) {
@@ -53,7 +55,6 @@ std::vector<bool> findBody(const Mesh& welded) {
     body.extend(shell.bounds);
   }
 
-  std::vector<bool> inBody(welded.positions.size());
   for (size_t vertex = 0; vertex < inBody.size(); ++vertex) inBody[vertex] = kept[groups.of[vertex]];
   return inBody;
 }

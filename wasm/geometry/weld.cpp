@@ -41,8 +41,9 @@ Groups groupByCell(std::span<const Vec3> points, float side) {
   });
 }
 
-Mesh mergeVertices(const Mesh& mesh, const Groups& groups) {
-  Mesh merged{std::vector<Vec3>(groups.count, Vec3::Zero()), mesh.triangles};
+Mesh mergeVertices(Mesh mesh, const Groups& groups) {
+  if (groups.count == mesh.positions.size()) return mesh;
+  Mesh merged{std::vector<Vec3>(groups.count, Vec3::Zero()), std::move(mesh.triangles)};
   std::vector<uint32_t> members(groups.count);
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const uint32_t group = groups.of[vertex];

@@ -11,7 +11,7 @@ namespace marrow {
 Groups groupByCell(std::span<const Vec3> points, float side);
 
 // One vertex a group, at its mean. Triangles keep their order, even those that collapse.
-Mesh mergeVertices(const Mesh& mesh, const Groups& groups);
+Mesh mergeVertices(Mesh mesh, const Groups& groups);
 
 // Drops triangles that repeat another's corners, in either winding, and those collapsed to a point.
 void dropRepeatedTriangles(Mesh& mesh);

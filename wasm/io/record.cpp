@@ -27,9 +27,15 @@ struct Fingerprint {
           (std::bit_cast<uint32_t>(skin.amounts[slot]) + skin.joints[slot] * 0x9E3779B9U) * 0x85EBCA6BU;
       weights += (mixed ^ (mixed >> 15U)) * 0xC2B2AE35U;
     }
-    for (const Vec3& position : positions) centre += position.cast<double>();
-    centre /= static_cast<double>(positions.size());
-    for (const Vec3& position : positions) spread += (position.cast<double>() - centre).squaredNorm();
+    // Not with Eigen, which is slow in this file's build for size.
+    const std::span numbers(reinterpret_cast<const float*>(positions.data()), 3 * positions.size());
+    for (size_t axis = 0; axis < 3; ++axis) {
+      double mean = 0;
+      for (size_t at = axis; at < numbers.size(); at += 3) mean += numbers[at];
+      centre[static_cast<int>(axis)] = mean /= static_cast<double>(positions.size());
+      for (size_t at = axis; at < numbers.size(); at += 3)
+        spread += (numbers[at] - mean) * (numbers[at] - mean);
+    }
     spread = std::sqrt(spread / static_cast<double>(positions.size()));
   }
 };

@@ -18,13 +18,14 @@ Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<con
                              const Eigen::Quaterniond& stance) {
   Eigen::AlignedBox3d bounds;
   const Proxy& proxy = solid.proxy;
+  std::vector<uint8_t> isUsed(mesh.positions.size());
   for (const Triangle& triangle : mesh.triangles) {
-    for (const uint32_t vertex : triangle) {
-      const Vec3 gap =
-          proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[proxy.vertexOf[vertex]];
-      if (gap.norm() < kMostStray * solid.size)
-        bounds.extend(stance.conjugate() * positions[vertex].cast<double>());
-    }
+    for (const uint32_t vertex : triangle) isUsed[vertex] = 1;
+  }
+  for (size_t vertex = 0; vertex < isUsed.size(); ++vertex) {
+    const Vec3 gap = proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[proxy.vertexOf[vertex]];
+    if (isUsed[vertex] != 0 && gap.norm() < kMostStray * solid.size)
+      bounds.extend(stance.conjugate() * positions[vertex].cast<double>());
   }
   return bounds;
 }

@@ -10,6 +10,8 @@ constexpr int kViews = 8;
 constexpr float kUsualAxis = 0.25f;  // what glTF's convention is worth, beside a sure network's one
 constexpr float kUpOnAxis = 0.85f;   // cosines. A figure may lean a long way and still stand on its floor.
 constexpr float kFrontOnAxis = 0.93f;
+constexpr float kPlainChance = 0.95f;
+constexpr float kPlainArrow = 0.86f;
 
 // The mean over every way to reverse the axes, so that their signs do not matter.
 Orientation look(const Cloud& body, const Eigen::Matrix3f& axes, const RunNetwork& run) {
@@ -27,6 +29,11 @@ Orientation look(const Cloud& body, const Eigen::Matrix3f& axes, const RunNetwor
     mean.object += valueAt(answer.at("kinds"), view, 2) / kViews;
   }
   return mean;
+}
+
+// A second look would not change such an answer.
+bool isPlainHumanoid(const Orientation& seen) {
+  return seen.humanoid > kPlainChance && std::min(seen.up.norm(), seen.front.norm()) > kPlainArrow;
 }
 
 // In model space.
@@ -50,6 +57,7 @@ Vec3 nearestAxis(const Vec3& direction, const Vec3& across) {
 
 Orientation findOrientation(const Cloud& body, const RunNetwork& run) {
   const Orientation first = look(body, body.frame.axes, run);
+  if (isPlainHumanoid(first)) return first;
   const Orientation second = look(body, boneRotation(first.up, first.front).toRotationMatrix(), run);
   return {(first.up + 2 * second.up) / 3, (first.front + 2 * second.front) / 3,
           (first.humanoid + 2 * second.humanoid) / 3, (first.object + 2 * second.object) / 3};

@@ -8,12 +8,8 @@
 namespace marrow {
 
 std::vector<Influences> cleanUp(const Solid& solid, const Layout& layout, const Sites& sites,
-                                const std::vector<Influences>& onSites) {
+                                std::vector<Influences> weights) {
   const Mesh& mesh = solid.proxy.mesh;
-  std::vector<Influences> weights;
-  weights.reserve(sites.of.size());
-  for (const uint32_t site : sites.of) weights.push_back(onSites[site]);
-
   const Seams seams(mesh, layout, weights);
   dropBleed(layout, seams, weights);
   followLayers(solid, layout.topology, weights);

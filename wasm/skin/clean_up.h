@@ -5,8 +5,8 @@
 
 namespace marrow {
 
-// From a network's answer at each site to weights on every proxy vertex that an artist would accept.
+// From the network's answer, on every proxy vertex, to weights that an artist would accept.
 std::vector<Influences> cleanUp(const Solid& solid, const Layout& layout, const Sites& sites,
-                                const std::vector<Influences>& onSites);
+                                std::vector<Influences> weights);
 
 }  // namespace marrow

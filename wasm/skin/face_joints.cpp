@@ -2,8 +2,10 @@
 
 #include <Eigen/Cholesky>
 
+#include "geometry/shells.h"
 #include "skeleton/standard_bones.h"
-#include "skin/layout.h"
+#include "skin/bones.h"
+#include "skin/part_names.h"
 #include "skin/rays.h"
 
 namespace marrow {
@@ -25,19 +27,35 @@ struct Head {
   Box bounds;
 };
 
-Head findHead(const Solid& solid, const Layout& layout, int joint, const Vec3& up, const Vec3& front) {
-  Head head{.frame = {.origin = layout.tree.place(joint)}, .mesh = {}, .holds = {}, .bounds = {}};
-  head.frame.axes << up.cross(front), up, front;
-  head.frame.axes = solid.proxy.frame.axes.transpose() * head.frame.axes;
+// The bone nearest to a point, if that is one of `wanted`; else -1. Most points are ruled out by the bone
+// that ruled out the last, which `rival` remembers.
+int nearestAmong(std::span<const Bone> bones, std::span<const size_t> wanted, const Vec3& point,
+                 size_t& rival) {
+  const auto rank = [&](size_t bone) { return std::pair(bones[bone].distance(point), bone); };
+  auto best = rank(wanted.front());
+  for (const size_t bone : wanted.subspan(1)) best = std::min(best, rank(bone));
+  for (size_t tried = 0; tried < bones.size(); ++tried, rival = (rival + 1) % bones.size()) {
+    if (rank(rival) < best) return -1;
+  }
+  return bones[best.second].joint;
+}
+
+// `neck` is -1 unless the head's parent is one.
+Head findHead(const Solid& solid, const JointTree& tree, std::span<const Bone> bones, int joint, int neck,
+              const Eigen::Matrix3f& axes) {
+  Head head{.frame = {.origin = tree.place(joint)}, .mesh = {}, .holds = {}, .bounds = {}};
+  head.frame.axes = solid.proxy.frame.axes.transpose() * axes;
   head.mesh = head.frame.enter(solid.proxy.mesh);
+  std::vector<size_t> wanted;
+  for (size_t bone = 0; bone < bones.size(); ++bone) {
+    if (bones[bone].joint == neck || tree.carries(joint, bones[bone].joint)) wanted.push_back(bone);
+  }
+  size_t rival = 0;
   for (const Vec3& point : solid.proxy.mesh.positions) {
-    const auto nearest =
-        std::ranges::min_element(layout.bones, {}, [&](const Bone& bone) { return bone.distance(point); });
+    const int nearest = nearestAmong(bones, wanted, point, rival);
     // A chin is often nearer to the neck's bone.
-    const bool isChin = nearest->joint == layout.tree.parent(joint) &&
-                        layout.names[nearest->joint].part == Part::kNeck &&
-                        head.frame.enter(point).z() > solid.depthAt(head.frame.origin);
-    head.holds.push_back(isChin || layout.tree.carries(joint, nearest->joint));
+    head.holds.push_back(nearest >= 0 &&
+                         (nearest != neck || head.frame.enter(point).z() > solid.depthAt(head.frame.origin)));
     if (head.holds.back()) head.bounds.extend(head.frame.enter(point));
   }
   std::erase_if(head.mesh.triangles, [&](const Triangle& triangle) {
@@ -46,13 +64,30 @@ Head findHead(const Solid& solid, const Layout& layout, int joint, const Vec3& u
   return head;
 }
 
+struct Piece {
+  std::vector<uint32_t> vertices;
+  float area = 0;
+};
+
+// The body's shells that begin in the head.
+std::vector<Piece> findPieces(const Mesh& body, const Head& head) {
+  const Groups shells = findShells(body);
+  std::vector<Piece> pieces(shells.count);
+  for (uint32_t vertex = 0; vertex < shells.of.size(); ++vertex)
+    pieces[shells.of[vertex]].vertices.push_back(vertex);
+  for (const Triangle& triangle : body.triangles)
+    pieces[shells.of[triangle[0]]].area += areaVector(body, triangle).norm();
+  std::erase_if(pieces, [&](const Piece& piece) { return !head.holds[piece.vertices.front()]; });
+  return pieces;
+}
+
 struct Ball {
   Vec3 centre;
   float radius;
 };
 
 // The least-squares sphere of a shell that is a ball, or at least a deep cap of one.
-std::optional<Ball> fitBall(const Mesh& mesh, const Shell& shell) {
+std::optional<Ball> fitBall(const Mesh& mesh, const Piece& shell) {
   if (shell.vertices.size() < 10) return std::nullopt;
   const Vec3& origin = mesh.positions[shell.vertices.front()];
   Eigen::Matrix4f normal = Eigen::Matrix4f::Zero();
@@ -74,12 +109,11 @@ std::optional<Ball> fitBall(const Mesh& mesh, const Shell& shell) {
 }
 
 // The centres of the largest matching pair of balls in the front of the head, the left one first.
-std::optional<std::array<Vec3, 2>> findEyes(const Head& head, const Topology& topology) {
+std::optional<std::array<Vec3, 2>> findEyes(const Mesh& body, const Head& head) {
   const float width = head.bounds.sizes().x();
   std::vector<Ball> balls;
-  for (const Shell& shell : topology.shells) {
-    const std::optional<Ball> ball =
-        head.holds[shell.vertices.front()] ? fitBall(head.mesh, shell) : std::nullopt;
+  for (const Piece& shell : findPieces(body, head)) {
+    const std::optional<Ball> ball = fitBall(head.mesh, shell);
     // Round ears and earrings lie level with the head's joint, or behind it.
     if (ball && ball->radius > kSmallestEye * width && ball->radius < kLargestEye * width &&
         ball->centre.z() > ball->radius)
@@ -143,20 +177,26 @@ std::optional<Segment> findJaw(const Head& head) {
 }  // namespace
 
 Skeleton withFaceJoints(const Solid& solid, Skeleton skeleton, const Vec3& up, const Vec3& front) {
-  const Layout layout(solid, skeleton);
+  const JointTree tree(solid, skeleton);
+  const std::vector<Bone> bones = findBones(solid, skeleton, tree);
+  std::vector<Part> parts;
+  for (const Joint& joint : skeleton) parts.push_back(readPartName(joint.name).part);
   const auto find = [&](Part part) {
-    const auto bone = std::ranges::find(layout.bones, part,
-                                        [&](const Bone& each) { return layout.names[each.joint].part; });
-    return bone == layout.bones.end() ? -1 : bone->joint;
+    const auto bone = std::ranges::find(bones, part, [&](const Bone& each) { return parts[each.joint]; });
+    return bone == bones.end() ? -1 : bone->joint;
   };
   const int headJoint = find(Part::kHead);
   if (headJoint < 0) return skeleton;
-  const Head head = findHead(solid, layout, headJoint, up, front);
+  const int above = tree.parent(headJoint);
+  Eigen::Matrix3f axes;
+  axes << up.cross(front), up, front;
+  const Head head =
+      findHead(solid, tree, bones, headJoint, above >= 0 && parts[above] == Part::kNeck ? above : -1, axes);
   if (head.bounds.isEmpty()) return skeleton;
 
   const bool isStandard = skeleton[headJoint].name.starts_with("mixamorig:");
   const auto inModel = [&](const Vec3& point) { return solid.proxy.frame.leave(head.frame.leave(point)); };
-  if (const auto eyes = find(Part::kEye) < 0 ? findEyes(head, layout.topology) : std::nullopt) {
+  if (const auto eyes = find(Part::kEye) < 0 ? findEyes(solid.proxy.mesh, head) : std::nullopt) {
     // As in VRM, an eye looks along its +Z.
     const Eigen::Quaternionf ahead = boneRotation(up, front);
     skeleton.push_back({isStandard ? "mixamorig:LeftEye" : "eye_L", headJoint, inModel((*eyes)[0]), ahead});

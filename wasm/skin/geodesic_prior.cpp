@@ -8,7 +8,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kFalloff = 16;  // the power of distance by which a bone's share falls
+constexpr int kFalloffSquarings = 4;  // a bone's share falls with the 16th power of distance
 constexpr float kSearchMargin =
     0.05f;  // of the body's size: how far past its own ground a bone is considered
 
@@ -67,21 +67,36 @@ std::vector<Seed> seedsOf(const Bone& bone, const Solid& solid, Locator& locator
   return seeds;
 }
 
+// One of a bone's segments.
+struct Shaft {
+  Segment whole;
+  Segment trimmed;
+  Vec3 direction;
+};
+
+std::vector<Shaft> shaftsOf(const Bone& bone, const Solid& solid) {
+  std::vector<Shaft> shafts;
+  for (const Segment& whole : bone.segments) {
+    const float trim = (bone.segments.size() > 1 ? kTrimAtFork : kTrim) +
+                       kTrimRadii * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
+    const Segment trimmed{whole.from, whole.at(std::max(0.05f, 1 - trim))};
+    shafts.push_back({whole, trimmed, (trimmed.to - trimmed.from).normalized()});
+  }
+  return shafts;
+}
+
 // Voxels are too coarse for fingers, so the straight distance is the base and the geodesic adds only its
 // detour.
-float boneDistance(const Solid& solid, const Bone& bone, const Vec3& point, const Vec3& normal,
+float boneDistance(const Solid& solid, std::span<const Shaft> bone, const Vec3& point, const Vec3& normal,
                    float geodesic) {
   float straight = kFar;
   float best = kFar;
-  for (const Segment& whole : bone.segments) {
+  for (const auto& [whole, segment, direction] : bone) {
     straight = std::min(straight, (point - whole.nearest(point)).norm());
-    const float trim = (bone.segments.size() > 1 ? kTrimAtFork : kTrim) +
-                       kTrimRadii * solid.depthAt(whole.to) / (whole.length() + 1e-3f);
-    const Segment segment{whole.from, whole.at(std::max(0.05f, 1 - trim))};
     const Vec3 foot = segment.nearest(point);
     const Vec3 away = (point - foot).normalized();
     const float length = (point - foot).norm();
-    const float along = away.dot((segment.to - segment.from).normalized());
+    const float along = away.dot(direction);
     const float radius = solid.depthAt(foot);
     float distance = length - kRadiusCredit * std::min(radius, length) + kLeastDistance * solid.size;
     distance *= 1 + kFacingCost * std::max(0.0f, kFacingOnset * normal.norm() - normal.dot(away));
@@ -119,11 +134,11 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const Topology& topology,
   for (size_t index = 0; index < bones.size(); ++index) {
     for (const Seed& seed : seeds[index]) own.addSource(seed.voxel, seed.gap, 0);
     own.spread([&](int voxel, float distance) { return distance < 1.3f * nearest.distance(voxel) + margin; });
+    const std::vector<Shaft> shafts = shaftsOf(bones[index], solid);
     for (size_t vertex = 0; vertex < priors.size(); ++vertex) {
       const float geodesic = own.distance(homes[vertex]);
       if (geodesic == kFar) continue;
-      const float distance =
-          boneDistance(solid, bones[index], mesh.positions[vertex], normals[vertex], geodesic);
+      const float distance = boneDistance(solid, shafts, mesh.positions[vertex], normals[vertex], geodesic);
       priors[vertex].nearness.offer(bones[index].joint, 1 / distance);
       priors[vertex].nearnessWithin.offer(bones[index].joint, 1 / (1 + geodesic));
     }
@@ -132,7 +147,11 @@ std::vector<Prior> geodesicPrior(const Solid& solid, const Topology& topology,
   for (Prior& prior : priors) {
     prior.distance = 1 / prior.nearness.strongest().amount;
     prior.influences = prior.nearness;
-    prior.influences.reshape([&](float nearness) { return std::pow(nearness * prior.distance, kFalloff); });
+    prior.influences.reshape([&](float nearness) {
+      float share = nearness * prior.distance;
+      for (int squaring = 0; squaring < kFalloffSquarings; ++squaring) share *= share;
+      return share;
+    });
   }
   return priors;
 }

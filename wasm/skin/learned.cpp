@@ -8,9 +8,9 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kMostSites = 3000;
 constexpr float kTypicalGirth = 0.04f;  // of the body's size
 constexpr float kLeastShare = 1e-3f;
+constexpr float kHeatFloor = 0.01f;  // as in models/skin/network.py
 
 // Calls `visit(site, slot, joint)` for each candidate, where `slot` indexes the tensor.
 template <class Visit>
@@ -22,19 +22,35 @@ void forEachCandidate(const SkinProblem& problem, Visit visit) {
   }
 }
 
+// The network corrects bone heat by a factor. Over a site's patch that factor holds, and the heat varies.
+std::vector<Influences> spreadOverPatches(const SkinProblem& problem,
+                                          const std::vector<Influences>& onSites) {
+  std::vector<Influences> weights(problem.heat.size());
+  for (size_t vertex = 0; vertex < weights.size(); ++vertex) {
+    const uint32_t site = problem.sites.of[vertex];
+    const Influences& atSite = problem.heat[problem.sites.vertices[site]];
+    for (const auto& [joint, share] : onSites[site].all()) {
+      const float change = (problem.heat[vertex].on(joint) + kHeatFloor) / (atSite.on(joint) + kHeatFloor);
+      weights[vertex].offer(joint, share * change);
+    }
+    weights[vertex].normalise();
+  }
+  return weights;
+}
+
 }  // namespace
 
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton) {
+SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t mostSites) {
   Layout layout(solid, skeleton);
   const std::vector<Prior> priors = geodesicPrior(solid, layout.topology, layout.bones);
-  const std::vector<Influences> heat = boneHeat(solid, layout.topology, layout.tree, priors);
+  std::vector<Influences> heat = boneHeat(solid, layout.topology, layout.tree, priors);
   // Weights change fastest on thin parts, so fingers get closer sites than a belly.
   std::vector<float> spacing;
   spacing.reserve(priors.size());
   for (const Prior& prior : priors) spacing.push_back(std::sqrt(prior.distance * kTypicalGirth * solid.size));
-  Sites sites = chooseSites(solid.proxy.mesh, layout.topology, spacing, kMostSites);
+  Sites sites = chooseSites(solid.proxy.mesh, layout.topology, spacing, mostSites);
   Tensors inputs = describeSkin(solid, layout, priors, heat, sites);
-  return {std::move(layout), std::move(sites), std::move(inputs)};
+  return {std::move(layout), std::move(heat), std::move(sites), std::move(inputs)};
 }
 
 Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,
@@ -55,7 +71,8 @@ Weights weightsFromShares(const Mesh& mesh, const Solid& solid, const SkinProble
   });
   for (Influences& site : onSites) site.normalise();
   return transferWeights(mesh, solid.proxy, problem.layout.topology,
-                         cleanUp(solid, problem.layout, problem.sites, onSites), influences);
+                         cleanUp(solid, problem.layout, problem.sites, spreadOverPatches(problem, onSites)),
+                         influences);
 }
 
 Tensor sharesFromWeights(const Solid& solid, const SkinProblem& problem, const Weights& weights) {

@@ -10,12 +10,16 @@ namespace marrow {
 // All that comes before the network, so that a caller can keep it while the network runs.
 struct SkinProblem {
   Layout layout;
+  std::vector<Influences> heat;  // by proxy vertex
   Sites sites;
   Tensors inputs;  // see features.h
 };
 
+// The network's time is in proportion to its sites, and three times as many make the weights 1% better.
+constexpr size_t kMostSites = 1000;
+
 // Throws Error NO_SKELETON when no joint deforms.
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton);
+SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t mostSites = kMostSites);
 
 // Runs the `skin` network and cleans up after it. The weights keep the promises of bindSkin.
 Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,

@@ -6,6 +6,9 @@
 namespace marrow {
 namespace {
 
+constexpr float kFirstScale = 0.1f;
+constexpr float kOvershoot = 1.05f;
+
 // Poisson-disc sampling that floods along edges, so that a site never stands for a neighbouring finger.
 Sites coverSurface(const Mesh& mesh, const Topology& topology, std::span<const float> spacing, float scale) {
   Sites sites;
@@ -46,10 +49,13 @@ Sites coverSpace(const Mesh& mesh, size_t budget) {
 }  // namespace
 
 Sites chooseSites(const Mesh& mesh, const Topology& topology, std::span<const float> spacing, size_t budget) {
-  Sites sites = coverSurface(mesh, topology, spacing, 0);
-  if (sites.vertices.size() > budget && 2 * topology.shells.size() > budget) sites = coverSpace(mesh, budget);
-  for (int attempt = 0; sites.vertices.size() > budget; ++attempt)
-    sites = coverSurface(mesh, topology, spacing, 0.1f * std::pow(1.15f, static_cast<float>(attempt)));
+  const bool isSoup = mesh.positions.size() > budget && 2 * topology.shells.size() > budget;
+  Sites sites = isSoup ? coverSpace(mesh, budget) : coverSurface(mesh, topology, spacing, 0);
+  for (float scale = kFirstScale; sites.vertices.size() > budget;) {
+    sites = coverSurface(mesh, topology, spacing, scale);
+    // Their number falls with the square of the scale, at best.
+    scale *= kOvershoot * std::sqrt(static_cast<float>(sites.vertices.size()) / static_cast<float>(budget));
+  }
   sites.areas.resize(sites.vertices.size());
   for (size_t vertex = 0; vertex < sites.of.size(); ++vertex)
     sites.areas[sites.of[vertex]] += topology.areas[vertex];

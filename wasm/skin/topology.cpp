@@ -6,7 +6,8 @@
 namespace marrow {
 namespace {
 
-constexpr float kWidestGap = 0.01f;  // of the body's size
+constexpr float kWidestGap = 0.01f;    // of the body's size
+constexpr size_t kUsualListings = 16;  // of neighbours by a vertex's triangles, each twice
 
 void measureVertices(const Proxy& proxy, Topology& topology) {
   const size_t count = proxy.mesh.positions.size();
@@ -45,6 +46,7 @@ void measureShells(const Mesh& mesh, Topology& topology) {
 // An edge is open when only one triangle lists it.
 void linkNeighbours(const Mesh& mesh, Topology& topology) {
   topology.neighbours.resize(mesh.positions.size());
+  for (std::vector<uint32_t>& around : topology.neighbours) around.reserve(kUsualListings);
   for (const Triangle& triangle : mesh.triangles) {
     for (const uint32_t from : triangle) {
       for (const uint32_t to : triangle) {
@@ -55,8 +57,11 @@ void linkNeighbours(const Mesh& mesh, Topology& topology) {
   for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     std::vector<uint32_t>& around = topology.neighbours[vertex];
     std::ranges::sort(around);
-    for (const uint32_t other : around) {
-      if (other > vertex && std::ranges::equal_range(around, other).size() == 1)
+    for (size_t at = 0; at < around.size(); ++at) {
+      const uint32_t other = around[at];
+      const bool isRepeated =
+          (at > 0 && around[at - 1] == other) || (at + 1 < around.size() && around[at + 1] == other);
+      if (other > vertex && !isRepeated)
         topology.shells[topology.shellOf[vertex]].rim +=
             (mesh.positions[vertex] - mesh.positions[other]).norm();
     }

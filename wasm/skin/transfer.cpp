@@ -5,17 +5,66 @@ namespace {
 
 constexpr float kKernelCells = 1.4f;  // reaches the neighbouring clusters, and hardly any that is not one
 
+constexpr size_t kGathered = 8;  // vertices a cluster, on average, that are enough for its mean
+
 // Blends a cluster with those it is connected to, which hides the clusters' edges.
-Influences blendAt(const Vec3& point, uint32_t cluster, const Proxy& proxy, const Topology& topology,
-                   const std::vector<Influences>& onProxy, InfluenceMean& mean) {
-  const auto add = [&](uint32_t other) {
-    const float nearness = 1 - (point - proxy.mesh.positions[other]).norm() / (kKernelCells * proxy.cell);
-    if (nearness > 0) mean.add(onProxy[other], nearness * nearness);
-  };
-  add(cluster);
-  for (const uint32_t other : topology.neighbours[cluster]) add(other);
-  const Influences blend = mean.take();
-  return blend.all().empty() ? onProxy[cluster] : blend;
+class ClusterBlend {
+ public:
+  ClusterBlend(const Proxy& proxy, const Topology& topology, const std::vector<Influences>& onProxy)
+      : proxy_(proxy), topology_(topology), onProxy_(onProxy) {}
+
+  // Lays the ring's amounts out by the same few joints, so that a blend is a sum of short vectors.
+  void moveTo(uint32_t cluster) {
+    cluster_ = cluster;
+    const std::vector<uint32_t>& neighbours = topology_.neighbours[cluster];
+    mean_.add(onProxy_[cluster], 1);
+    for (const uint32_t other : neighbours) mean_.add(onProxy_[other], 1);
+    joints_ = mean_.take();
+    ring_.clear();
+    addToRing(cluster);
+    for (const uint32_t other : neighbours) addToRing(other);
+  }
+
+  // Its amounts do not sum to one.
+  [[nodiscard]] Influences at(const Vec3& point) const {
+    Amounts sum = Amounts::Zero();
+    for (const auto& [centre, amounts] : ring_) {
+      const float nearness = std::max(0.0f, 1 - (point - centre).norm() / (kKernelCells * proxy_.cell));
+      sum += nearness * nearness * amounts;
+    }
+    Influences blend;
+    Eigen::Index lane = 0;
+    for (const Influence& influence : joints_.all()) blend.offer(influence.joint, sum[lane++]);
+    return blend.all().empty() ? onProxy_[cluster_] : blend;
+  }
+
+ private:
+  using Amounts = Eigen::Array<float, (Influences::kCapacity + 3) / 4 * 4, 1>;  // whole SIMD registers
+
+  void addToRing(uint32_t cluster) {
+    Amounts& amounts = ring_.emplace_back(proxy_.mesh.positions[cluster], Amounts::Zero()).second;
+    Eigen::Index lane = 0;
+    for (const Influence& influence : joints_.all()) amounts[lane++] = onProxy_[cluster].on(influence.joint);
+  }
+
+  const Proxy& proxy_;
+  const Topology& topology_;
+  const std::vector<Influences>& onProxy_;
+  InfluenceMean mean_;
+  uint32_t cluster_ = 0;
+  Influences joints_;  // the ring's strongest
+  std::vector<std::pair<Vec3, Amounts>> ring_;
+};
+
+// The source's vertices, cluster by cluster.
+std::vector<uint32_t> sortByCluster(const Proxy& proxy) {
+  std::vector<uint32_t> starts(proxy.mesh.positions.size() + 1);
+  for (const uint32_t cluster : proxy.vertexOf) ++starts[cluster + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<uint32_t> sorted(proxy.vertexOf.size());
+  for (uint32_t vertex = 0; vertex < sorted.size(); ++vertex)
+    sorted[starts[proxy.vertexOf[vertex]]++] = vertex;
+  return sorted;
 }
 
 }  // namespace
@@ -41,14 +90,19 @@ Weights transferWeights(const Mesh& source, const Proxy& proxy, const Topology& 
                         const std::vector<Influences>& onProxy, int slots) {
   const size_t count = source.positions.size();
   Weights weights{slots, std::vector<uint16_t>(count * slots), std::vector<float>(count * slots)};
-  InfluenceMean mean;
-  for (size_t vertex = 0; vertex < count; ++vertex) {
-    const uint32_t cluster = proxy.vertexOf[vertex];
-    keepStrongest(proxy.cell > 0 ? blendAt(proxy.frame.enter(source.positions[vertex]), cluster, proxy,
-                                           topology, onProxy, mean)
-                                 : onProxy[cluster],
-                  std::span(weights.joints).subspan(vertex * slots, slots),
+  const auto keep = [&](size_t vertex, const Influences& influences) {
+    keepStrongest(influences, std::span(weights.joints).subspan(vertex * slots, slots),
                   std::span(weights.amounts).subspan(vertex * slots, slots));
+  };
+  if (proxy.cell == 0) {
+    for (size_t vertex = 0; vertex < count; ++vertex) keep(vertex, onProxy[proxy.vertexOf[vertex]]);
+    return weights;
+  }
+  ClusterBlend blend(proxy, topology, onProxy);
+  uint32_t cluster = UINT32_MAX;
+  for (const uint32_t vertex : sortByCluster(proxy)) {
+    if (proxy.vertexOf[vertex] != cluster) blend.moveTo(cluster = proxy.vertexOf[vertex]);
+    keep(vertex, blend.at(proxy.frame.enter(source.positions[vertex])));
   }
   return weights;
 }
@@ -56,9 +110,11 @@ Weights transferWeights(const Mesh& source, const Proxy& proxy, const Topology& 
 std::vector<Influences> gatherWeights(const Proxy& proxy, const Weights& weights) {
   std::vector<Influences> onProxy(proxy.mesh.positions.size());
   std::vector<float> members(onProxy.size());
+  const size_t stride = proxy.cell == 0 ? 1 : 1 + proxy.vertexOf.size() / (kGathered * onProxy.size());
   InfluenceMean mean;
   for (size_t vertex = 0; vertex < proxy.vertexOf.size(); ++vertex) {
     const uint32_t cluster = proxy.vertexOf[vertex];
+    if (vertex % stride != 0 && members[cluster] > 0) continue;
     mean.add(onProxy[cluster], members[cluster]++);
     for (size_t slot = vertex * weights.influences; slot < (vertex + 1) * weights.influences; ++slot)
       mean.add(weights.joints[slot], weights.amounts[slot]);

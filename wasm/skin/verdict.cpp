@@ -124,7 +124,10 @@ float findBoneless(const Solid& solid, const Layout& layout, const std::vector<I
 }  // namespace
 
 Verdict judgeSkin(const Solid& solid, const Skeleton& skeleton, const Weights& weights) {
-  const Layout layout(solid, skeleton);
+  return judgeSkin(solid, Layout(solid, skeleton), weights);
+}
+
+Verdict judgeSkin(const Solid& solid, const Layout& layout, const Weights& weights) {
   std::vector<Influences> onProxy = gatherWeights(solid.proxy, weights);
   // Weights from elsewhere may leave a vertex bare, or on a joint that has no bone.
   for (Influences& influences : onProxy) {

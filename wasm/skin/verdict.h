@@ -8,6 +8,8 @@
 
 namespace marrow {
 
+struct Layout;
+
 struct Flaw {
   std::string message;         // a sentence, such as "The left hand is fused to the hip, ..."
   Vec3 centre = Vec3::Zero();  // of a sphere around the place, in model space
@@ -21,5 +23,7 @@ struct Verdict {
 
 // Bends each joint in turn, to first order, and finds what tears. The weights are for the solid's own mesh.
 Verdict judgeSkin(const Solid& solid, const Skeleton& skeleton, const Weights& weights);
+// The same, for a skeleton that is laid out already.
+Verdict judgeSkin(const Solid& solid, const Layout& layout, const Weights& weights);
 
 }  // namespace marrow

@@ -66,6 +66,36 @@ void relax(Mesh& mesh, float share) {
     mesh.positions[vertex] += share * pulls[vertex].hnormalized();
 }
 
+// Finds a point's vertex among the few that are nearest to its cell, since many splats share a cell.
+class VertexFinder {
+ public:
+  VertexFinder(const std::vector<Vec3>& vertices, const Bulk& bulk)
+      : vertices_(vertices), tree_(vertices), bulk_(bulk), listOf_(bulk.occupancy.cells.size(), -1) {}
+
+  uint32_t nearest(const Vec3& point) {
+    const Grid& grid = bulk_.occupancy.grid;
+    const int cell = grid.cellAt(bulk_.frame.enter(point));
+    if (cell < 0) return tree_.nearest(point);
+    if (listOf_[cell] < 0) {
+      listOf_[cell] = static_cast<int>(lists_.size());
+      // A surface has at least the eight corners of a cell.
+      std::ranges::copy(tree_.nearest(bulk_.frame.leave(grid.centre(cell)), kListed),
+                        lists_.emplace_back().begin());
+    }
+    return std::ranges::min(lists_[listOf_[cell]], {},
+                            [&](uint32_t vertex) { return (vertices_[vertex] - point).squaredNorm(); });
+  }
+
+ private:
+  static constexpr size_t kListed = 6;
+
+  const std::vector<Vec3>& vertices_;
+  NearestPoints tree_;
+  const Bulk& bulk_;
+  std::vector<int> listOf_;  // by cell
+  std::vector<std::array<uint32_t, kListed>> lists_;
+};
+
 void copyRow(const Weights& from, size_t source, Weights& to) {
   const auto first = static_cast<ptrdiff_t>(source * from.influences);
   to.joints.insert(to.joints.end(), from.joints.begin() + first,
@@ -110,7 +140,7 @@ Scan::Scan(const Splats& splats) : vertexOf_(splats.size(), kScenery) {
   }
 
   const std::vector<Vec3> vertices = surfaceOver(splats.centres).positions;
-  const NearestPoints nearestVertex(vertices);
+  VertexFinder nearestVertex(vertices, bulk);
   for (uint32_t splat = 0; splat < splats.size(); ++splat) {
     const Vec3& centre = splats.centres[splat];
     const float height = heightOf(centre);

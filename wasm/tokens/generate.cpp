@@ -46,7 +46,8 @@ float usualJoints(const Candidates& candidates) {
 }
 
 FittedSkeleton withGeometricSkeleton(const Solid& solid, FittedSkeleton described) {
-  described.skeleton = fitSkeleton(solid, {false, described.up, described.front}).skeleton;
+  if (described.humanoid)
+    described.skeleton = fitSkeleton(solid, {false, described.up, described.front}).skeleton;
   return described;
 }
 

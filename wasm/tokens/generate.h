@@ -10,7 +10,7 @@ Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail);
 
 // What lasts while the networks run.
 struct Generation {
-  // Of `described` it takes all but the skeleton.
+  // A creature's skeleton must be the geometric one. A humanoid's is replaced by that.
   Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail);
   Generation(const Generation&) = delete;
 

@@ -122,8 +122,17 @@ Cloud sampleHand(const Solid& solid, const Segment& hand) {
   const float length = std::max(hand.length(), 1.0f);
   const float reach = kHandReach * length;
   const Mesh& whole = solid.proxy.mesh;
+  // By vertex, a bit for each face of a cube around the hand that it is beyond. It rules most triangles out.
+  std::vector<uint8_t> beyond(whole.positions.size());
+  for (size_t vertex = 0; vertex < beyond.size(); ++vertex) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const float offset = whole.positions[vertex][axis] - middle[axis];
+      beyond[vertex] = 4 * beyond[vertex] + (offset > reach ? 2 : 0) + (offset < -reach ? 1 : 0);
+    }
+  }
   Mesh near{whole.positions, {}};
   std::ranges::copy_if(whole.triangles, std::back_inserter(near.triangles), [&](const Triangle& triangle) {
+    if ((beyond[triangle[0]] & beyond[triangle[1]] & beyond[triangle[2]]) != 0) return false;
     Box box;
     for (const uint32_t corner : triangle) box.extend(whole.positions[corner]);
     return box.exteriorDistance(middle) < reach;
@@ -137,6 +146,7 @@ Cloud sampleHand(const Solid& solid, const Segment& hand) {
   const Segment palm{hand.at(-0.1f), hand.at(0.7f)};
   for (int voxel = 0; voxel < solid.voxels.count(); ++voxel) {
     const Vec3& centre = solid.voxels.centre(voxel);
+    if ((centre - middle).squaredNorm() > (reach + 2) * (reach + 2)) continue;
     if ((centre - palm.nearest(centre)).norm() < 1 + 0.1f * length) joined.addSource(voxel, 0, 0);
   }
   joined.spread([&](int /*voxel*/, float distance) { return distance < reach; });

@@ -18,14 +18,19 @@ std::vector<float> distanceFrom(const Voxels& voxels, const std::function<bool(i
     const int voxel = queue[next];
     const Vec3& source = voxels.centre(nearest[voxel]);
     queued[voxel] = 0;
-    voxels.forEachNeighbour(voxel, [&](int neighbour, float /*step*/) {
-      if (squared[neighbour] <= squared[voxel]) return;
+    std::array<int, 27> farther;  // sifted without a branch, which no processor could predict
+    size_t count = 0;
+    voxels.forEachNeighbour(voxel, [&, own = squared[voxel]](int neighbour, float /*step*/) {
+      farther[count] = neighbour;
+      count += static_cast<size_t>(squared[neighbour] > own);
+    });
+    for (const int neighbour : std::span(farther).first(count)) {
       const float offer = (voxels.centre(neighbour) - source).squaredNorm();
-      if (offer >= squared[neighbour]) return;
+      if (offer >= squared[neighbour]) continue;
       squared[neighbour] = offer;
       nearest[neighbour] = nearest[voxel];
       if (std::exchange(queued[neighbour], 1) == 0) queue.push_back(neighbour);
-    });
+    }
   }
   for (float& value : squared) value = std::sqrt(value);
   return squared;

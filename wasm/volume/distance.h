@@ -43,14 +43,23 @@ class Geodesics {
     };
     for (const int voxel : fresh_) enqueue(voxel);
     fresh_.clear();
+    const float* const known = distance_.data();
     // NOLINTNEXTLINE(modernize-loop-convert): both vectors grow inside the loops.
     for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
       for (size_t next = 0; next < buckets_[bucket].size(); ++next) {
         const Entry entry = buckets_[bucket][next];
         if (entry.distance > distance_[entry.voxel] || !worthIt(entry.voxel, entry.distance)) continue;
+        // Sifted without a branch, which no processor could predict.
+        std::array<Entry, 27> shorter;
+        size_t count = 0;
         voxels_.forEachNeighbour(entry.voxel, [&](int neighbour, float step) {
-          if (improve(neighbour, entry.distance + step, source_[entry.voxel])) enqueue(neighbour);
+          shorter[count] = {neighbour, entry.distance + step};
+          count += static_cast<size_t>(entry.distance + step < known[neighbour]);
         });
+        for (const auto [voxel, distance] : std::span(shorter).first(count)) {
+          improve(voxel, distance, source_[entry.voxel]);
+          enqueue(voxel);
+        }
       }
       buckets_[bucket].clear();
     }

@@ -17,6 +17,12 @@ export interface Answer {
 // It runs once a token, and reading each answer back from a GPU costs more than computing it.
 const STEPWISE = 'rig-decoder';
 
+// What is asked next, and so is worth loading meanwhile.
+const FOLLOWERS: Record<string, string[]> = {
+  body: ['hand', 'skin'],
+  'rig-encoder': [STEPWISE, 'skin-decoder'],
+};
+
 /** A network cannot run on any backend. The message opens a sentence. */
 export class NetworkFailure extends Error {}
 
@@ -68,6 +74,7 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
   }
 
   return async function ask(question: Question): Promise<Answer> {
+    for (const next of FOLLOWERS[question.model] ?? []) void fileOf(next);
     const outputs = gpuWorks && (await askGpu(question));
     if (outputs) return { outputs, provider: 'webgpu' };
     const { model, inputs } = question;

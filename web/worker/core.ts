@@ -21,6 +21,8 @@ export interface Hints {
 
 export interface Fit extends Required<Omit<Hints, 'fingers'>> {
   joints: Joint[];
+  /** How many come before the face's. */
+  bodyJoints: number;
   /** Columns: the body's left, up and front. */
   stance: number[];
   isStandard: boolean;

@@ -7,6 +7,8 @@
 namespace marrow::python {
 namespace {
 
+constexpr size_t kTrainingSites = 3000;  // each is an example, so more than are used in a rig
+
 // `names` holds bytes, each name ending with a zero.
 Skeleton toSkeleton(const Tensors& request) {
   Skeleton skeleton;
@@ -64,7 +66,7 @@ Tensors prepare(const Tensors& request) {
     rig.mesh = std::move(mesh);
   }
   rig.skeleton = toSkeleton(request);
-  rig.problem = prepareSkin(rig.solid, rig.skeleton);
+  rig.problem = prepareSkin(rig.solid, rig.skeleton, kTrainingSites);
 
   const Sites& sites = problem().sites;
   const auto count = static_cast<int>(sites.vertices.size());
