@@ -1,3 +1,4 @@
+import { isLifeline, watchLifeline } from './browser-lifeline.js';
 import { createRiggerOn } from './client/rigger.js';
 import { hasAdapter } from './networks/adapter.js';
 import type { Rigger, RiggerOptions } from './types.js';
@@ -21,7 +22,9 @@ export function createRigger(options?: RiggerOptions): Rigger {
         const worker = url
           ? new Worker(url, { type: 'module' })
           : new Worker(new URL('./browser-worker.js', import.meta.url), { type: 'module' });
-        worker.onmessage = (event) => onReply(event.data);
+        worker.onmessage = ({ data }) =>
+          isLifeline(data) ? watchLifeline(data, () => onCrash('the browser ended it')) : onReply(data);
+        worker.onmessageerror = () => onCrash('its reply could not be read');
         worker.onerror = (event) => {
           event.preventDefault();
           onCrash(event.message ?? 'its script did not load');

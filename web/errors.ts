@@ -41,7 +41,24 @@ export function invalidArgument(reason: string): RigError {
   return new RigError('INVALID_ARGUMENT', reason);
 }
 
+// As V8, SpiderMonkey, JavaScriptCore, Emscripten, ONNX Runtime and the system put it.
+const NO_MEMORY =
+  /out of memory|allocation failed|(cannot|could not|failed to) (allocate|enlarge|grow)|bad_alloc|\bOOM\b|ENOMEM/i;
+
+/** Opens the warning of a rig that had to do without them. */
+export const NETWORKS_LACK_MEMORY = 'There is not enough memory for the networks';
+
+export function isOutOfMemory(cause: unknown): boolean {
+  return NO_MEMORY.test(messageOf(cause));
+}
+
+export function outOfMemory(cause = 'There is not enough memory for it'): RigError {
+  return new RigError('OUT_OF_MEMORY', `${cause}. Close other programs, or decimate it first.`);
+}
+
+/** For what was thrown by anything but Marrow's own checks. */
 export function crashed(cause: unknown): RigError {
+  if (isOutOfMemory(cause)) return outOfMemory();
   return new RigError(
     'INTERNAL',
     `Marrow failed on it (${messageOf(cause)}). Try it exported as a plain GLB, and please report this.`,
@@ -51,6 +68,23 @@ export function crashed(cause: unknown): RigError {
 /** The same error, as that of another file. */
 export function blame(error: unknown, file: string): unknown {
   return error instanceof RigError ? new RigError(error.code, error.reason, file) : error;
+}
+
+export function stopped(cause: unknown): RigError {
+  if (isOutOfMemory(cause)) return outOfMemory();
+  return new RigError(
+    'INTERNAL',
+    `Marrow's worker stopped (${messageOf(cause)}). Nothing else is lost: try again, and please report this if it recurs.`,
+  );
+}
+
+/** `what` opens the sentence. */
+export function notLoaded(what: string, cause: unknown): RigError {
+  if (isOutOfMemory(cause)) return outOfMemory();
+  return new RigError(
+    'LOAD_FAILED',
+    `${what} did not load (${messageOf(cause)}). Check where it is loaded from.`,
+  );
 }
 
 export function messageOf(error: unknown): string {

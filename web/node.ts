@@ -21,7 +21,7 @@ export function createRigger(options?: RiggerOptions): Rigger {
       spawn(url, { onReply, onCrash }) {
         // The host's flags, such as --input-type, may not suit the worker.
         const worker = new Worker(new URL(url ?? './node-worker.js', import.meta.url), { execArgv: [] });
-        worker.on('message', onReply).on('error', onCrash);
+        worker.on('message', onReply).on('error', onCrash).on('messageerror', onCrash);
         worker.on('exit', (status) => onCrash(`it exited with status ${status}`));
         return {
           post: (request) => worker.postMessage(request),

@@ -65,6 +65,7 @@ export type Request =
   | { kind: 'call'; model: number; source?: Source; operation: keyof Operations; args: unknown[] };
 
 export type Reply =
+  | { kind: 'opening'; file: string }
   | { kind: 'stage'; stage: Stage; share?: number }
   | { kind: 'done'; value: unknown }
   | { kind: 'failed'; code: ErrorCode; reason: string; file?: string };

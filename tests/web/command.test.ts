@@ -66,7 +66,7 @@ test('--height stands the model up, and skin says that it does not', () => {
   };
   expect(marrow(folder, 'rig a.obj -o a.glb --height 3').status).toBe(0);
   expect(topOf('a.glb')).toBeCloseTo(3);
-  expect(marrow(folder, 'skin a.glb -o b.glb --height 1').stderr).toContain('`upright` was ignored');
+  expect(marrow(folder, 'skin a.glb -o b.glb --height 1').stderr).toContain('--upright was ignored');
   expect(topOf('b.glb')).toBeCloseTo(3);
 });
 

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { splitOutput } from '../engines/options.js';
@@ -22,6 +21,7 @@ import {
   takeList,
   wholeNumber,
 } from './flags.js';
+import { defaultJobs } from './machine.js';
 import { framesAmong } from './sequence.js';
 import type { VideoFiles } from './videos.js';
 
@@ -37,6 +37,7 @@ export type Batch = Work & {
   destination: { file: string } | { directory: string };
   videos?: VideoFiles;
   jobs: number;
+  threads?: number;
   json: boolean;
   skipExisting: boolean;
 };
@@ -48,9 +49,6 @@ export interface Serve {
 }
 
 export type Command = Batch | Serve | { verb: 'help' } | { verb: 'version' };
-
-// Each worker holds a whole model.
-const MAX_DEFAULT_JOBS = 4;
 
 function destinationOf({ output, 'out-dir': directory }: Flags, files: string[]): Batch['destination'] {
   if (output && directory) throw invalidArgument('Give -o or --out-dir, not both.');
@@ -160,7 +158,8 @@ function parseBatch(work: Work, files: string[], flags: Flags): Batch {
     files,
     destination: destinationOf(flags, files),
     output: outputOf(work.verb === 'picture' ? {} : flags),
-    jobs: wholeNumber(flags, 'jobs', 1) ?? Math.min(availableParallelism(), MAX_DEFAULT_JOBS),
+    jobs: wholeNumber(flags, 'jobs', 1) ?? defaultJobs(),
+    threads: wholeNumber(flags, 'threads', 1),
     json: 'json' in flags,
     skipExisting: 'skip-existing' in flags,
   };

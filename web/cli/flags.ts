@@ -8,6 +8,7 @@ const JOB_FLAGS = {
   output: { ...TEXT, short: 'o' },
   'out-dir': TEXT,
   jobs: TEXT,
+  threads: TEXT,
   'skip-existing': SWITCH,
   json: SWITCH,
 };
@@ -80,6 +81,13 @@ export const ALL_FLAGS = {
 
 export const isVerb = (word?: string): word is keyof typeof VERB_FLAGS =>
   Object.hasOwn(VERB_FLAGS, word ?? '');
+
+/** The library's messages name its options and verbs, in backticks. */
+export const inCommandWords = (message: string) =>
+  message.replace(/`(\w+)`/g, (quoted, word) => {
+    if (isVerb(word)) return `\`marrow ${word}\``;
+    return Object.hasOwn(ALL_FLAGS, word) ? `--${word}` : quoted;
+  });
 
 export type Flags = Partial<Record<keyof typeof ALL_FLAGS, string>>;
 export type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];

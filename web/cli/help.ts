@@ -26,8 +26,9 @@ Options of rig, skin, animate and discover:
   --author TEXT         A VRM's author.
   --licence TERMS       A VRM's terms: personal (default), cc0, cc-by, cc-by-sa, cc-by-nd, cc-by-nc,
                         cc-by-nc-sa, cc-by-nc-nd, or the web address of your own.
-  --jobs N              Files at a time. Default: one a core, at most 4.
-  --skip-existing       Leave a FILE alone if its output exists.
+  --jobs N              Files at a time. Default: one a core, if each has 1 GiB of memory.
+  --threads N           Threads for each file's networks, up to 4. Default: the cores that --jobs leaves.
+  --skip-existing       Leave a FILE alone if its output exists, as when resuming a batch.
   --json                Print one line of JSON a file.
 
 Options of rig and skin:

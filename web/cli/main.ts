@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import { messageOf, RigError } from '../errors.js';
 import { parseCommand } from './arguments.js';
 import { runBatch } from './batch.js';
 import { HELP } from './help.js';
+import { AS_LANE } from './lane.js';
+import { serveLane } from './lane-process.js';
 import { serve } from './serve.js';
 import { printLine } from './terminal.js';
 
@@ -21,14 +22,12 @@ async function run(args: string[]): Promise<number> {
   return 0;
 }
 
-// By default V8 spends seconds optimising the huge functions that ONNX Runtime runs once, at its start.
-setFlagsFromString('--wasm-tiering-budget=300000000');
-
 // A reader that leaves early, such as `head`, is no reason to leave files unrigged.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 try {
-  process.exitCode = await run(process.argv.slice(2));
+  if (process.argv[2] === AS_LANE) serveLane();
+  else process.exitCode = await run(process.argv.slice(2));
 } catch (error) {
   const wrongCall = error instanceof RigError && error.code === 'INVALID_ARGUMENT';
   printLine('stderr', `marrow: ${messageOf(error)}${wrongCall ? ' See marrow --help.' : ''}`);

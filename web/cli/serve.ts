@@ -1,10 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { readFile, realpath } from 'node:fs/promises';
+import {
+  createServer,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+  STATUS_CODES,
+} from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { extname, join } from 'node:path';
+import { extname, join, sep } from 'node:path';
 import { messageOf } from '../errors.js';
 import type { Serve } from './arguments.js';
 import { DEFAULT_PORT } from './help.js';
@@ -26,26 +32,42 @@ const CONTENT_TYPES: Record<string, string> = {
   '.webp': 'image/webp',
 };
 
+// Another name that resolves here belongs to a site that rebinds its DNS. A tunnel may change the port.
+const LOCAL_HOST = /^(localhost|127\.0\.0\.1|\[::1])(:\d+)?$/i;
+const HEADERS = {
+  'X-Content-Type-Options': 'nosniff',
+  // These two let the networks use threads.
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+/** Rejects unless the file, after every `..` and link, lies inside `site`. */
+async function readInside(site: string, path: string): Promise<Buffer> {
+  const [root, file] = await Promise.all([realpath(site), realpath(join(site, path))]);
+  if (!file.startsWith(root + sep)) throw new Error('outside the page');
+  return readFile(file);
+}
+
 async function respond(site: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  if (request.method !== 'GET' && request.method !== 'HEAD') {
-    response.writeHead(405, { Allow: 'GET, HEAD' }).end();
-    return;
-  }
+  const refuse = (status: number, headers = {}) =>
+    void response
+      .writeHead(status, { ...HEADERS, ...headers, 'Content-Type': 'text/plain' })
+      .end(`${STATUS_CODES[status]}\n`);
+  if (!LOCAL_HOST.test(request.headers.host ?? '')) return refuse(403);
+  if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, { Allow: 'GET, HEAD' });
   try {
-    const path = decodeURIComponent((request.url ?? '/').replace(/\?.*/s, ''));
-    const file = join(site, path.endsWith('/') ? `${path}index.html` : path);
-    if (!file.startsWith(site)) throw new Error('outside the page');
-    const body = await readFile(file);
+    const path = decodeURIComponent((request.url ?? '/').replace(/\?.*/s, '')).replace(/\/$/, '/index.html');
+    const body = await readInside(site, path);
     response.writeHead(200, {
-      'Content-Type': CONTENT_TYPES[extname(file)] ?? 'application/octet-stream',
+      ...HEADERS,
+      'Content-Type': CONTENT_TYPES[extname(path)] ?? 'application/octet-stream',
       'Content-Length': body.length,
       // An asset's name holds a hash of its content.
       'Cache-Control': path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
-      'X-Content-Type-Options': 'nosniff',
     });
     response.end(body);
   } catch {
-    response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found\n');
+    refuse(404);
   }
 }
 
@@ -66,12 +88,13 @@ function openBrowser(address: string): void {
     .unref();
 }
 
-/** Serves the folder `site`, whose path ends in a separator, until the process is ended. */
-export async function serve(site: string, { port, open }: Serve): Promise<void> {
+/** Serves the folder `site` until the process is ended. */
+export async function serve(site: string, { port, open }: Serve): Promise<Server> {
   if (!existsSync(join(site, 'index.html'))) throw new Error('The page is not built. Run `npm run build`.');
   const server = createServer((request, response) => void respond(site, request, response));
   await listen(server, port);
   const address = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
   printLine('stdout', `Marrow is at ${address} (Ctrl+C stops it)`);
   if (open) openBrowser(address);
+  return server;
 }

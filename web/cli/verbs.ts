@@ -1,4 +1,4 @@
-/** What each verb makes of one file, and says about it. */
+/** What each verb makes of one file. */
 import type { Picture, Video } from '../fit/types.js';
 import type { AnimatedFile, Clip } from '../motion/types.js';
 import type { CallOptions, Report, Rigger } from '../types.js';
@@ -43,25 +43,4 @@ export async function convert(
   }
   const { bytes, rig } = await rigger[batch.verb](file, { ...batch.options, ...shared });
   return { bytes, report: rig.report };
-}
-
-/** Lines of text, the first of which follows the names of the files. */
-export function linesOf(report: VerbReport): string[] {
-  if ('prompts' in report)
-    return [
-      'give it to an image-to-video generator, with one of these prompts:',
-      ...report.prompts.map((prompt) => `  - ${prompt}`),
-    ];
-  const parts = [];
-  if ('plan' in report) {
-    const { body, plan, up, front, joints, confidence, seconds } = report;
-    parts.push(
-      `${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`,
-    );
-  }
-  if ('clips' in report)
-    parts.push(
-      `added ${report.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`).join(', ')}`,
-    );
-  return [parts.join('; ')];
 }

@@ -1,4 +1,4 @@
-import { crashed, messageOf, RigError } from '../errors.js';
+import { notLoaded, RigError, stopped } from '../errors.js';
 import type { Operations, Reply, ResultOf, Source, WorkerSetup } from '../protocol.js';
 import type { Stage } from '../types.js';
 import type { Platform, WorkerHandle } from './platform.js';
@@ -6,6 +6,8 @@ import type { Platform, WorkerHandle } from './platform.js';
 export interface Model {
   id: number;
   source: Source;
+  /** What errors call it, once a worker has said. */
+  file?: string;
 }
 
 export interface Call<Name extends keyof Operations = keyof Operations> {
@@ -119,11 +121,8 @@ export class Connection {
   }
 
   #failure(cause: unknown): RigError {
-    if (this.#hasReplied) return crashed(cause);
-    return new RigError(
-      'LOAD_FAILED',
-      `Marrow's worker did not start (${messageOf(cause)}). Check where it is loaded from.`,
-    );
+    const { code, reason } = this.#hasReplied ? stopped(cause) : notLoaded("Marrow's worker", cause);
+    return new RigError(code, reason, this.#running?.call.model.file);
   }
 
   #endWorker(): void {
@@ -137,6 +136,11 @@ export class Connection {
     this.#hasReplied = true;
     const running = this.#running;
     if (!running) return;
+    const { model } = running.call;
+    if (reply.kind === 'opening') {
+      model.file = reply.file;
+      return;
+    }
     if (reply.kind === 'stage') {
       try {
         running.call.onStage(reply.stage, reply.share);
@@ -146,12 +150,12 @@ export class Connection {
       return;
     }
     if (reply.kind === 'done') {
-      this.#opened.add(running.call.model.id);
+      this.#opened.add(model.id);
       running.call.onDone?.(reply.value as never);
       running.resolve(reply.value);
     } else {
       if (FATAL.includes(reply.code)) this.#endWorker();
-      running.reject(new RigError(reply.code, reply.reason, reply.file));
+      running.reject(new RigError(reply.code, reply.reason, reply.file ?? model.file));
     }
     this.#finish();
   }

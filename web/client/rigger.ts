@@ -1,5 +1,6 @@
 import { splitOutput } from '../engines/options.js';
 import type { OutputOptions } from '../engines/types.js';
+import { invalidArgument } from '../errors.js';
 import { fitFileVerbs } from '../fit/verbs.js';
 import { animate } from '../motion/animate.js';
 import { checkAnimateOptions } from '../motion/options.js';
@@ -15,6 +16,8 @@ import { secondsSince, Task } from './task.js';
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
   const { backend, threads } = options ?? {};
   checkChoice('backend', backend, ['auto', 'webgpu', 'wasm']);
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1))
+    throw invalidArgument('threads must be a whole number of at least 1.');
   const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
     name,
     url && platform.resolveUrl(url),

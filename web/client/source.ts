@@ -1,4 +1,4 @@
-import { checkSize, invalidArgument } from '../errors.js';
+import { checkSize, invalidArgument, isOutOfMemory, outOfMemory } from '../errors.js';
 import type { Source, SourceFile } from '../protocol.js';
 import type { Input, MeshInput } from '../types.js';
 import type { Platform } from './platform.js';
@@ -49,8 +49,7 @@ function toArrays({ positions, indices }: MeshInput): Source {
   return { kind: 'arrays', positions: xyz, indices: copy };
 }
 
-/** Copies the input before it first yields, so the caller may reuse its buffers at once. */
-export async function toSource(input: Input, platform: Platform): Promise<Source> {
+async function copyInput(input: Input, platform: Platform): Promise<Source> {
   if (typeof input === 'string') {
     if (platform.readsPaths) return { kind: 'path', path: input };
     throw invalidArgument('Only Node can open a path. Fetch the model and pass its bytes.');
@@ -65,4 +64,11 @@ export async function toSource(input: Input, platform: Platform): Promise<Source
     file.data = await platform.portable(file.data);
   }
   return { kind: 'files', files };
+}
+
+/** Copies the input before it first yields, so the caller may reuse its buffers at once. */
+export function toSource(input: Input, platform: Platform): Promise<Source> {
+  return copyInput(input, platform).catch((error) => {
+    throw error instanceof RangeError && isOutOfMemory(error) ? outOfMemory() : error;
+  });
 }

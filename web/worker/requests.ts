@@ -1,4 +1,4 @@
-import { crashed, messageOf, RigError } from '../errors.js';
+import { crashed, notLoaded, RigError } from '../errors.js';
 import { loadClipFile } from '../files/clip.js';
 import type { CodecName } from '../files/codecs.js';
 import { labelOf, loadSource } from '../files/load.js';
@@ -16,15 +16,8 @@ interface Opened {
   operations: Operations;
 }
 
-async function loading<Result>(what: string, result: Promise<Result>): Promise<Result> {
-  try {
-    return await result;
-  } catch (error) {
-    throw new RigError(
-      'LOAD_FAILED',
-      `${what} did not load (${messageOf(error)}). Check where it is loaded from.`,
-    );
-  }
+function loading<Result>(what: string, result: Promise<Result>): Promise<Result> {
+  return result.catch((error) => Promise.reject(notLoaded(what, error)));
 }
 
 /** The buffers of the typed arrays in a result. */
@@ -38,7 +31,6 @@ function buffersOf(value: unknown): ArrayBuffer[] {
 /** Returns the worker's message handler. The rigger sends a call only when the last has ended. */
 export function serveRequests(host: Host): (request: Request) => void {
   const models = new Map<number, Opened>();
-  const labels = new Map<number, string>();
   let urls: WorkerSetup['urls'] = {};
   let ask = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
@@ -71,14 +63,14 @@ export function serveRequests(host: Host): (request: Request) => void {
   async function call({ model, source, operation, args }: Request & { kind: 'call' }): Promise<void> {
     try {
       if (source && !models.has(model)) {
-        labels.set(model, labelOf(source));
+        host.reply({ kind: 'opening', file: labelOf(source) }, []);
         models.set(model, await open(source));
       }
       const { operations } = models.get(model) as Opened;
       const value: unknown = await Reflect.apply(operations[operation], operations, args);
       host.reply({ kind: 'done', value }, buffersOf(value));
     } catch (error) {
-      const { code, reason, file = labels.get(model) } = error instanceof RigError ? error : crashed(error);
+      const { code, reason, file } = error instanceof RigError ? error : crashed(error);
       host.reply({ kind: 'failed', code, reason, file }, []);
     }
   }
@@ -92,7 +84,6 @@ export function serveRequests(host: Host): (request: Request) => void {
     } else {
       models.get(request.model)?.subject.delete();
       models.delete(request.model);
-      labels.delete(request.model);
     }
   };
 }

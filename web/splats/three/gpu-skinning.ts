@@ -43,7 +43,12 @@ export async function createGpuSkinner(
   const readable = create(posedBytes, MAP_READ | COPY_DST);
   const buffers = [uniforms, palette, upload(rest), upload(joints), upload(weights), output];
   const module = device.createShaderModule({ code });
-  const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
+  const pipeline = await device
+    .createComputePipelineAsync({ layout: 'auto', compute: { module } })
+    .catch((error) => {
+      device.destroy();
+      throw error;
+    });
   const group = device.createBindGroup({
     layout: pipeline.getBindGroupLayout(0),
     entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),

@@ -1,6 +1,6 @@
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, parse } from 'node:path';
-import { messageOf } from '../errors.js';
+/** Which output each file of a batch gets. */
+import { statSync } from 'node:fs';
+import { join, parse } from 'node:path';
 import type { Batch } from './arguments.js';
 
 export interface Job {
@@ -53,21 +53,4 @@ export function planJobs(batch: Batch): Job[] {
     if (identityOf(file)) owners.set(key, file);
     return { file, output };
   });
-}
-
-/** Writes beside the target and renames, so that the output appears whole or not at all. */
-export function writeWhole(path: string, bytes: Uint8Array): void {
-  const partial = join(dirname(path), `.marrow-${process.pid}.partial`);
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    try {
-      writeFileSync(partial, bytes);
-      renameSync(partial, path);
-    } finally {
-      rmSync(partial, { force: true });
-    }
-  } catch (error) {
-    const cause = messageOf(error).split(',')[0];
-    throw new Error(`Its output ${path} cannot be written (${cause}). Choose another place.`);
-  }
 }

@@ -1,0 +1,79 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { isOutOfMemory, outOfMemory, stopped } from '../errors.js';
+import type { Progress } from '../types.js';
+import type { Batch } from './arguments.js';
+import type { Job } from './jobs.js';
+import { failureOf, type Outcome } from './outcome.js';
+import { sweepPartials } from './whole.js';
+
+/** Makes the command's script a lane's process. */
+export const AS_LANE = '--as-lane';
+
+export interface LaneRequest {
+  batch: Batch;
+  job: Job;
+}
+
+export type LaneReply = { progress: Progress } | { outcome: Outcome };
+
+/**
+ * Does one job after another in a process of its own. A thread would not do: V8 aborts the whole process
+ * when some allocations fail, and so does the system when memory runs out.
+ */
+export class Lane {
+  #child?: ChildProcess;
+  #ended = Promise.resolve();
+  #running?: { onReply(reply: LaneReply): void; onDeath(error: Error): void };
+
+  constructor(private readonly batch: Batch) {}
+
+  run(job: Job, onProgress: (progress: Progress) => void): Promise<Outcome> {
+    return new Promise<Outcome>((resolve, reject) => {
+      this.#running = {
+        onReply: (reply) => ('outcome' in reply ? resolve(reply.outcome) : onProgress(reply.progress)),
+        onDeath: reject,
+      };
+      this.#child ??= this.#start();
+      // A process that cannot be reached is dead, which its events report.
+      this.#child.send?.({ batch: { ...this.batch, files: [] }, job } satisfies LaneRequest, () => {});
+    }).catch((error) => {
+      sweepPartials([job.output]);
+      return failureOf(this.batch, job.file, error);
+    });
+  }
+
+  /** Resolves once its memory is free. */
+  close(): Promise<void> {
+    if (this.#child?.connected) this.#child.disconnect();
+    return this.#ended;
+  }
+
+  #start(): ChildProcess {
+    const child = fork(new URL('./cli.js', import.meta.url), [AS_LANE], {
+      serialization: 'advanced',
+      stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
+    });
+    child.on('message', (reply) => this.#running?.onReply(reply as LaneReply));
+    // It prints only as it crashes, and then a stack trace.
+    let lacksMemory = false;
+    child.stderr?.on('data', (text) => {
+      lacksMemory ||= isOutOfMemory(text);
+    });
+    this.#ended = new Promise<Error>((resolve) => {
+      const exited = new Promise<string | number | null>((done) =>
+        child.on('exit', (status, signal) => done(signal ?? status)),
+      );
+      child.on('error', (error) => resolve(stopped(error)));
+      child.stderr?.on('close', async () => {
+        const cause = await exited;
+        if (cause === 'SIGKILL')
+          resolve(outOfMemory('The system killed its process, as it does when memory runs out'));
+        else resolve(lacksMemory ? outOfMemory() : stopped(`its process ended with ${cause}`));
+      });
+    }).then((error) => {
+      this.#child = undefined;
+      this.#running?.onDeath(error);
+    });
+    return child;
+  }
+}

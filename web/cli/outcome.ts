@@ -1,0 +1,64 @@
+/** What became of a file, and how the command says it. */
+import { messageOf, RigError } from '../errors.js';
+import type { Batch } from './arguments.js';
+import { inCommandWords } from './flags.js';
+import { otherInputsOf } from './jobs.js';
+import { printLine } from './terminal.js';
+import type { VerbReport } from './verbs.js';
+
+/** A line of `--json`. */
+export type Outcome =
+  | ({ file: string; output: string } & VerbReport)
+  | { file: string; output: string; skipped: true }
+  | { file: string; error: string; code?: string };
+
+export function failureOf(batch: Batch, file: string, error: unknown): Outcome {
+  if (!(error instanceof RigError)) return { file, error: `${file}: ${messageOf(error)}` };
+  // The library knows a video only by its name.
+  const isOfOther =
+    error.file !== undefined && (batch.videos !== undefined || otherInputsOf(batch).includes(error.file));
+  return {
+    file,
+    error: `${isOfOther ? error.file : file}: ${inCommandWords(error.reason)}`,
+    code: error.code,
+  };
+}
+
+/** The first follows the names of the files. */
+function linesOf(batch: Batch, report: VerbReport): string[] {
+  if ('prompts' in report)
+    return [
+      'give it to an image-to-video generator, with one of these prompts:',
+      ...report.prompts.map((prompt) => `  - ${prompt}`),
+    ];
+  const parts = [];
+  if ('plan' in report) {
+    const { body, plan, up, front, joints, confidence, seconds } = report;
+    parts.push(
+      `${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`,
+    );
+  }
+  if ('clips' in report && batch.verb === 'animate' && batch.output.format === 'ply') {
+    const { time = 0, take = 'its clip' } = batch.options;
+    parts.push(`posed at ${time.toFixed(2)} s of ${report.clips[0]?.name ?? take}`);
+  } else if ('clips' in report) {
+    parts.push(
+      `added ${report.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`).join(', ')}`,
+    );
+  }
+  return [parts.join('; ')];
+}
+
+export function printOutcome(batch: Batch, outcome: Outcome): void {
+  if ('error' in outcome) printLine('stderr', `marrow: ${outcome.error}`);
+  if (batch.json) {
+    printLine('stdout', JSON.stringify(outcome));
+  } else if ('skipped' in outcome) {
+    printLine('stdout', `${outcome.file}: skipped, because ${outcome.output} exists`);
+  } else if (!('error' in outcome)) {
+    const [first, ...more] = linesOf(batch, outcome);
+    for (const line of [`${outcome.file} -> ${outcome.output}: ${first}`, ...more]) printLine('stdout', line);
+    for (const warning of outcome.warnings)
+      printLine('stderr', `marrow: ${outcome.file}: warning: ${warning}`);
+  }
+}

@@ -1,0 +1,59 @@
+/** Output that appears whole or not at all, whatever is killed and whoever shares the folder. */
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { messageOf } from '../errors.js';
+
+const PARTIAL = /^\.marrow-(\w+)-\w+\.partial$/;
+const ATTEMPTS = 3;
+
+/** Tells whose a partial file is. The name itself could make one too long. */
+const tagOf = (path: string) => createHash('sha256').update(basename(path)).digest('hex').slice(0, 16);
+
+function writeThenRename(path: string, bytes: Uint8Array): void {
+  // Two machines may well have one process id.
+  const partial = join(dirname(path), `.marrow-${tagOf(path)}-${randomBytes(8).toString('hex')}.partial`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    // Without the flush, a power cut could leave the name on the disk but not the bytes.
+    writeFileSync(partial, bytes, { flag: 'wx', flush: true });
+    renameSync(partial, path);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+export function writeWhole(path: string, bytes: Uint8Array, attempts = ATTEMPTS): void {
+  try {
+    writeThenRename(path, bytes);
+  } catch (error) {
+    // Another command with the same output has just started, and swept.
+    if (Object(error).code !== 'ENOENT' || attempts === 1) {
+      const cause = messageOf(error).split(',')[0];
+      throw new Error(`Its output ${path} cannot be written (${cause}). Choose another place.`);
+    }
+    writeWhole(path, bytes, attempts - 1);
+  }
+}
+
+/** Removes what a killed command left of these outputs, which share a folder. Those of others may be in use. */
+export function sweepPartials(outputs: string[]): void {
+  const folder = dirname(outputs[0] ?? '');
+  const tags = new Set(outputs.map(tagOf));
+  try {
+    for (const name of readdirSync(folder))
+      if (tags.has(PARTIAL.exec(name)?.[1] ?? '')) rmSync(join(folder, name), { force: true });
+  } catch {
+    // Writing will say what is wrong with the folder, if there is one yet.
+  }
+}
+
+/** Marrow never leaves an empty file or a folder in an output's place. */
+export function isWritten(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size > 0;
+  } catch {
+    return false;
+  }
+}
