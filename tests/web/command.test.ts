@@ -153,6 +153,7 @@ test.each([
   ['rig a.obj -o a.glb --method magic', '--method must be'],
   ['rig a.obj -o a.glb --up +y --front -y', 'different axes'],
   ['rig a.obj -o a.glb --jobs 0', '--jobs'],
+  ['rig a.obj -o a.glb --threads 0', '--threads'],
   ['serve --port 70000', '--port'],
 ])('"marrow %s" is a wrong call', (line, hint) => {
   expect(marrow(scratchFolder(), line)).toMatchObject({
