@@ -1,10 +1,11 @@
 /** What passes between a rigger and its worker. */
-import type { Basis, Weights } from './basis.js';
+
 import type { EngineOperations } from './engines/protocol.js';
 import type { ErrorCode } from './errors.js';
 import type { FitOperations } from './fit/protocol.js';
 import type { MotionOperations } from './motion/protocol.js';
 import type { Settings } from './options.js';
+import type { Basis, Weights } from './pose/basis.js';
 import type { EditOperations } from './pose/protocol.js';
 import type { AssetUrls, Character, Report, Rig, RiggerOptions, Stage } from './types.js';
 import type { RequestOf, StageName } from './worker/core.js';

@@ -1,9 +1,9 @@
 /** The library's public data. Everything here is plain: it survives `structuredClone`. */
 
-import type { Basis } from './basis.js';
 import type { OutputOptions, PresetName, Written } from './engines/types.js';
 import type { FitFileVerbs, FitVerbs } from './fit/types.js';
 import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion/types.js';
+import type { Basis } from './pose/basis.js';
 import type {
   BlendShape,
   Corrective,

@@ -1,4 +1,5 @@
 import { checkSize, invalidArgument, isOutOfMemory, outOfMemory } from '../errors.js';
+import { checkTriangles, checkVertices } from '../files/limits.js';
 import type { Source, SourceFile } from '../protocol.js';
 import type { Input, MeshInput } from '../types.js';
 import type { Platform } from './platform.js';
@@ -35,6 +36,8 @@ function toFile(item: unknown): SourceFile {
 function toArrays({ positions, indices }: MeshInput): Source {
   const isTriples = (list: unknown) => typeof list === 'object' && Object(list).length % 3 === 0;
   if (!isTriples(positions)) throw invalidArgument('positions must hold three numbers a vertex.');
+  checkVertices(positions.length / 3, 'mesh');
+  checkTriangles(indices ? indices.length / 3 : positions.length / 9, 'mesh');
   const xyz = Float32Array.from(positions);
   if (!xyz.every(Number.isFinite)) throw invalidArgument('positions must hold only finite numbers.');
   const count = xyz.length / 3;

@@ -1,6 +1,6 @@
 /** The opaque part of a rig. The public types reach it, so it must import nothing of the worker's. */
-import type { PresetName } from './engines/types.js';
-import type { Rig } from './types.js';
+import type { PresetName } from '../engines/types.js';
+import type { Rig } from '../types.js';
 
 export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
 
