@@ -19,12 +19,14 @@ function copyOfModels(): string {
   return folder;
 }
 
-test('Node runs the networks on WASM, from any folder, with one result', async () => {
-  const usual = await rigWith({});
-  const moved = await rigWith({ backend: 'webgpu', assets: { models: copyOfModels() } });
+test('Node runs the networks on WASM, from any folder and on any number of threads, with one result', async () => {
+  const usual = await rigWith({ threads: 1 });
+  const moved = await rigWith({ backend: 'webgpu', threads: 2, assets: { models: copyOfModels() } });
   expect([usual.report.backend, moved.report.backend]).toEqual(['wasm', 'wasm']);
   expect(usual.joints[0]?.name).toBe('mixamorig:Hips');
   expect([moved.joints, moved.skinWeights]).toEqual([usual.joints, usual.skinWeights]);
+  const { workers } = process.report.getReport() as { workers: { workers: unknown[] }[] };
+  expect(workers.map((worker) => worker.workers.length).sort()).toEqual([0, 1]);
 });
 
 test('without the runtime the rig is the geometric one, which never asks for it', async () => {

@@ -14,6 +14,8 @@ export interface Runtime {
   load(model: Binary, on?: Provider): Promise<Network>;
 }
 
+const THREAD_PATIENCE = 120_000; // milliseconds
+
 export interface Threads {
   count: number;
   /** The URL of the module that each of them runs. */
@@ -30,6 +32,8 @@ export function startRuntime(
   Object.assign(ort.env.wasm, {
     wasmBinary: binary,
     numThreads: threads?.count ?? 1,
+    // A thread that fails to start says nothing.
+    initTimeout: threads ? THREAD_PATIENCE : 0,
     wasmPaths: threads && { mjs: threads.script },
   });
   ort.env.logLevel = 'error';

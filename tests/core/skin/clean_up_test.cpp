@@ -132,4 +132,22 @@ TEST_CASE("no step shows where a fifth influence takes the place of the fourth")
   CHECK(steepest < 0.03f);
 }
 
+TEST_CASE("the vertices of a dense mesh take the weights of the clusters around them") {
+  const Mesh mesh = rod(96);
+  const Solid solid = buildSolid(mesh, {.voxels = 5000, .seeksMirror = false});
+  REQUIRE(solid.proxy.cell > 0);
+  const auto ramp = [](const Vec3& point) { return 0.3f + 0.2f * point.y(); };
+  std::vector<Influences> onProxy;
+  for (const Vec3& position : solid.proxy.mesh.positions) {
+    Influences& influences = onProxy.emplace_back();
+    influences.offer(0, ramp(solid.proxy.frame.leave(position)));
+    influences.offer(7, 1 - influences.on(0));
+  }
+  const Weights weights = transferWeights(mesh, solid.proxy, findTopology(solid), onProxy, 4);
+  float farthest = 0;
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+    farthest = std::max(farthest, std::abs(weightOn(weights, vertex, 0) - ramp(mesh.positions[vertex])));
+  CHECK(farthest < 0.01f);
+}
+
 }  // namespace marrow::test

@@ -43,12 +43,12 @@ TEST_CASE("any mesh and skeleton give bounded features, and any answer gives sou
   }
 }
 
-TEST_CASE("the network sees a bounded number of sites, and its answer is smoothed between them") {
+TEST_CASE("the network sees a bounded number of sites, and the weights between them follow the heat") {
   const Mesh mesh = rod(64);
   const Solid solid = buildSolid(mesh);
   const SkinProblem problem = prepareSkin(solid, hinge());
   REQUIRE(solid.proxy.mesh.positions.size() > 10000);
-  CHECK(problem.inputs.at("pairs").shape[0] <= 3000);
+  CHECK(problem.inputs.at("pairs").shape[0] <= 1000);
   const Weights learned = finishSkin(mesh, solid, problem, echoPrior, 4);
   const Weights prior = bindSkin(mesh, solid, hinge(), 4);
   float farthest = 0;
