@@ -1,4 +1,5 @@
 import { MODEL_URLS } from 'marrow:models';
+import { holdLifeline } from './browser-lifeline.js';
 import { findThreads } from './browser-threads.js';
 import { startRuntime } from './networks/runtime.js';
 import { startWebGpu } from './networks/webgpu.js';
@@ -39,5 +40,6 @@ const handle = serveRequests({
     ),
   readBlob: (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)),
 });
+holdLifeline();
 // Its lazy chunks import this script, which runs it again where its address differs, as under `vite dev`.
 self.onmessage ??= (event) => handle(event.data);

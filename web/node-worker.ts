@@ -27,4 +27,6 @@ const handle = serveRequests({
   loadModel: (name, url) => read(url ?? `./${name}.onnx`),
   openPath,
 });
-parentPort?.on('message', handle);
+parentPort?.on('message', handle).on('messageerror', (error) => {
+  throw error;
+});

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { isOutOfMemory, messageOf, NETWORKS_LACK_MEMORY } from '../errors.js';
 import type { WorkerSetup } from '../protocol.js';
 import type { Host } from '../worker/host.js';
 import type { Network, Provider, Runtime, Tensors } from './runtime.js';
@@ -37,10 +37,12 @@ function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) 
   };
 }
 
+const briefly = (error: unknown) => messageOf(error).split('\n')[0]?.slice(0, 200);
+
 function failing<Result>(what: string, result: Promise<Result>): Promise<Result> {
   return result.catch((error) => {
     if (error instanceof NetworkFailure) throw error;
-    throw new NetworkFailure(`${what} (${messageOf(error).split('\n')[0]?.slice(0, 200)})`);
+    throw new NetworkFailure(isOutOfMemory(error) ? NETWORKS_LACK_MEMORY : `${what} (${briefly(error)})`);
   });
 }
 
@@ -63,19 +65,20 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
     });
   const [onGpu, onWasm] = [loaderOf(startGpu), loaderOf(startWasm)];
 
-  async function askGpu({ model, inputs }: Question): Promise<Tensors | undefined> {
+  async function askGpu({ model, inputs }: Question, warnings: string[]): Promise<Tensors | undefined> {
     try {
       return await (await onGpu(model))?.(inputs);
     } catch (error) {
       if (error instanceof NetworkFailure) throw error;
       gpuWorks = false;
+      warnings.push(`WebGPU failed (${briefly(error)}), so the networks went on with WASM.`);
       return undefined;
     }
   }
 
-  return async function ask(question: Question): Promise<Answer> {
+  return async function ask(question: Question, warnings: string[]): Promise<Answer> {
     for (const next of FOLLOWERS[question.model] ?? []) void fileOf(next);
-    const outputs = gpuWorks && (await askGpu(question));
+    const outputs = gpuWorks && (await askGpu(question, warnings));
     if (outputs) return { outputs, provider: 'webgpu' };
     const { model, inputs } = question;
     const network = (await failing(`The ${model} network did not load`, onWasm(model))) as Network;

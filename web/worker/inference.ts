@@ -49,7 +49,7 @@ export class Inference {
         return outcome.value;
       }
       const { model, inputs } = outcome.question;
-      const { outputs, provider } = await ask({ model, inputs: { ...kept, ...inputs } });
+      const { outputs, provider } = await ask({ model, inputs: { ...kept, ...inputs } }, this.warnings);
       const answer: Tensors = {};
       for (const [name, tensor] of Object.entries(outputs)) {
         if (name.startsWith(KEEP)) kept[name.slice(KEEP.length)] = tensor;
