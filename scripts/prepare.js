@@ -1,8 +1,13 @@
 // npm runs `prepare` before every `npx marrow` in a checkout too, where a rebuild would only cost time.
-import { execSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
 if (process.env.npm_command !== 'exec' || !existsSync('dist/lib/cli.js')) {
-  // Standard output may be `npm pack`'s, which scripts read.
-  execSync('npm run --silent build', { stdio: ['ignore', process.stderr, process.stderr] });
+  // Standard output may be `npm pack`'s, which scripts read. The bundlers' lists matter only on failure.
+  console.error('Building Marrow…');
+  const { status, stdout, stderr } = spawnSync('npm run --silent build', { shell: true, encoding: 'utf8' });
+  if (status !== 0) {
+    console.error(stdout, stderr);
+    process.exitCode = 1;
+  }
 }
