@@ -29,6 +29,18 @@ class Attention(nn.Module):
         change: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
         return change
 
+    def resume(self, own: Tensor, past: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+        """Causal attention after the `past` keys and values. Returns the change, and the new ones stacked.
+
+        The past is neither joined to the new nor transposed: in a decoder's step, copies of it cost the most.
+        """
+        keys, values = self.remember(own)
+        queries = self._split(self.query(own)).mT * keys.shape[-1] ** -0.5
+        causal = torch.full((own.shape[1],) * 2, -torch.inf).tril(-1)
+        shares = torch.cat([past[0] @ queries, keys @ queries + causal], 2).softmax(2).mT
+        mixed = shares[..., : -own.shape[1]] @ past[1] + shares[..., -own.shape[1] :] @ values
+        return self.out(mixed.transpose(1, 2).flatten(2)), torch.stack([keys, values])
+
     def _split(self, tokens: Tensor) -> Tensor:
         heads: Tensor = tokens.unflatten(2, (self.heads, -1)).transpose(1, 2)
         return heads

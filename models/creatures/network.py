@@ -90,22 +90,20 @@ class Writer(nn.Module):
         anchor = (anchors == torch.arange(memory.shape[1])).float() @ memory
         tokens = self.step(steps) + self.place(_PLACE_SCALE * steps[..., :3]) + anchor + kept["wish"]
         tokens, near, grown = self.feeds[0](tokens), self.fades * pairs[:, None, :, :, 0], []
-        count = steps.shape[1]
-        causal = torch.ones(count, count + 1, dtype=torch.bool).tril(1) if count > 1 else None
+        # Sequences about one shape ask it together, which spares a copy of it for each.
+        shapes = memory.shape[0]
+        near = near.unflatten(0, (shapes, -1)).transpose(1, 2).flatten(2, 3)
         for layer, (to_past, to_shape) in enumerate(
             zip(_attentions(self.to_past), _attentions(self.to_shape), strict=True)
         ):
-            own = to_past.norm(tokens)
-            grown += [
-                torch.cat([past[2 * layer + at], new], 2) for at, new in enumerate(to_past.remember(own))
-            ]
-            tokens = tokens + to_past.recall(own, grown[-2], grown[-1], causal)
-            keys, values = (
-                part.expand(steps.shape[0], -1, -1, -1) for part in kept["shape"][2 * layer :][:2]
-            )
-            tokens = tokens + to_shape.recall(to_shape.norm(tokens), keys, values, near)
+            change, new = to_past.resume(to_past.norm(tokens), (past[2 * layer], past[2 * layer + 1]))
+            tokens = tokens + change
+            grown.append(new)
+            own = to_shape.norm(tokens).reshape(shapes, -1, WIDTH)
+            keys, values = kept["shape"][2 * layer], kept["shape"][2 * layer + 1]
+            tokens = tokens + to_shape.recall(own, keys, values, near).reshape(tokens.shape)
             tokens = self.feeds[layer + 1](tokens)
-        return self.norm(tokens), torch.stack(grown)
+        return self.norm(tokens), torch.cat([past, torch.cat(grown)], 3)
 
     def point(self, states: Tensor, keys: Tensor, pairs: Tensor) -> Tensor:
         """A logit for each candidate, from (rows, width), (rows, candidates, keys) and their `pairs`."""

@@ -1,10 +1,12 @@
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 import torch
 
 from models.common import training
 from models.common.export import export
+from models.common.quantise import quantise
 from models.humanoid.networks import BodyNetwork, HandNetwork, OrientNetwork
 
 
@@ -64,3 +66,19 @@ def test_an_exported_network_agrees_with_pytorch_on_new_inputs(make, outputs, tm
     for ours, theirs in zip(got, network(**inputs), strict=True):
         np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=5e-3)
     assert b"networks.py" not in path.read_bytes()
+
+
+def test_a_quantised_network_is_half_the_size_and_answers_nearly_alike(tmp_path):
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(128, 256), torch.nn.ReLU(), torch.nn.Linear(256, 64))
+    with torch.no_grad():
+        network[0].weight[0] *= 50  # one scale for the whole matrix would flatten the other rows
+        network[2].weight[:, 0] = 0
+    inputs = torch.randn(8, 128)
+    export(network, {"input": inputs}, ["out"], tmp_path / "network.onnx")
+    model = onnx.load(tmp_path / "network.onnx")
+    whole = model.ByteSize()
+    quantise(model)
+    (got,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"input": inputs.numpy()})
+    assert model.ByteSize() < 0.55 * whole
+    np.testing.assert_allclose(got, network(inputs).detach().numpy(), atol=0.01)
