@@ -39,7 +39,8 @@ const listModels: Plugin = {
   resolveId: (id) => (id === 'marrow:models' ? id : null),
   load(id) {
     if (id !== 'marrow:models') return null;
-    const entries = MODELS.map(
+    // Only training asks the skin's encoder, so no page should keep it.
+    const entries = MODELS.filter((file) => file !== 'skin-encoder.onnx').map(
       (file) => `'${basename(file, '.onnx')}': new URL('./${file}', import.meta.url)`,
     );
     return `export const MODEL_URLS = { ${entries.join(', ')} };`;

@@ -8,7 +8,7 @@ namespace marrow {
 namespace {
 
 constexpr float kBlurPerGirth = 0.2f;
-constexpr float kBlurPerPatch = 0.25f;  // of the side of a site's patch
+constexpr float kBlurPerPatch = 0.32f;  // of the side of a site's patch
 constexpr float kMostStrain = 3;        // edge lengths a radian
 constexpr float kBlurPerLever = 0.14f;
 constexpr float kBlurFade = 0.4f;  // lost with each voxel from a tear

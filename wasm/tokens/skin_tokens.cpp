@@ -45,14 +45,6 @@ Tensor codesFromTokens(const SkinTokens& skin, int bones) {
   return codes;
 }
 
-SkinTokens encodeSkin(const Solid& solid, const SkinProblem& problem, const Weights& weights,
-                      const RunNetwork& run, int perBone) {
-  Tensors inputs = problem.inputs;
-  inputs["shares"] = sharesFromWeights(solid, problem, weights);
-  inputs["areas"] = {{static_cast<int>(problem.sites.areas.size())}, problem.sites.areas};
-  return tokensFromLatents(run("skin-encoder", inputs).at("latents"), perBone);
-}
-
 Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
                    const RunNetwork& run, int influences) {
   Tensors inputs = problem.inputs;

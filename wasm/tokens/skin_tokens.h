@@ -25,10 +25,6 @@ SkinTokens tokensFromLatents(const Tensor& latents, int perBone);
 // left off. Throws std::invalid_argument when the tokens do not fit the bones or the vocabulary.
 Tensor codesFromTokens(const SkinTokens& skin, int bones);
 
-// Runs the `skin-encoder` network.
-SkinTokens encodeSkin(const Solid& solid, const SkinProblem& problem, const Weights& weights,
-                      const RunNetwork& run, int perBone);
-
 // Runs the `skin-decoder` network, and cleans up as finishSkin does.
 Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
                    const RunNetwork& run, int influences);

@@ -40,7 +40,9 @@ export function startRuntime(
   return {
     provider,
     async load(model, on = provider) {
-      const options = { executionProviders: [on], logSeverityLevel: 3 } as const;
+      // On WASM, fusing operators takes longer than it ever saves.
+      const graphOptimizationLevel = on === 'wasm' ? 'basic' : 'all';
+      const options = { executionProviders: [on], graphOptimizationLevel, logSeverityLevel: 3 } as const;
       const session = await ort.InferenceSession.create(new Uint8Array(model), options);
       return async (inputs) => {
         const feeds = Object.entries(inputs)

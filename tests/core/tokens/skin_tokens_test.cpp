@@ -23,14 +23,12 @@ TEST_CASE("weights go to the encoder as shares, and its tokens to the decoder as
   const Mesh mesh = rod();
   const Solid solid = buildSolid(mesh);
   const SkinProblem problem = prepareSkin(solid, hinge());
-  const auto encoder = [](const std::string& /*model*/, const Tensors& inputs) {
-    const std::vector<float> prior = echoPrior("", inputs).at("shares").values;
-    CHECK(inputs.at("shares").values.front() == doctest::Approx(prior.front()).epsilon(0.03));
-    Tensor latents{{2, kMostSkinTokens, kFsqWidth}, std::vector<float>(kFsqWidth * 2 * kMostSkinTokens, -9)};
-    latents.values[kMostSkinTokens * kFsqWidth] = 9;
-    return Tensors{{"latents", latents}};
-  };
-  SkinTokens skin = encodeSkin(solid, problem, bindSkin(mesh, solid, hinge(), 4), encoder, 2);
+  const Tensor shares = sharesFromWeights(solid, problem, bindSkin(mesh, solid, hinge(), 4));
+  const std::vector<float> prior = echoPrior("", problem.inputs).at("shares").values;
+  CHECK(shares.values.front() == doctest::Approx(prior.front()).epsilon(0.03));
+  Tensor latents{{2, kMostSkinTokens, kFsqWidth}, std::vector<float>(kFsqWidth * 2 * kMostSkinTokens, -9)};
+  latents.values[kMostSkinTokens * kFsqWidth] = 9;
+  SkinTokens skin = tokensFromLatents(latents, 2);
   CHECK(skin.tokens == std::vector<Token>{0, 0, 7, 0});
 
   const auto decoder = [](const std::string& model, const Tensors& inputs) {
