@@ -11,15 +11,18 @@ import { WITH_WEBGPU } from './support/webgpu.ts';
 
 const headers = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
 
-/** Runs ahead of the worker's script. It counts the GPU's work, and `?lose` takes the device away during it. */
+/** Runs ahead of the worker's script. It counts the GPU's work, and the query says when to destroy the device. */
 const SPY = `
   self.dispatches = 0;
   const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
   const { requestDevice } = GPUAdapter.prototype;
   let device;
   GPUAdapter.prototype.requestDevice = async function (...args) {
-    return (device = await requestDevice.apply(this, args));
+    device = await requestDevice.apply(this, args);
+    if (location.search === '?stillborn') device.destroy();
+    return device;
   };
+  addEventListener('message', () => location.search === '?idle' && device?.destroy());
   GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...args) {
     self.dispatches++;
     if (location.search === '?lose') device.destroy();
@@ -67,6 +70,7 @@ async function rig(page: Page, part: 'skeleton' | 'weights', { backend, assets }
       const rig = await (part === 'skeleton'
         ? character.rig()
         : character.reweight((await character.rig({ method: 'geometric' })).joints));
+      Object.assign(window, { again: async () => (await character.reweight(rig.joints)).report.warnings[0] });
       return { ...rig, weights: Array.from(rig.skinWeights) };
     },
     [part, { backend, assets: { worker: 'spied.js', ...assets } }, { positions, indices }] as const,
@@ -87,15 +91,27 @@ test('WebGPU really runs and agrees with WASM, which takes over when it cannot s
   expect(broken).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
   expect(gapBetween(broken.weights, refused.weights)).toBeGreaterThan(0.01);
 
-  const gpu = await rig(page, 'weights', { backend: 'webgpu' });
-  expect(gpu.report).toMatchObject({ backend: 'webgpu', warnings: broken.report.warnings });
+  const gpu = await rig(page, 'weights', {
+    backend: 'webgpu',
+    assets: { worker: 'spied.js?idle', runtime: 'spy.js' },
+  });
+  expect(gpu.report).toMatchObject({ backend: 'webgpu', warnings: broken.report.warnings.slice(1) });
   expect(gpu.dispatches).toBeGreaterThan(0);
   expect(gapBetween(gpu.weights, broken.weights)).toBeLessThan(1e-3);
+  expect(await page.evaluate('again()')).toMatch(/^WebGPU failed \(its device was lost/);
 
   const lost = await rig(page, 'weights', { backend: 'webgpu', assets: { worker: 'spied.js?lose' } });
   expect(lost.dispatches).toBeGreaterThan(0);
   expect(lost.report.backend).toBe('wasm');
+  expect(lost.report.warnings[0]).toMatch(/^WebGPU failed .* went on with WASM/);
   expect(lost.weights).toEqual(broken.weights);
+
+  // It is spared the WASM runtime: it is enough that it does not hang, and says why.
+  const { report } = await rig(page, 'weights', {
+    backend: 'webgpu',
+    assets: { worker: 'spied.js?stillborn', runtime: 'spy.js' },
+  });
+  expect(report.warnings[0]).toMatch(/^WebGPU failed/);
 });
 
 test('the skeleton from WebGPU agrees with that from WASM', async ({ page }) => {
