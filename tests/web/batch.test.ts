@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -96,6 +96,16 @@ test('no process outlives a command that is killed', async () => {
   // Its children share its standard output, which closes with the last of them.
   expect(await once(command, 'close')).toEqual([null, 'SIGKILL']);
   expect(readdirSync(folder)).toEqual(['a.obj', 'hook.cjs']);
+});
+
+test('inputs may be descriptors that the shell opened', () => {
+  const folder = scratchFolder({ 'a.obj': figureObj() });
+  const line = '"$0" "$1" skin /dev/stdin /dev/fd/5 --out-dir out --jobs 1 <a.obj 5<a.obj';
+  const { stderr } = spawnSync('sh', ['-c', line, process.execPath, COMMAND], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  expect(stderr.match(/no skeleton to skin\. Use `marrow rig`/g)).toHaveLength(2);
 });
 
 test('the default --jobs is every core that has memory and quota', () => {

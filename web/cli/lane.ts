@@ -1,8 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { isOutOfMemory, outOfMemory, stopped } from '../errors.js';
 import type { Progress } from '../types.js';
 import type { Batch } from './arguments.js';
-import type { Job } from './jobs.js';
+import { type Job, otherInputsOf } from './jobs.js';
 import { failureOf, type Outcome } from './outcome.js';
 import { sweepPartials } from './whole.js';
 
@@ -15,6 +17,16 @@ export interface LaneRequest {
 }
 
 export type LaneReply = { progress: Progress } | { outcome: Outcome };
+
+/** From 3 on. An input such as /dev/fd/3 is there only for a process that inherits it. */
+function descriptorsOf(batch: Batch): (number | 'ignore')[] {
+  const named = [...batch.files, ...otherInputsOf(batch)]
+    .filter((path) => /^\/(dev|proc\/self)\/fd\/\d+$/.test(path) && existsSync(path))
+    .map((path) => Number(basename(path)));
+  return Array.from({ length: Math.max(0, ...named) - 2 }, (_, at) =>
+    named.includes(at + 3) ? at + 3 : 'ignore',
+  );
+}
 
 /**
  * Does one job after another in a process of its own. A thread would not do: V8 aborts the whole process
@@ -51,7 +63,7 @@ export class Lane {
   #start(): ChildProcess {
     const child = fork(new URL('./cli.js', import.meta.url), [AS_LANE], {
       serialization: 'advanced',
-      stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
+      stdio: ['inherit', 'inherit', 'pipe', ...descriptorsOf(this.batch), 'ipc'],
     });
     child.on('message', (reply) => this.#running?.onReply(reply as LaneReply));
     // It prints only as it crashes, and then a stack trace.
