@@ -8,6 +8,11 @@ import { serveFolder } from './support/serve.ts';
 
 test.use({ webgl: false });
 
+const ISOLATION = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
 test('the first view is small, and its policy refuses another host', async ({
   page,
   site,
@@ -51,7 +56,7 @@ test.describe(() => {
     cpSync('dist/site', folder, { recursive: true });
     writeFileSync(join(folder, 'assets/old.txt'), 'old');
     await writeServiceWorker(folder);
-    const server = await serveFolder(folder);
+    let server = await serveFolder(folder);
     sites.push(server.url);
     const kept = () =>
       page.evaluate(async () => {
@@ -69,11 +74,16 @@ test.describe(() => {
     const html = join(folder, 'index.html');
     writeFileSync(html, readFileSync(html, 'utf8').replace('<title>', '<title>New '));
     await writeServiceWorker(folder);
+    // The host also turns on what threads need, which the files that were kept came without.
+    await server.close();
+    server = await serveFolder(folder, { port: Number(new URL(server.url).port), headers: ISOLATION });
     await page.reload();
     await expect(page).toHaveTitle(/^New /);
     await expect.poll(kept).toEqual([expect.not.arrayContaining([`${server.url}assets/old.txt`])]);
     // One runtime, once: the new release took it from the old.
-    expect(requests.filter((url) => /ort-wasm/.test(url))).toEqual([expect.not.stringContaining('asyncify')]);
+    expect(requests.filter((url) => /ort-wasm.*\.wasm$/.test(url))).toEqual([
+      expect.not.stringContaining('asyncify'),
+    ]);
     const missing = readdirSync(join(folder, 'assets')).filter(
       (file) => !requests.includes(`${server.url}assets/${file}`),
     );
@@ -82,6 +92,7 @@ test.describe(() => {
     await server.close();
     await page.goto(`${server.url}?from=bookmark`);
     await expect(page).toHaveTitle(/^New /);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
     await app.button('robot').click();
     await app.expectRigged('robot.glb');
     await expect(page.getByText(/ s, WASM$/)).toBeVisible();

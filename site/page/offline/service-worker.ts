@@ -68,6 +68,8 @@ async function file({ request }: FetchEvent): Promise<Response> {
   // A worker obeys the policy that comes with its script, and not the one in the page.
   const headers = new Headers(response.headers);
   headers.set('Content-Security-Policy', POLICY);
+  // An isolated page refuses a worker without this, and the script may be older than the host's headers.
+  headers.set('Cross-Origin-Embedder-Policy', 'require-corp');
   return new Response(response.body, { status: response.status, headers });
 }
 
