@@ -13,7 +13,7 @@ const COLUMNS = ['missed', 'limbs', 'usable', 'j2j', 'joints', 'l1', 'deformatio
 const JUDGES = { rig: skeletonFigures, skin: weightFigures };
 
 type Figures = Partial<Record<(typeof COLUMNS)[number], number>>;
-export type Verb = keyof typeof JUDGES;
+type Verb = keyof typeof JUDGES;
 
 const messageOf = (error: unknown) => (error as Error).message;
 

@@ -44,6 +44,12 @@ test('animate adds motions and clips to a rigged file, and blames a bad clip by 
   expect(readdirSync(folder)).not.toContain('c.glb');
 });
 
+test('a PLY of splats is said to be posed, not to have gained a clip', () => {
+  const folder = scratchFolder({ 'a.glb': readFileSync(join(PROJECT, 'tests/web/fixtures/splats-v1.glb')) });
+  const { stdout } = marrow(folder, 'animate a.glb -o a.ply --motion idle --time 0.25');
+  expect(stdout).toBe('a.glb -> a.ply: posed at 0.25 s of idle\n');
+});
+
 test('an input is overwritten only when -o names it', () => {
   const folder = scratchFolder({ 'a.glb': new Fixture().bytes() });
   expect(marrow(folder, 'rig a.glb --out-dir .')).toMatchObject({

@@ -133,6 +133,12 @@ test('a rigger outlives a worker that crashes', async () => {
   await failsWith(flaky.open(FIGURE), 'DISPOSED');
 });
 
+test.each([0, 1.5, '2'])('%j threads is a coded error', (threads) => {
+  expect(() => createRigger({ threads: threads as number })).toThrow(
+    expect.objectContaining({ code: 'INVALID_ARGUMENT' }),
+  );
+});
+
 test('a wrong address for the core is a coded error', () =>
   failsWith(createRigger({ assets: { core: 'absent.wasm' } }).open(FIGURE), 'LOAD_FAILED'));
 

@@ -9,7 +9,7 @@ const FRAMES = 6;
 const BEND = MathUtils.degToRad(25);
 
 /** The turn about a vector, by its length. */
-export const turnBy = (vector: Vector3) =>
+const turnBy = (vector: Vector3) =>
   new Quaternion().setFromAxisAngle(vector.clone().normalize(), vector.length());
 
 /** `turns` are in world space, and from rest. The roots stay put. */
