@@ -50,7 +50,7 @@ test.beforeEach(async ({ page, context, site, requests: _watched }) => {
  * The networks and the runtime with which the skeleton's test last passed. A software adapter takes minutes
  * over it, so it runs only when they change. The weights' test covers the code around them.
  */
-const COMPARED = 'a43ec9a13781';
+const COMPARED = 'bbc6a4c5123d';
 
 function networksStamp(): string {
   const hash = createHash('sha256');
