@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { RigError } from 'marrow-rig';
 import { expect, test } from 'vitest';
 import { bytesOf, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
-import { sharedRigger } from './support/inspect.js';
+import { jsonTextOf, sharedRigger } from './support/inspect.js';
 
 const rigger = sharedRigger();
 
@@ -70,8 +71,9 @@ function placesIn(value: unknown): [owner: Record<string, unknown>, key: string]
   ]);
 }
 
+const wrong = fc.constantFrom<unknown>(null, -1, 1, 0.5, 99, 2 ** 32, 1e300, 'text', true, [], [null], {});
+
 test('no wrong value in a glTF causes an internal error', async () => {
-  const wrong = fc.constantFrom<unknown>(null, -1, 1, 0.5, 99, 2 ** 32, 1e300, 'text', true, [], [null], {});
   const source = new TextDecoder().decode(
     new Fixture().with({ skins: [{ joints: [0] }], images: [{ uri: 'a.png' }] }).bytes(),
   );
@@ -87,4 +89,34 @@ test('no wrong value in a glTF causes an internal error', async () => {
     expect(outcome?.code, outcome?.message).not.toBe('INTERNAL');
   });
   await fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test('no wrong value in the record of saved work causes an internal error', async () => {
+  const glb = readFileSync(new URL('fixtures/saved-v1.glb', import.meta.url));
+  const text = jsonTextOf(glb);
+  const binary = glb.subarray(28 + Buffer.byteLength(text));
+  const property = fc.asyncProperty(fc.nat(), fc.nat(), wrong, async (part, pick, value) => {
+    const json = JSON.parse(text);
+    json.buffers[0].uri = 'a.bin';
+    const record = json.skins[0].extras.marrow;
+    const member = Object.keys(record)[part % Object.keys(record).length] ?? '';
+    const places: ReturnType<typeof placesIn> = [[record, member], ...placesIn(record[member])];
+    const [owner = {}, key = ''] = places[pick % places.length] ?? [];
+    owner[key] = value;
+    const character = await rigger.open([
+      { name: 'a.gltf', data: bytesOf(JSON.stringify(json)) },
+      { name: 'a.bin', data: binary },
+    ]);
+    const outcome = await character
+      .saved()
+      .then(async (saved) => {
+        if (!saved?.resumed) return undefined;
+        await character.setRig(saved.rig);
+        return character.export({ pose: saved.pose });
+      })
+      .catch((error) => error);
+    character.dispose();
+    if (outcome instanceof Error) expect(outcome).toMatchObject({ code: 'NEWER_VERSION' });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -1,32 +1,20 @@
 #include "geometry/weld.h"
 
 #include <bit>
-#include <limits>
+
+#include "geometry/distinct.h"
 
 namespace marrow {
 namespace {
 
-using Key = std::array<uint32_t, 3>;
+using Key = Distinct<3>::Key;
 
-// Open addressing: std::unordered_map allocates a node a key, several times slower at millions of keys.
 template <class KeyOf>
 Groups groupByKey(size_t count, KeyOf keyOf) {
-  constexpr uint32_t free = std::numeric_limits<uint32_t>::max();
   Groups groups{std::vector<uint32_t>(count)};
-  std::vector<uint32_t> table(std::bit_ceil(count + count / 2 + 1), free);
-  std::vector<Key> keys;
-  for (size_t item = 0; item < count; ++item) {
-    const Key key = keyOf(item);
-    uint64_t hash = 0;
-    for (const uint32_t word : key) hash = (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15U;
-    size_t slot = (hash >> 32U) & (table.size() - 1);
-    while (table[slot] != free && keys[table[slot]] != key) slot = (slot + 1) & (table.size() - 1);
-    if (table[slot] == free) {
-      table[slot] = groups.count++;
-      keys.push_back(key);
-    }
-    groups.of[item] = table[slot];
-  }
+  Distinct<3> keys;
+  for (size_t item = 0; item < count; ++item) groups.of[item] = keys.add(keyOf(item));
+  groups.count = keys.keys().size();
   return groups;
 }
 

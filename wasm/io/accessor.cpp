@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
-#include "io/limits.h"
+#include "io/scene_limits.h"
 
 namespace marrow {
 namespace {
@@ -32,6 +33,8 @@ class Reader {
           locate(accessor_.bufferView, accessor_.byteOffset, accessor_.count, width, accessor_.componentType);
     }
     if (const auto& sparse = accessor_.sparse; sparse.isSparse) {
+      if (std::cmp_greater(sparse.count, accessor_.count))
+        throw fault(index_, "has more changes than values");
       patchRows_ = locate(sparse.indices.bufferView, sparse.indices.byteOffset, sparse.count, 1,
                           sparse.indices.componentType);
       patches_ = locate(sparse.values.bufferView, sparse.values.byteOffset, sparse.count, width,
@@ -45,6 +48,8 @@ class Reader {
     if (tinygltf::GetNumComponentsInType(accessor_.type) != width)
       throw fault(index_, "has the wrong type for its use");
     if (accessor_.count < rows) throw fault(index_, "has too few values");
+    // Without a buffer, nothing else bounds the count. This many floats also stay within 32 bits of bytes.
+    kValueLimit.check(uint64_t{rows} * width);
     Rows dense = dense_;
     dense.count = std::min(dense.count, rows);
     std::vector<Value> values = decode<Value>(dense);

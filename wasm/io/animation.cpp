@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "io/accessor.h"
 #include "io/clip_limits.h"
@@ -45,11 +44,12 @@ Animation::Animation(const Asset& asset, size_t index) : asset_(asset) {
 
 void Animation::readTrack(int node, const std::string& path, const Json& sampler) {
   const Model& model = asset_.model;
+  const auto accessorOf = [&](const char* key) {
+    return static_cast<int>(indexBelow(member(sampler, key), model.accessors.size(), "accessors"));
+  };
+  const auto countOf = [&](const char* key) { return model.accessors[accessorOf(key)].count; };
   const auto read = [&](const char* key, int width) {
-    const size_t accessor = indexBelow(member(sampler, key), model.accessors.size(), "accessors");
-    kKeyLimit.check(model.accessors[accessor].count);
-    std::vector<float> values =
-        readFloats(model, static_cast<int>(accessor), width, model.accessors[accessor].count);
+    std::vector<float> values = readFloats(model, accessorOf(key), width, countOf(key));
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
       throw damaged("an animation has a key that is not a finite number");
     return values;
@@ -58,9 +58,12 @@ void Animation::readTrack(int node, const std::string& path, const Json& sampler
   if (path == "weights") width = 1;
   if (width == 3 && path != "translation" && path != "scale") return;
 
+  kFrameLimit.check(countOf("input"));
+  // Any number of channels may share one sampler.
+  stored_ += countOf("output");
+  kKeyLimit.check(keyCount());
   const Json& interpolation = member(sampler, "interpolation");
   Track track{node, path, interpolation == "STEP", interpolation == "CUBICSPLINE", read("input", 1), {}};
-  kFrameLimit.check(track.times.size());
   if (!std::ranges::is_sorted(track.times)) throw damaged("an animation's key times run backward");
   const std::vector<float> values = read("output", width);
   const size_t columns = track.times.size() * (track.isCubic ? 3 : 1);
@@ -68,7 +71,13 @@ void Animation::readTrack(int node, const std::string& path, const Json& sampler
       (width == 1 ? values.size() % columns != 0 : values.size() != columns * width))
     throw damaged("an animation has not one value for each key");
   track.values = Eigen::Map<const Eigen::MatrixXf>(values.data(), values.size() / columns, columns);
+  perFrame_ += width == 1 ? track.values.rows() : 1;
+  if (width == 1) weightTracks_.try_emplace(node, tracks_.size());
   tracks_.push_back(std::move(track));
+}
+
+uint64_t Animation::keyCount() const {
+  return std::max(stored_, perFrame_ * times_.size()) / kValuesPerKey;
 }
 
 void Animation::gatherTimes() {
@@ -86,6 +95,8 @@ void Animation::gatherTimes() {
       for (int step = 1; step < static_cast<int>(steps); ++step) own.push_back(start + span * step / steps);
       kFrameLimit.check(own.size());
     }
+    stored_ += own.size() - track.times.size();
+    kKeyLimit.check(keyCount());
     if (own == times_) continue;
     times_.insert(times_.end(), own.begin(), own.end());
     std::ranges::sort(times_);
@@ -93,6 +104,7 @@ void Animation::gatherTimes() {
                  times_.end());
     kFrameLimit.check(times_.size());
   }
+  kKeyLimit.check(keyCount());
 }
 
 Eigen::VectorXf Animation::Track::at(float time) const {
@@ -132,10 +144,8 @@ std::vector<Transform> Animation::worldsAt(float time) const {
 }
 
 Eigen::VectorXf Animation::weightsAt(int node, float time) const {
-  for (const Track& track : tracks_) {
-    if (track.node == node && track.path == "weights") return track.at(time);
-  }
-  return {};
+  const auto track = weightTracks_.find(node);
+  return track == weightTracks_.end() ? Eigen::VectorXf() : tracks_[track->second].at(time);
 }
 
 int addKeyTimes(Document& document, const std::vector<float>& times) {
@@ -157,6 +167,7 @@ void addKeys(Json& animation, int node, const char* path, int times, int values)
 }
 
 std::vector<std::string> animationNames(const Json& json) {
+  kClipLimit.check(items(json, "animations").size());
   std::vector<std::string> names;
   for (const Json& animation : items(json, "animations")) {
     const Json& name = member(animation, "name");

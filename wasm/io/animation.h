@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ class Animation {
 
   // Every key of every channel, with more wherever a straight blend between them would be wrong.
   [[nodiscard]] const std::vector<float>& times() const { return times_; }
+
+  // The work of reading and sampling it, in keys of a joint. A file's animations share one limit.
+  [[nodiscard]] uint64_t keyCount() const;
 
   // Of every node.
   [[nodiscard]] std::vector<Transform> worldsAt(float time) const;
@@ -39,7 +43,11 @@ class Animation {
 
   const Asset& asset_;
   std::vector<Track> tracks_;
+  std::map<int, size_t> weightTracks_;  // by node
   std::vector<float> times_;
+  // In values of one channel or morph target.
+  uint64_t stored_ = 0;
+  uint64_t perFrame_ = 0;
 };
 
 // Returns the accessor of a sampler's times.
@@ -48,7 +56,8 @@ int addKeyTimes(Document& document, const std::vector<float>& times);
 // Gives an animation a channel, and its sampler of these accessors.
 void addKeys(Json& animation, int node, const char* path, int times, int values);
 
-// One for each of a document's animations. An unnamed one is called by its number.
+// One for each of a document's animations. An unnamed one is called by its number. Throws TOO_LARGE for too
+// many.
 std::vector<std::string> animationNames(const Json& json);
 
 }  // namespace marrow

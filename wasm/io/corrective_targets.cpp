@@ -5,6 +5,7 @@
 
 #include "io/accessor.h"
 #include "io/channel.h"
+#include "io/clip_limits.h"
 #include "io/clips.h"
 
 namespace marrow {
@@ -53,8 +54,9 @@ Json makeTarget(Document& out, const Corrective& corrective, const VertexSet& se
   for (const Json& other : others) {
     for (const auto& [name, accessor] : other.items()) {
       if (target.contains(name)) continue;
-      const int width =
-          out.json["accessors"].at(accessor.get<size_t>()).at("type").get<std::string>().back() - '0';
+      const auto accessors = items(out.json, "accessors");
+      const Json& type = accessors[indexBelow(accessor, accessors.size(), "accessors")].at("type");
+      const int width = type.get<std::string>().back() - '0';
       if (width >= 2 && width <= 4)
         target[name] = addSparseAttribute(out, std::vector<float>(width * set.count), width);
     }
@@ -69,9 +71,10 @@ void replaceTargets(Document& out, Json& mesh, const Placement& placement, const
   for (const VertexSet& set : placement.sets) {
     for (const int primitive : set.primitives) byPrimitive[primitive];
   }
+  for (size_t place = 0; auto& [primitive, targets] : byPrimitive)
+    targets = member(mesh["primitives"][place++], "targets");
   for (const VertexSet& set : placement.sets) {
-    const auto first = std::distance(byPrimitive.begin(), byPrimitive.find(set.primitives[0]));
-    Json targets = columns.pick(member(mesh["primitives"][first], "targets"), Json::object());
+    Json targets = columns.pick(byPrimitive[set.primitives[0]], Json::object());
     const Json own = targets;
     for (const Corrective* corrective : added)
       targets.push_back(makeTarget(out, *corrective, set, toMesh, own));
@@ -95,9 +98,12 @@ bool drivesAllWeights(const Json& channel) {
   return !pointer.is_string() || pointer.get_ref<const std::string&>().ends_with("/weights");
 }
 
-int reshapeKeys(Document& out, const Model& model, const Json& output, const Columns& columns) {
+int reshapeKeys(Document& out, const Model& model, const Json& output, const Columns& columns,
+                uint64_t& values) {
   const auto accessor = static_cast<int>(indexBelow(output, model.accessors.size(), "accessors"));
   const size_t rows = model.accessors[accessor].count / columns.before;
+  values += uint64_t{rows} * columns.before;
+  kKeyLimit.check(values / kValuesPerKey);
   const std::vector<float> old = readFloats(model, accessor, 1, rows * columns.before);
   std::vector<float> keys;
   for (size_t row = 0; row < rows; ++row) {
@@ -108,6 +114,7 @@ int reshapeKeys(Document& out, const Model& model, const Json& output, const Col
 }
 
 void reshapeAnimations(Document& out, const Model& model, const std::map<size_t, Columns>& byNode) {
+  uint64_t values = 0;
   for (Json& clip : items(out.json, "animations")) {
     Json channels = Json::array();
     for (Json& channel : items(clip, "channels")) {
@@ -116,8 +123,9 @@ void reshapeAnimations(Document& out, const Model& model, const std::map<size_t,
         const Columns& columns = byNode.at(target->node);
         if (columns.kept.empty()) continue;
         // Other channels may share the sampler.
-        Json sampler = clip.at("samplers").at(channel.at("sampler").get<size_t>());
-        sampler["output"] = reshapeKeys(out, model, sampler.at("output"), columns);
+        const auto samplers = items(clip, "samplers");
+        Json sampler = samplers[indexBelow(member(channel, "sampler"), samplers.size(), "samplers")];
+        sampler["output"] = reshapeKeys(out, model, sampler.at("output"), columns, values);
         channel["sampler"] = append(clip, "samplers", std::move(sampler));
       }
       channels.push_back(channel);

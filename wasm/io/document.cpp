@@ -99,8 +99,10 @@ void undeclareExtension(Document& document, const std::string& name) {
 }
 
 void warn(Document& document, const std::string& warning) {
-  if (std::ranges::find(document.warnings, warning) == document.warnings.end())
-    document.warnings.push_back(warning);
+  constexpr size_t kMost = 100;
+  std::vector<std::string>& warnings = document.warnings;
+  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
+  warnings.push_back(warnings.size() < kMost ? warning : "Further warnings are left out.");
 }
 
 }  // namespace marrow

@@ -25,7 +25,8 @@ void addDecoded(Document& document, DecodedAccessor decoded) {
     return;
   }
   Json& index = primitive.at("attributes").at(decoded.attribute);
-  Json accessor = document.json.at("accessors").at(index.get<size_t>());
+  const auto accessors = items(document.json, "accessors");
+  Json accessor = accessors[indexBelow(index, accessors.size(), "accessors")];
   for (const char* stale : {"byteOffset", "sparse", "min", "max"}) accessor.erase(stale);
   const size_t stride = decoded.bytes.size() / std::max<size_t>(1, decoded.count);
   const int view = addView(document, std::move(decoded.bytes), gl::kVertexBuffer);

@@ -104,9 +104,15 @@ MergedSkin mergeSkins(const Asset& asset) {
     return std::ranges::find_if(others,
                                 [&](int skin) { return std::ranges::any_of(skins[skin].joints, test); });
   };
+  const auto isKnown = [&](int joint) { return known.contains(joint); };
+  const auto addsNothing = [&](int skin) {
+    return !skins[skin].joints.empty() && std::ranges::all_of(skins[skin].joints, isKnown);
+  };
+  // Each round adds a joint, so their limit bounds the rounds too.
   while (true) {
+    std::erase_if(others, addsNothing);
     // Skins that share a joint go first, because their bind space is known exactly.
-    auto next = findWith([&](int joint) { return known.contains(joint); });
+    auto next = findWith(isKnown);
     if (next == others.end()) next = findWith([&](int joint) { return trees.contains(treeOf[joint]); });
     if (next == others.end()) break;
     const Binds binds = convertBinds(asset, skins[*next], known);
@@ -117,7 +123,6 @@ MergedSkin mergeSkins(const Asset& asset) {
       learn(merged.joints.size() - 1);
     }
     kJointLimit.check(merged.joints.size());
-    others.erase(next);
   }
   merged.warnings = warnOfDropped(asset, others);
   return merged;

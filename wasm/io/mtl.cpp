@@ -103,7 +103,7 @@ class Converter {
     const TextureMap map = parseMap(statement(keywords));
     if (map.file.empty()) return false;
     handled_.push_back(map.file);
-    const auto picture = files_.picture(map.file, definition_.library);
+    const auto picture = files_.picture(map.file, definition_.materialFile);
     if (!picture) return false;
     Json& info = owner[slot];
     info["index"] = addTexture(document_, *picture, map.file, map.clamped);
@@ -175,7 +175,7 @@ void MaterialLibrary::load(const std::string& names) {
 
 bool MaterialLibrary::loadFile(const std::string& name, bool required) {
   if (name.empty() || loaded_[name]) return true;
-  const auto text = files_.library(name, required);
+  const auto text = files_->library(name, required);
   if (!text) return false;
   loaded_[name] = true;
   Definition* current = nullptr;
@@ -195,8 +195,9 @@ bool MaterialLibrary::loadFile(const std::string& name, bool required) {
 int MaterialLibrary::use(Document& document, const std::string& name) {
   if (const auto known = used_.find(name); known != used_.end()) return known->second;
   const auto found = definitions_.find(name);
-  Json material = found == definitions_.end() ? matteMaterial(name)
-                                              : Converter(document, files_, found->second).convert(name);
+  Json material = name.empty() || found == definitions_.end()
+                      ? matteMaterial(name.empty() ? "Default" : name)
+                      : Converter(document, *files_, found->second).convert(name);
   return used_[name] = append(document.json, "materials", std::move(material));
 }
 

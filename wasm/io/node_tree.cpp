@@ -1,8 +1,9 @@
 #include "io/node_tree.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "io/limits.h"
+#include "io/scene_limits.h"
 
 namespace marrow {
 namespace {
@@ -47,7 +48,8 @@ void findScenes(const Json& json, NodeTree& tree) {
     for (const Json& listed : items(scenes[scene], "nodes")) {
       size_t root = indexBelow(listed, tree.parents.size(), "nodes");
       while (tree.parents[root] >= 0) root = tree.parents[root];
-      tree.scenes[root].push_back(static_cast<int>(scene));
+      std::vector<int>& own = tree.scenes[root];
+      if (own.empty() || std::cmp_less(own.back(), scene)) own.push_back(static_cast<int>(scene));
     }
   }
 }
@@ -78,11 +80,13 @@ NodeTree buildNodeTree(const Document& document, const Model& model) {
       chosen.is_null() || scenes == 0 ? 0 : static_cast<int>(indexBelow(chosen, scenes, "scenes"));
   tree.worlds = tree.locals;
   tree.shown.resize(count);
+  uint64_t appearances = 0;
   for (const int node : tree.order) {
     if (const int parent = tree.parents[node]; parent >= 0) {
       tree.worlds[node] = tree.worlds[parent] * tree.locals[node];
       tree.scenes[node] = tree.scenes[parent];
     }
+    kShownNodeLimit.check(appearances += tree.scenes[node].size());
     tree.shown[node] = std::ranges::count(tree.scenes[node], scene) > 0;
   }
   return tree;

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "io/distinct.h"
+#include "geometry/distinct.h"
 #include "io/limits.h"
 #include "io/mtl.h"
 #include "io/surface.h"
@@ -29,6 +29,12 @@ struct Object {
   std::map<std::pair<std::string, Drawing>, Batch> batches;
 };
 
+// A name is copied for each element that follows it.
+std::string nameIn(std::string_view words) {
+  constexpr size_t kLongest = 1000;
+  return toUtf8(trim(words).substr(0, kLongest));
+}
+
 class ObjReader {
  public:
   ObjReader(std::string_view file, const std::string& name, SideFiles& files)
@@ -45,7 +51,7 @@ class ObjReader {
       std::vector<Surface> surfaces;
       for (auto& [key, batch] : object.batches) {
         surfaces.push_back(toSurface(std::exchange(batch, {}), key.second));
-        if (!key.first.empty()) surfaces.back().material = materials_.use(document_, key.first);
+        if (!surfaces.back().indices.empty()) surfaces.back().material = materials_.use(document_, key.first);
       }
       addObject(document_, object.name, std::move(surfaces));
     }
@@ -58,17 +64,19 @@ class ObjReader {
     if (keyword == "v") {
       readPosition(words);
     } else if (keyword == "vt") {
+      kVertexLimit.check(uvs_.size() + 1);
       uvs_.emplace_back(takeVector(words).head<2>());
     } else if (keyword == "vn") {
+      kVertexLimit.check(normals_.size() + 1);
       normals_.push_back(takeVector(words));
     } else if (keyword == "f") {
       readFace(words);
     } else if (keyword == "l" || keyword == "p") {
       readLineOrPoints(words, keyword == "l" ? Drawing::Lines : Drawing::Points);
     } else if (keyword == "o" || keyword == "g") {
-      readName(toUtf8(trim(words)), keyword == "o");
+      readName(nameIn(words), keyword == "o");
     } else if (keyword == "usemtl") {
-      material_ = toUtf8(trim(words));
+      material_ = nameIn(words);
       faces_ = nullptr;
     } else if (keyword == "mtllib") {
       materials_.load(toUtf8(trim(words)));
@@ -129,7 +137,9 @@ class ObjReader {
     awaitsFaces_ = false;
     const auto [found, isNew] = objectIndices_.try_emplace({owner_, objectName_}, objects_.size());
     if (isNew) objects_.push_back({objectName_, {}});
-    return objects_[found->second].batches[{material_, drawing}];
+    const auto [batch, isNewBatch] = objects_[found->second].batches.try_emplace({material_, drawing});
+    if (isNewBatch) kPlacementLimit.check(++batches_);
+    return batch->second;
   }
 
   Corner parseCorner(std::string_view word) {
@@ -154,8 +164,10 @@ class ObjReader {
 
   void parseCorners(std::string_view words) {
     corners_.clear();
-    for (std::string_view word; !(word = takeWord(words)).empty() && word[0] != '#';)
+    for (std::string_view word; !(word = takeWord(words)).empty() && word[0] != '#';) {
+      kVertexLimit.check(corners_.size() + 1);
       corners_.push_back(parseCorner(word));
+    }
   }
 
   void readFace(std::string_view words) {
@@ -167,11 +179,16 @@ class ObjReader {
     kTriangleLimit.check(triangles_ += corners_.size() - 2);
     if (faces_ == nullptr) faces_ = &batchFor(Drawing::Triangles);
     faces_->sizes.push_back(corners_.size());
-    for (const Corner& corner : corners_) faces_->elements.push_back(faces_->corners.add(corner));
+    lastNumbers_.resize(positions_.size() + 1);
+    for (const Corner& corner : corners_) {
+      uint32_t& last = lastNumbers_[corner[0] < lastNumbers_.size() ? corner[0] : 0];
+      faces_->elements.push_back(last = faces_->corners.add(corner, last));
+    }
   }
 
   void readLineOrPoints(std::string_view words, Drawing drawing) {
     parseCorners(words);
+    kVertexLimit.check(strayCorners_ += corners_.size());
     Batch& batch = batchFor(drawing);
     for (size_t i = drawing == Drawing::Lines ? 1 : 0; i < corners_.size(); ++i) {
       if (drawing == Drawing::Lines) batch.elements.push_back(batch.corners.add(corners_[i - 1]));
@@ -239,10 +256,13 @@ class ObjReader {
   std::string objectName_;
   std::string material_;
   bool awaitsFaces_ = false;
-  Batch* faces_ = nullptr;  // where the next face goes, once known
+  Batch* faces_ = nullptr;             // where the next face goes, once known
+  std::vector<uint32_t> lastNumbers_;  // by position: the number of its latest corner, as likely the next's
   std::vector<Corner> corners_;
+  size_t batches_ = 0;
   size_t triangles_ = 0;
-  uint32_t highest_ = 0;  // checked at the end, because a face may precede its vertices
+  size_t strayCorners_ = 0;  // of lines and points
+  uint32_t highest_ = 0;     // checked at the end, because a face may precede its vertices
   size_t highestLine_ = 0;
 };
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "io/accessor.h"
-#include "io/limits.h"
 #include "io/placer.h"
+#include "io/scene_limits.h"
 #include "io/splat_gltf.h"
 
 namespace marrow {
@@ -28,22 +28,16 @@ size_t triangleCount(const Model& model, const tinygltf::Primitive& primitive) {
 }
 
 std::vector<VertexSet> findVertexSets(const Model& model, const tinygltf::Mesh& mesh) {
+  const auto isBefore = [](const tinygltf::Primitive* a, const tinygltf::Primitive* b) {
+    return std::tie(a->attributes, a->targets) < std::tie(b->attributes, b->targets);
+  };
+  std::map<const tinygltf::Primitive*, size_t, decltype(isBefore)> byVertices;
   std::vector<VertexSet> sets;
-  std::multimap<int, size_t> byPositions;
   for (int index = 0; std::cmp_less(index, mesh.primitives.size()); ++index) {
-    const auto& primitive = mesh.primitives[index];
-    const size_t count = vertexCount(model, primitive);
+    const size_t count = vertexCount(model, mesh.primitives[index]);
     if (count == 0) continue;
-    const int positions = primitive.attributes.at("POSITION");
-    const auto [first, last] = byPositions.equal_range(positions);
-    auto same = std::find_if(first, last, [&](const auto& entry) {
-      const auto& other = mesh.primitives[sets[entry.second].primitives[0]];
-      return other.attributes == primitive.attributes && other.targets == primitive.targets;
-    });
-    if (same == last) {
-      same = byPositions.emplace(positions, sets.size());
-      sets.push_back({{}, 0, count});
-    }
+    const auto [same, isNew] = byVertices.try_emplace(&mesh.primitives[index], sets.size());
+    if (isNew) sets.push_back({{}, 0, count});
     sets[same->second].primitives.push_back(index);
   }
   return sets;
@@ -76,28 +70,61 @@ std::vector<Transform> readInstances(const Model& model, const Json& node) {
   return instances;
 }
 
-// Checks the limits as it counts, before any vertex is read.
-std::vector<Placement> findPlacements(const Asset& asset) {
-  std::vector<Placement> placements;
+// How many values it takes to read every attribute and morph target of a primitive.
+uint64_t valueCount(const Model& model, const tinygltf::Primitive& primitive) {
+  uint64_t values = 0;
+  const auto add = [&](const std::map<std::string, int>& attributes) {
+    for (const auto& [name, accessor] : attributes) {
+      const auto& sparse = model.accessors[accessor].sparse;
+      values += std::max<size_t>(vertexCount(model, primitive), sparse.isSparse ? sparse.count : 0);
+    }
+  };
+  add(primitive.attributes);
+  std::ranges::for_each(primitive.targets, add);
+  return values;
+}
+
+// The size of a scene so far, held to the limits.
+struct Tally {
   uint64_t vertices = 0;
   uint64_t triangles = 0;
+  uint64_t values = 0;
+
+  void add(const Model& model, const tinygltf::Mesh& mesh, VertexSet& set) {
+    for (const int primitive : set.primitives)
+      kTriangleLimit.check(triangles += triangleCount(model, mesh.primitives[primitive]));
+    set.first = vertices;
+    kVertexLimit.check(vertices += set.count);
+    // An FBX gives every vertex each of the first primitive's morph targets.
+    values += std::max(valueCount(model, mesh.primitives[set.primitives[0]]),
+                       uint64_t{set.count} * mesh.primitives[0].targets.size());
+    kValueLimit.check(values);
+  }
+};
+
+// Checks the limits as it counts, before any vertex is read.
+std::vector<Placement> findPlacements(const Asset& asset) {
+  const Json& json = asset.document.json;
+  std::vector<Placement> placements;
+  Tally tally;
+  uint64_t text = 0;
   for (const int node : asset.tree.order) {
-    if (!asset.tree.shown[node] || asset.model.nodes[node].mesh < 0) continue;
-    const auto& mesh = asset.model.meshes[asset.model.nodes[node].mesh];
-    const std::vector<VertexSet> sets = findVertexSets(asset.model, mesh);
+    const int mesh = asset.model.nodes[node].mesh;
+    if (!asset.tree.shown[node] || mesh < 0) continue;
+    const uint64_t size =
+        json.at("meshes").at(mesh).dump(-1, ' ', false, Json::error_handler_t::replace).size();
+    kMeshTextLimit.check(text += size);
+    const std::vector<VertexSet> sets = findVertexSets(asset.model, asset.model.meshes[mesh]);
     if (sets.empty()) continue;
-    for (const Transform& instance : readInstances(asset.model, asset.document.json.at("nodes").at(node))) {
-      for (const auto& primitive : mesh.primitives)
-        kTriangleLimit.check(triangles += triangleCount(asset.model, primitive));
+    const std::vector<Transform> instances = readInstances(asset.model, json.at("nodes").at(node));
+    if (instances.size() > 1) kMeshTextLimit.check(text += size * (instances.size() - 1));
+    for (const Transform& instance : instances) {
       placements.push_back({node, instance, sets});
       kPlacementLimit.check(placements.size());
-      for (VertexSet& set : placements.back().sets) {
-        set.first = vertices;
-        kVertexLimit.check(vertices += set.count);
-      }
+      for (VertexSet& set : placements.back().sets) tally.add(asset.model, asset.model.meshes[mesh], set);
     }
   }
-  if (triangles == 0 && countSplats(asset, placements) == 0) throw noTriangles();
+  if (tally.triangles == 0 && countSplats(asset, placements) == 0) throw noTriangles();
   return placements;
 }
 

@@ -42,8 +42,8 @@ int pictureOf(const Document& document, const Json& slot) {
 void readUvs(const Model& model, const tinygltf::Primitive& primitive, const Json& slot,
              std::span<Vec2> uvs) {
   const Json& change = member(member(slot, "extensions"), "KHR_texture_transform");
-  const auto set = static_cast<int>(numberIn(change, "texCoord", numberIn(slot, "texCoord", 0)));
-  const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(set));
+  const float set = std::clamp(numberIn(change, "texCoord", numberIn(slot, "texCoord", 0)), -1.0f, 100.0f);
+  const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(static_cast<int>(set)));
   if (found == primitive.attributes.end()) return;
   const Eigen::Affine2f transform = Eigen::Translation2f(vectorIn(change, "offset", Vec2(0, 0))) *
                                     Eigen::Rotation2Df(-numberIn(change, "rotation", 0)) *

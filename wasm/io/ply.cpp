@@ -4,7 +4,7 @@
 #include <bit>
 #include <map>
 
-#include "io/distinct.h"
+#include "geometry/distinct.h"
 #include "io/limits.h"
 #include "io/ply_table.h"
 #include "io/splat_gltf.h"
@@ -72,6 +72,12 @@ uint32_t toIndex(float value, size_t vertices) {
   throw damaged("a face uses a vertex beyond the " + std::to_string(vertices) + " that it has");
 }
 
+void checkTriangles(const PlyProperty& faces) {
+  uint64_t triangles = 0;
+  for (const uint32_t corners : faces.lengths) triangles += std::max(corners, 2U) - 2;
+  kTriangleLimit.check(triangles);
+}
+
 // A negative index starts a new strip.
 void addStrips(const PlyProperty& list, Surface& surface) {
   std::span<const float> rest = list.values;
@@ -79,6 +85,7 @@ void addStrips(const PlyProperty& list, Surface& surface) {
     for (size_t i = 0, run = 0; i < length; ++i) {
       run = rest[i] < 0 ? 0 : run + 1;
       if (run < 3) continue;
+      kTriangleLimit.check(surface.indices.size() / 3 + 1);
       const size_t swap = 1 - run % 2;
       for (const size_t corner : {i - 2 + swap, i - 1 - swap, i}) {
         surface.indices.push_back(toIndex(rest[corner], surface.positions.size()));
@@ -157,6 +164,7 @@ class FaceAttributes {
 std::map<int, Surface> readSurfaces(const PlyTable& table) {
   Surface surface = readVertices(table.find("vertex"));
   if (const PlyProperty* faces = indexList(table.find("face"))) {
+    checkTriangles(*faces);
     std::vector<uint32_t> corners;
     corners.reserve(faces->values.size());
     for (const float value : faces->values) corners.push_back(toIndex(value, surface.positions.size()));

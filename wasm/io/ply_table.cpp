@@ -14,6 +14,9 @@ namespace {
 
 using Encoding = PlyTable::Encoding;
 
+// Properties are looked up by a search.
+constexpr Limit kHeaderLimit{10'000, "10,000 elements and properties", "Export it with fewer."};
+
 PlyType parseType(std::string_view word, const Lines& lines) {
   struct Named {
     std::string_view name;
@@ -145,6 +148,7 @@ PlyTable readPlyHeader(std::string_view file) {
   PlyTable table;
   Lines lines(file);
   bool usesLineFeeds = false;
+  size_t declarations = 0;
   while (auto line = lines.next()) {
     const std::string keyword = lowercase(takeWord(*line));
     const std::string words = lowercase(trim(*line));
@@ -157,6 +161,7 @@ PlyTable readPlyHeader(std::string_view file) {
       return table;
     }
     usesLineFeeds |= endsInLineFeed;
+    if (keyword == "element" || keyword == "property") kHeaderLimit.check(++declarations);
     if (keyword == "format") {
       std::string_view rest = words;
       table.encoding = parseEncoding(takeWord(rest), lines);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "io/animation.h"
 #include "io/clip_limits.h"
@@ -13,7 +14,8 @@ namespace {
 
 // `keys` counts those of a whole file.
 Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) {
-  kKeyLimit.check(keys += uint64_t{animation.times().size()} * own.worlds.size());
+  kKeyLimit.check(keys +=
+                  std::max(animation.keyCount(), uint64_t{animation.times().size()} * own.worlds.size()));
   Take take;
   for (const float time : animation.times()) {
     const std::vector<Transform> worlds = animation.worldsAt(time);
@@ -30,7 +32,10 @@ Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) 
 }
 
 void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
+  int previous = -1;
   for (const Placement& placement : asset.placements) {
+    const bool isInstance = std::exchange(previous, placement.node) == placement.node;
+    if (isInstance || animation.weightsAt(placement.node, 0).size() == 0) continue;
     const std::vector<std::string> names =
         morphNames(asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh));
     const size_t count = std::min<size_t>(names.size(), animation.weightsAt(placement.node, 0).size());

@@ -3,13 +3,13 @@
 #include <numeric>
 
 #include "io/animation.h"
-#include "io/limits.h"
+#include "io/clip_limits.h"
 #include "io/morphs.h"
 
 namespace marrow {
 namespace {
 
-constexpr Limit kFrameLimit{3000, "3,000 frames", "Cut it shorter."};
+constexpr Limit kSequenceLimit{3000, "3,000 frames", "Cut it shorter."};
 constexpr float kMostStretch = 2.5f;  // of an edge, either way
 constexpr float kMostTorn = 0.2f;     // the share of the edges beyond that
 
@@ -66,8 +66,12 @@ std::vector<Sequence> readSequences(const Asset& asset, std::span<const uint32_t
   const std::vector<std::string> names = animationNames(asset.document.json);
   std::vector<Animation> animations;
   size_t count = 0;
-  for (size_t index = 0; index < names.size(); ++index)
-    kFrameLimit.check(count += animations.emplace_back(asset, index).times().size());
+  uint64_t keys = 0;
+  for (size_t index = 0; index < names.size(); ++index) {
+    const Animation& animation = animations.emplace_back(asset, index);
+    kSequenceLimit.check(count += animation.times().size());
+    kKeyLimit.check(keys += animation.keyCount());
+  }
   if (count == 0) {
     throw Error("NO_CLIP",
                 "It has no animation to learn from. Give the same mesh in other poses, or a video of it.");

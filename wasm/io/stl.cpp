@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "io/distinct.h"
+#include "geometry/distinct.h"
 #include "io/limits.h"
 #include "io/surface.h"
 #include "io/text.h"

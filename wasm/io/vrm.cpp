@@ -86,6 +86,11 @@ class AvatarWriter {
     setExtension(kAvatar, std::move(avatar));
     if (Json springs = findSprings(own_, roles_, positions_, weights_, scale); !springs.is_null())
       setExtension(kSprings, std::move(springs));
+    if (!member(out_.json, "extensions").contains(kSprings)) {
+      warn(
+          out_,
+          "Nothing on it swings in an avatar app, as no chain of joints is named as hair, an ear or a tail.");
+    }
     if (member(out_.json, "extensions").contains("VRM")) {
       warn(out_, "Its VRM 0.x expressions, springs and toon shading are not carried into VRM 1.0.");
       eraseExtension(out_.json, "VRM");

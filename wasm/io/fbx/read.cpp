@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "io/fbx/source.h"
-#include "io/limits.h"
 #include "io/merged_skin.h"
+#include "io/scene_limits.h"
 
 namespace marrow {
 namespace fbx {
@@ -131,10 +131,17 @@ class SceneReader {
   void checkSize() const {
     uint64_t triangles = 0;
     uint64_t meshes = 0;
+    uint64_t values = 0;
+    uint64_t targets = 0;
     for (const ufbx_node* node : scene_.nodes) {
       if (node->mesh == nullptr) continue;
       kTriangleLimit.check(triangles += node->mesh->num_triangles);
       kPlacementLimit.check(++meshes);
+      // About what a primitive, or one of its morph targets, comes to.
+      constexpr uint64_t kTextEach = 100;
+      const uint64_t shapes = 1 + channelsOf(*node->mesh).size();
+      kValueLimit.check(values += shapes * node->mesh->num_vertices + node->mesh->num_indices);
+      kMeshTextLimit.check(kTextEach * (targets += shapes * node->mesh->material_parts.count));
     }
   }
 

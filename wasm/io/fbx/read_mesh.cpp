@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "io/distinct.h"
+#include "geometry/distinct.h"
 #include "io/fbx/source.h"
 #include "io/limits.h"
 #include "io/placer.h"

@@ -44,10 +44,12 @@ Extent measure(const ufbx_anim_stack& stack) {
 // Samples one take evenly, which honours pivots, rotation orders, layers and every kind of curve.
 class TakeReader {
  public:
-  TakeReader(Document& document, const ufbx_anim& take, std::vector<double> times)
-      : document_(document), take_(take), times_(std::move(times)) {}
+  // `values` counts those of all takes, whether they are keyed or only sampled.
+  TakeReader(Document& document, const ufbx_anim& take, std::vector<double> times, uint64_t& values)
+      : document_(document), take_(take), times_(std::move(times)), values_(values) {}
 
   void addNode(const ufbx_node& node, const NodePlace& above, const NodePlace& place) {
+    count(kValuesPerKey);
     std::vector<float> translations;
     std::vector<float> rotations;
     std::vector<float> scales;
@@ -72,6 +74,7 @@ class TakeReader {
   }
 
   void addShapes(std::span<const ufbx_blend_channel* const> channels, int node) {
+    count(channels.size());
     std::vector<float> weights;
     for (const double time : times_) {
       for (const ufbx_blend_channel* channel : channels)
@@ -87,6 +90,11 @@ class TakeReader {
   }
 
  private:
+  void count(uint64_t valuesPerFrame) {
+    values_ += valuesPerFrame * times_.size();
+    kKeyLimit.check(values_ / kValuesPerKey);
+  }
+
   void addChannel(int node, const char* path, const std::vector<float>& values, int width) {
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
       throw damaged("a take has a key that is not a finite number");
@@ -102,6 +110,7 @@ class TakeReader {
   Document& document_;
   const ufbx_anim& take_;
   std::vector<double> times_;
+  uint64_t& values_;
   Json animation_;
   int input_ = -1;
 };
@@ -124,14 +133,17 @@ std::vector<double> sampleTimes(const Extent& extent, double sceneRate) {
 
 void readTakes(Document& document, const ufbx_scene& scene, std::span<const NodePlace> places,
                const std::string& name) {
+  kClipLimit.check(scene.anim_stacks.count);
   uint64_t keys = 0;
+  uint64_t values = 0;
   for (const ufbx_anim_stack* stack : scene.anim_stacks) {
     const Extent extent = measure(*stack);
     if (!std::isfinite(extent.end - extent.begin)) continue;
+    if (extent.end < extent.begin) throw damaged("a take's key times run backward");
     const std::vector<double> times = sampleTimes(extent, scene.settings.frames_per_second);
     kKeyLimit.check(keys += uint64_t{times.size()} * extent.elements.size());
     const auto isKeyed = [&](const auto* element) { return extent.elements.contains(element->element_id); };
-    TakeReader take(document, *stack->anim, times);
+    TakeReader take(document, *stack->anim, times, values);
     for (const ufbx_node* node : scene.nodes) {
       const NodePlace& place = places[node->typed_id];
       if (place.node < 0) continue;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "geometry/distinct.h"
 #include "io/accessor.h"
 #include "io/clips.h"
-#include "io/distinct.h"
 #include "io/fbx/target.h"
 #include "io/placer.h"
 #include "io/polygon.h"
