@@ -1,114 +1,77 @@
 // Whatever is done to a file, it is refused with an error or opens sound and can be written.
 #include <doctest/doctest.h>
 
-#include <functional>
-#include <random>
+#include "fuzz/mutate.h"
+#include "fuzz/seeds.h"
+#include "fuzz/targets.h"
 
-#include "geometry/error.h"
-#include "io/glb.h"
-#include "io/gltf.h"
-#include "io/obj.h"
-#include "io/ply.h"
-#include "io/samples.h"
-#include "io/stl.h"
-#include "io/write.h"
-
-namespace marrow {
+namespace marrow::fuzz {
 namespace {
 
-using Read = std::function<Document(const std::string&)>;
-
-// A posed, skinned, morphing triangle with an instanced copy, all drawn from one run of floats.
-constexpr const char* kGltf = R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,1]}],
-"nodes":[{"mesh":0,"skin":0},{"children":[2,3],"scale":[-1,2,1]},{"translation":[0,1,0]},
-{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}],
-"skins":[{"joints":[1,2],"inverseBindMatrices":3,"skeleton":1}],
-"meshes":[{"weights":[1],"primitives":[{"mode":4,"indices":2,"targets":[{"POSITION":4}],
-"attributes":{"POSITION":0,"NORMAL":0,"TANGENT":1,"JOINTS_0":1,"WEIGHTS_0":1}}]}],
-"animations":[{"samplers":[{"input":2,"output":0}],"channels":[{"sampler":0,"target":{"node":3,"path":"weights"}}]}],
-"images":[{},{}],"textures":[{"source":0},{"source":1}],"materials":[{"normalTexture":{"index":1}}],
-"bufferViews":[{"byteStride":16},{},{}],
-"accessors":[{"bufferView":0,"byteOffset":0,"componentType":5126,"count":3,"type":"VEC3"},
-{"bufferView":0,"componentType":5126,"count":3,"type":"VEC4"},{"bufferView":1,"componentType":5121,"count":3,"type":"SCALAR"},
-{"bufferView":2,"componentType":5126,"count":2,"type":"MAT4"},{"componentType":5126,"count":3,"type":"VEC3",
-"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":2}}}]})";
-
-Document readSampleGltf(const std::string& json) {
-  const Bytes floats = toBytes<float>(
-      {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 1});
-  return readGltf({json, {floats, {0, 1, 2}, floats}, {std::nullopt, Picture{0, 8, "image/png"}}, {}});
-}
-
-void rigSoundly(const Asset& asset) {
-  const size_t vertices = asset.mesh.positions.size();
-  REQUIRE(
-      std::ranges::all_of(asset.mesh.positions, [](const Vec3& position) { return position.allFinite(); }));
-  REQUIRE(std::ranges::all_of(
-      asset.mesh.triangles, [&](const Triangle& triangle) { return std::ranges::max(triangle) < vertices; }));
-  const Weights weights{4, std::vector<uint16_t>(4 * vertices), std::vector(4 * vertices, 0.25F)};
-  packGlb(withNewRig(asset, {Joint{.name = "root"}}, weights));
-  if (!asset.model.skins.empty()) packGlb(withNewWeights(asset, readOwnSkin(asset), weights));
-}
-
-// The bindings turn both kinds of exception into coded errors.
-bool opens(const Read& read, const std::string& file) {
-  try {
-    rigSoundly(openAsset(read(file)));
-    return true;
-  } catch (const Error&) {
-    return false;
-  } catch (const Json::exception&) {
-    return false;
+TEST_CASE("every seed of the fuzzer is a file that opens") {
+  for (const Target& target : targets()) {
+    for (const std::string& seed : target.seeds()) CHECK_MESSAGE(target.run(seed), target.name, ": ", seed);
   }
 }
 
-void damage(const Read& read, const std::string& file) {
-  REQUIRE(opens(read, file));
-  for (size_t length = 0; length < file.size(); ++length) opens(read, file.substr(0, length));
-  constexpr std::string_view kLikely = "0123456789-9e. \n/\\";
-  std::mt19937 random(file.size());
-  for (int round = 0; round < 400; ++round) {
-    std::string mutant = file;
-    mutant[random() % file.size()] =
-        round % 2 == 0 ? kLikely[random() % kLikely.size()] : static_cast<char>(random());
-    opens(read, mutant);
+TEST_CASE("damaged files never crash") {
+  Random random(1);
+  for (const Target& target : targets()) {
+    const bool isJson = target.name.starts_with("gltf");
+    const size_t rounds = isJson || target.name == "fbx" ? 10 : 400;
+    for (const std::string& seed : target.seeds()) {
+      for (size_t length = 0; length < seed.size(); length += 1 + seed.size() / rounds)
+        CHECK_NOTHROW(target.run(seed.substr(0, length)));
+      for (size_t round = 0; round < rounds; ++round) {
+        std::string mutant = isJson ? mutateJson(seed, random) : mutateText(seed, random);
+        if (round % 2 == 1) (mutant = seed)[random() % seed.size()] = static_cast<char>(random());
+        CHECK_NOTHROW(target.run(mutant));
+      }
+    }
   }
 }
 
-TEST_CASE("damaged OBJ, MTL, PLY and STL files never crash") {
-  samples::Files files;
-  const auto withMtl = [&](const std::string& obj, const std::string& mtl) {
-    files.libraries["a.mtl"] = mtl;
-    return readObj(obj, "model", files);
+// The sanitizers are the judge.
+TEST_CASE("a number that no integer can hold is not taken for an index, a set or a count") {
+  struct Finding {
+    std::string_view target;
+    size_t seed;
+    std::string_view sound;
+    std::string_view wrong;
   };
-  damage([&](const std::string& file) { return withMtl(file, samples::mtl()); }, samples::obj());
-  damage([&](const std::string& file) { return withMtl(samples::obj(), file); }, samples::mtl());
-  for (const std::string& sample : {samples::asciiPly(), samples::binaryPly(true)}) {
-    damage([&](const std::string& file) { return readPly(file, "model", files); }, sample);
-  }
-  for (const std::string& sample : {samples::asciiStl(), samples::binaryStl()}) {
-    damage([](const std::string& file) { return readStl(file, "model"); }, sample);
+  const std::array findings{
+      Finding{"gltf", 1, R"({"attributes":{"POSITION":0},"ext)", R"({"attributes":{"POSITION":-1e300},"ext)"},
+      Finding{"gltf", 1, R"({"sampler":1,)", R"({"sampler":3e38,)"},
+      Finding{"gltf", 1, R"("rotation":1})", R"("texCoord":3e38})"},
+      Finding{"gltf", 0, R"([{"POSITION":4}])", R"([{"POSITION":4,"NORMAL":3e38}])"},
+      Finding{"fbx", 0, "a: 0,4618615800", "a: 4618615800,0"}};
+  for (const auto& [name, seed, sound, wrong] : findings) {
+    const Target& target = *std::ranges::find(targets(), name, &Target::name);
+    std::string input = target.seeds()[seed];
+    CHECK_NOTHROW(target.run(input.replace(input.find(sound), sound.size(), wrong)));
   }
 }
 
-void replaceEach(const Json& whole, Json& part) {
+void replaceEach(const Json& whole, Json& part, const std::string& views) {
   static const Json kWrong = Json::parse(R"([null, -1, 1, 3, 0.5, 4294967295, 1e300, "text", [], {}])");
   for (Json& child : part) {
     const Json original = child;
     for (const Json& wrong : kWrong) {
       child = wrong;
-      opens(readSampleGltf, whole.dump());
+      CHECK_NOTHROW(rewrites(whole.dump() + views));
     }
     child = original;
-    if (child.is_structured()) replaceEach(whole, child);
+    if (child.is_structured()) replaceEach(whole, child, views);
   }
 }
 
 TEST_CASE("no wrong value anywhere in a glTF crashes") {
-  REQUIRE(opens(readSampleGltf, kGltf));
-  Json json = Json::parse(kGltf);
-  replaceEach(json, json);
+  const std::string seed = gltfSeeds()[0];
+  REQUIRE(rewrites(seed));
+  const std::string_view text = split(seed)[0];
+  Json json = Json::parse(text);
+  replaceEach(json, json, seed.substr(text.size()));
 }
 
 }  // namespace
-}  // namespace marrow
+}  // namespace marrow::fuzz

@@ -80,7 +80,7 @@ async function loadBentGltf(data: Buffer): Promise<void> {
   const text = JSON.stringify(gltfs[(data[0] ?? 0) % gltfs.length], (_, value) => {
     const at = data.findIndex((byte, index) => index % 2 === 1 && byte === place);
     place++;
-    return at < 0 ? value : WRONG[(data[at + 1] ?? 0) % (WRONG.length + 1)];
+    return at < 0 ? value : structuredClone(WRONG[(data[at + 1] ?? 0) % (WRONG.length + 1)]);
   });
   await load('a.gltf', Buffer.from(text ?? ''));
 }
