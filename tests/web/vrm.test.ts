@@ -63,6 +63,18 @@ test('three-vrm loads it in a T, poses it, blinks and swings its tail', async ()
   expect(tip().distanceTo(resting)).toBeLessThan(0.002);
 });
 
+test('it warns only when nothing on it swings', async () => {
+  const warningsOf = async (character: Character) => {
+    const warnings: string[] = [];
+    await character.export({ format: 'vrm', onWarning: (warning) => warnings.push(warning) });
+    return warnings.join();
+  };
+  const tailless = await openHero(rigger);
+  await tailless.editJoints([{ kind: 'delete', joint: 'tail_1', children: true }], GEOMETRIC);
+  expect(await warningsOf(tailless)).toContain('swings');
+  expect(await warningsOf(hero)).not.toContain('swings');
+});
+
 test("another program's skeleton, in centimetres and lying down, is stood in a T by its nodes", async () => {
   const lay = ([x = 0, y = 0, z = 0]: ArrayLike<number> & Iterable<number>) =>
     [100 * x, -100 * z, 100 * y] as [number, number, number];
