@@ -26,7 +26,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
 if(MARROW_FOR_PYTHON)
   # Training reads files and poses rigs in Python, and those folders are most of the build's time.
-  list(FILTER core_sources EXCLUDE REGEX "/wasm/(fit|io|motion|splats)/")
+  list(FILTER core_sources EXCLUDE REGEX "/wasm/(discovery|fit|io|motion|splats|video)/")
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(marrow_core STATIC ${core_sources})

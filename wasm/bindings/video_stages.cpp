@@ -6,11 +6,11 @@
 #include "bindings/clip_values.h"
 #include "bindings/subject.h"
 #include "bindings/video_values.h"
-#include "fit/follow.h"
-#include "fit/portrait.h"
 #include "io/paints.h"
 #include "motion/actor.h"
 #include "skin/transfer.h"
+#include "video/follow.h"
+#include "video/portrait.h"
 
 namespace marrow::js {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings/values.h"
-#include "fit/video.h"
+#include "video/video.h"
 
 // Copies pictures and videos between JavaScript's plain data, typed in web/fit, and the core's values.
 namespace marrow::js {

@@ -23,7 +23,7 @@ Quadratic overBones(const Bones& bones, std::span<const Anchor> anchors, std::sp
     std::array<Screws, Anchor::kSlots> levers;
     for (size_t slot = 0; slot < Anchor::kSlots && anchor.influences[slot].amount > 0; ++slot) {
       const auto [joint, amount] = anchor.influences[slot];
-      levers[slot].topRows<3>() = crossMatrix(amount * (bones[joint] * anchor.rest));
+      levers[slot].topRows<3>() = Matrix3f(Vec3(amount * (bones[joint] * anchor.rest)).asSkewSymmetric());
       levers[slot].bottomRows<3>() = amount * Matrix3f::Identity();
       const Index own = 6 * Index{joint};
       sum.force.segment<6>(own) += levers[slot] * loss.force;
@@ -70,7 +70,8 @@ std::vector<Freedom> freedomsOf(const Skeleton& skeleton, const Bones& bones, bo
     const Matrix3f axes = parent < 0 ? Matrix3f::Identity() : Matrix3f(bones[parent].linear());
     freedoms[joint].place = 6 * joint;
     freedoms[joint].screws.topRows<3>() = axes;
-    freedoms[joint].screws.bottomRows<3>() = crossMatrix(bones[joint] * skeleton[joint].position) * axes;
+    freedoms[joint].screws.bottomRows<3>() =
+        Matrix3f((bones[joint] * skeleton[joint].position).asSkewSymmetric()) * axes;
     if (!movesJoints) continue;
     freedoms[count + 1 + joint].place = 6 * joint;
     freedoms[count + 1 + joint].screws.bottomRows<3>() = axes - bones[joint].linear();
@@ -129,12 +130,6 @@ Eigen::MatrixXf Solver::solve(Eigen::MatrixXf columns) const {
   columns = whiten(std::move(columns));
   lower_.transpose().triangularView<Eigen::Upper>().solveInPlace(columns);
   return columns;
-}
-
-Matrix3f crossMatrix(const Vec3& vector) {
-  Matrix3f matrix;
-  matrix << 0, -vector.z(), vector.y(), vector.z(), 0, -vector.x(), -vector.y(), vector.x(), 0;
-  return matrix;
 }
 
 Eigen::Quaternionf turnBy(const Vec3& axisTimesAngle) {

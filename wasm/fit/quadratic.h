@@ -33,7 +33,6 @@ class Solver {
   Eigen::MatrixXf lower_;
 };
 
-Eigen::Matrix3f crossMatrix(const Vec3& vector);
 Eigen::Quaternionf turnBy(const Vec3& axisTimesAngle);
 // The inverse, by the shorter way.
 Vec3 vectorOf(const Eigen::Quaternionf& turn);

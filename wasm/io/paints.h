@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fit/portrait.h"
 #include "io/open.h"
+#include "video/portrait.h"
 
 namespace marrow {
 

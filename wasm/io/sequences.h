@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fit/discover.h"
+#include "discovery/discover.h"
 #include "io/open.h"
 
 // One mesh in many poses, as the places of some of its vertices.

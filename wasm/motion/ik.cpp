@@ -166,9 +166,7 @@ class ChainSolver {
     Matrix3f response = most * kDamping * kDamping * Matrix3f::Identity();
     std::vector<Matrix3f> turnsByPull;
     for (size_t place = 0; place < chain_.size(); ++place) {
-      const Vec3 lever = leverOf(chain_[place]);
-      Matrix3f cross;
-      cross << 0, -lever.z(), lever.y(), lever.z(), 0, -lever.x(), -lever.y(), lever.x(), 0;
+      const Matrix3f cross = leverOf(chain_[place]).asSkewSymmetric();
       turnsByPull.emplace_back(gives_[place] * freedomOf(chain_[place]) * cross);
       response += cross.transpose() * turnsByPull.back();
     }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include "fit/gates.h"
+#include "discovery/gates.h"
 #include "fit/losses.h"
 
 namespace marrow::test {

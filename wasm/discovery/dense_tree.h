@@ -1,0 +1,13 @@
+#pragma once
+
+#include "discovery/gated_rig.h"
+#include "volume/solid.h"
+
+namespace marrow {
+
+// Candidate joints about `spacing` apart along the centre lines that a geometric skeleton follows. Each has a
+// radial basis of its bone's geometric weights, so none reaches across to another limb.
+GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& geometric, const Proxy& staged,
+                        float spacing);
+
+}  // namespace marrow

@@ -1,0 +1,258 @@
+#include "discovery/discover.h"
+
+#include "discovery/christen.h"
+#include "discovery/dense_tree.h"
+#include "discovery/gates.h"
+#include "discovery/merge.h"
+#include "discovery/point_evidence.h"
+#include "discovery/rigid.h"
+#include "geometry/error.h"
+#include "skin/transfer.h"
+#include "video/follow.h"
+
+namespace marrow {
+namespace {
+
+// Lengths are shares of the body's size.
+constexpr size_t kMostStudied = 24;  // frames
+constexpr float kLeastMotion = 3e-4f;
+constexpr float kLeastExplained = 0.6f;
+constexpr int kRounds = 16;
+constexpr int kCheapRounds = 7;
+constexpr int kSettlingRounds = 2;
+constexpr size_t kSprouts = 5;         // joints tried at a time
+constexpr float kTolerance = 0.5f;     // of the motion
+constexpr float kWorthwhile = 0.025f;  // of the motion: what a joint must take off the miss
+constexpr float kGrain = 0.1f;         // of the motion
+constexpr float kVideoGrain = 0.006f;
+constexpr float kDepthDoubt = 0.97f;
+constexpr float kSpacing = 0.045f;
+constexpr float kVideoSpacing = 0.06f;
+constexpr float kVideoNoise = 0.15f;  // pixels
+
+Progress part(const Progress& whole, float from, float to) {
+  return [=](float share) { whole(from + share * (to - from)); };
+}
+
+Error stillness() {
+  return {"NO_CLIP",
+          "Nothing in its motion bends: the body keeps still or moves as one piece. Give poses or a video in "
+          "which its limbs move."};
+}
+
+// A frame, before it is chosen for study.
+struct Glance {
+  std::vector<Vec3> targets;
+  std::vector<float> weights;
+  Eigen::Matrix3f metric = Eigen::Matrix3f::Identity();
+  Pose pose;
+};
+
+// The frames least like each other and the bind pose, once each is moved back as one piece. `motion` becomes
+// the root mean square of how far those are from the bind pose.
+std::vector<size_t> chooseVaried(const Study& study, const GatedRig& rig, std::span<const Glance> glances,
+                                 float& motion) {
+  const size_t stride = rig.vertexCount() / 400 + 1;
+  const auto rows = static_cast<Eigen::Index>(3 * (rig.vertexCount() / stride + 1));
+  Eigen::MatrixXf shapes = Eigen::MatrixXf::Zero(rows, std::ssize(glances));
+  for (Eigen::Index frame = 0; frame < shapes.cols(); ++frame) {
+    const std::vector<Vec3>& targets = glances[frame].targets;
+    RigidFit fit;
+    for (size_t vertex = 0; vertex < targets.size(); vertex += stride)
+      fit.add(targets[vertex], rig.points[vertex].rest, study.areas[vertex]);
+    const Eigen::Isometry3f back = fit.motion();
+    for (size_t vertex = 0; vertex < targets.size(); vertex += stride) {
+      shapes.col(frame).segment<3>(static_cast<Eigen::Index>(3 * (vertex / stride))) =
+          std::sqrt(static_cast<float>(stride) * study.areas[vertex]) *
+          (back * targets[vertex] - rig.points[vertex].rest);
+    }
+  }
+  Eigen::VectorXf gaps = shapes.colwise().squaredNorm();
+  std::vector<size_t> chosen;
+  float squares = 0;
+  for (Eigen::Index frame = 0;
+       chosen.size() < kMostStudied && gaps.maxCoeff(&frame) > kLeastMotion * kLeastMotion;) {
+    chosen.push_back(frame);
+    squares += shapes.col(frame).squaredNorm();
+    gaps = gaps.cwiseMin((shapes.colwise() - shapes.col(frame)).colwise().squaredNorm().transpose());
+  }
+  if (chosen.empty()) throw stillness();
+  motion = std::sqrt(squares / static_cast<float>(chosen.size()));
+  return chosen;
+}
+
+// The price starts low, so that joints are pruned a few at a time while the others move to cover for them.
+// Returns the share of the motion that is explained.
+float prune(const Study& study, GatedRig& rig, float motion, const Progress& progress) {
+  const auto settle = [&](int steps) {
+    float total = 0;
+    for (size_t frame = 0; frame < study.frames.size(); ++frame)
+      total += settlePose(study, rig, *study.frames[frame], rig.poses[frame], steps);
+    return std::sqrt(2 * total / static_cast<float>(study.frames.size())) / motion;
+  };
+  float left = settle(4);
+  for (int round = 0; round < kRounds; ++round) {
+    progress(std::sqrt(static_cast<float>(round) / kRounds));
+    if (study.isExact && round >= 3 && round < kRounds - 5 && round % 2 == 1)
+      growJoints(study, rig, kSprouts);
+    stepWeights(study, rig);
+    if (round > 1) stepJoints(study, rig);
+    if (round < kRounds - kSettlingRounds) {
+      std::vector<Quadratic> costs;
+      costs.reserve(study.frames.size());
+      for (size_t frame = 0; frame < study.frames.size(); ++frame)
+        costs.push_back(costOf(study, rig, *study.frames[frame], rig.poses[frame]));
+      const float discount = std::pow(0.6f, static_cast<float>(std::max(0, kCheapRounds - round)));
+      rig.remove(stepGates(rig, costs, discount * study.price));
+    }
+    if (round == kRounds - 5 || round == kRounds - 3) {
+      settle(3);
+      mergeJoints(study, rig);
+    }
+    left = settle(3);
+  }
+  if (rig.skeleton.size() == 1) throw stillness();
+  return std::max(0.0f, 1 - left);
+}
+
+// `noise` is the miss over the whole body that the frames' own errors could hide.
+Discovered discover(const Specimen& specimen, Study& study, GatedRig& rig, std::span<const Glance> glances,
+                    float noise, const Progress& progress) {
+  float motion = 0;
+  for (const size_t frame : chooseVaried(study, rig, glances, motion)) {
+    const Glance& glance = glances[frame];
+    const std::vector<float>& weights = study.isExact ? study.areas : glance.weights;
+    study.frames.push_back(
+        std::make_unique<PointEvidence>(glance.targets, weights, glance.metric, kTolerance * motion));
+    rig.poses.push_back(study.isExact ? guessPose(rig.skeleton, rig.points, glance.targets, study.areas)
+                                      : glance.pose);
+  }
+  const float worthwhile = std::max(kWorthwhile * motion, noise) * std::pow(2.0f, -specimen.detail);
+  study.price = static_cast<float>(study.frames.size()) * worthwhile * worthwhile / 2;
+  study.grain = study.isExact ? kGrain * motion : kVideoGrain;
+  const float explained = prune(study, rig, motion, progress);
+  Discovered found = christen(specimen, study, rig);
+  found.explained = explained;
+  if (explained < kLeastExplained)
+    found.warnings.emplace_back(
+        "Joints repeat little of this motion. It may be cloth, or a change of shape.");
+  return found;
+}
+
+Puppet puppetOf(const Specimen& specimen, const GatedRig& rig) {
+  Skeleton skeleton = rig.skeleton;
+  for (Joint& joint : skeleton) joint.position = specimen.staged.frame.leave(joint.position);
+  std::vector<Influences> onVertices(rig.vertexCount());
+  for (size_t vertex = 0; vertex < onVertices.size(); ++vertex) onVertices[vertex] = rig.points[vertex].all();
+  return {specimen.staged, std::move(skeleton), onVertices};
+}
+
+Followed followNamed(const Puppet& puppet, const Video& video, const Progress& progress,
+                     const Witness& witness = {}) {
+  try {
+    return followVideo(puppet, video, {}, progress, witness);
+  } catch (const Error& error) {
+    throw Error(error.code(), "The video \"" + video.name + "\" cannot be used. " + error.what());
+  }
+}
+
+// A vertex counts as far as it shows and its bone's colours agree. Its depth is the fit's guess.
+Glance glanceAt(const Study& study, const Pose& pose, const Sight& sight, std::span<const float> agreement) {
+  const Puppet& puppet = sight.puppet;
+  const Vec3 toward = sight.camera().toward();
+  Glance glance{{sight.posed.begin(), sight.posed.begin() + std::ssize(study.areas)},
+                study.areas,
+                Eigen::Matrix3f::Identity() - kDepthDoubt * toward * toward.transpose(),
+                bindPose(puppet.staged)};
+  for (size_t vertex = 0; vertex < glance.targets.size(); ++vertex) {
+    const float trust = agreement[puppet.points[vertex].owner()];
+    glance.weights[vertex] *=
+        sight.raster.shows(sight.camera().view(glance.targets[vertex])) ? 2 * trust * trust : 0.02f;
+  }
+  for (size_t joint = 0; joint < pose.turns.size(); ++joint)
+    glance.pose.turns[puppet.sources[joint]] = pose.turns[joint];
+  glance.pose.offset = pose.offset;
+  return glance;
+}
+
+}  // namespace
+
+std::vector<uint32_t> findSentinels(const Mesh& mesh, const Proxy& proxy) {
+  std::vector<uint32_t> sentinels(proxy.mesh.positions.size());
+  std::vector<float> gaps(sentinels.size(), std::numeric_limits<float>::infinity());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t vertex : triangle) {
+      const uint32_t own = proxy.vertexOf[vertex];
+      const float gap = (proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[own]).squaredNorm();
+      if (gap < gaps[own]) std::tie(gaps[own], sentinels[own]) = std::pair(gap, vertex);
+    }
+  }
+  return sentinels;
+}
+
+Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> sequences,
+                       const Progress& progress) {
+  const Frame& stage = specimen.staged.frame;
+  GatedRig rig = plantDenseTree(specimen.mesh, specimen.solid, specimen.geometric, specimen.staged, kSpacing);
+  const std::vector<uint32_t> sentinels = findSentinels(specimen.mesh, specimen.staged);
+  for (size_t vertex = 0; vertex < sentinels.size(); ++vertex)
+    rig.points[vertex].rest = stage.enter(specimen.mesh.positions[sentinels[vertex]]);
+  std::vector<Glance> glances;
+  for (const Sequence& sequence : sequences) {
+    for (const std::vector<Vec3>& frame : sequence.frames) {
+      glances.emplace_back().targets = frame;
+      for (Vec3& target : glances.back().targets) target = stage.enter(target);
+    }
+  }
+  Study study(specimen.staged.mesh);
+  study.isExact = true;
+  Discovered found = discover(specimen, study, rig, glances, kLeastMotion / 4, part(progress, 0, 0.9f));
+
+  size_t done = 0;
+  for (const Sequence& sequence : sequences) {
+    std::vector<Pose>& take = found.takes.emplace_back();
+    for (const Glance& glance : std::span(glances).subspan(done, sequence.frames.size())) {
+      PointEvidence frame(glance.targets, study.areas, glance.metric, 1);
+      take.push_back(guessPose(rig.skeleton, rig.points, glance.targets, study.areas));
+      settlePose(study, rig, frame, take.back(), 6);
+      progress(0.9f + 0.1f * static_cast<float>(++done) / static_cast<float>(glances.size()));
+    }
+  }
+  return found;
+}
+
+// The dense tree follows each video first, and what it shows of each vertex is then the evidence.
+Discovered discoverRig(const Specimen& specimen, std::span<const Video> videos, const Progress& progress) {
+  GatedRig rig =
+      plantDenseTree(specimen.mesh, specimen.solid, specimen.geometric, specimen.staged, kVideoSpacing);
+  Study study(specimen.staged.mesh);
+  const auto share = [&](float from, float to, size_t video) {
+    const float each = (to - from) / static_cast<float>(videos.size());
+    return part(progress, from + each * static_cast<float>(video),
+                from + each * static_cast<float>(video + 1));
+  };
+  std::vector<Glance> glances;
+  float pixel = 0;
+  const Puppet dense = puppetOf(specimen, rig);
+  for (size_t video = 0; video < videos.size(); ++video) {
+    followNamed(dense, videos[video], share(0, 0.45f, video),
+                [&](const Pose& pose, const Sight& sight, std::span<const float> agreement) {
+                  glances.push_back(glanceAt(study, pose, sight, agreement));
+                  pixel = std::max(pixel, 1 / sight.camera().scale);
+                });
+  }
+  Discovered found =
+      discover(specimen, study, rig, glances, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
+
+  const Puppet pruned(specimen.staged, found.skeleton, gatherWeights(specimen.staged, found.weights));
+  found.sources = pruned.sources;
+  for (size_t video = 0; video < videos.size(); ++video) {
+    Followed followed = followNamed(pruned, videos[video], share(0.7f, 1, video));
+    found.takes.push_back(std::move(followed.poses));
+    for (const std::string& warning : followed.warnings)
+      found.warnings.push_back("\"" + videos[video].name + "\": " + warning);
+  }
+  return found;
+}
+
+}  // namespace marrow

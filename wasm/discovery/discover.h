@@ -1,0 +1,46 @@
+#pragma once
+
+#include "fit/puppet.h"
+#include "skin/weights.h"
+#include "video/video.h"
+#include "volume/solid.h"
+
+// After Rig-from-Motion: a dense tree of gated joints is fitted to a body's motion, and those that it does
+// not need are pruned. No trained model takes part. Both throw NO_CLIP where nothing bends.
+namespace marrow {
+
+// A body before its motion is seen.
+struct Specimen {
+  const Mesh& mesh;
+  const Solid& solid;
+  Skeleton geometric;  // from `fitSkeleton`
+  Proxy staged;        // from `stageProxy`
+  int influences = 4;
+  float detail = 0;  // from -1, for fewer joints, to 1
+};
+
+// One mesh in many poses, in model space.
+struct Sequence {
+  std::string name;
+  std::vector<float> times;
+  std::vector<std::vector<Vec3>> frames;  // of the vertices that `findSentinels` gives
+};
+
+// For each of a proxy's vertices, the nearest of the source's that it stands for.
+std::vector<uint32_t> findSentinels(const Mesh& mesh, const Proxy& proxy);
+
+struct Discovered {
+  Skeleton skeleton;  // named, in model space
+  Weights weights;
+  std::string plan;
+  std::vector<int> sources;              // of the poses' joints, in the skeleton
+  std::vector<std::vector<Pose>> takes;  // one for each sequence or video
+  float explained = 0;                   // the share of the motion that the rig repeats
+  std::vector<std::string> warnings;
+};
+
+Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> sequences,
+                       const Progress& progress);
+Discovered discoverRig(const Specimen& specimen, std::span<const Video> videos, const Progress& progress);
+
+}  // namespace marrow

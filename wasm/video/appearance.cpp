@@ -1,0 +1,49 @@
+#include "video/appearance.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kLeastFacing = 0.2f;
+constexpr float kSameColour = 0.15f;
+constexpr float kRetake = 1.5f;       // how much better a view must be to replace a colour
+constexpr float kRelight = 0.2f;      // of the change in broad colour, each key
+constexpr float kFineRelight = 0.5f;  // of that, at the finer levels
+
+}  // namespace
+
+void Appearance::learn(const Sight& sight, const Shot& shot, std::span<const float> trusts) {
+  for (const auto& [point, place, facing, isClear] : sight.glimpses) {
+    if (facing < kLeastFacing || shot.mask.near(place) == 0) continue;
+    const float own = trusts[sight.puppet.points[point].owner()];
+    const float trust = own * std::min(1.0f, 1.6f * facing) * (isClear ? 1 : 0.3f);
+    Tint& tint = tints_[point];
+    if (trust > kRetake * tint.trust + 0.05f) {
+      for (int level = 0; level < Shot::kLevels; ++level)
+        tint.levels[level] = shot.colourAt(place, level).value;
+      tint.trust = trust;
+    } else if (isClear && tint.trust > 0) {
+      // Shading changes as a limb turns. Broad colour follows it, while fine detail stays to stop drift.
+      const Colour change = kRelight * own * (shot.colourAt(place, 2).value - tint.levels[2]);
+      tint.levels[2] += change;
+      tint.levels[1] += kFineRelight * change;
+      tint.levels[0] += kFineRelight * change;
+    }
+  }
+}
+
+std::vector<float> Appearance::agreement(const Sight& sight, const Shot& shot) const {
+  std::vector<Vec2> counts(sight.puppet.skeleton.size(), Vec2(1, 2));
+  for (const auto& [point, place, facing, isClear] : sight.glimpses) {
+    const Tint& tint = tints_[point];
+    const bool isOutside = shot.outside.near(place) > 2;
+    if (!isOutside && (!isClear || tint.trust == 0)) continue;
+    const bool agrees =
+        !isOutside && (shot.colourAt(place, 0).value - tint.levels[0]).head<3>().norm() < kSameColour;
+    counts[sight.puppet.points[point].owner()] += facing * Vec2(agrees ? 1 : 0, 1);
+  }
+  std::vector<float> shares(counts.size());
+  std::ranges::transform(counts, shares.begin(), [](const Vec2& count) { return count.x() / count.y(); });
+  return shares;
+}
+
+}  // namespace marrow

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "video/sight.h"
+
+namespace marrow {
+
+// The colour of each sample, as the video shows it. The model's own would not do: a generator relights it.
+class Appearance {
+ public:
+  struct Tint {
+    std::array<Colour, Shot::kLevels> levels;
+    float trust = 0;  // zero until it has been seen
+  };
+
+  explicit Appearance(size_t points) : tints_(points) {}
+
+  [[nodiscard]] const Tint& of(size_t point) const { return tints_[point]; }
+
+  // Takes the colours that a fitted frame shows better than any before. `trusts` is by joint, 0 to 1.
+  void learn(const Sight& sight, const Shot& shot, std::span<const float> trusts);
+
+  // By joint, 0 to 1: how much of what shows of its bone has the colour that it should.
+  [[nodiscard]] std::vector<float> agreement(const Sight& sight, const Shot& shot) const;
+
+ private:
+  std::vector<Tint> tints_;
+};
+
+}  // namespace marrow

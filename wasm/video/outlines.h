@@ -1,0 +1,22 @@
+#pragma once
+
+#include "fit/puppet.h"
+#include "fit/shot.h"
+#include "video/raster.h"
+
+namespace marrow {
+
+// A point on the model's outline, and the line of the subject's that it should lie on.
+struct EdgePair {
+  size_t point = 0;
+  Vec2 target;
+  Vec2 outward;
+  float length = 1;  // of the outline that it stands for, in pixels
+};
+
+// Pairs each outline's edges with the nearest like-facing ones of the other. The raster shows the posed
+// points.
+std::vector<EdgePair> pairOutlines(const Puppet& puppet, std::span<const Vec3> posed, const Camera& camera,
+                                   const Raster& raster, const Shot& shot);
+
+}  // namespace marrow

@@ -1,0 +1,154 @@
+#include "video/viewpoint.h"
+
+#include <ranges>
+
+#include "fit/quadratic.h"
+#include "motion/angles.h"
+#include "video/outlines.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kUsualNearness = 0.3f;
+constexpr float kMostHalo = 2.5f;
+constexpr int kThumbnail = 96;
+constexpr size_t kRefined = 8;
+constexpr float kGoodMiss = 0.7f;
+
+struct Blob {
+  float area = 0;
+  Vec2 centre = Vec2::Zero();
+};
+
+template <class Visit>
+void forEachSet(const Mask& mask, Visit visit) {
+  for (int y = 0; y < mask.height; ++y) {
+    for (int x = 0; x < mask.width; ++x) {
+      if (mask.at(x, y) != 0) visit(centreOf(x, y));
+    }
+  }
+}
+
+Blob blobOf(const Mask& mask) {
+  Blob blob;
+  forEachSet(mask, [&](const Vec2& place) { blob.centre += (place - blob.centre) / ++blob.area; });
+  return blob;
+}
+
+class Search {
+ public:
+  Search(const Puppet& puppet, const Shot& shot)
+      : puppet_(puppet),
+        shot_(shot),
+        subject_(blobOf(shot.mask)),
+        raster_(shot.mask.width, shot.mask.height) {}
+
+  // The best of the views with this way up.
+  Viewpoint around(const Eigen::Matrix3f& upright) {
+    std::vector<Viewpoint> views;
+    for (int yaw = 0; yaw < 360; yaw += 15) {
+      for (const int pitch : {-20, -4, 10, 25, 42, 62})
+        views.push_back(place(Camera::lookingFrom(yaw * kDegree, pitch * kDegree) * upright));
+    }
+    std::ranges::stable_sort(views, std::greater(), &Viewpoint::overlap);
+    std::vector<Viewpoint> distinct;
+    for (const Viewpoint& view : views) {
+      const auto isNear = [&](const Viewpoint& other) {
+        return other.camera.toward().dot(view.camera.toward()) > 0.94f;
+      };
+      if (distinct.size() < kRefined && std::ranges::none_of(distinct, isNear)) distinct.push_back(view);
+    }
+    for (Viewpoint& view : distinct) refine(view, {6, 4, 3, 3, 2, 2, 1.5f, 1.5f});
+    std::ranges::stable_sort(distinct, {}, doubtOf);
+    distinct.resize(std::min<size_t>(distinct.size(), 3));
+    for (Viewpoint& view : distinct) refine(view, {1.5f, 1.5f, 1, 1, 1, 1, 1, 1, 1, 1});
+    return std::ranges::min(distinct, {}, doubtOf);
+  }
+
+  // A symmetric body has nearly the same outline from behind and below as from in front and above.
+  static float doubtOf(const Viewpoint& view) {
+    const Vec3 toward = view.camera.toward();
+    return (view.miss + 0.1f) * (toward.z() < 0 ? 1.1f : 1) * (toward.y() < -0.05f ? 1.1f : 1);
+  }
+
+ private:
+  // Scales and shifts the view to the subject's area and centre.
+  Viewpoint place(const Eigen::Matrix3f& axes) {
+    Camera camera{axes, Vec2::Zero(), 0.6f * kThumbnail, kUsualNearness, Vec2::Constant(kThumbnail / 2.0f)};
+    thumbnail_.draw(camera, puppet_.mesh.positions, puppet_.mesh.triangles);
+    const Blob own = blobOf(thumbnail_.mask());
+    const float zoom = std::sqrt(subject_.area / std::max(own.area, 1.0f));
+    float inside = 0;
+    forEachSet(thumbnail_.mask(), [&](const Vec2& at) {
+      inside +=
+          std::max(0.0f, 1 - shot_.outside.near(subject_.centre + zoom * (at - own.centre)) / (3 * zoom));
+    });
+    const Vec2 origin = subject_.centre + zoom * (camera.centre - own.centre);
+    camera.scale *= zoom;
+    camera.centre = Vec2(shot_.mask.width, shot_.mask.height) / 2;
+    camera.shift = (origin - camera.centre).cwiseProduct(Vec2(1, -1)) / camera.scale;
+    return {.camera = camera, .overlap = inside / std::max(own.area, 1.0f)};
+  }
+
+  // Iterative closest points on the outlines, over a turn, the shift, the scale's logarithm, nearness and
+  // halo.
+  void refine(Viewpoint& view, std::initializer_list<float> tolerances) {
+    using Vector = Eigen::Matrix<float, 8, 1>;
+    Camera& camera = view.camera;
+    for (const float tolerance : tolerances) {
+      raster_.draw(camera, puppet_.mesh.positions, puppet_.mesh.triangles);
+      const Vector damping{300, 300, 300, 300, 300, 300, 30, 30};
+      Eigen::Matrix<float, 8, 8> hessian = damping.asDiagonal();
+      Vector force = Vector::Zero();
+      force.tail<2>() = damping.tail<2>().cwiseProduct(Vec2(kUsualNearness - camera.nearness, -view.halo));
+      Vec2 missed(0, 1e-6f);
+      for (const auto& [point, target, outward, length] :
+           pairOutlines(puppet_, rests_, camera, raster_, shot_)) {
+        const Vec3 seen = camera.view(rests_[point]);
+        const float miss = outward.dot(target - seen.head<2>()) - view.halo;
+        const float spread = outward.dot(seen.head<2>() - camera.centre);
+        const float larger = camera.magnification(seen.z());
+        Vector slope;
+        slope << rests_[point].cross(camera.slope(rests_[point]).transpose() * outward),
+            camera.scale * larger * outward.cwiseProduct(Vec2(1, -1)), spread, spread * larger * seen.z(), 1;
+        const float weight = length / (1 + miss * miss / (tolerance * tolerance));
+        hessian += weight * slope * slope.transpose();
+        force += weight * miss * slope;
+        missed += Vec2(std::min(std::abs(miss), 6.0f), 1);
+      }
+      view.miss = missed.y() > 1 ? missed.x() / missed.y() : 1e3f;
+      const Vector step = Solver(hessian).solve(force);
+      camera.axes *= turnBy(step.head<3>()).matrix();
+      camera.shift += step.segment<2>(3);
+      camera.scale *= std::exp(std::clamp(step[5], -0.2f, 0.2f));
+      camera.nearness = std::clamp(camera.nearness + step[6], 0.0f, 1.0f);
+      view.halo = std::clamp(view.halo + step[7], -kMostHalo, kMostHalo);
+    }
+    view.overlap = overlapOf(raster_.mask(), shot_.mask);
+  }
+
+  const Puppet& puppet_;
+  const Shot& shot_;
+  Blob subject_;
+  std::vector<Vec3> rests_ =
+      poseAnchors(puppet_.points, bonesOf(puppet_.skeleton, bindPose(puppet_.skeleton)));
+  Raster thumbnail_{kThumbnail, kThumbnail};
+  Raster raster_;
+};
+
+}  // namespace
+
+Viewpoint findViewpoint(const Puppet& puppet, const Shot& shot) {
+  Search search(puppet, shot);
+  Viewpoint best = search.around(Eigen::Matrix3f::Identity());
+  // The body's up is a guess.
+  for (const Vec3& turn :
+       {Vec3(90, 0, 0), Vec3(-90, 0, 0), Vec3(0, 0, 90), Vec3(0, 0, -90), Vec3(180, 0, 0)}) {
+    if (best.miss < kGoodMiss) break;
+    const Viewpoint other = search.around(turnBy(kDegree * turn).matrix());
+    if (other.miss < 0.7f * best.miss) best = other;
+  }
+  return best;
+}
+
+}  // namespace marrow
