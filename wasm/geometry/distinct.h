@@ -8,6 +8,15 @@
 
 namespace marrow {
 
+// A float as a word of a key. The sum turns -0 into 0.
+inline uint32_t bitsOf(float value) {
+  return std::bit_cast<uint32_t>(value + 0.0f);
+}
+
+inline void mixInto(uint64_t& hash, uint32_t word) {
+  hash = (hash ^ (hash >> 29) ^ word) * 0x9E3779B97F4A7C15;
+}
+
 // Numbers keys in order of first appearance. Open addressing: std::unordered_map allocates a node a key,
 // several times slower at millions of keys.
 template <size_t Words>
@@ -48,7 +57,7 @@ class Distinct {
 
   uint32_t& slotOf(const Key& key) {
     uint64_t hash = 0;
-    for (const uint32_t word : key) hash = (hash ^ (hash >> 29) ^ word) * 0x9E3779B97F4A7C15;
+    for (const uint32_t word : key) mixInto(hash, word);
     for (size_t at = hash >> 32;; ++at) {
       uint32_t& slot = slots_[at & (slots_.size() - 1)];
       if (slot == kEmpty || areEqual(keys_[slot], key)) return slot;

@@ -1,7 +1,5 @@
 #include "geometry/weld.h"
 
-#include <bit>
-
 #include "geometry/distinct.h"
 
 namespace marrow {
@@ -22,10 +20,9 @@ Groups groupByKey(size_t count, KeyOf keyOf) {
 
 Groups groupByCell(std::span<const Vec3> points, float side) {
   return groupByKey(points.size(), [&](size_t point) {
-    // Cells stay floats, which cannot overflow. Adding zero turns -0 into +0.
-    const Vec3 cell = (points[point] / side).array().rint() + 0.0f;
-    return Key{std::bit_cast<uint32_t>(cell.x()), std::bit_cast<uint32_t>(cell.y()),
-               std::bit_cast<uint32_t>(cell.z())};
+    // Cells stay floats, which cannot overflow.
+    const Vec3 cell = (points[point] / side).array().rint();
+    return Key{bitsOf(cell.x()), bitsOf(cell.y()), bitsOf(cell.z())};
   });
 }
 

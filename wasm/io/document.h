@@ -19,6 +19,7 @@ constexpr int kUnsignedByte = 5121;
 constexpr int kUnsignedShort = 5123;
 constexpr int kUnsignedInt = 5125;
 constexpr int kFloat = 5126;
+constexpr int kClampToEdge = 33071;
 constexpr int kVertexBuffer = 34962;
 constexpr int kIndexBuffer = 34963;
 }  // namespace gl

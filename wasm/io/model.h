@@ -17,6 +17,11 @@ struct Model {
   std::vector<tinygltf::Mesh> meshes;
   std::vector<tinygltf::Node> nodes;
   std::vector<tinygltf::Skin> skins;
+
+  // The weights of the morph targets of a node's mesh, before any animation.
+  [[nodiscard]] const std::vector<double>& morphWeightsOf(int node) const {
+    return nodes[node].weights.empty() ? meshes[nodes[node].mesh].weights : nodes[node].weights;
+  }
 };
 
 // Every index from one of these lists into another is in range, or -1 where glTF makes it optional.

@@ -12,8 +12,7 @@ namespace {
 
 std::vector<std::pair<std::string, float>> defaultsOf(const Asset& asset, const Placement& placement) {
   const tinygltf::Node& node = asset.model.nodes[placement.node];
-  const std::vector<double>& weights =
-      node.weights.empty() ? asset.model.meshes[node.mesh].weights : node.weights;
+  const std::vector<double>& weights = asset.model.morphWeightsOf(placement.node);
   std::vector<std::pair<std::string, float>> defaults;
   for (std::string& name : morphNames(asset.document.json.at("meshes").at(node.mesh)))
     defaults.emplace_back(std::move(name), defaults.size() < weights.size() ? weights[defaults.size()] : 0);

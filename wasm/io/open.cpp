@@ -131,8 +131,7 @@ std::vector<Placement> findPlacements(const Asset& asset) {
 // With the morph targets at their default weights.
 std::vector<float> readShownPositions(const Asset& asset, const Placement& placement, const VertexSet& set) {
   const auto& primitive = asset.primitive(placement, set.primitives[0]);
-  const auto& node = asset.model.nodes[placement.node];
-  const auto& weights = node.weights.empty() ? asset.model.meshes[node.mesh].weights : node.weights;
+  const std::vector<double>& weights = asset.model.morphWeightsOf(placement.node);
   std::vector<float> xyz = readFloats(asset.model, primitive.attributes.at("POSITION"), 3, set.count);
   for (size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
     if (weights[target] == 0 || !primitive.targets[target].contains("POSITION")) continue;

@@ -136,8 +136,7 @@ bool hasFaces(const Asset& asset, const Placement& placement) {
 // For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
 std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
   std::vector<int> nearest(asset.model.nodes.size(), -1);
-  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
-    nearest[own.skin.joints[own.slots[joint]]] = joint;
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
   for (const int node : asset.tree.order) {
     const int parent = asset.tree.parents[node];
     if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
@@ -188,7 +187,7 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
 
 void placeJoints(OwnSkin& own) {
   for (size_t joint = 0; joint < own.slots.size(); ++joint) {
-    const Transform& world = own.worlds[own.skin.joints[own.slots[joint]]];
+    const Transform& world = own.worlds[own.nodeOf(joint)];
     own.skeleton[joint].position = world.translation().cast<float>();
     own.skeleton[joint].rotation = rotationOf(world).cast<float>();
     if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");

@@ -22,6 +22,8 @@ struct OwnSkin {
   std::optional<Transform> fromBindSpace;
   std::optional<Mesh> mesh;  // none when the nodes rest in that pose, so the asset's mesh serves
   std::vector<std::string> warnings;
+
+  [[nodiscard]] int nodeOf(size_t joint) const { return skin.joints[slots[joint]]; }
 };
 
 // Fills in `skeleton`'s names and parents, and `slots`, from `skin.joints`. The skin's own order is kept,

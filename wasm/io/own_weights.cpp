@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "io/accessor.h"
+#include "geometry/error.h"
 #include "io/placer.h"
 #include "skin/influences.h"
 
@@ -13,18 +13,7 @@ namespace {
 
 constexpr double kMostError = 2e-7;  // of a sum that glTF accepts
 
-using Slots = std::vector<std::pair<std::vector<float>, std::vector<float>>>;  // joints and weights, in fours
-
-Slots readSlots(const Model& model, const tinygltf::Primitive& primitive, size_t count) {
-  Slots slots;
-  for (;;) {
-    const auto joints = primitive.attributes.find("JOINTS_" + std::to_string(slots.size()));
-    const auto weights = primitive.attributes.find("WEIGHTS_" + std::to_string(slots.size()));
-    if (joints == primitive.attributes.end() || weights == primitive.attributes.end()) return slots;
-    slots.emplace_back(readFloats(model, joints->second, 4, count),
-                       readFloats(model, weights->second, 4, count));
-  }
-}
+using Slots = std::vector<InfluenceSet>;
 
 // Strongest first. `jointOf` leads from the mesh's skin to the skeleton, or to -1.
 void gather(const Slots& slots, size_t vertex, std::span<const int> jointOf, std::vector<Influence>& found) {
@@ -83,7 +72,8 @@ void readPlacement(const Asset& asset, const Placement& placement, std::span<con
   std::vector<Influence> found;
   for (const VertexSet& set : placement.sets) {
     const Slots slots =
-        skin < 0 ? Slots() : readSlots(asset.model, asset.primitive(placement, set.primitives[0]), set.count);
+        skin < 0 ? Slots()
+                 : readInfluences(asset.model, asset.primitive(placement, set.primitives[0]), set.count);
     for (size_t vertex = 0; vertex < set.count; ++vertex) {
       gather(slots, vertex, jointOf, found);
       if (found.empty()) found.push_back(unbound);
@@ -98,12 +88,17 @@ std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
   const int influences = countInfluences(asset);
   if (influences == 0) return std::nullopt;
   std::vector<int> jointAt(asset.model.nodes.size(), -1);
-  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint)
-    jointAt[own.skin.joints[own.slots[joint]]] = joint;
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) jointAt[own.nodeOf(joint)] = joint;
   const size_t count = asset.mesh.positions.size() * influences;
   Weights weights{influences, std::vector<uint16_t>(count), std::vector<float>(count)};
   for (const Placement& placement : asset.placements) readPlacement(asset, placement, jointAt, weights);
   return weights;
+}
+
+Weights requireOwnWeights(const Asset& asset, const OwnSkin& own) {
+  std::optional<Weights> weights = readOwnWeights(asset, own);
+  if (!weights) throw Error("NO_RIG", "It has no weights to write. Use `rig` or `skin` on it first.");
+  return std::move(*weights);
 }
 
 }  // namespace marrow

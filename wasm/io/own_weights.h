@@ -8,4 +8,7 @@ namespace marrow {
 // passed over. A mesh without any follows the joint that it hangs under, or else the root.
 std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own);
 
+// The same, for a file that is to be written with them. Throws NO_RIG where there are none.
+Weights requireOwnWeights(const Asset& asset, const OwnSkin& own);
+
 }  // namespace marrow

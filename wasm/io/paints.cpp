@@ -2,25 +2,13 @@
 
 #include "geometry/nearest.h"
 #include "io/accessor.h"
+#include "io/material.h"
 #include "io/splat_gltf.h"
 
 namespace marrow {
 namespace {
 
 constexpr float kClay = 0.6f;
-
-template <class Vector>
-Vector vectorIn(const Json& owner, std::string_view key, Vector otherwise) {
-  const std::span<const Json> numbers = items(owner, key);
-  for (int at = 0; std::ssize(numbers) == otherwise.size() && at < otherwise.size(); ++at)
-    otherwise[at] = numbers[at].get<float>();
-  return otherwise;
-}
-
-float numberIn(const Json& owner, std::string_view key, float otherwise) {
-  const Json& value = member(owner, key);
-  return value.is_number() ? value.get<float>() : otherwise;
-}
 
 const Json& itemAt(const Json& owner, std::string_view key, const Json& index) {
   const std::span<const Json> all = items(owner, key);
@@ -38,16 +26,11 @@ int pictureOf(const Document& document, const Json& slot) {
                            : document.pictures[indexBelow(*source, document.pictures.size(), "images")].id;
 }
 
-// KHR_texture_transform, which quantised files need.
 void readUvs(const Model& model, const tinygltf::Primitive& primitive, const Json& slot,
              std::span<Vec2> uvs) {
-  const Json& change = member(member(slot, "extensions"), "KHR_texture_transform");
-  const float set = std::clamp(numberIn(change, "texCoord", numberIn(slot, "texCoord", 0)), -1.0f, 100.0f);
-  const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(static_cast<int>(set)));
+  const auto [set, transform] = uvMapOf(slot);
+  const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(set));
   if (found == primitive.attributes.end()) return;
-  const Eigen::Affine2f transform = Eigen::Translation2f(vectorIn(change, "offset", Vec2(0, 0))) *
-                                    Eigen::Rotation2Df(-numberIn(change, "rotation", 0)) *
-                                    Eigen::Scaling(vectorIn(change, "scale", Vec2(1, 1)));
   const std::vector<float> values = readFloats(model, found->second, 2, uvs.size());
   for (size_t vertex = 0; vertex < uvs.size(); ++vertex) {
     if (const Vec2 uv = transform * Vec2(&values[2 * vertex]); uv.allFinite()) uvs[vertex] = uv;
@@ -68,14 +51,12 @@ bool readTints(const Model& model, const tinygltf::Primitive& primitive, std::sp
 std::pair<Coat, Json> readCoat(const Document& document, int index, bool isTinted) {
   if (index < 0) return {{isTinted ? Colour::Ones() : Colour(kClay, kClay, kClay, 1)}, Json()};
   const Json& material = itemAt(document.json, "materials", static_cast<unsigned>(index));
-  const Json& glossy = member(member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
-  const Json& surface = glossy.is_null() ? member(material, "pbrMetallicRoughness") : glossy;
-  const Json& slot = member(surface, glossy.is_null() ? "baseColorTexture" : "diffuseTexture");
-  const Json& mode = member(material, "alphaMode");
-  return {{vectorIn(surface, glossy.is_null() ? "baseColorFactor" : "diffuseFactor", Colour(1, 1, 1, 1)),
-           pictureOf(document, slot),
-           mode == "MASK" || mode == "BLEND" ? numberIn(material, "alphaCutoff", 0.5f) : 0},
-          slot};
+  const BaseColour base = baseColourOf(material);
+  Colour colour;
+  for (int channel = 0; channel < 4; ++channel)
+    colour[channel] = static_cast<float>(numberAt(base.owner, base.factor, channel, 1));
+  const double cutoff = isClear(material) ? numberOr(member(material, "alphaCutoff"), 0.5) : 0;
+  return {{colour, pictureOf(document, base.texture), static_cast<float>(cutoff)}, base.texture};
 }
 
 void paintSet(const Asset& asset, const Placement& placement, const VertexSet& set, Paintwork& paintwork) {

@@ -7,6 +7,18 @@
 
 namespace marrow {
 
+std::vector<InfluenceSet> readInfluences(const Model& model, const tinygltf::Primitive& primitive,
+                                         size_t count) {
+  std::vector<InfluenceSet> sets;
+  for (;;) {
+    const auto joints = primitive.attributes.find("JOINTS_" + std::to_string(sets.size()));
+    const auto weights = primitive.attributes.find("WEIGHTS_" + std::to_string(sets.size()));
+    if (joints == primitive.attributes.end() || weights == primitive.attributes.end()) return sets;
+    sets.push_back(
+        {readFloats(model, joints->second, 4, count), readFloats(model, weights->second, 4, count)});
+  }
+}
+
 Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& set,
                std::span<const Transform> worlds, const Move* move)
     : move_(move), first_(set.first) {
@@ -32,17 +44,7 @@ Placer::Placer(const Asset& asset, const Placement& placement, const VertexSet& 
       return;
     }
   }
-  readInfluences(asset.model, primitive, set.count);
-}
-
-void Placer::readInfluences(const Model& model, const tinygltf::Primitive& primitive, size_t count) {
-  for (int set = 0;; ++set) {
-    const auto joints = primitive.attributes.find("JOINTS_" + std::to_string(set));
-    const auto weights = primitive.attributes.find("WEIGHTS_" + std::to_string(set));
-    if (joints == primitive.attributes.end() || weights == primitive.attributes.end()) return;
-    influences_.push_back(
-        {readFloats(model, joints->second, 4, count), readFloats(model, weights->second, 4, count)});
-  }
+  influences_ = readInfluences(asset.model, primitive, set.count);
 }
 
 Transform Placer::at(size_t vertex) const {

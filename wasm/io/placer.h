@@ -8,6 +8,15 @@
 
 namespace marrow {
 
+// JOINTS_n and WEIGHTS_n: four of each a vertex, as the file has them.
+struct InfluenceSet {
+  std::vector<float> joints;
+  std::vector<float> weights;
+};
+
+std::vector<InfluenceSet> readInfluences(const Model& model, const tinygltf::Primitive& primitive,
+                                         size_t count);
+
 // Where a viewer puts each vertex of a set: by its skin if it has one, else by its node.
 class Placer {
  public:
@@ -22,18 +31,12 @@ class Placer {
   [[nodiscard]] bool movesNothing() const;
 
  private:
-  struct Influences {
-    std::vector<float> joints;
-    std::vector<float> weights;
-  };
-
   [[nodiscard]] Transform shownAt(size_t vertex) const;
-  void readInfluences(const Model& model, const tinygltf::Primitive& primitive, size_t count);
 
   const Move* move_;
-  size_t first_;                        // of the set, in the asset's mesh
-  std::vector<Transform> transforms_;   // one for all vertices, or one a joint
-  std::vector<Influences> influences_;  // four a vertex in each
+  size_t first_;                       // of the set, in the asset's mesh
+  std::vector<Transform> transforms_;  // one for all vertices, or one a joint
+  std::vector<InfluenceSet> influences_;
 };
 
 // Whether the node has a skin and the primitive has weights for it.

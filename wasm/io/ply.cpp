@@ -1,7 +1,6 @@
 #include "io/ply.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 #include "geometry/distinct.h"
@@ -143,9 +142,8 @@ class FaceAttributes {
     // MeshLab writes white vertices beside coloured faces.
     const bool ownColour = !colours_.empty() && (shared.colours.empty() || shared.colours[vertex].isOnes());
     const Eigen::Vector4f colour = ownColour ? colours_[face] : Eigen::Vector4f::Ones();
-    const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
     batch.corners.push_back(batch.vertices.add(
-        {vertex, bits(uv[0]), bits(uv[1]), bits(colour[0]), bits(colour[1]), bits(colour[2])}));
+        {vertex, bitsOf(uv[0]), bitsOf(uv[1]), bitsOf(colour[0]), bitsOf(colour[1]), bitsOf(colour[2])}));
     Surface& surface = batch.surface;
     if (batch.corners.back() < surface.positions.size()) return;
     surface.positions.push_back(shared.positions[vertex]);

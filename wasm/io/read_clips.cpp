@@ -22,7 +22,7 @@ Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) 
     take.times.push_back(time - animation.times()[0]);
     Snapshot& frame = take.frames.emplace_back();
     for (size_t joint = 0; joint < own.slots.size(); ++joint) {
-      const Transform& world = worlds[own.skin.joints[own.slots[joint]]];
+      const Transform& world = worlds[own.nodeOf(joint)];
       frame.turns.push_back(rotationOf(world).cast<float>() * own.skeleton[joint].rotation.conjugate());
       frame.positions.emplace_back(world.translation().cast<float>());
       if (!frame.positions.back().allFinite()) throw damaged("an animation moves a joint beyond all bounds");

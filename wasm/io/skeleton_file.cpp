@@ -33,7 +33,7 @@ SkeletonFile readSkeletonFile(Document document) {
   const Asset asset = openNodes(std::move(document));
   OwnSkin own = readJoints(asset);
   SkeletonFile file{std::move(own.skeleton)};
-  const int holder = asset.tree.parents[own.skin.joints[own.slots[0]]];
+  const int holder = asset.tree.parents[own.nodeOf(0)];
   if (holder >= 0 && isInvertible(own.worlds[holder])) {
     const Transform& world = own.worlds[holder];
     file.armature = rotationOf(world).toRotationMatrix() * world.linear().col(1).norm();

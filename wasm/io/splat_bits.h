@@ -2,21 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <string_view>
 
+#include "io/binary.h"
 #include "splats/splats.h"
 
 // What the packed splat formats have in common.
 namespace marrow {
-
-// Little-endian, as every target is.
-template <class Value>
-Value valueAt(std::string_view bytes, size_t offset) {
-  Value value;
-  std::memcpy(&value, bytes.data() + offset, sizeof value);
-  return value;
-}
 
 // Three bytes, from 0 to 255.
 inline Vec3 bytesAt(std::string_view bytes, size_t offset) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "io/accessor.h"
+#include "io/surface.h"
 #include "splats/carry.h"
 
 namespace marrow {
@@ -168,12 +169,8 @@ Document splatDocument(const std::string& name, Splats splats) {
   declareExtension(document, kExtension, false);
 
   Json mesh;
-  Json node;
   append(mesh, "primitives", std::move(primitive));
-  node["name"] = mesh["name"] = name;
-  node["mesh"] = append(document.json, "meshes", std::move(mesh));
-  const int index = append(document.json, "nodes", std::move(node));
-  append(document.json["scenes"][0], "nodes", index);
+  showMesh(document, name, std::move(mesh));
   return document;
 }
 

@@ -1,9 +1,9 @@
 #include "io/stl.h"
 
 #include <bit>
-#include <cstring>
 
 #include "geometry/distinct.h"
+#include "io/binary.h"
 #include "io/limits.h"
 #include "io/surface.h"
 #include "io/text.h"
@@ -15,19 +15,11 @@ constexpr size_t kHeaderSize = 84;
 constexpr size_t kFacetSize = 50;
 constexpr uint32_t kUncoloured = 0x8000;
 
-template <class T>
-T load(std::string_view file, size_t offset) {
-  T value;
-  std::memcpy(&value, file.data() + offset, sizeof value);
-  return value;
-}
-
 class Facets {
  public:
   // `colour` has five bits a channel, red lowest.
   void addCorner(const std::array<float, 3>& xyz, uint32_t colour = kUncoloured) {
-    const auto bits = [&](int axis) { return std::bit_cast<uint32_t>(xyz[axis] + 0.0F); };  // -0 becomes 0
-    indices_.push_back(corners_.add({bits(0), bits(1), bits(2), colour}));
+    indices_.push_back(corners_.add({bitsOf(xyz[0]), bitsOf(xyz[1]), bitsOf(xyz[2]), colour}));
     coloured_ |= colour != kUncoloured;
   }
 
@@ -64,7 +56,7 @@ std::optional<uint32_t> objectColour(std::string_view file) {
   const size_t start = file.substr(0, kHeaderSize - 8).find(key);
   if (start == std::string_view::npos) return std::nullopt;
   const auto channel = [&](size_t index) -> uint32_t {
-    return load<uint8_t>(file, start + key.size() + index) >> 3;
+    return valueAt<uint8_t>(file, start + key.size() + index) >> 3;
   };
   return channel(0) | channel(1) << 5 | channel(2) << 10;
 }
@@ -80,7 +72,7 @@ uint32_t facetColour(uint32_t bits, std::optional<uint32_t> object) {
 Document readBinary(std::string_view file, const std::string& name) {
   if (file.size() < kHeaderSize) throw damaged("it is too short to be an STL file");
   const size_t room = (file.size() - kHeaderSize) / kFacetSize;
-  size_t count = load<uint32_t>(file, kHeaderSize - 4);
+  size_t count = valueAt<uint32_t>(file, kHeaderSize - 4);
   if (count == 0) count = room;  // streaming writers leave the count unset
   if (count > room) {
     throw damaged("it claims " + std::to_string(count) + " triangles but is cut short after " +
@@ -91,14 +83,14 @@ Document readBinary(std::string_view file, const std::string& name) {
   // Words that are all zero were never filled in; they do not mean black.
   bool anyWord = false;
   for (size_t facet = kHeaderSize; facet < end; facet += kFacetSize)
-    anyWord |= load<uint16_t>(file, facet + 48) != 0;
+    anyWord |= valueAt<uint16_t>(file, facet + 48) != 0;
   const std::optional<uint32_t> object = objectColour(file);
   Facets facets;
   for (size_t facet = kHeaderSize; facet < end; facet += kFacetSize) {
     const uint32_t colour =
-        anyWord ? facetColour(load<uint16_t>(file, facet + 48), object) : object.value_or(kUncoloured);
+        anyWord ? facetColour(valueAt<uint16_t>(file, facet + 48), object) : object.value_or(kUncoloured);
     for (size_t corner = 1; corner <= 3; ++corner) {
-      facets.addCorner(load<std::array<float, 3>>(file, facet + 12 * corner), colour);
+      facets.addCorner(valueAt<std::array<float, 3>>(file, facet + 12 * corner), colour);
     }
   }
   Document document;

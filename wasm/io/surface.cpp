@@ -9,8 +9,6 @@
 namespace marrow {
 namespace {
 
-constexpr int kClampToEdge = 33071;
-
 template <class Vector>
 std::span<const float> floatsOf(const std::vector<Vector>& vectors) {
   return {vectors.front().data(), vectors.size() * Vector::SizeAtCompileTime};
@@ -118,7 +116,10 @@ void addObject(Document& document, const std::string& name, std::vector<Surface>
     if (!surface.indices.empty() && !surface.positions.empty())
       append(mesh, "primitives", addPrimitive(document, surface));
   }
-  if (mesh.is_null()) return;
+  if (!mesh.is_null()) showMesh(document, name, std::move(mesh));
+}
+
+void showMesh(Document& document, const std::string& name, Json mesh) {
   Json node;
   node["name"] = mesh["name"] = name;
   node["mesh"] = append(document.json, "meshes", std::move(mesh));
@@ -148,7 +149,7 @@ int addTexture(Document& document, const Picture& picture, const std::string& na
   }
   if (clamped) {
     Json& sampler = document.json["samplers"][0];
-    sampler["wrapS"] = sampler["wrapT"] = kClampToEdge;
+    sampler["wrapS"] = sampler["wrapT"] = gl::kClampToEdge;
     texture["sampler"] = 0;
   }
   return append(document.json, "textures", std::move(texture));

@@ -30,7 +30,10 @@ void setFaces(Surface& surface, std::span<const uint32_t> corners, std::span<con
 // Stores a surface that draws something, and returns its glTF primitive.
 Json addPrimitive(Document& document, Surface& surface);
 
-// Adds a named node, whose mesh holds those of the surfaces that draw something, to the document's scene.
+// Adds a named node with this mesh to the document's scene.
+void showMesh(Document& document, const std::string& name, Json mesh);
+
+// The same for a mesh of those surfaces that draw something.
 void addObject(Document& document, const std::string& name, std::vector<Surface> surfaces);
 
 // A material as these formats assume it: not metal, and seen from both sides.

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "geometry/error.h"
+#include "io/material.h"
 #include "io/node_editor.h"
 #include "io/own_weights.h"
-#include "io/plain_images.h"
 #include "io/vrm_parts.h"
 #include "motion/actor.h"
 #include "motion/finish.h"
@@ -66,7 +66,7 @@ class AvatarWriter {
         out_(asset.document),
         own_(readOwnSkin(asset)),
         positions_(own_.mesh ? own_.mesh->positions : asset.mesh.positions),
-        weights_(weightsOf(asset, own_)),
+        weights_(requireOwnWeights(asset, own_)),
         actor_(own_.skeleton, options.stance, positions_, weights_),
         roles_(checkRoles(actor_)) {}
 
@@ -100,14 +100,6 @@ class AvatarWriter {
   }
 
  private:
-  static Weights weightsOf(const Asset& asset, const OwnSkin& own) {
-    std::optional<Weights> weights = readOwnWeights(asset, own);
-    if (!weights) throw Error("NO_RIG", "It has no weights to write. Use `rig` or `skin` on it first.");
-    return std::move(*weights);
-  }
-
-  [[nodiscard]] int nodeOf(int joint) const { return own_.skin.joints[own_.slots[joint]]; }
-
   void setExtension(const char* name, Json value) {
     out_.json["extensions"][name] = std::move(value);
     declareExtension(out_, name, false);
@@ -127,7 +119,7 @@ class AvatarWriter {
     for (const Quaternionf& turn : actor_.neutral) rotations.push_back(stage * turn * stage.conjugate());
     const Posture posture(own_.skeleton, {turnsOf(own_.skeleton, rotations)});
     std::vector<int> jointAt(own_.worlds.size(), -1);
-    for (int joint = 0; std::cmp_less(joint, own_.slots.size()); ++joint) jointAt[nodeOf(joint)] = joint;
+    for (int joint = 0; std::cmp_less(joint, own_.slots.size()); ++joint) jointAt[own_.nodeOf(joint)] = joint;
     std::vector<Transform> worlds = own_.worlds;
     for (const int node : asset_.tree.order) {
       const int parent = asset_.tree.parents[node];
@@ -152,7 +144,7 @@ class AvatarWriter {
     Eigen::AlignedBox3d bounds;
     for (const Vec3& position : gatherMesh(asset_, worlds).positions)
       bounds.extend(upright * position.cast<double>());
-    Eigen::Vector3d foot = upright * worlds[nodeOf(roles_[0])].translation();
+    Eigen::Vector3d foot = upright * worlds[own_.nodeOf(roles_[0])].translation();
     foot.y() = bounds.min().y();
     const double scale = lifeScale(bounds.sizes(), true);
     if (scale == 1 && upright.isIdentity() && foot.norm() < 0.02 * bounds.sizes().y()) return 1;
@@ -163,7 +155,7 @@ class AvatarWriter {
     setTransform(holder, Transform(scale * upright) * Eigen::Translation3d(-upright.transpose() * foot));
     NodeEditor nodes(out_.json, asset_.tree);
     const int added = nodes.add(std::move(holder));
-    nodes.show(added, asset_.tree.scenes[nodeOf(0)]);
+    nodes.show(added, asset_.tree.scenes[own_.nodeOf(0)]);
     for (const int node : asset_.tree.order) {
       const tinygltf::Node& own = asset_.model.nodes[node];
       if (asset_.tree.shown[node] && nodes.isRoot(node) && (own.skin < 0 || !own.children.empty()))
@@ -177,7 +169,7 @@ class AvatarWriter {
     Json bones;
     for (int bone = 0; std::cmp_less(bone, roles_.size()); ++bone) {
       if (roles_[bone] >= 0 && !standardBones()[bone].isTip)
-        bones[boneName(bone, NameStyle::Vrm)]["node"] = nodeOf(roles_[bone]);
+        bones[boneName(bone, NameStyle::Vrm)]["node"] = own_.nodeOf(roles_[bone]);
     }
     const int head = roles_[findStandardBone("Head")];
     std::vector<int> eyes;
@@ -188,11 +180,11 @@ class AvatarWriter {
     }
     if (eyes.size() == 2) {
       if (actor_.at(eyes[0]).x() < actor_.at(eyes[1]).x()) std::swap(eyes[0], eyes[1]);
-      bones["leftEye"]["node"] = nodeOf(eyes[0]);
-      bones["rightEye"]["node"] = nodeOf(eyes[1]);
+      bones["leftEye"]["node"] = own_.nodeOf(eyes[0]);
+      bones["rightEye"]["node"] = own_.nodeOf(eyes[1]);
     }
     if (const int jaw = actor_.parts.trunk.jaw; jaw != head && carries(actor_.bind, head, jaw))
-      bones["jaw"]["node"] = nodeOf(jaw);
+      bones["jaw"]["node"] = own_.nodeOf(jaw);
     return bones;
   }
 

@@ -96,7 +96,7 @@ Json fitCollider(const OwnSkin& own, int joint, Segment axis, std::span<const Ve
     for (const int end : std::span(chain).subspan(1))
       radius = std::min(radius, scale * distanceTo(own.skeleton[end].position) - kHitRadius);
   }
-  const int node = own.skin.joints[own.slots[joint]];
+  const int node = own.nodeOf(joint);
   const Transform toNode = own.worlds[node].inverse();
   // Players disagree on whether a node's scale applies to the radius.
   if (radius <= 0 || std::abs(toNode.linear().col(0).norm() / scale - 1) > 0.01) return nullptr;
@@ -180,7 +180,7 @@ Json findSprings(const OwnSkin& own, const Roles& roles, std::span<const Vec3> p
     if (springs.contains("colliders")) append(spring, "colliderGroups", 0);
     for (const int joint : chain) {
       append(spring, "joints",
-             {{"node", own.skin.joints[own.slots[joint]]},
+             {{"node", own.nodeOf(joint)},
               {"hitRadius", kHitRadius},
               {"stiffness", sway.stiffness},
               {"dragForce", sway.drag},

@@ -46,7 +46,7 @@ class ClipWriter {
   }
 
   void writeJoint(size_t joint, const std::string& name) {
-    const int node = nodeOf(joint);
+    const int node = own_.nodeOf(joint);
     const int parent = asset_.tree.parents[node];
     const Transform toParent = parent < 0 ? Transform::Identity() : own_.worlds[parent].inverse();
     const Transform bind = toParent * own_.worlds[node];
@@ -88,13 +88,12 @@ class ClipWriter {
     std::vector<int> followers;
     for (int joint = 0; joint < std::ssize(own_.skeleton) && hasFloorRoot(); ++joint) {
       const Joint& own = own_.skeleton[joint];
-      const bool hangsFromJoint = own.parent >= 0 && asset_.tree.parents[nodeOf(joint)] == nodeOf(own.parent);
+      const bool hangsFromJoint =
+          own.parent >= 0 && asset_.tree.parents[own_.nodeOf(joint)] == own_.nodeOf(own.parent);
       if (hangsFromJoint && findIkLeader(own_.skeleton, joint) >= 0) followers.push_back(joint);
     }
     return followers;
   }
-
-  [[nodiscard]] int nodeOf(size_t joint) const { return own_.skin.joints[own_.slots[joint]]; }
 
   void writeFollowers(std::span<const int> followers, std::span<const std::string> names) {
     const Skeleton& skeleton = own_.skeleton;
@@ -106,11 +105,11 @@ class ClipWriter {
       // As seen from the root, which carries the travel.
       const auto worldOf = [&](int joint) -> Transform {
         const int leader = findIkLeader(skeleton, joint);
-        if (leader < 0) return own_.worlds[nodeOf(joint)];
+        if (leader < 0) return own_.worlds[own_.nodeOf(joint)];
         const Eigen::Affine3f motion =
             Eigen::Translation3f(posture.at(leader) + bounce[std::min(key, bounce.size() - 1)]) *
             posture.rotation(leader) * Eigen::Translation3f(-skeleton[leader].position);
-        return motion.cast<double>() * own_.worlds[nodeOf(joint)];
+        return motion.cast<double>() * own_.worlds[own_.nodeOf(joint)];
       };
       for (size_t index = 0; index < followers.size(); ++index) {
         const Transform local =
@@ -121,7 +120,7 @@ class ClipWriter {
       }
     }
     for (size_t index = 0; index < followers.size(); ++index) {
-      const int node = nodeOf(followers[index]);
+      const int node = own_.nodeOf(followers[index]);
       if (Json& json = document_.json["nodes"][node]; json.contains("matrix"))
         setTransform(json, asset_.tree.locals[node]);
       addChannel(node, "rotation", toBytes(rotations[index]), 4, false);
@@ -166,8 +165,7 @@ class ClipWriter {
     const std::vector<std::string> names = morphNames(document_.json.at("meshes").at(holder.mesh));
     if (std::ranges::none_of(names, [&](const std::string& name) { return clip_.shapes.contains(name); }))
       return;
-    std::vector<double> defaults =
-        holder.weights.empty() ? asset_.model.meshes[holder.mesh].weights : holder.weights;
+    std::vector<double> defaults = asset_.model.morphWeightsOf(node);
     defaults.resize(names.size());
     std::vector<float> weights(names.size() * clip_.times.size());
     for (size_t target = 0; target < names.size(); ++target) {

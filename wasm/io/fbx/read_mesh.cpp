@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "geometry/distinct.h"
 #include "io/fbx/source.h"
@@ -61,14 +60,12 @@ class PartReader {
   // Most files list each corner's values apart, so equal ones are found by a hash of them.
   [[nodiscard]] Distinct<3>::Key keyOf(size_t corner) const {
     uint64_t hash = 0;
-    const auto mix = [&](std::span<const double> values) {
-      for (const double value : values)
-        hash =
-            (hash ^ (hash >> 31) ^ std::bit_cast<uint32_t>(static_cast<float>(value))) * 0x9E3779B97F4A7C15;
+    const auto add = [&](std::span<const double> values) {
+      for (const double value : values) mixInto(hash, bitsOf(static_cast<float>(value)));
     };
-    if (mesh_.vertex_normal.exists) mix(mesh_.vertex_normal[corner].v);
-    if (mesh_.vertex_color.exists) mix(mesh_.vertex_color[corner].v);
-    for (size_t set = 0; set < uvSets_; ++set) mix(uvAt(set, corner).v);
+    if (mesh_.vertex_normal.exists) add(mesh_.vertex_normal[corner].v);
+    if (mesh_.vertex_color.exists) add(mesh_.vertex_color[corner].v);
+    for (size_t set = 0; set < uvSets_; ++set) add(uvAt(set, corner).v);
     return {mesh_.vertex_indices[corner], static_cast<uint32_t>(hash), static_cast<uint32_t>(hash >> 32)};
   }
 

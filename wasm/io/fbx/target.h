@@ -4,6 +4,7 @@
 
 #include "io/fbx/record.h"
 #include "io/fbx/write.h"
+#include "io/material.h"
 #include "io/own_skin.h"
 
 // What the parts of the FBX writer share.
@@ -34,18 +35,13 @@ inline std::vector<double> numbersOf(const Transform& transform) {
   return {transform.data(), transform.data() + 16};
 }
 
-// FBX has no transform of a texture that engines honour, so a material's goes into the UVs.
-struct UvMap {
-  int set = 0;
-  Eigen::Affine2f transform = Eigen::Affine2f::Identity();
-};
-
 class MaterialWriter {
  public:
   explicit MaterialWriter(Target& target) : target_(target) {}
 
   // Of one of the document's, or of a plain one for -1.
   Id use(int material);
+  // FBX has no transform of a texture that engines honour, so a material's goes into the UVs.
   [[nodiscard]] UvMap uvMapOf(int material) const;
 
  private:

@@ -82,7 +82,7 @@ void placeBones(Target& target) {
   for (size_t index = 0; index < target.own.slots.size(); ++index) {
     const Joint& joint = target.own.skeleton[index];
     Bone& bone = target.bones.emplace_back();
-    bone.node = target.own.skin.joints[target.own.slots[index]];
+    bone.node = target.own.nodeOf(index);
     const Transform world = target.toFile * target.own.worlds[bone.node];
     // A root with the model's axes gets the file's, so that it has no rotation there either.
     const bool isLevelRoot =
@@ -281,9 +281,7 @@ int writeTakes(Target& target) {
 Glb writeFbx(Document document, const FbxOptions& options, std::vector<std::string>& warnings) {
   fbx::Target target{options, openAsset(std::move(document)), {}, {}, {}, {}, {}, {}, {}};
   target.own = readOwnSkin(target.asset);
-  std::optional<Weights> weights = readOwnWeights(target.asset, target.own);
-  if (!weights) throw Error("NO_RIG", "It has no weights to write. Use `rig` or `skin` on it first.");
-  target.weights = std::move(*weights);
+  target.weights = requireOwnWeights(target.asset, target.own);
   const double unit = options.inCentimetres ? 100 : 1;
   target.toFile = Eigen::Scaling(unit) * Transform::Identity();
   if (options.isZUp) target.toFile.linear() << unit, 0, 0, 0, 0, -unit, 0, unit, 0;

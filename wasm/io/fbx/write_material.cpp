@@ -3,50 +3,11 @@
 #include <cmath>
 
 #include "io/fbx/target.h"
-#include "io/plain_images.h"
+#include "io/material.h"
 #include "io/text.h"
 
 namespace marrow::fbx {
 namespace {
-
-constexpr int kClampToEdge = 33071;
-
-double numberOr(const Json& value, double fallback) {
-  return value.is_number() ? value.get<double>() : fallback;
-}
-
-double numberAt(const Json& owner, const char* key, size_t index, double fallback) {
-  const Json& list = member(owner, key);
-  return list.is_array() && index < list.size() ? numberOr(list[index], fallback) : fallback;
-}
-
-// The older specular model has a colour and its texture under other names.
-struct Paint {
-  const Json& owner;
-  const char* factor;
-  const Json& texture;
-};
-
-Paint paintOf(const Json& material) {
-  const Json& older = member(member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
-  if (!older.is_null()) return {older, "diffuseFactor", member(older, "diffuseTexture")};
-  const Json& pbr = member(material, "pbrMetallicRoughness");
-  return {pbr, "baseColorFactor", member(pbr, "baseColorTexture")};
-}
-
-const Json& transformOf(const Json& reference) {
-  return member(member(reference, "extensions"), "KHR_texture_transform");
-}
-
-int uvSetOf(const Json& reference) {
-  const double set =
-      numberOr(member(transformOf(reference), "texCoord"), numberOr(member(reference, "texCoord"), 0));
-  return static_cast<int>(std::clamp(set, 0.0, 100.0));
-}
-
-bool isClear(const Json& material) {
-  return member(material, "alphaMode") == "BLEND" || member(material, "alphaMode") == "MASK";
-}
 
 // Importers unpack a picture to a file of this name, so it must be a plain one on any system.
 std::string fileStemOf(std::string name) {
@@ -61,7 +22,7 @@ std::string fileStemOf(std::string name) {
 
 // Roughness and metalness go into Phong's terms as Blender reads them.
 void describe(Record& properties, const Json& material) {
-  const Paint paint = paintOf(material);
+  const BaseColour paint = baseColourOf(material);
   const Json& pbr = member(material, "pbrMetallicRoughness");
   const auto setColour = [&](const char* name, const Json& owner, const char* key, double fallback) {
     properties.set(name, "Color", "", numberAt(owner, key, 0, fallback), numberAt(owner, key, 1, fallback),
@@ -102,14 +63,8 @@ const Json& MaterialWriter::jsonOf(int material) const {
 }
 
 UvMap MaterialWriter::uvMapOf(int material) const {
-  const Json& painted = paintOf(jsonOf(material)).texture;
-  const Json& reference = painted.is_null() ? member(jsonOf(material), "normalTexture") : painted;
-  const Json& given = transformOf(reference);
-  const Eigen::Affine2d transform =
-      Eigen::Translation2d(numberAt(given, "offset", 0, 0), numberAt(given, "offset", 1, 0)) *
-      Eigen::Rotation2Dd(-numberOr(member(given, "rotation"), 0)) *
-      Eigen::Scaling(numberAt(given, "scale", 0, 1), numberAt(given, "scale", 1, 1));
-  return {uvSetOf(reference), transform.cast<float>()};
+  const Json& painted = baseColourOf(jsonOf(material)).texture;
+  return marrow::uvMapOf(painted.is_null() ? member(jsonOf(material), "normalTexture") : painted);
 }
 
 Id MaterialWriter::use(int material) {
@@ -152,8 +107,8 @@ void MaterialWriter::addTextures(Id material, const Json& json, const std::strin
     attach(material, property, reference, document.pictures[*image],
            own.is_string() ? own.get<std::string>() : name + suffix);
   };
-  addMap("DiffuseColor", paintOf(json).texture, "_colour");
-  if (isClear(json)) addMap("TransparentColor", paintOf(json).texture, "_colour");
+  addMap("DiffuseColor", baseColourOf(json).texture, "_colour");
+  if (isClear(json)) addMap("TransparentColor", baseColourOf(json).texture, "_colour");
   addMap("NormalMap", member(json, "normalTexture"), "_normal");
   addMap("EmissiveColor", member(json, "emissiveTexture"), "_emission");
   addMap("AmbientColor", member(json, "occlusionTexture"), "_occlusion");
@@ -188,7 +143,7 @@ void MaterialWriter::attach(Id material, const char* property, const Json& refer
   texture.add("Type", "TextureVideoClip");
   texture.add("Version", 202);
   Record& properties = texture.add("Properties70");
-  properties.add("P", "UVSet", "KString", "", "", uvSetName(uvSetOf(reference)));
+  properties.add("P", "UVSet", "KString", "", "", uvSetName(marrow::uvMapOf(reference).set));
   properties.add("P", "UseMaterial", "bool", "", "", 1);
   const Json& json = target_.asset.document.json;
   const auto samplers = items(json, "samplers");
@@ -196,7 +151,7 @@ void MaterialWriter::attach(Id material, const char* property, const Json& refer
   for (const auto& [mode, wrap] : {std::pair("WrapModeU", "wrapS"), {"WrapModeV", "wrapT"}}) {
     const bool isClamped =
         !sampler.is_null() &&
-        member(samplers[indexBelow(sampler, samplers.size(), "samplers")], wrap) == kClampToEdge;
+        member(samplers[indexBelow(sampler, samplers.size(), "samplers")], wrap) == gl::kClampToEdge;
     properties.add("P", mode, "enum", "", "", isClamped ? 1 : 0);
   }
   texture.add("FileName", file);

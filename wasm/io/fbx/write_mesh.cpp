@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "geometry/distinct.h"
 #include "io/accessor.h"
@@ -13,14 +12,6 @@ namespace marrow::fbx {
 namespace {
 
 using Eigen::Vector3d;
-
-void mix(uint64_t& hash, uint32_t word) {
-  hash = (hash ^ (hash >> 31) ^ word) * 0x9E3779B97F4A7C15;
-}
-
-uint32_t bitsOf(float value) {
-  return std::bit_cast<uint32_t>(value + 0.0f);  // the sum turns -0 into 0
-}
 
 void appendVector(std::vector<double>& numbers, const Vector3d& vector) {
   numbers.insert(numbers.end(), vector.begin(), vector.end());
@@ -95,13 +86,13 @@ class MeshWriter {
     const Weights& weights = target_.weights;
     std::vector<uint64_t> hashes(count_);
     for (size_t slot = 0; slot < count_ * weights.influences; ++slot) {
-      mix(hashes[slot / weights.influences], weights.joints[first_ * weights.influences + slot]);
-      mix(hashes[slot / weights.influences], bitsOf(weights.amounts[first_ * weights.influences + slot]));
+      mixInto(hashes[slot / weights.influences], weights.joints[first_ * weights.influences + slot]);
+      mixInto(hashes[slot / weights.influences], bitsOf(weights.amounts[first_ * weights.influences + slot]));
     }
     for (size_t shape = 0; shape < shapeNames_.size(); ++shape) {
       const std::vector<Vec3> shifts = readVectors("POSITION", shape);
       for (size_t vertex = 0; vertex < count_; ++vertex) {
-        for (const float value : shifts[vertex]) mix(hashes[vertex], bitsOf(value));
+        for (const float value : shifts[vertex]) mixInto(hashes[vertex], bitsOf(value));
       }
     }
     Distinct<5> distinct;
@@ -145,7 +136,7 @@ class MeshWriter {
       sorted.assign(face.begin(), face.end());
       std::ranges::sort(sorted);
       uint64_t hash = 0;
-      for (const int32_t point : sorted) mix(hash, point + 1);
+      for (const int32_t point : sorted) mixInto(hash, point + 1);
       const size_t known = faces.keys().size();
       const bool isRepeated =
           faces.add({static_cast<uint32_t>(hash), static_cast<uint32_t>(hash >> 32)}) < known;
@@ -322,9 +313,7 @@ class MeshWriter {
 
   void writeShapes(Id geometry, const std::string& name) {
     Scene& scene = target_.scene;
-    const tinygltf::Node& node = asset_.model.nodes[placement_.node];
-    std::vector<double> defaults =
-        node.weights.empty() ? asset_.model.meshes[node.mesh].weights : node.weights;
+    std::vector<double> defaults = asset_.model.morphWeightsOf(placement_.node);
     defaults.resize(shapeNames_.size());
     const auto [deformer, record] = scene.create("Deformer", "Deformer", name, "BlendShape");
     record.add("Version", 100);
