@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import type { Saved } from 'marrow-rig';
 import { Matrix4 } from 'three';
 import { expect, test } from 'vitest';
 import { FIGURE, rowsOf, VERTEX_COUNT } from './support/figure.js';
@@ -102,6 +103,22 @@ test('rig tells a clip that keeps some channels from one that is dropped', async
     'These clips lose their channels for the old skeleton and keep the rest: "Mixed".',
   ]);
 });
+
+test.each([false, true])(
+  "a lamp's clip of the same name is not taken for the skeleton's (lamp first: %s)",
+  async (first) => {
+    const fixture = withSkeleton({});
+    fixture.json.nodes?.push({ name: 'Lamp' });
+    fixture.json.scenes?.[0]?.nodes.push(5);
+    fixture.addClip('Flap', 5, 'rotation', fixture.add([0, 0, 0, 1, ...BEND], 'VEC4'));
+    if (first) fixture.json.animations?.reverse();
+    const character = await rigger.open(fixture.bytes());
+    const { rig, clips } = (await character.saved()) as Saved;
+    await character.setRig(rig);
+    expect(clips.map(({ name, rotations }) => [name, 'wing' in rotations])).toEqual([['Flap', true]]);
+    expect(jsonOf(await character.export({ clips })).animations).toEqual(fixture.json.animations);
+  },
+);
 
 test('a prop held by an old joint stays where it was', async () => {
   const fixture = withSkeleton({ posed: true });

@@ -57,12 +57,11 @@ void copyMorphChannels(Json& from, Json& to, size_t nodeCount) {
 }  // namespace
 
 std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own) {
-  const std::vector<bool> moves = findSkeletonClips(asset, own);
-  const std::vector<std::string> names = animationNames(asset.document.json);
-  std::vector<Clip> clips = readClips(asset, own);
-  std::erase_if(
-      clips, [&](const Clip& clip) { return !moves[std::ranges::find(names, clip.name) - names.begin()]; });
-  for (Clip& clip : clips) dropCorrectiveTracks(clip);
+  std::vector<Clip> clips;
+  for (auto& [index, clip] : readClips(asset, own, findSkeletonClips(asset, own))) {
+    dropCorrectiveTracks(clip);
+    clips.push_back(std::move(clip));
+  }
   return clips;
 }
 
@@ -85,13 +84,10 @@ ClipChoice::ClipChoice(const Asset& asset, const OwnSkin* own, bool keepsSkeleto
   dropped_ = findSkeletonClips(asset, *own);
   if (!keepsSkeleton || added_.empty()) return;
   for (Clip& clip : added_) dropCorrectiveTracks(clip);
-  const std::vector<std::string> names = animationNames(asset.document.json);
-  size_t next = 0;
-  for (Clip& stored : readSkeletonClips(asset, *own)) {
-    while (next < names.size() && names[next] != stored.name) ++next;
-    const size_t index = next++;
+  for (auto& [index, stored] : readClips(asset, *own, dropped_)) {
+    dropCorrectiveTracks(stored);
     const auto same = std::ranges::find_if(added_, [&](const Clip& clip) { return isSame(clip, stored); });
-    if (index >= names.size() || same == added_.end()) continue;
+    if (same == added_.end()) continue;
     added_.erase(same);
     dropped_[index] = false;
     stored.times = Animation(asset, index).times();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,8 +19,9 @@ std::vector<std::string> morphNames(const Json& mesh);
 // targets are found by name, and a track that names neither is left out.
 void addClips(Document& document, std::span<const Clip> clips);
 
-// An asset's animations, as far as a clip can say them: without scale, and with only the hips' translation.
-std::vector<Clip> readClips(const Asset& asset, const OwnSkin& own);
+// The `wanted` animations, as far as a clip can say them: without scale, and with only the hips' translation.
+// They go by index, because glTF lets two share a name.
+std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted);
 
 // A document's skeleton, which needs no mesh, with every take or the one named. Throws NO_CLIP for none.
 Recording readRecording(Document document, const std::optional<std::string>& take);

@@ -79,16 +79,17 @@ size_t findTake(const std::vector<std::string>& names, const std::string& wanted
 
 }  // namespace
 
-std::vector<Clip> readClips(const Asset& asset, const OwnSkin& own) {
+std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted) {
   const std::vector<std::string> names = animationNames(asset.document.json);
   if (names.empty()) return {};
   const int hips = findBodyParts(own.skeleton, guessStance(own.skeleton)).trunk.hips;
-  std::vector<Clip> clips;
+  std::map<size_t, Clip> clips;
   uint64_t keys = 0;
   for (size_t index = 0; index < names.size(); ++index) {
+    if (!wanted[index]) continue;
     const Animation animation(asset, index);
     if (animation.times().empty()) continue;
-    Clip& clip = clips.emplace_back(toClip(sampleTake(animation, own, keys), own.skeleton, hips));
+    Clip& clip = clips[index] = toClip(sampleTake(animation, own, keys), own.skeleton, hips);
     clip.name = names[index];
     clip.loops = member(member(asset.document.json.at("animations").at(index), "extras"), "loops") == true;
     readShapes(asset, animation, clip);
