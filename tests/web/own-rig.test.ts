@@ -104,6 +104,23 @@ test('rig tells a clip that keeps some channels from one that is dropped', async
   ]);
 });
 
+/** Each clip's name, and the node, times and values of each of its channels. */
+async function keysOf(glb: Uint8Array) {
+  return (await read(glb))
+    .getRoot()
+    .listAnimations()
+    .map((clip) => [
+      clip.getName(),
+      ...clip
+        .listChannels()
+        .map((channel) => [
+          channel.getTargetNode()?.getName(),
+          channel.getSampler()?.getInput()?.getArray(),
+          channel.getSampler()?.getOutput()?.getArray(),
+        ]),
+    ]);
+}
+
 test.each([false, true])(
   "a lamp's clip of the same name is not taken for the skeleton's (lamp first: %s)",
   async (first) => {
@@ -116,7 +133,7 @@ test.each([false, true])(
     const { rig, clips } = (await character.saved()) as Saved;
     await character.setRig(rig);
     expect(clips.map(({ name, rotations }) => [name, 'wing' in rotations])).toEqual([['Flap', true]]);
-    expect(jsonOf(await character.export({ clips })).animations).toEqual(fixture.json.animations);
+    expect(await keysOf(await character.export({ clips }))).toEqual(await keysOf(fixture.bytes()));
   },
 );
 
