@@ -25,6 +25,7 @@ const Target& target() {
 
 }  // namespace
 
+// NOLINTBEGIN(readability-identifier-naming): the names are libFuzzer's.
 extern "C" {
 
 size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
@@ -48,7 +49,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned
   random.discard(2);
   const bool isJson = target().name.starts_with("gltf");
   const uint32_t way = random() % 10;
-  if (way < (isJson ? 1 : 6)) return LLVMFuzzerMutate(data, size, room);
+  if (way < (isJson ? 1U : 6U)) return LLVMFuzzerMutate(data, size, room);
   const std::string input(data, data + size);
   std::string mutant;
   if (!isJson) {
@@ -62,3 +63,4 @@ size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned
   return mutant.copy(reinterpret_cast<char*>(data), room);
 }
 }
+// NOLINTEND(readability-identifier-naming)

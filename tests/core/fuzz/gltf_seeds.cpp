@@ -69,8 +69,8 @@ Document rigged(std::initializer_list<Joint> joints, bool isPosed) {
   std::vector<uint32_t> indices;
   Weights weights;
   Json record;
-  for (uint16_t index = 0; index < std::ssize(skeleton); ++index) {
-    const Joint& joint = skeleton[index];
+  for (const Joint& joint : skeleton) {
+    const auto index = static_cast<uint16_t>(&joint - skeleton.data());
     for (int corner = 0; corner < 3; ++corner) {
       for (const float value : Vec3(joint.position + Vec3::Unit(corner))) xyz.push_back(value);
       indices.push_back(indices.size());
