@@ -84,7 +84,9 @@ ClipChoice::ClipChoice(const Asset& asset, const OwnSkin* own, bool keepsSkeleto
   dropped_ = findSkeletonClips(asset, *own);
   if (!keepsSkeleton || added_.empty()) return;
   for (Clip& clip : added_) dropCorrectiveTracks(clip);
-  for (auto& [index, stored] : readClips(asset, *own, dropped_)) {
+  for (auto& entry : readClips(asset, *own, dropped_)) {
+    const auto index = entry.first;
+    Clip& stored = entry.second;
     dropCorrectiveTracks(stored);
     const auto same = std::ranges::find_if(added_, [&](const Clip& clip) { return isSame(clip, stored); });
     if (same == added_.end()) continue;

@@ -44,16 +44,21 @@ TEST_CASE("a number that no integer can hold is not taken for an index, a set or
       Finding{"gltf", 1, R"({"sampler":1,)", R"({"sampler":3e38,)"},
       Finding{"gltf", 1, R"("rotation":1})", R"("texCoord":3e38})"},
       Finding{"gltf", 0, R"([{"POSITION":4}])", R"([{"POSITION":4,"NORMAL":3e38}])"},
+      Finding{"gltf", 1, R"("material":0,)", R"("material":2147483647,)"},
       Finding{"fbx", 0, "a: 0,4618615800", "a: 4618615800,0"}};
   for (const auto& [name, seed, sound, wrong] : findings) {
     const Target& target = *std::ranges::find(targets(), name, &Target::name);
     std::string input = target.seeds()[seed];
-    CHECK_NOTHROW(target.run(input.replace(input.find(sound), sound.size(), wrong)));
+    const size_t place = input.find(sound);
+    input.replace(place, sound.size(), wrong);
+    // An input's length chooses whether it is also exported.
+    for (int spaces = 0; spaces < 3; ++spaces) CHECK_NOTHROW(target.run(input.insert(place, " ")));
   }
 }
 
 void replaceEach(const Json& whole, Json& part, const std::string& views) {
-  static const Json kWrong = Json::parse(R"([null, -1, 1, 3, 0.5, 4294967295, 1e300, "text", [], {}])");
+  static const Json kWrong =
+      Json::parse(R"([null, -1, 1, 3, 0.5, 2147483647, 4294967295, 1e300, "text", [], {}])");
   for (Json& child : part) {
     const Json original = child;
     for (const Json& wrong : kWrong) {

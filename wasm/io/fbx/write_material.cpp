@@ -72,7 +72,7 @@ Id MaterialWriter::use(int material) {
   const Json& json = jsonOf(material);
   const Json& given = member(json, "name");
   const std::string name =
-      given.is_string() ? given.get<std::string>() : "Material" + std::to_string(material + 1);
+      given.is_string() ? given.get<std::string>() : "Material" + std::to_string(int64_t{material} + 1);
   const auto [id, record] = target_.scene.create("Material", "Material", name, "");
   record.add("Version", 102);
   record.add("ShadingModel", "Phong");
