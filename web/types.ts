@@ -68,7 +68,7 @@ export interface RiggerOptions {
    */
   backend?: 'auto' | 'webgpu' | 'wasm';
   /**
-   * How many threads the networks get on WASM, up to 4. The rig is the same for any number. Default: half the
+   * How many threads the networks get on WASM, up to 2. The rig is the same for any number. Default: half the
    * cores. A page gets one unless it is cross-origin isolated.
    */
   threads?: number;

@@ -101,7 +101,7 @@ test('npm run bench scores the rigged files of a folder', async () => {
   const args = ['run', 'bench', '--', 'quality', folder, '--only', 'skin', '--', '--method', 'geometric'];
   expect(spawnSync('npm', args, { cwd: PROJECT, encoding: 'utf8' })).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^mean of 1 files( +-){5}( +[\d.]+){3}$/m),
+    stdout: expect.stringMatching(/^mean of files \(1\)( +-){5}( +[\d.]+){3}$/m),
     stderr: expect.stringContaining('broken.glb is left out'),
   });
 });

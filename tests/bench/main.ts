@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -38,12 +38,14 @@ async function run(args: string[], scratch: string): Promise<void> {
   const part = /^(speed|quality)$/.test(positionals[0] ?? '') ? positionals.shift() : 'speed';
   const [path, ...surplus] = positionals.map(pathOf);
   const verbs = (['rig', 'skin'] as const).filter((verb) => verb === (values.only ?? verb));
+  if (path && !existsSync(path)) throw new Error(`There is no ${path}.\n\n${USAGE}`);
+  if (verbs.length === 0) throw new Error('--only must be rig or skin.');
   if (values.help) {
     console.log(USAGE);
   } else if (part === 'speed' && surplus.length === 0) {
     const sizes = values.sizes?.split(',').map(trianglesOf);
     await benchSpeed({ file: path, sizes, withBlender: !values['no-blender'], flags }, scratch);
-  } else if (path && surplus.length === 0 && verbs.length > 0) {
+  } else if (path && surplus.length === 0) {
     if (!(await benchQuality(path, verbs, flags, scratch))) process.exitCode = 1;
   } else {
     throw new Error(USAGE);

@@ -92,9 +92,13 @@ export async function benchQuality(folder: string, verbs: Verb[], flags: string[
   for (const [label, group] of Object.entries(groups)) {
     const columns = COLUMNS.map((column) => group.flatMap((row) => row[column] ?? []));
     printRow(
-      `mean of ${group.length} ${label}`,
+      `mean of ${label} (${group.length})`,
       columns.map((values) => (values.length > 0 ? meanOf(values) : undefined)),
     );
   }
+  console.log(
+    "Missed, usable and stretch are percentages; limbs, j2j and deformation, of the body's longest side.",
+  );
+  console.log('docs/benchmarks.md defines them all.');
   return failures === 0;
 }

@@ -12,4 +12,5 @@ export function startTable(headings: string[], labelWidth = 0) {
     print([label, ...values.map((value) => (value === undefined ? '-' : rounded(value)))]);
 }
 
-const rounded = (value: number) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : value >= 1 ? 2 : 3);
+const rounded = (value: number) =>
+  value.toFixed(value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.9995 ? 2 : 3);

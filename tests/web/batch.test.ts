@@ -82,6 +82,16 @@ test('a file whose process aborts fails alone, and one that was killed for memor
   expect(readdirSync(join(folder, 'out'))).toEqual(['once.glb']);
 });
 
+test('a job that is told to end finishes its write, and the signal is named', () => {
+  const folder = scratchFolder({ 'a.obj': figureObj() });
+  const hook = `${atRename("process.kill(process.pid, 'SIGTERM'); rename();")}
+    const { send } = process;
+    process.send = (reply, ...rest) => reply.outcome || send.call(process, reply, ...rest);`;
+  const run = marrow(folder, 'rig a.obj --method geometric --out-dir out', inLanes(folder, hook));
+  expect(run.stderr).toContain('ended with SIGTERM');
+  expect(readdirSync(join(folder, 'out'))).toEqual(['a.glb']);
+});
+
 test("an output is written again if another command's sweep takes its partial file", () => {
   const folder = scratchFolder({ 'a.obj': figureObj() });
   const hook = atRename('if (!job.swept) fs.rmSync(paths[0]); job.swept = true; rename();');

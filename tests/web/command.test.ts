@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { marrow } from './support/command.js';
+import { COMMAND, marrow } from './support/command.js';
 import { figureObj, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, jsonOf } from './support/inspect.js';
@@ -104,6 +105,40 @@ test('of two inputs with one stem the second fails, and --skip-existing skips', 
   expect(readFileSync(join(folder, 'out/b.glb'), 'utf8')).toBe('kept');
 });
 
+test('a side file never takes the output of its model, and a folder stands for its models', () => {
+  const folder = scratchFolder({ 'in/a.mtl': 'newmtl a', 'in/a.obj': figureObj(), 'in/maps/b.obj': '' });
+  expect(marrow(folder, 'rig in/a.mtl in/a.obj --out-dir out --json').reports()).toMatchObject([
+    { error: expect.stringContaining('side file') },
+    { output: 'out/a.glb', body: expect.any(String) },
+  ]);
+  const again = marrow(folder, 'rig in --out-dir out --json --skip-existing');
+  expect([again.status, again.reports()]).toEqual([
+    0,
+    [{ file: 'in/a.obj', output: 'out/a.glb', skipped: true }],
+  ]);
+});
+
+test('a name that is not UTF-8 is not said to be absent', () => {
+  const folder = scratchFolder();
+  writeFileSync(Buffer.from(join(folder, 'caf\xe9.obj'), 'latin1'), figureObj());
+  expect(marrow(folder, 'rig . --out-dir out').stderr).toContain('not UTF-8');
+});
+
+test('a place that cannot hold the output is refused before the model is read', () => {
+  const folder = scratchFolder({ 'empty.obj': '', taken: '' });
+  expect(marrow(folder, 'rig empty.obj --out-dir taken/deeper').stderr).toContain(
+    'a file is in the place of its folder',
+  );
+});
+
+test('a report that cannot be written fails the command', () => {
+  const line = ['-c', '"$0" "$1" --version > /dev/full', process.execPath, COMMAND];
+  expect(spawnSync('sh', line, { encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('report cannot be written'),
+  });
+});
+
 test('an output that cannot be written leaves nothing behind', () => {
   const folder = scratchFolder({ 'a.obj': figureObj(), 'out/a.glb/file': '' });
   expect(marrow(folder, 'rig a.obj --out-dir out')).toMatchObject({
@@ -142,6 +177,7 @@ test.each([
   ['animate a.glb -o b.glb --motion walk --take Run', '--take needs --clip'],
   ['animate a.glb -o b.glb --motion walk --arm-spacing wide', '--arm-spacing must be'],
   ['animate a.glb -o b.glb --motion walk --twist', 'no option --twist'],
+  ['rig -dash.glb -o a.glb', 'no option -d'],
   ['rig -o a.glb', 'at least one file'],
   ['rig a.obj', '--out-dir'],
   ['rig a.obj b.obj -o a.glb', 'one input'],

@@ -21,7 +21,7 @@ function copyOfModels(): string {
 
 test('Node runs the networks on WASM, from any folder and on any number of threads, with one result', async () => {
   const usual = await rigWith({ threads: 1 });
-  const moved = await rigWith({ backend: 'webgpu', threads: 2, assets: { models: copyOfModels() } });
+  const moved = await rigWith({ backend: 'webgpu', threads: 4, assets: { models: copyOfModels() } });
   expect([usual.report.backend, moved.report.backend]).toEqual(['wasm', 'wasm']);
   expect(usual.joints[0]?.name).toBe('mixamorig:Hips');
   expect([moved.joints, moved.skinWeights]).toEqual([usual.joints, usual.skinWeights]);

@@ -21,8 +21,8 @@ import {
   takeList,
   wholeNumber,
 } from './flags.js';
+import { framesAmong, modelsAt } from './inputs.js';
 import { defaultJobs } from './machine.js';
-import { framesAmong } from './sequence.js';
 import type { VideoFiles } from './videos.js';
 
 type Work =
@@ -153,10 +153,11 @@ function parsePicture(files: string[], { output, ...flags }: Flags): Batch {
 
 function parseBatch(work: Work, files: string[], flags: Flags): Batch {
   if (files.length === 0) throw invalidArgument(`marrow ${work.verb} needs at least one file.`);
+  const destination = destinationOf(flags, files);
   return {
     ...work,
-    files,
-    destination: destinationOf(flags, files),
+    files: 'directory' in destination ? files.flatMap(modelsAt) : files,
+    destination,
     output: outputOf(work.verb === 'picture' ? {} : flags),
     jobs: wholeNumber(flags, 'jobs', 1) ?? defaultJobs(),
     threads: wholeNumber(flags, 'threads', 1),
@@ -174,7 +175,11 @@ export function parseCommand(args: string[]): Command {
     tokens: true,
   });
   const [verb, ...files] = positionals;
-  if (values.help || verb === 'help') return { verb: 'help' };
+  // The h in a file name such as -dash.glb is no call for help.
+  const asksForHelp = tokens.some(
+    (token) => token.kind === 'option' && token.name === 'help' && /^(-h$|--)/.test(args[token.index] ?? ''),
+  );
+  if (asksForHelp || verb === 'help') return { verb: 'help' };
   if (values.version && verb === undefined) return { verb: 'version' };
   if (!isVerb(verb)) {
     throw invalidArgument(

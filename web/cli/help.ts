@@ -14,7 +14,8 @@ Usage:
   marrow serve [--port N] [--open]               Serve the page on localhost.
 
 FILE is GLB, glTF, VRM, FBX, OBJ, STL, PLY, or a zip that holds one. Gaussian splats may be PLY, SPZ or .splat.
-Side files are read from its folder.
+Side files are read from its folder. With --out-dir, a folder stands for the models directly in it.
+After --, every word is a FILE, even one that starts with a dash.
 
 Options of rig, skin, animate and discover:
   -o, --output OUT      Write the one FILE to OUT, which ends in .glb, .fbx, .vrm or, for splats, .ply.
@@ -27,7 +28,7 @@ Options of rig, skin, animate and discover:
   --licence TERMS       A VRM's terms: personal (default), cc0, cc-by, cc-by-sa, cc-by-nd, cc-by-nc,
                         cc-by-nc-sa, cc-by-nc-nd, or the web address of your own.
   --jobs N              Files at a time. Default: one a core, if each has 1 GiB of memory.
-  --threads N           Threads for each file's networks, up to 4. Default: the cores that --jobs leaves.
+  --threads N           Threads for each file's networks, up to 2. Default: the cores that --jobs leaves.
   --skip-existing       Leave a FILE alone if its output exists, as when resuming a batch.
   --json                Print one line of JSON a file.
 

@@ -1,7 +1,9 @@
 /** Which output each file of a batch gets. */
 import { statSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { refusalByName } from '../files/detect.js';
 import type { Batch } from './arguments.js';
+import { isNamedAsModel } from './inputs.js';
 
 export interface Job {
   file: string;
@@ -32,25 +34,27 @@ export function planJobs(batch: Batch): Job[] {
   if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
   const inputs = new Set([...files, ...otherInputsOf(batch)].map(identityOf).filter(Boolean));
   const extension = batch.verb === 'picture' ? 'png' : batch.output.format;
+  const jobs: Job[] = files.map((file) => ({
+    file,
+    output: join(destination.directory, `${parse(file).name}.${extension}`),
+  }));
   const owners = new Map<string, string>();
-  return files.map((file) => {
-    const output = join(destination.directory, `${parse(file).name}.${extension}`);
-    if (inputs.has(identityOf(output))) {
-      return {
-        file,
-        output,
-        conflict: `Its output ${output} would overwrite an input. Choose another --out-dir, or name the file with -o.`,
-      };
-    }
+  // Models choose first, or hero.mtl would take the output of hero.obj.
+  for (const job of jobs.toSorted(
+    (a, b) => Number(isNamedAsModel(b.file)) - Number(isNamedAsModel(a.file)),
+  )) {
+    const { file, output } = job;
     const key = process.platform === 'linux' ? output : output.normalize().toLowerCase();
     const owner = owners.get(key);
-    if (owner !== undefined)
-      return {
-        file,
-        output,
-        conflict: `Its output ${output} is also that of ${owner}. Rename one, or give it its own -o.`,
-      };
-    if (identityOf(file)) owners.set(key, file);
-    return { file, output };
-  });
+    if (inputs.has(identityOf(output))) {
+      job.conflict = `Its output ${output} would overwrite an input. Choose another --out-dir, or name the file with -o.`;
+    } else if (owner !== undefined) {
+      job.conflict =
+        refusalByName(file) ??
+        `Its output ${output} is also that of ${owner}. Rename one, or give it its own -o.`;
+    } else if (identityOf(file)) {
+      owners.set(key, file);
+    }
+  }
+  return jobs;
 }

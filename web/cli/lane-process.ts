@@ -9,7 +9,7 @@ import type { LaneReply, LaneRequest } from './lane.js';
 import { failureOf, type Outcome } from './outcome.js';
 import { convert } from './verbs.js';
 import { openVideos } from './videos.js';
-import { writeWhole } from './whole.js';
+import { checkWritable, writeWhole } from './whole.js';
 
 const reply = (message: LaneReply) => process.send?.(message, undefined, undefined, () => {});
 const onProgress = (progress: Progress) => void reply({ progress });
@@ -20,6 +20,7 @@ export function serveLane(): void {
 
   async function run({ batch, job: { file, output } }: LaneRequest): Promise<Outcome> {
     try {
+      checkWritable(output);
       rigger ??= createRigger({ threads: batch.threads });
       videos ??= batch.videos ? openVideos(batch.videos) : [];
       const { bytes, report } = await convert(rigger, batch, file, { videos, onProgress });
@@ -43,6 +44,8 @@ export function serveLane(): void {
   setFlagsFromString('--wasm-tiering-budget=300000000');
   process.on('message', async (request) => reply({ outcome: await run(request as LaneRequest) }));
   // It never outlives the command. Being handled, none of these can cut a write short.
-  for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => process.exit(1));
+  process.on('disconnect', () => process.exit(1));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => process.kill(process.pid, signal));
   if (!process.connected) process.exit(1);
 }

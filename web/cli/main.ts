@@ -23,7 +23,15 @@ async function run(args: string[]): Promise<number> {
 }
 
 // A reader that leaves early, such as `head`, is no reason to leave files unrigged.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.stderr.on('error', () => {});
+process.stdout.on('error', () => {});
+process.stdout.once('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  printLine('stderr', `marrow: The report cannot be written (${error.message}).`);
+  process.on('exit', () => {
+    process.exitCode ||= 1;
+  });
+});
 
 try {
   if (process.argv[2] === AS_LANE) serveLane();

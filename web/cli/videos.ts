@@ -7,7 +7,7 @@ import { checkSize, RigError } from '../errors.js';
 import { MAX_PIXELS } from '../files/limits.js';
 import { checkFrameCount, MAX_FRAMES } from '../fit/options.js';
 import type { Video } from '../fit/types.js';
-import { byNumber } from './sequence.js';
+import { byNumber } from './inputs.js';
 
 export interface VideoFiles {
   paths: string[];

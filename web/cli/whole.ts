@@ -1,6 +1,16 @@
 /** Output that appears whole or not at all, whatever is killed and whoever shares the folder. */
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../errors.js';
 
@@ -9,6 +19,23 @@ const ATTEMPTS = 3;
 
 /** Tells whose a partial file is. The name itself could make one too long. */
 const tagOf = (path: string) => createHash('sha256').update(basename(path)).digest('hex').slice(0, 16);
+
+const unwritable = (path: string, cause: unknown) =>
+  new Error(
+    `Its output ${path} cannot be written (${messageOf(cause).split(',')[0]}). Choose another place.`,
+  );
+
+/** Throws before the work what writing would throw after it, as far as the folder tells. Creates nothing. */
+export function checkWritable(path: string): void {
+  let folder = dirname(path);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  try {
+    if (!statSync(folder).isDirectory()) throw new Error('a file is in the place of its folder');
+    accessSync(folder, constants.W_OK);
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+}
 
 function writeThenRename(path: string, bytes: Uint8Array): void {
   // Two machines may well have one process id.
@@ -28,10 +55,7 @@ export function writeWhole(path: string, bytes: Uint8Array, attempts = ATTEMPTS)
     writeThenRename(path, bytes);
   } catch (error) {
     // Another command with the same output has just started, and swept.
-    if (Object(error).code !== 'ENOENT' || attempts === 1) {
-      const cause = messageOf(error).split(',')[0];
-      throw new Error(`Its output ${path} cannot be written (${cause}). Choose another place.`);
-    }
+    if (Object(error).code !== 'ENOENT' || attempts === 1) throw unwritable(path, error);
     writeWhole(path, bytes, attempts - 1);
   }
 }

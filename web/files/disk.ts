@@ -59,6 +59,9 @@ function statOf(path: string) {
     return statSync(path);
   } catch (error) {
     const absent = ['ENOENT', 'ENOTDIR'].includes(Object(error).code);
+    // Node decodes names as UTF-8, with this character for bytes that are not.
+    if (absent && path.includes('\ufffd'))
+      throw new RigError('MISSING_FILE', 'Its name is not UTF-8, so it cannot be opened. Rename it.');
     throw new RigError(
       'MISSING_FILE',
       `${absent ? 'There is no such file' : messageOf(error)}. Check the path.`,

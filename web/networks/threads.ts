@@ -1,5 +1,5 @@
-// The networks are too small to gain from more. It is also ONNX Runtime's own default limit.
-const MOST_THREADS = 4;
+// With three or more, ONNX Runtime's results change in their last digits, and a rig's bytes with them.
+const MOST_THREADS = 2;
 
 /** By default half the cores, since the caller has work of its own and idle threads spin for a while. */
 export function countThreads(wanted: number | undefined, cores: number): number {

@@ -1,5 +1,5 @@
-/** Files that are numbered frames. */
-import { readdirSync, statSync } from 'node:fs';
+/** The files that a command's words stand for. */
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { MODEL_EXTENSIONS } from '../files/detect.js';
 import { extensionOf } from '../files/folder.js';
@@ -12,15 +12,21 @@ const SHELL_ORDERS = [
   new Intl.Collator('en', { ignorePunctuation: true }).compare,
 ];
 
+export const isNamedAsModel = (path: string) => MODEL_EXTENSIONS.includes(extensionOf(path));
+
+/** The models directly in a folder. Any other path stands for itself, and opening it says what is wrong. */
+export function modelsAt(path: string): string[] {
+  try {
+    const models = readdirSync(path).filter((name) => name[0] !== '.' && isNamedAsModel(name));
+    return models.length > 0 ? models.sort(byNumber).map((name) => join(path, name)) : [path];
+  } catch {
+    return [path];
+  }
+}
+
 /** The models in a folder, or the files given. Only an order that a shell made is changed. */
 export function framesAmong(files: string[]): string[] {
-  const [only = ''] = files;
-  if (files.length === 1 && statSync(only, { throwIfNoEntry: false })?.isDirectory()) {
-    const models = readdirSync(only).filter(
-      (name) => name[0] !== '.' && MODEL_EXTENSIONS.includes(extensionOf(name)),
-    );
-    return models.length > 0 ? models.sort(byNumber).map((name) => join(only, name)) : files;
-  }
+  if (files.length === 1) return files.flatMap(modelsAt);
   const isNumbered = new Set(files.map((file) => file.replace(/\d+/g, ''))).size === 1;
   const isListed = SHELL_ORDERS.some((order) =>
     [...files].sort(order).every((file, at) => file === files[at]),
