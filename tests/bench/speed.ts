@@ -44,7 +44,13 @@ async function timeMarrow(mesh: Mesh, flags: string[], scratch: string) {
     if (!run.succeeded) throw new Error('marrow rig failed.');
     return run;
   };
-  const [one, all] = [rig(files.slice(0, 1)), rig(files)];
+  // A difference of two single runs is mostly the noise of starting up.
+  const medianRun = (batch: string[]) =>
+    at(
+      [rig(batch), rig(batch), rig(batch)].sort((a, b) => a.seconds - b.seconds),
+      1,
+    );
+  const [one, all] = [medianRun(files.slice(0, 1)), medianRun(files)];
   return { cold: one.seconds, warm: (all.seconds - one.seconds) / further, megabytes: one.megabytes };
 }
 
