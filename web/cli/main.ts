@@ -22,20 +22,19 @@ async function run(args: string[]): Promise<number> {
   return 0;
 }
 
-// A reader that leaves early, such as `head`, is no reason to leave files unrigged.
+let isReportLost = false;
 process.stderr.on('error', () => {});
-process.stdout.on('error', () => {});
-process.stdout.once('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') return;
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that leaves early, such as `head`, is no reason to leave files unrigged.
+  if (error.code === 'EPIPE' || isReportLost) return;
+  isReportLost = true;
   printLine('stderr', `marrow: The report cannot be written (${error.message}).`);
-  process.on('exit', () => {
-    process.exitCode ||= 1;
-  });
+  process.exitCode ||= 1;
 });
 
 try {
   if (process.argv[2] === AS_LANE) serveLane();
-  else process.exitCode = await run(process.argv.slice(2));
+  else process.exitCode = (await run(process.argv.slice(2))) || process.exitCode;
 } catch (error) {
   const wrongCall = error instanceof RigError && error.code === 'INVALID_ARGUMENT';
   printLine('stderr', `marrow: ${messageOf(error)}${wrongCall ? ' See marrow --help.' : ''}`);
