@@ -56,16 +56,16 @@ const forgetRuntimeName: Plugin = {
 // `marrow-rig/three` is the same under Node, but for the rigger that it starts.
 const useNodeRigger: Plugin = {
   name: 'use-node-rigger',
-  resolveId: (id) => (id === '../browser.js' ? resolve('web/node.ts') : null),
+  resolveId: (id) => (id === '../client/browser.js' ? resolve('web/client/node.ts') : null),
 };
 
 // Everything lands in one folder, so that scripts find each other and the WASM beside themselves.
 export default defineConfig([
   {
     input: {
-      node: 'web/node.ts',
-      'node-worker': 'web/node-worker.ts',
-      'node-three': 'web/three.ts',
+      node: 'web/client/node.ts',
+      'node-worker': 'web/worker/node.ts',
+      'node-three': 'web/three/index.ts',
       cli: 'web/cli/main.ts',
     },
     platform: 'node',
@@ -77,10 +77,10 @@ export default defineConfig([
   {
     // A worker cannot use import maps, so its dependencies are bundled and it needs no bundler.
     input: {
-      browser: 'web/browser.ts',
-      'browser-worker': 'web/browser-worker.ts',
-      three: 'web/three.ts',
-      splats: 'web/splats/three/index.ts',
+      browser: 'web/client/browser.ts',
+      'browser-worker': 'web/worker/browser.ts',
+      three: 'web/three/index.ts',
+      splats: 'web/splats/index.ts',
     },
     platform: 'browser',
     moduleTypes: SHADERS_AS_TEXT,

@@ -8,7 +8,7 @@ const pathOf = (name: string) => fileURLToPath(import.meta.resolve(name));
 // The worker hands the transcoder its WASM, so it is kept from looking for Node's or AMD's modules.
 const BASIS_SCOPE = 'let process, require, exports, module, define;';
 
-/** Makes the modules of web/files/codec-modules.d.ts. Being ours, they are bundled even where Three.js is not. */
+/** Makes the modules of web/worker/files/codec-modules.d.ts. Being ours, they are bundled even where Three.js is not. */
 export const textureCodecs: Plugin = {
   name: 'texture-codecs',
   resolveId(id) {

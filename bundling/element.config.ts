@@ -9,7 +9,7 @@ const shareLibrary: Plugin = {
   name: 'share-library',
   enforce: 'pre',
   resolveId(id) {
-    const file = id === 'marrow-rig' ? 'browser.js' : /^\.\/(browser(?!-three)[-.].*)/.exec(id)?.[1];
+    const file = id === 'marrow-rig' ? 'browser.js' : /^\.\/(browser(?!-splats)[-.].*)/.exec(id)?.[1];
     return file ? { id: `../lib/${file}`, external: true } : null;
   },
 };

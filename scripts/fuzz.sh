@@ -19,7 +19,7 @@ sources_of() {
     stl | bvh) echo wasm/io/{"$1",text}.cpp ;;
     splat | fbx) echo tests/core/fuzz/seeds.cpp ;;
     gltf | gltf-rig) echo wasm/io/*.cpp ;;
-    web) echo web/files ;;
+    web) echo web/worker/files ;;
     *) fail "There is no target named $1." ;;
   esac
 }

@@ -4,13 +4,13 @@ import { captures, filesIn, foldersIn, textOf } from './support/project.js';
 
 const CORE = filesIn('wasm', /\.(h|cpp)$/);
 const LISTED = captures(textOf('docs/architecture.md'), /^\| `((?:wasm|web|tests)\/\w+)`/gm);
+const rankOf = (path: string) => LISTED.indexOf(path.split('/').slice(0, 2).join('/'));
 
 test('the architecture page lists the folders that there are', () => {
   expect(LISTED.toSorted()).toEqual(['tests', 'wasm', 'web'].flatMap(foldersIn).toSorted());
 });
 
 test('each folder of the core includes only those listed above it', () => {
-  const rankOf = (path: string) => LISTED.indexOf(path.split('/').slice(0, 2).join('/'));
   const includes = CORE.flatMap((file) =>
     captures(textOf(file), /^#include "(\w+\/.+)"/gm).map((header) => [file, `wasm/${header}`] as const),
   );
@@ -23,10 +23,40 @@ test('only the bindings know of JavaScript', () => {
   expect(new Set(knowing.map(dirname))).toEqual(new Set(['wasm/bindings']));
 });
 
-test('the page reaches the library only by its package name', () => {
-  const reached = filesIn('site', /\.ts$/).flatMap((file) =>
-    captures(textOf(file), /(?:from |import[ (])'(\.[^']+)'/g).map((path) => join(dirname(file), path)),
+const SCRIPTS = filesIn('web', /(?<!\.d)\.ts$/);
+
+/** The project's own files that a script imports, for their types too. */
+const importsOf = (file: string, pattern = /(?:from |import[ (])'(\.[^']+)'/g) =>
+  captures(textOf(file), pattern).map((path) => join(dirname(file), path.replace(/\.js$/, '.ts')));
+
+test('no script imports itself, however indirectly', () => {
+  // Take away the files that import none of those left. What remains is on a cycle, or leads to one.
+  const left = new Map(SCRIPTS.map((file) => [file, importsOf(file)]));
+  expect(left.get('web/client/rigger.ts')).toContain('web/client/connection.ts');
+  for (let size = 0; size !== left.size; ) {
+    size = left.size;
+    for (const [file, imports] of left) if (!imports.some((each) => left.has(each))) left.delete(file);
+  }
+  expect([...left.keys()]).toEqual([]);
+});
+
+test('each folder of the library imports only those listed above it', () => {
+  const imports = filesIn('web', /\.ts$/).flatMap((file) =>
+    importsOf(file).map((path) => [file, path] as const),
   );
+  expect(imports.filter(([file, path]) => rankOf(path) > rankOf(file))).toEqual([]);
+});
+
+test("no code of the worker's runs in the caller's thread", () => {
+  const run = SCRIPTS.filter((file) => !file.startsWith('web/worker/')).flatMap((file) =>
+    importsOf(file, /(?:^(?:im|ex)port (?!type )[^']*|import\()'(\.[^']+)'/gm),
+  );
+  expect(run).toContain('web/api/errors.ts');
+  expect(run.filter((path) => /^web\/(worker|core)\//.test(path))).toEqual([]);
+});
+
+test('the page reaches the library only by its package name', () => {
+  const reached = filesIn('site', /\.ts$/).flatMap((file) => importsOf(file));
   expect(reached).toContain('site/app.ts');
   expect(reached.filter((path) => !path.startsWith('site/'))).toEqual([]);
 });

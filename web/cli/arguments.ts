@@ -1,15 +1,15 @@
 import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { splitOutput } from '../engines/options.js';
-import { OUTPUT_FORMATS } from '../engines/presets.js';
-import type { OutputFormat, OutputOptions } from '../engines/types.js';
-import { invalidArgument } from '../errors.js';
-import { resolveFps, resolveSize, resolveTerms } from '../fit/options.js';
-import type { DiscoverOptions, FitTerm, PictureOptions } from '../fit/types.js';
-import { checkAnimateOptions } from '../motion/options.js';
-import type { AnimateOptions, MotionName } from '../motion/types.js';
-import { resolveOptions } from '../options.js';
-import type { RigOptions } from '../types.js';
+import { invalidArgument } from '../api/errors.js';
+import { resolveFps, resolveSize, resolveTerms } from '../api/fit-options.js';
+import { checkAnimateOptions } from '../api/motion-options.js';
+import { resolveOptions } from '../api/options.js';
+import { splitOutput } from '../api/output-options.js';
+import { OUTPUT_FORMATS } from '../api/presets.js';
+import type { DiscoverOptions, FitTerm, PictureOptions } from '../api/types/evidence.js';
+import type { AnimateOptions, MotionName } from '../api/types/motion.js';
+import type { OutputFormat, OutputOptions } from '../api/types/output.js';
+import type { RigOptions } from '../api/types/rigging.js';
 import {
   ALL_FLAGS,
   axisOf,

@@ -1,6 +1,6 @@
 /** The command's flags, and reading their values. */
 import type { parseArgs } from 'node:util';
-import { invalidArgument } from '../errors.js';
+import { invalidArgument } from '../api/errors.js';
 
 const TEXT = { type: 'string' } as const;
 const SWITCH = { type: 'boolean' } as const;

@@ -1,8 +1,7 @@
 /** The files that a command's words stand for. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { MODEL_EXTENSIONS } from '../files/detect.js';
-import { extensionOf } from '../files/folder.js';
+import { extensionOf, MODEL_EXTENSIONS } from '../api/file-types.js';
 
 export const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 

@@ -1,7 +1,7 @@
 /** Which output each file of a batch gets. */
 import { statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { refusalByName } from '../files/detect.js';
+import { refusalByName } from '../api/file-types.js';
 import type { Batch } from './arguments.js';
 import { isNamedAsModel } from './inputs.js';
 

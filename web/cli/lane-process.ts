@@ -1,9 +1,10 @@
 /** The other end of a `Lane`. */
 import { setFlagsFromString } from 'node:v8';
-import { NETWORKS_LACK_MEMORY, RigError } from '../errors.js';
-import type { Video } from '../fit/types.js';
-import { createRigger } from '../node.js';
-import type { Progress, Rigger } from '../types.js';
+import { NETWORKS_LACK_MEMORY, RigError } from '../api/errors.js';
+import type { Progress } from '../api/types/calls.js';
+import type { Video } from '../api/types/evidence.js';
+import type { Rigger } from '../api/types/rigger.js';
+import { createRigger } from '../client/node.js';
 import { inCommandWords } from './flags.js';
 import type { LaneReply, LaneRequest } from './lane.js';
 import { failureOf, type Outcome } from './outcome.js';

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isOutOfMemory, outOfMemory, stopped } from '../errors.js';
-import type { Progress } from '../types.js';
+import { isOutOfMemory, outOfMemory, stopped } from '../api/errors.js';
+import type { Progress } from '../api/types/calls.js';
 import type { Batch } from './arguments.js';
 import { type Job, otherInputsOf } from './jobs.js';
 import { failureOf, type Outcome } from './outcome.js';

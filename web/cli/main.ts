@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { messageOf, RigError } from '../errors.js';
+import { messageOf, RigError } from '../api/errors.js';
 import { parseCommand } from './arguments.js';
 import { runBatch } from './batch.js';
 import { HELP } from './help.js';

@@ -1,5 +1,5 @@
 /** What became of a file, and how the command says it. */
-import { messageOf, RigError } from '../errors.js';
+import { messageOf, RigError } from '../api/errors.js';
 import type { Batch } from './arguments.js';
 import { inCommandWords } from './flags.js';
 import { otherInputsOf } from './jobs.js';

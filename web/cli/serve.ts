@@ -11,7 +11,7 @@ import {
 } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, sep } from 'node:path';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../api/errors.js';
 import type { Serve } from './arguments.js';
 import { DEFAULT_PORT } from './help.js';
 import { printLine } from './terminal.js';

@@ -1,4 +1,4 @@
-import type { Progress } from '../types.js';
+import type { Progress } from '../api/types/calls.js';
 
 const BAR_WIDTH = 20;
 

@@ -1,7 +1,10 @@
 /** What each verb makes of one file. */
-import type { Picture, Video } from '../fit/types.js';
-import type { AnimatedFile, Clip } from '../motion/types.js';
-import type { CallOptions, Report, Rigger } from '../types.js';
+
+import type { CallOptions } from '../api/types/calls.js';
+import type { Picture, Video } from '../api/types/evidence.js';
+import type { AnimatedFile } from '../api/types/motion.js';
+import type { Clip, Report } from '../api/types/rig.js';
+import type { Rigger } from '../api/types/rigger.js';
 import type { Batch } from './arguments.js';
 
 interface Clips {

@@ -3,10 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, parse, resolve } from 'node:path';
-import { checkSize, RigError } from '../errors.js';
-import { MAX_PIXELS } from '../files/limits.js';
-import { checkFrameCount, MAX_FRAMES } from '../fit/options.js';
-import type { Video } from '../fit/types.js';
+import { checkSize, RigError } from '../api/errors.js';
+import { checkFrameCount, MAX_FRAMES } from '../api/fit-options.js';
+import { MAX_PIXELS } from '../api/limits.js';
+import type { Video } from '../api/types/evidence.js';
 import { byNumber } from './inputs.js';
 
 export interface VideoFiles {

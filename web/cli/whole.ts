@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../api/errors.js';
 
 const PARTIAL = /^\.marrow-(\w+)-\w+\.partial$/;
 const ATTEMPTS = 3;

@@ -1,6 +1,7 @@
-import { notLoaded, RigError, stopped } from '../errors.js';
-import type { Operations, Reply, ResultOf, Source, WorkerSetup } from '../protocol.js';
-import type { Stage } from '../types.js';
+import { notLoaded, RigError, stopped } from '../api/errors.js';
+import type { Stage } from '../api/types/calls.js';
+import type { Reply, Source, WorkerSetup } from '../worker/messages.js';
+import type { Operations, ResultOf } from '../worker/protocol.js';
 import type { Platform, WorkerHandle } from './platform.js';
 
 export interface Model {

@@ -1,4 +1,5 @@
-import type { Reply, Request } from '../protocol.js';
+import type { Reply } from '../worker/messages.js';
+import type { Request } from '../worker/protocol.js';
 
 export interface WorkerHandle {
   post(request: Request): void;

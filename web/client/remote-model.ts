@@ -1,13 +1,12 @@
-import type { OutputSettings } from '../engines/options.js';
-import type { Delivered } from '../engines/protocol.js';
-import { RigError } from '../errors.js';
-import type { Clip } from '../motion/types.js';
-import type { Settings } from '../options.js';
-import { bindingOf, figureOf } from '../pose/binding.js';
-import type { Contents, Figure } from '../pose/protocol.js';
-import type { Binding, Operations, Source } from '../protocol.js';
-import type { Rig, RigOptions } from '../types.js';
-import type { RequestOf, ResultOf, StageName } from '../worker/core.js';
+import { type Binding, bindingOf, type Figure, figureOf } from '../api/binding.js';
+import { RigError } from '../api/errors.js';
+import type { Settings } from '../api/options.js';
+import type { OutputSettings } from '../api/output-options.js';
+import type { Clip, Rig } from '../api/types/rig.js';
+import type { RigOptions } from '../api/types/rigging.js';
+import type { Contents, Source } from '../worker/messages.js';
+import type { Delivered, Operations } from '../worker/protocol.js';
+import type { RequestOf, ResultOf, StageName } from '../worker/stages.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import type { Task } from './task.js';
 

@@ -1,7 +1,7 @@
-import { checkSize, invalidArgument, isOutOfMemory, outOfMemory } from '../errors.js';
-import { checkTriangles, checkVertices } from '../files/limits.js';
-import type { Source, SourceFile } from '../protocol.js';
-import type { Input, MeshInput } from '../types.js';
+import { checkSize, invalidArgument, isOutOfMemory, outOfMemory } from '../api/errors.js';
+import { checkTriangles, checkVertices } from '../api/limits.js';
+import type { Input, MeshInput } from '../api/types/calls.js';
+import type { Source, SourceFile } from '../worker/messages.js';
 import type { Platform } from './platform.js';
 
 const UNNAMED = 'model';

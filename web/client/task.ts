@@ -1,5 +1,5 @@
-import { invalidArgument } from '../errors.js';
-import type { CallOptions, Stage } from '../types.js';
+import { invalidArgument } from '../api/errors.js';
+import type { CallOptions, Stage } from '../api/types/calls.js';
 
 // Rough shares of the time that a whole rig takes.
 const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, fit: 60, write: 1 };

@@ -12,9 +12,7 @@ import {
   Vector3,
   VectorKeyframeTrack,
 } from 'three';
-import type { Clip } from '../motion/types.js';
-import type { Pose } from '../pose/types.js';
-import type { Joint } from '../types.js';
+import type { Clip, Joint, Pose } from '../api/types/rig.js';
 
 interface Bound {
   name: string;

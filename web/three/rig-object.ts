@@ -1,7 +1,8 @@
 import type { Mesh, Object3D } from 'three';
-import { createRigger } from '../browser.js';
-import { invalidArgument, RigError } from '../errors.js';
-import type { Rigger, RigOptions } from '../types.js';
+import { invalidArgument, RigError } from '../api/errors.js';
+import type { Rigger } from '../api/types/rigger.js';
+import type { RigOptions } from '../api/types/rigging.js';
+import { createRigger } from '../client/browser.js';
 import { RiggedObject } from './rigged-object.js';
 import { isInstanced, isMesh, surfaceOf } from './surface.js';
 

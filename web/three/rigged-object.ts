@@ -1,8 +1,8 @@
 import { type AnimationClip, BufferAttribute, Mesh, type Object3D, type Skeleton, SkinnedMesh } from 'three';
-import { invalidArgument } from '../errors.js';
-import type { Clip, MotionName, MotionOptions } from '../motion/types.js';
-import type { Pose } from '../pose/types.js';
-import type { Character, Rig } from '../types.js';
+import { invalidArgument } from '../api/errors.js';
+import type { MotionName, MotionOptions } from '../api/types/motion.js';
+import type { Clip, Pose, Rig } from '../api/types/rig.js';
+import type { Character } from '../api/types/rigger.js';
 import { Armature } from './armature.js';
 import { isMesh, isSkinned, type Part, stretchOf } from './surface.js';
 

@@ -1,5 +1,5 @@
 import { Matrix4, type Mesh, type Object3D, type SkinnedMesh, Vector3 } from 'three';
-import type { MeshInput } from '../types.js';
+import type { MeshInput } from '../api/types/calls.js';
 
 /** A mesh, and where its vertices are among those that Marrow sees. */
 export interface Part {

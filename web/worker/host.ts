@@ -1,7 +1,7 @@
-import type { CodecName } from '../files/codecs.js';
-import type { Entry, Folder } from '../files/folder.js';
-import type { Binary, Runtime } from '../networks/runtime.js';
-import type { Reply } from '../protocol.js';
+import type { CodecName } from './files/codecs.js';
+import type { Entry, Folder } from './files/folder.js';
+import type { Reply } from './messages.js';
+import type { Binary, Runtime } from './networks/runtime.js';
 
 /** What differs between Node and a browser inside the worker. */
 export interface Host {

@@ -1,7 +1,8 @@
-import { type Ask, NetworkFailure } from '../networks/networks.js';
-import type { Provider, Tensors } from '../networks/runtime.js';
-import type { Backend } from '../types.js';
-import type { LearnedStage, RequestOf, ResultOf, Subject } from './core.js';
+import type { Backend } from '../api/types/rig.js';
+import type { Subject } from './core.js';
+import { type Ask, NetworkFailure } from './networks/networks.js';
+import type { Provider, Tensors } from './networks/runtime.js';
+import type { LearnedStage, RequestOf, ResultOf } from './stages.js';
 
 const KEEP = 'keep_';
 

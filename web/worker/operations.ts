@@ -1,12 +1,12 @@
-import { engineOperations } from '../engines/operations.js';
-import type { CodecLoader } from '../files/codecs.js';
-import type { Loaded } from '../files/load.js';
-import { fitOperations, type ReelOpener } from '../fit/operations.js';
-import { type ClipLoader, motionOperations } from '../motion/operations.js';
-import { Editing } from '../pose/editing.js';
-import { Keeping } from '../pose/keeping.js';
-import type { Operations } from '../protocol.js';
 import type { Subject } from './core.js';
+import { Editing } from './editing.js';
+import { fitOperations, type ReelOpener } from './evidence.js';
+import { engineOperations } from './export/operations.js';
+import type { CodecLoader } from './files/codecs.js';
+import type { Loaded } from './files/load.js';
+import { Keeping } from './keeping.js';
+import { type ClipLoader, motionOperations } from './motion.js';
+import type { Operations } from './protocol.js';
 import { type Services, Session } from './session.js';
 
 /** Opens a model in a subject, and returns all that can be done with it. */

@@ -1,15 +1,15 @@
-import { crashed, notLoaded, RigError } from '../errors.js';
-import { loadClipFile } from '../files/clip.js';
-import type { CodecName } from '../files/codecs.js';
-import { labelOf, loadSource } from '../files/load.js';
-import type { Footage } from '../fit/protocol.js';
-import { openReel } from '../fit/reel.js';
-import { createNetworks } from '../networks/networks.js';
-import type { Operations, Request, Source, WorkerSetup } from '../protocol.js';
-import type { Stage } from '../types.js';
+import { crashed, notLoaded, RigError } from '../api/errors.js';
+import type { Stage } from '../api/types/calls.js';
 import { type Core, Subject, startCore } from './core.js';
+import { loadClipFile } from './files/clip.js';
+import type { CodecName } from './files/codecs.js';
+import { labelOf, loadSource } from './files/load.js';
+import { openReel } from './files/reel.js';
 import type { Host } from './host.js';
+import type { Footage, Source, WorkerSetup } from './messages.js';
+import { createNetworks } from './networks/networks.js';
 import { openModel } from './operations.js';
+import type { Operations, Request } from './protocol.js';
 
 interface Opened {
   subject: Subject;

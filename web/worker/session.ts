@@ -1,12 +1,16 @@
-import { finishFor, sizeWarnings } from '../engines/finish.js';
-import { RigError } from '../errors.js';
-import { type Loaded, labelOf } from '../files/load.js';
-import type { Ask } from '../networks/networks.js';
-import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../options.js';
-import type { Description, Outcome, Skin, Source } from '../protocol.js';
-import type { Joint, Stage } from '../types.js';
-import type { Fit, Generated, GivenSkeleton, ResultOf, Shape, Subject, Verdict } from './core.js';
+import type { Shape, Skin } from '../api/binding.js';
+import { RigError } from '../api/errors.js';
+import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../api/options.js';
+import type { Stage } from '../api/types/calls.js';
+import type { Joint } from '../api/types/rig.js';
+import type { Subject } from './core.js';
+import { finishFor, sizeWarnings } from './export/finish.js';
+import { type Loaded, labelOf } from './files/load.js';
 import { Inference } from './inference.js';
+import type { Source } from './messages.js';
+import type { Ask } from './networks/networks.js';
+import type { Description, Outcome } from './protocol.js';
+import type { Fit, Generated, GivenSkeleton, ResultOf, Verdict } from './stages.js';
 import { unusedByFit, unusedBySkin, unusedWithoutTokens } from './unused.js';
 
 // Of the skin's verdict, which runs from 0 to 1.

@@ -1,7 +1,8 @@
 /** Warnings for the options that were given and could not apply. */
-import { FOREIGN_SKELETON } from '../engines/finish.js';
-import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../options.js';
-import type { Fit } from './core.js';
+
+import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../api/options.js';
+import { FOREIGN_SKELETON } from './export/finish.js';
+import type { Fit } from './stages.js';
 
 const FOR_HUMANOIDS = ['names', 'rest', 'fingers', 'twist'] as const;
 

@@ -1,0 +1,16 @@
+export { type ErrorCode, RigError } from './errors.js';
+export { FIT_TERMS } from './fit-options.js';
+export { LICENCE_NAMES } from './licences.js';
+export { MOTION_NAMES } from './motion-options.js';
+export { RIG_DEFAULTS } from './options.js';
+export { poseAt } from './pose-at.js';
+export { OUTPUT_FORMATS, PRESETS } from './presets.js';
+export { findScenery } from './scenery.js';
+export type * from './types/calls.js';
+export type * from './types/editing.js';
+export type * from './types/evidence.js';
+export type * from './types/motion.js';
+export type * from './types/output.js';
+export type * from './types/rig.js';
+export type * from './types/rigger.js';
+export type * from './types/rigging.js';

@@ -1,0 +1,25 @@
+/** The limits that must hold before the core sees a file. wasm/io/limits.h has the rest. */
+import { RigError } from './errors.js';
+
+/** Gives a check, to be called before allocating for `count` things. */
+const limit = (most: number, excess: string, remedy: string) => (count: number, file?: string) => {
+  if (count > most) throw new RigError('TOO_LARGE', `It has more than ${excess}. ${remedy}`, file);
+};
+
+export const checkTriangles = limit(5e6, '5 million triangles', 'Decimate it first.');
+export const checkVertices = limit(15e6, '15 million vertices', 'Decimate it first.');
+export const checkSplats = limit(5e6, '5 million splats', 'Crop it to the character in a splat editor.');
+export const checkZipEntries = limit(1e5, '100,000 files', 'Zip the model and its textures alone.');
+export const checkUnzipped = limit(2 ** 31, '2 GiB to unzip', 'Shrink its textures, or unpack it first.');
+
+// A JavaScript engine has no longer string, and ends the process where it cannot parse more values.
+export const checkTextSize = limit(5e8, '500 MB of JSON or UTF-16', 'Export it as GLB.');
+export const MOST_JSON_PIECES = 16e6;
+export const checkJsonPieces = limit(
+  MOST_JSON_PIECES,
+  '16 million names and values in its JSON',
+  'Export it with fewer clips or custom properties.',
+);
+
+/** 8,192 squared. A picture of a few bytes may claim any size. */
+export const MAX_PIXELS = 2 ** 26;

@@ -1,0 +1,78 @@
+/** The verbs that pose a rig, correct it, and save the work. */
+
+import type { CallOptions } from './calls.js';
+import type { OutputOptions } from './output.js';
+import type { Clip, Joint, JointEdit, Pose, Rig, Touch, Vector } from './rig.js';
+import type { SkinOptions } from './rigging.js';
+
+export interface ReachOptions extends CallOptions {
+  /** A point for the knee or the elbow to face. */
+  pole?: Vector;
+  /** Whether the feet stay put while the hips or the trunk move. True by default. */
+  plantFeet?: boolean;
+  /** Whether joints keep within their limits. True by default. */
+  limits?: boolean;
+}
+
+export interface MirrorOptions extends CallOptions {
+  /** Copies this side to the other, in place of flipping the whole pose. */
+  from?: 'left' | 'right';
+}
+
+/** `for` and a VRM reshape a copy of the rig, with its edits, clips and pose. The current rig stays. */
+export interface ExportOptions extends CallOptions, OutputOptions {
+  /** The file gets exactly these clips. Without it, the source's stay as long as its skeleton does. */
+  clips?: readonly Clip[];
+  /** Stands the skeleton in this pose. The bind pose is kept too. */
+  pose?: Pose;
+  /** Any JSON value, which `saved` gives back. */
+  notes?: unknown;
+  /** Hears of what the format cannot hold, and of what was guessed. */
+  onWarning?: (warning: string) => void;
+}
+
+/** What a rigged file holds. */
+export interface Saved {
+  rig: Rig;
+  clips: Clip[];
+  pose?: Pose;
+  notes?: unknown;
+  /** Whether Marrow wrote the file and its rig is unchanged. If not, `rig` is only its skeleton and weights. */
+  resumed: boolean;
+}
+
+/**
+ * These send only joints to the worker, so they can follow a pointer. Points are in model space.
+ * Each returns a new pose that is complete: its twist bones are turned, and its correctives weighted.
+ */
+export interface PoseVerbs {
+  /** Brings a joint as near to a target as it can go, by IK. The hips move the whole body. */
+  reach(pose: Pose, joint: string, target: Vector, options?: ReachOptions): Promise<Pose>;
+  /** Turns the neck, the head and the eyes. */
+  lookAt(pose: Pose, target: Vector, options?: CallOptions): Promise<Pose>;
+  /** The nearest pose that the joints' limits allow. */
+  limit(pose: Pose, options?: CallOptions): Promise<Pose>;
+  /** Puts the feet where they are in `from`, which is the bind pose by default. */
+  plantFeet(pose: Pose, from?: Pose, options?: CallOptions): Promise<Pose>;
+  mirrorPose(pose: Pose, options?: MirrorOptions): Promise<Pose>;
+  /** Only completes it. */
+  completePose(pose: Pose, options?: CallOptions): Promise<Pose>;
+  /** The clip with a track for each corrective. */
+  completeClip(clip: Clip, options?: CallOptions): Promise<Clip>;
+}
+
+/** Each rig that these return becomes the current one. A call that fails changes nothing. */
+export interface EditVerbs {
+  /** The skeleton that `editJoints` would make, quickly and without changing the rig. */
+  previewJoints(edits: readonly JointEdit[], options?: CallOptions): Promise<Joint[]>;
+  /** Edits the skeleton, and refreshes the weights unless joints were only renamed. */
+  editJoints(edits: readonly JointEdit[], options?: SkinOptions): Promise<Rig>;
+  /** Pins, paints and smooths. The rig keeps the touches, and they are made again after each reweight. */
+  touchWeights(touches: readonly Touch[], options?: CallOptions): Promise<Rig>;
+  /** Adds or removes the corrective shapes. They follow later edits. */
+  setCorrectives(on: boolean, options?: CallOptions): Promise<Rig>;
+  /** Makes any rig of this model the current one, with nothing recomputed: for undo and redo. */
+  setRig(rig: Rig, options?: CallOptions): Promise<void>;
+  /** The file's own rig and clips, or undefined if it has no bound skeleton. Pass the rig to `setRig`. */
+  saved(options?: CallOptions): Promise<Saved | undefined>;
+}

@@ -1,0 +1,246 @@
+/** A rig, and the poses, edits and clips that apply to one. All of it is plain data: it survives `structuredClone`. */
+import type { PresetName } from './output.js';
+
+export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
+
+/** How the mesh got to a rig's `positions`. Writing needs it for normals, tangents and morph targets. */
+export interface Move extends Weights {
+  pose: Float64Array;
+  placement: number[];
+  /** An earlier move, in a rig that is adapted for one export. */
+  before?: Move;
+}
+
+/** How a rig relates to its model. */
+export interface Basis {
+  /** Whether the skeleton is the file's own. */
+  own: boolean;
+  /** Whether it is an edit of the file's own, and so in that skeleton's bind pose. */
+  wasOwn?: boolean;
+  /** Whether it goes on from work that Marrow saved in the file. */
+  resumed?: boolean;
+  /** Whether the file's own skeleton is the standard one in some style, as in an FBX that Marrow wrote. */
+  isStandard?: boolean;
+  /** The preset that it was made for. */
+  for?: PresetName;
+  move?: Move;
+  /** The turn and scale of a node above the skeleton, by columns. */
+  armature?: number[];
+  /** Columns: the body's left, up and front, in the space of the joints. */
+  stance: number[];
+  /** In the skeleton alone, before the skin's verdict. */
+  confidence: number;
+}
+
+export type Axis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+
+export type Body = 'humanoid' | 'creature';
+
+export type Vector = [x: number, y: number, z: number];
+
+export type Quaternion = [x: number, y: number, z: number, w: number];
+
+/** What ran the networks. `geometric` means that none ran. */
+export type Backend = 'webgpu' | 'wasm' | 'geometric';
+
+export interface Joint {
+  name: string;
+  /** Index of the parent, which precedes this joint; -1 at a root. */
+  parent: number;
+  /** Model space, bind pose. */
+  position: Vector;
+  /** Model space, bind pose. On a fitted skeleton +Y runs along the bone. */
+  rotation: Quaternion;
+  /** False for a tip, which only marks where its parent's bone ends. */
+  deforms: boolean;
+}
+
+export interface Report {
+  body: Body;
+  plan: string;
+  /** In the input's axes, like `front`, even when the output is `upright`. */
+  up: Axis;
+  front: Axis;
+  /** How many joints the skeleton has, tips included. */
+  joints: number;
+  /** 0 to 1. */
+  confidence: number;
+  warnings: string[];
+  backend: Backend;
+  seconds: number;
+}
+
+/** `joint` turns about its +Y, or about `axis`, by `share` of the turn that `source` makes about the same line. */
+export interface Twist {
+  joint: number;
+  source: number;
+  share: number;
+  /** In the joint's own space, where the limb runs along its X, as with the Unreal preset. */
+  axis?: Vector;
+}
+
+/** A place that will not deform well: a sphere in the space of the joints. */
+export interface Flaw {
+  /** Also among the report's warnings. */
+  message: string;
+  centre: Vector;
+  radius: number;
+}
+
+export interface Rig {
+  joints: Joint[];
+  influences: 4 | 8;
+  /** `influences` joint indices a vertex, strongest first, in the caller's vertex order. */
+  skinIndices: Uint16Array;
+  /** The matching weights. Each vertex's sum to one. */
+  skinWeights: Float32Array;
+  /** Only if `rest` or `upright` moved the mesh: three numbers a vertex, in the space of `joints`. */
+  positions?: Float32Array;
+  /** How to drive the twist bones. `pose` does it. */
+  twists: Twist[];
+  /** Worst first. */
+  flaws: Flaw[];
+  /** The token method's next best skeletons, best first. `reweight` takes one. */
+  alternatives: Joint[][];
+  /** Legs first, from front to back. */
+  limbs: Limb[];
+  trunk: Trunk;
+  /** The pins and strokes that the weights include, oldest first. */
+  touches: Touch[];
+  /** Empty unless asked for. */
+  correctives: Corrective[];
+  report: Report;
+  /** What `setRig` needs beside the rest. Keep it as it is. */
+  basis: Basis;
+}
+
+/** `{ rotations: {} }` is the bind pose. Names that the rig lacks are passed over. */
+export interface Pose {
+  /** Each turns the joint of that name about its own bind axes. */
+  rotations: Record<string, Quaternion>;
+  /** Of the whole skeleton, in model space. */
+  offset?: Vector;
+  /** Weights of morph targets: the model's own `shapes`, and the rig's `correctives`. */
+  shapes?: Record<string, number>;
+}
+
+/** Joints are given by their index in `Rig.joints`. */
+export interface Limb {
+  kind: 'leg' | 'arm' | 'wing' | 'fin' | 'tentacle' | 'tail' | 'ear' | 'finger' | 'toe' | 'other';
+  side: 'left' | 'right' | 'centre';
+  /** The index of the same limb on the other side, or -1. */
+  twin: number;
+  /** Outward, with any tip. */
+  joints: number[];
+  /** The knee or the elbow, which a pole turns. -1 for none. */
+  middle: number;
+  /** The joint to drag: a leg's foot, an arm's hand, or else the last. */
+  end: number;
+}
+
+/** Joints by index, or -1. Each list runs away from the hips. */
+export interface Trunk {
+  hips: number;
+  spine: number[];
+  /** Behind the hips, as far as the last legs. */
+  rear: number[];
+  neck: number[];
+  head: number;
+  jaw: number;
+}
+
+/** One of the model's own blend shapes. */
+export interface BlendShape {
+  /** From the file's `targetNames`, or else `shape0` and so on. It stands for that target on every mesh. */
+  name: string;
+  /** The file's default. */
+  weight: number;
+}
+
+/** A morph target that gives a bent joint back its volume. */
+export interface Corrective {
+  /** Of the target in an exported file. It starts with `marrow_corrective_`. */
+  name: string;
+  joint: string;
+  /** The joint's turn at which the shape has full weight. */
+  turn: Quaternion;
+  /** Ascending, in the caller's vertex order. */
+  vertices: Uint32Array;
+  /** Three numbers for each of `vertices`, added before skinning. */
+  shifts: Float32Array;
+}
+
+interface Mirrored {
+  /** Does the same on the other side of the body. */
+  mirror?: boolean;
+}
+
+interface Placed extends Mirrored {
+  /** Model space, bind pose. */
+  position: Vector;
+  /** `true` takes the middle of the limb's cross-section. A direction of view only slides along that line. */
+  centre?: boolean | Vector;
+}
+
+export type JointEdit =
+  | ({ kind: 'move'; joint: string /** Takes its descendants along. */; children?: boolean } & Placed)
+  | ({
+      kind: 'add';
+      parent: string;
+      /** A mirrored pair gets `_L` and `_R` after it, unless it names a side. */
+      name?: string;
+      /** Inserts the joint between `parent` and this child. */
+      child?: string;
+      /** Only marks where its parent's bone ends. */
+      tip?: boolean;
+    } & Placed)
+  | ({
+      kind: 'delete';
+      joint: string /** Otherwise its parent adopts them. */;
+      children?: boolean;
+    } & Mirrored)
+  | { kind: 'rename'; joint: string; name: string }
+  | ({ kind: 'reparent'; joint: string; parent: string } & Mirrored);
+
+interface Stroke extends Mirrored {
+  /** The brush's path on the surface: model space, bind pose. */
+  points: Vector[];
+  radius: number;
+  /** Reaches all that is within the radius, such as skin under cloth, and not only the connected surface. */
+  through?: boolean;
+}
+
+/** A correction of weights by hand. */
+export type Touch =
+  | ({
+      /** Puts the connected part under `point` wholly on one joint. */
+      kind: 'pin';
+      joint: string;
+      point: Vector;
+      /** Only as far as this from the point. */
+      radius?: number;
+    } & Mirrored)
+  | ({
+      kind: 'paint';
+      joint: string /** -1 to 1. Below zero it takes weight off. */;
+      strength: number;
+    } & Stroke)
+  | ({ kind: 'smooth' /** 0 to 1. */; strength: number } & Stroke);
+
+/** Keyed by name, so that it survives edits of the skeleton. Between keys, values are blended evenly. */
+export interface Clip {
+  name: string;
+  /** Seconds, strictly increasing. */
+  times: Float32Array;
+  /**
+   * A quaternion a key, about the joint's own bind axes. Twist bones are keyed like any other. A joint that
+   * is absent stays in its bind pose.
+   */
+  rotations: Record<string, Float32Array>;
+  /** Three numbers a key: how far the root has moved, in model space. */
+  offsets?: Float32Array;
+  /** A weight a key, by the morph target's name. */
+  shapes?: Record<string, Float32Array>;
+  /** Whether the last key leads back into the first. */
+  loops: boolean;
+}

@@ -1,0 +1,46 @@
+/** The library's two objects. */
+
+import type { CallOptions, Input } from './calls.js';
+import type { EditVerbs, ExportOptions, PoseVerbs } from './editing.js';
+import type { FitFileVerbs, FitVerbs } from './evidence.js';
+import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion.js';
+import type { OutputOptions } from './output.js';
+import type { BlendShape, Joint, Pose, Quaternion, Rig } from './rig.js';
+import type { RiggedFile, RigOptions, SkinOptions } from './rigging.js';
+
+/** An opened model. It keeps its solid between calls, so only the first one pays for it. */
+export interface Character extends PoseVerbs, EditVerbs, MotionVerbs, FitVerbs {
+  /** The model file's name. */
+  readonly name: string;
+  readonly vertexCount: number;
+  readonly triangleCount: number;
+  /** Whether the file has a skeleton of its own for `skin`. */
+  readonly hasSkeleton: boolean;
+  /** Whether Marrow wrote the file, so that `saved` may have work to resume. */
+  readonly hasSavedWork: boolean;
+  /** The model's own blend shapes. */
+  readonly shapes: readonly BlendShape[];
+  /** Fits a skeleton and weights. An existing rig is replaced. */
+  rig(options?: RigOptions): Promise<Rig>;
+  /** Weights for the file's own skeleton. `body`, `up` and `front` only override the report's guesses. */
+  skin(options?: RigOptions): Promise<Rig>;
+  /** Weights for an edited skeleton, which replaces the current one. A moved mesh stays moved. */
+  reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
+  /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
+  pose(pose: Pose | Readonly<Record<string, Quaternion>>, options?: CallOptions): Promise<Float32Array>;
+  /** The source asset with the current rig, as a GLB unless told. */
+  export(options?: ExportOptions): Promise<Uint8Array<ArrayBuffer>>;
+  dispose(): void;
+}
+
+export interface Rigger extends FitFileVerbs {
+  open(input: Input, options?: CallOptions): Promise<Character>;
+  /** `open`, `rig`, `export` and `dispose` in one call. */
+  rig(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
+  /** `open`, `skin`, `export` and `dispose` in one call. */
+  skin(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
+  /** Adds clips to a rigged file. Its skeleton, its weights and its other clips stay as they are. */
+  animate(input: Input, options: AnimateOptions): Promise<AnimatedFile>;
+  /** Ends the worker. */
+  dispose(): void;
+}

@@ -1,0 +1,52 @@
+import { needsAdapting } from '../api/adapting.js';
+import { RigError } from '../api/errors.js';
+import { splitOutput } from '../api/output-options.js';
+import type { AnimatedFile, AnimateOptions, Retargeted } from '../api/types/motion.js';
+import type { Character } from '../api/types/rigger.js';
+import { chooseMoment } from './moment.js';
+import type { RemoteModel } from './remote-model.js';
+import type { Task } from './task.js';
+
+/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that. */
+export async function animate(
+  character: Character,
+  model: RemoteModel,
+  task: Task,
+  { motions = [], clip, take, video, without, time, onProgress, ...others }: AnimateOptions,
+): Promise<Omit<AnimatedFile, 'seconds'>> {
+  const { signal } = task;
+  const [output, options] = splitOutput(others);
+  const saved = await character.saved({ signal });
+  if (!saved) {
+    throw new RigError(
+      'NO_RIG',
+      'It has no skeleton with weights to animate. Use `rig` on it first, or `skin` if it has a skeleton.',
+      character.name,
+    );
+  }
+  await character.setRig(saved.rig, { signal });
+  const found: Retargeted =
+    clip === undefined
+      ? { clips: [], unmapped: [], warnings: [] }
+      : await character.retarget(clip, { ...options, take });
+  if (video !== undefined) {
+    const followed = await character.followVideo(video, {
+      signal,
+      without,
+      onProgress: ({ stage, fraction }) => task.reach(stage, fraction),
+    });
+    found.clips.push(followed.clip);
+    found.warnings.push(...followed.warnings, ...followed.suggestions.map(({ message }) => message));
+  }
+  for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
+  const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
+  const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
+  const reshapes = needsAdapting(saved.rig, output);
+  const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
+  const { warnings, ...files } = await task.finish(
+    reshapes || pose
+      ? model.export(task, { clips: [...earlier, ...clips], pose }, output, reshapes)
+      : model.addClips(task, clips, output),
+  );
+  return { ...found, ...files, clips, warnings: [...found.warnings, ...warnings] };
+}

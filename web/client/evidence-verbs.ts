@@ -1,0 +1,112 @@
+import { listOf, refuseOthers } from '../api/checks/editing.js';
+import { invalidArgument } from '../api/errors.js';
+import { checkFrameCount, resolveFps, resolveSize, resolveTerms } from '../api/fit-options.js';
+import { resolveOptions } from '../api/options.js';
+import { splitOutput } from '../api/output-options.js';
+import type { Input } from '../api/types/calls.js';
+import type { FitFileVerbs, FitVerbs } from '../api/types/evidence.js';
+import type { Character, Rigger } from '../api/types/rigger.js';
+import { toFootage } from './footage.js';
+import type { Platform } from './platform.js';
+import type { RemoteModel } from './remote-model.js';
+import { toSource } from './source.js';
+import { secondsSince, Task } from './task.js';
+
+export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {
+  return {
+    async picture(options = {}) {
+      const task = new Task([], options);
+      const { signal, onProgress, size, ...others } = options;
+      refuseOthers(others);
+      const side = resolveSize(size);
+      return model.call(task, { operation: 'picture', args: () => [model.rig, side] });
+    },
+    async followVideo(video, options = {}) {
+      const task = new Task(['fit'], options);
+      const { signal, onProgress, without, ...others } = options;
+      refuseOthers(others);
+      const [terms, footage] = [resolveTerms(without), await toFootage(video, platform)];
+      return task.finish(
+        model.call(task, { operation: 'followVideo', args: () => [model.rig, footage, terms] }),
+      );
+    },
+    async discover(options = {}) {
+      const task = new Task(['solid', 'fit'], options);
+      const {
+        signal,
+        onProgress,
+        frames = [],
+        fps,
+        videos = [],
+        up,
+        front,
+        influences,
+        detail,
+        ...others
+      } = options;
+      refuseOthers(others);
+      const settings = resolveOptions({ up, front, influences, detail, method: 'geometric' });
+      checkFrameCount(listOf(frames, 'frames').length);
+      if (listOf(videos, 'videos').length > 0 && frames.length > 0)
+        throw invalidArgument('Give frames or videos, not both.');
+      const rate = resolveFps(fps);
+      const [sources, footage] = await Promise.all([
+        Promise.all(frames.map((frame) => toSource(frame, platform))),
+        Promise.all(videos.map((video) => toFootage(video, platform))),
+      ]);
+      const found = await model.call(task, {
+        operation: 'discover',
+        args: () => [{ frames: sources, fps: rate, videos: footage }, settings],
+        onDone: ({ rig }) => model.adopt(rig),
+      });
+      return task.finish(Promise.resolve(structuredClone(found)));
+    },
+  };
+}
+
+export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
+  async function using<Result>(
+    input: Input,
+    signal: AbortSignal | undefined,
+    use: (character: Character) => Promise<Result>,
+  ): Promise<Result> {
+    const character = await open(input, { signal });
+    try {
+      return await use(character);
+    } finally {
+      character.dispose();
+    }
+  }
+
+  return {
+    picture: async (input, { up, front, ...options } = {}) =>
+      using(input, options.signal, async (character) => {
+        const { signal } = options;
+        const saved = up || front ? undefined : await character.saved({ signal });
+        await (saved ? character.setRig(saved.rig, { signal }) : character.rig({ up, front, signal }));
+        return character.picture(options);
+      }),
+    async discover(input, options = {}) {
+      const started = performance.now();
+      const [{ format }, evidence] = splitOutput(options);
+      const { signal, for: preset, title, author, licence } = options;
+      return using(input, signal, async (character) => {
+        const { rig, clips } = await character.discover(evidence);
+        const { warnings } = rig.report;
+        const onWarning = (warning: string) => warnings.push(warning);
+        const bytes = await character.export({
+          clips,
+          signal,
+          format,
+          for: preset,
+          title,
+          author,
+          licence,
+          onWarning,
+        });
+        rig.report.seconds = secondsSince(started);
+        return { rig, clips, bytes, format };
+      });
+    },
+  };
+}

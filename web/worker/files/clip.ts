@@ -1,0 +1,45 @@
+import { RigError } from '../../api/errors.js';
+import { extensionOf } from '../../api/file-types.js';
+import type { Host } from '../host.js';
+import type { Source } from '../messages.js';
+import { headOf, readEntry, withoutUtf16 } from './bytes.js';
+import { detectFormat, type Format } from './detect.js';
+import type { DracoLoader } from './draco.js';
+import { baseNameOf, type Entry } from './folder.js';
+import { chooseModel, loadModel, locate, type Readable, stemOf } from './load.js';
+
+/** A clip file in the form that the core reads. */
+export type ClipFile = Readable | { format: 'bvh'; name: string; bytes: Uint8Array };
+
+const EXPORT = 'Export the clip as FBX, GLB, glTF or BVH.';
+
+const isNamedBvh = ({ path }: Entry) => extensionOf(path) === 'bvh';
+
+/** Undefined for a file that is whole, but no model. */
+function formatOf(bytes: Uint8Array, entry: Entry): Format | 'bvh' | undefined {
+  if (/^(\xef\xbb\xbf)?\s*hierarchy\s/i.test(headOf(bytes, 256))) return 'bvh';
+  try {
+    return detectFormat(bytes, entry.path);
+  } catch (error) {
+    if (Object(error).code !== 'UNSUPPORTED_FORMAT') throw error;
+    return isNamedBvh(entry) ? 'bvh' : undefined;
+  }
+}
+
+export async function loadClipFile(source: Source, host: Host, loadDraco: DracoLoader): Promise<ClipFile> {
+  if (source.kind !== 'arrays') {
+    const { model, folder } = locate(
+      source,
+      host,
+      (entries) => entries.find(isNamedBvh) ?? chooseModel(entries, []),
+    );
+    const bytes = withoutUtf16(readEntry(model, 'It'));
+    const format = formatOf(bytes, model);
+    if (format === 'bvh') return { format, name: stemOf(baseNameOf(model.path)), bytes };
+    if (!format)
+      throw new RigError('UNSUPPORTED_FORMAT', `Marrow cannot read motion in its format. ${EXPORT}`);
+    const { readable } = await loadModel({ ...model, read: () => bytes }, folder, loadDraco, []);
+    if (readable.format === 'gltf' || readable.format === 'fbx') return readable;
+  }
+  throw new RigError('NO_CLIP', `It is a mesh, with no motion. ${EXPORT}`);
+}

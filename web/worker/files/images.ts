@@ -1,0 +1,53 @@
+/** Pictures as pixels. Each codec loads when first needed. */
+
+import { MAX_PIXELS } from '../../api/limits.js';
+import type { Pixels } from '../../api/types/evidence.js';
+import { headOf } from './bytes.js';
+
+// The channels of glTF's packed map.
+export const [ROUGHNESS, METALNESS] = [1, 2];
+
+const SIGNATURES = {
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+  'image/ktx2': /^\xabKTX 20/,
+  'image/avif': /^.{4}ftypavi/s,
+  'image/vnd-ms.dds': /^DDS /,
+};
+
+export const IMAGE_TYPES = Object.keys(SIGNATURES);
+
+export const imageTypeOf = (bytes: Uint8Array) =>
+  Object.entries(SIGNATURES).find(([, start]) => start.test(headOf(bytes, 12)))?.[0];
+
+/**
+ * Gives a function that decodes a PNG or a JPEG to RGBA, at sixteen bits if the file has them. Its result is
+ * undefined for any other format, and for a picture that is damaged or over `MAX_PIXELS`.
+ */
+export async function loadImageDecoder(): Promise<(bytes: Uint8Array) => Pixels | undefined> {
+  const [{ decodePng }, { default: jpeg }] = await Promise.all([import('./png.js'), import('jpeg-js')]);
+  const limits = { maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 2048 };
+  return (bytes) => {
+    const type = imageTypeOf(bytes);
+    try {
+      if (type === 'image/png') return decodePng(bytes);
+      return type === 'image/jpeg' ? jpeg.decode(bytes, { useTArray: true, ...limits }) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+export const decodeImage = async (bytes: Uint8Array) => (await loadImageDecoder())(bytes);
+
+/** The length of `data` tells a grey picture, and one without alpha. */
+export async function loadPngEncoder(): Promise<(pixels: Pixels) => Uint8Array<ArrayBuffer>> {
+  const { encode } = await import('fast-png');
+  return ({ width, height, data }) => {
+    const depth = data instanceof Uint16Array ? 16 : 8;
+    return new Uint8Array(encode({ width, height, data, depth, channels: data.length / (width * height) }));
+  };
+}
+
+export const encodePng = async (pixels: Pixels) => (await loadPngEncoder())(pixels);

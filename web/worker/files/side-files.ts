@@ -1,0 +1,154 @@
+import { damaged, RigError } from '../../api/errors.js';
+import { extensionOf } from '../../api/file-types.js';
+import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
+import { LFS_POINTER } from './detect.js';
+import type { TextureConverter } from './fbx-textures.js';
+import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, normalise } from './folder.js';
+import { IMAGE_TYPES, imageTypeOf } from './images.js';
+import { findNamed } from './search.js';
+
+/** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
+export interface Picture {
+  id: number;
+  size: number;
+  mimeType: string;
+}
+
+// The rest need an extension that only a glTF source can already carry.
+const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
+const MOST_WARNINGS = 100;
+
+const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) === LFS_POINTER;
+const isDataUri = (name: string) => name.startsWith('data:');
+
+/** The files that one model names, and the warnings about those that cannot be had. */
+export class SideFiles {
+  readonly pictures: Uint8Array[] = [];
+  readonly warnings = new Set<string>();
+  readonly #byPath = new Map<string, Picture | undefined>();
+  // A model may name one file any number of times, and in many spellings.
+  readonly #buffers = new Map<string, Uint8Array>();
+  readonly #libraries = new Set<string>();
+  readonly #packed = new Map<string, Picture | undefined>();
+  readonly #embedded = new Map<string, Entry>();
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly modelPath: string,
+    private readonly converter?: TextureConverter,
+  ) {}
+
+  /** A glTF buffer, without which there is no model. */
+  buffer(uri: string): Uint8Array {
+    if (isDataUri(uri)) {
+      const bytes = decodeDataUri(uri);
+      if (!bytes) throw damaged('an embedded buffer is not valid base64');
+      return bytes;
+    }
+    const entry = this.#find(uri, this.modelPath, 'buffer');
+    const bytes = this.#buffers.get(entry.path) ?? this.#read(entry, 'buffer');
+    this.#buffers.set(entry.path, bytes);
+    return bytes;
+  }
+
+  /** An MTL file. It is empty once it has been given. */
+  library(name: string, required: boolean): Uint8Array | undefined {
+    if (!required && !findNamed(this.folder, name, this.modelPath)) return undefined;
+    return this.#orWarn(() => {
+      const entry = this.#find(name, this.modelPath, 'material file');
+      if (this.#libraries.has(entry.path)) return new Uint8Array();
+      this.#libraries.add(entry.path);
+      return withoutUtf16(this.#read(entry, 'material file'));
+    });
+  }
+
+  /** A file that an FBX holds, which then wins over any other of that name. */
+  embed(name: string, bytes: Uint8Array): void {
+    this.#embedded.set(name, { path: `embedded ${name}`, size: bytes.length, read: () => bytes });
+  }
+
+  /** A texture of an OBJ's library, or of a PLY or an FBX when `library` is empty. */
+  picture(name: string, library: string): Picture | undefined {
+    const from = (library && findNamed(this.folder, library, this.modelPath)?.path) || this.modelPath;
+    return this.#pictureAt(name, from, PLAIN_TYPES);
+  }
+
+  /** An FBX's maps of roughness and metalness as glTF's one. */
+  pack(roughness: number | undefined, metalness: number): Picture | undefined {
+    const key = `${roughness} ${metalness}`;
+    if (!this.#packed.has(key)) {
+      const bytes = this.converter?.pack(
+        this.pictures[roughness ?? -1],
+        this.pictures[metalness] as Uint8Array,
+      );
+      this.#packed.set(key, bytes && this.#keep(bytes, 'image/png'));
+    }
+    return this.#packed.get(key);
+  }
+
+  /** A glTF image, by its URI or its bytes. Bytes inside the file are kept whatever they hold. */
+  image(source: string | Uint8Array, declaredType?: string): Picture | undefined {
+    if (typeof source === 'string' && !isDataUri(source))
+      return this.#pictureAt(source, this.modelPath, IMAGE_TYPES);
+    const bytes = typeof source === 'string' ? decodeDataUri(source) : source;
+    const uriType = typeof source === 'string' ? /^data:(image\/[^;,]+)/.exec(source)?.[1] : undefined;
+    const type = bytes?.length ? (imageTypeOf(bytes) ?? declaredType ?? uriType) : undefined;
+    if (bytes && type) return this.#keep(bytes, type);
+    this.warnings.add('An embedded texture is damaged, and is left out.');
+    return undefined;
+  }
+
+  #pictureAt(name: string, from: string, types: string[]): Picture | undefined {
+    return this.#orWarn(() => {
+      const entry = this.#find(name, from, 'texture');
+      if (this.#byPath.has(entry.path)) return this.#byPath.get(entry.path);
+      this.#byPath.set(entry.path, undefined);
+      const stored = this.#read(entry, 'texture');
+      // A TGA has no signature.
+      const bytes = (extensionOf(entry.path) === 'tga' && this.converter?.fromTga(stored)) || stored;
+      const type = imageTypeOf(bytes) ?? '';
+      if (!types.includes(type)) {
+        throw new RigError(
+          'UNSUPPORTED_FORMAT',
+          `Its texture "${name}" is in a format that glTF cannot hold. Save it as PNG or JPEG.`,
+        );
+      }
+      this.#byPath.set(entry.path, this.#keep(bytes, type));
+      return this.#byPath.get(entry.path);
+    });
+  }
+
+  #keep(bytes: Uint8Array, mimeType: string): Picture {
+    return { id: this.pictures.push(bytes) - 1, size: bytes.length, mimeType };
+  }
+
+  #find(name: string, from: string, role: string): Entry {
+    const entry = this.#embedded.get(name) ?? findNamed(this.folder, name, from);
+    if (entry) return entry;
+    const outside = isAbsolute(name) || normalise(directoryOf(from) + name).startsWith('../');
+    const cause = outside ? "is outside the model's folder, where Marrow does not look" : 'is missing';
+    throw new RigError(
+      'MISSING_FILE',
+      `Its ${role} "${name}" ${isUrl(name) ? 'is a URL, which Marrow never fetches' : cause}. Put the file beside the model, or drop them together.`,
+    );
+  }
+
+  #read(entry: Entry, role: string): Uint8Array {
+    const subject = `Its ${role} "${entry.path}"`;
+    const bytes = readEntry(entry, subject);
+    if (isLfsPointer(bytes))
+      throw new RigError('MISSING_FILE', `${subject} is a Git LFS pointer. Run \`git lfs pull\`.`);
+    return bytes;
+  }
+
+  #orWarn<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof RigError)) throw error;
+      if (this.warnings.size < MOST_WARNINGS) this.warnings.add(error.reason);
+      else this.warnings.add('Further files are missing or left out.');
+      return undefined;
+    }
+  }
+}

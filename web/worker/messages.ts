@@ -1,0 +1,55 @@
+/** The data that passes between a rigger and its worker. */
+import type { ErrorCode } from '../api/errors.js';
+import type { AssetUrls, RiggerOptions, Stage } from '../api/types/calls.js';
+import type { Pixels } from '../api/types/evidence.js';
+import type { Clip, Pose } from '../api/types/rig.js';
+import type { Character } from '../api/types/rigger.js';
+
+export interface SourceFile {
+  path: string;
+  data: Uint8Array | Blob;
+}
+
+/** A model as plain data, from which a new worker can open it again. */
+export type Source =
+  | { kind: 'files'; files: SourceFile[] }
+  | { kind: 'path'; path: string }
+  | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array };
+
+export type Summary = Pick<
+  Character,
+  'name' | 'vertexCount' | 'triangleCount' | 'hasSkeleton' | 'hasSavedWork' | 'shapes'
+>;
+
+export interface WorkerSetup extends Pick<RiggerOptions, 'backend' | 'threads'> {
+  urls: { [Name in keyof AssetUrls]: string };
+}
+
+export type Reply =
+  | { kind: 'opening'; file: string }
+  | { kind: 'stage'; stage: Stage; share?: number }
+  | { kind: 'done'; value: unknown }
+  | { kind: 'failed'; code: ErrorCode; reason: string; file?: string };
+
+/** A video as plain data. Files are decoded one at a time, as the fit reaches them. */
+export interface Footage {
+  name: string;
+  fps: number;
+  frames: (Pixels | Source)[];
+  /** Empty without. */
+  depth: (Pixels | Source)[];
+}
+
+export interface Evidence {
+  frames: Source[];
+  fps: number;
+  videos: Footage[];
+}
+
+/** What an exported file holds beside the rig. */
+export interface Contents {
+  clips?: readonly Clip[];
+  pose?: Pose;
+  /** As JSON text. */
+  notes?: string;
+}

@@ -1,0 +1,48 @@
+import { hasAdapter } from '../../api/webgpu-adapter.js';
+import { type Binary, type Runtime, startRuntime } from './runtime.js';
+
+/** A failing device throws nothing: it falls silent, or gives numbers that it never computed. */
+class Watch {
+  readonly #failure = new AbortController();
+
+  add(device: GPUDevice): void {
+    void device.lost.then(() => this.#failure.abort(new Error('its device was lost')));
+    device.addEventListener('uncapturederror', ({ error }) => this.#failure.abort(new Error(error.message)));
+  }
+
+  /** Not `Promise.race`, which would keep every result for as long as the device lives. */
+  async guard<Result>(start: () => Promise<Result>): Promise<Result> {
+    const { signal } = this.#failure;
+    signal.throwIfAborted();
+    const done = new AbortController();
+    return new Promise<Result>((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
+      start().then(resolve, reject);
+    }).finally(() => done.abort());
+  }
+}
+
+/** Undefined, with nothing downloaded, where there is no adapter worth using. */
+export async function startWebGpu(
+  loadBinary: () => Promise<Binary>,
+  acceptsSoftware: boolean,
+): Promise<Runtime | undefined> {
+  if (!(await hasAdapter(acceptsSoftware))) return undefined;
+  const [ort, binary] = await Promise.all([import('onnxruntime-web/webgpu'), loadBinary()]);
+  const runtime = startRuntime(ort, binary, 'webgpu');
+  const watch = new Watch();
+  return {
+    ...runtime,
+    async load(model, on) {
+      if (on === 'wasm') return runtime.load(model, on);
+      const network = await watch.guard(() => runtime.load(model));
+      watch.add((await ort.env.webgpu.device) as GPUDevice);
+      return async (inputs) => {
+        const outputs = await watch.guard(() => network(inputs));
+        if (Object.values(outputs).some(({ values }) => values.some(Number.isNaN)))
+          throw new Error('it computed NaN');
+        return outputs;
+      };
+    },
+  };
+}
