@@ -1,3 +1,5 @@
+import { describeNotice, type Naming, type Reason } from './notices.js';
+
 export type ErrorCode =
   | 'INVALID_ARGUMENT'
   | 'UNSUPPORTED_FORMAT'
@@ -18,18 +20,29 @@ export type ErrorCode =
   | 'LOAD_FAILED'
   | 'INTERNAL';
 
+const describeReason = (reason: string | Reason, naming?: Naming) =>
+  typeof reason === 'string' ? reason : describeNotice(reason, naming);
+
 /** Every failure of the library. The message names the file, the cause and the remedy. */
 export class RigError extends Error {
   override readonly name = 'RigError';
+  /** The message without the file's name. */
+  readonly reason: string;
 
   constructor(
     /** Stable across versions, unlike the message. */
     readonly code: ErrorCode,
-    /** The message without the file's name. */
-    readonly reason: string,
+    /** The reason as it was given: as data where it names an option or a verb. */
+    readonly detail: string | Reason,
     readonly file?: string,
   ) {
-    super(file === undefined ? reason : `${file}: ${reason}`);
+    super(`${file === undefined ? '' : `${file}: `}${describeReason(detail)}`);
+    this.reason = describeReason(detail);
+  }
+
+  /** `reason`, with options and verbs named for another interface. */
+  describe(naming: Naming): string {
+    return describeReason(this.detail, naming);
   }
 }
 
@@ -37,7 +50,7 @@ export function damaged(fault: string): RigError {
   return new RigError('INVALID_FILE', `It is damaged: ${fault}. Export or download it again.`);
 }
 
-export function invalidArgument(reason: string): RigError {
+export function invalidArgument(reason: string | Reason): RigError {
   return new RigError('INVALID_ARGUMENT', reason);
 }
 
@@ -67,7 +80,7 @@ export function crashed(cause: unknown): RigError {
 
 /** The same error, as that of another file. */
 export function blame(error: unknown, file: string): unknown {
-  return error instanceof RigError ? new RigError(error.code, error.reason, file) : error;
+  return error instanceof RigError ? new RigError(error.code, error.detail, file) : error;
 }
 
 export function stopped(cause: unknown): RigError {

@@ -2,6 +2,7 @@ export { type ErrorCode, RigError } from './errors.js';
 export { FIT_TERMS } from './fit-options.js';
 export { LICENCE_NAMES } from './licences.js';
 export { MOTION_NAMES } from './motion-options.js';
+export { describeNotice, type Naming, NOTICE_CODES, type Notice, type NoticeCode } from './notices.js';
 export { RIG_DEFAULTS } from './options.js';
 export { poseAt } from './pose-at.js';
 export { OUTPUT_FORMATS, PRESETS } from './presets.js';

@@ -156,7 +156,7 @@ export class Connection {
       running.resolve(reply.value);
     } else {
       if (FATAL.includes(reply.code)) this.#endWorker();
-      running.reject(new RigError(reply.code, reply.reason, reply.file ?? model.file));
+      running.reject(new RigError(reply.code, reply.detail, reply.file ?? model.file));
     }
     this.#finish();
   }

@@ -1,5 +1,5 @@
 /** The data that passes between a rigger and its worker. */
-import type { ErrorCode } from '../api/errors.js';
+import type { ErrorCode, RigError } from '../api/errors.js';
 import type { AssetUrls, RiggerOptions, Stage } from '../api/types/calls.js';
 import type { Pixels } from '../api/types/evidence.js';
 import type { Clip, Pose } from '../api/types/rig.js';
@@ -29,7 +29,7 @@ export type Reply =
   | { kind: 'opening'; file: string }
   | { kind: 'stage'; stage: Stage; share?: number }
   | { kind: 'done'; value: unknown }
-  | { kind: 'failed'; code: ErrorCode; reason: string; file?: string };
+  | { kind: 'failed'; code: ErrorCode; detail: RigError['detail']; file?: string };
 
 /** A video as plain data. Files are decoded one at a time, as the fit reaches them. */
 export interface Footage {

@@ -70,8 +70,8 @@ export function serveRequests(host: Host): (request: Request) => void {
       const value: unknown = await Reflect.apply(operations[operation], operations, args);
       host.reply({ kind: 'done', value }, buffersOf(value));
     } catch (error) {
-      const { code, reason, file } = error instanceof RigError ? error : crashed(error);
-      host.reply({ kind: 'failed', code, reason, file }, []);
+      const { code, detail, file } = error instanceof RigError ? error : crashed(error);
+      host.reply({ kind: 'failed', code, detail, file }, []);
     }
   }
 
