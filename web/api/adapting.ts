@@ -1,7 +1,7 @@
 /** Whether a rig already suits a preset. */
-import type { Settings } from './options.js';
-import type { OutputSettings } from './output-options.js';
+
 import { PRESETS } from './presets.js';
+import type { OutputSettings, Settings } from './settings.js';
 import type { Rig } from './types/rig.js';
 
 // A joint that only this style has.

@@ -1,4 +1,5 @@
 import { invalidArgument } from './errors.js';
+import { notice } from './notices.js';
 import type { LicenceName, LicenceTerms } from './types/output.js';
 
 const YES_OR_NO = [false, true];
@@ -42,25 +43,26 @@ function creativeCommons(name: string): LicenceTerms {
   };
 }
 
-function checkTerms(terms: object, what: string): LicenceTerms {
+function checkTerms(terms: object): LicenceTerms {
   const given = Object.entries(terms).filter(([, value]) => value !== undefined);
   for (const [term, value] of given) {
     const isAllowed =
       term === 'otherLicenseUrl'
         ? isAddress(value)
         : Object.hasOwn(TERMS, term) && TERMS[term]?.includes(value);
-    if (!isAllowed) throw invalidArgument(`${what}.${term} cannot be ${JSON.stringify(value)} in a VRM.`);
+    if (!isAllowed) throw invalidArgument(`licence.${term} cannot be ${JSON.stringify(value)} in a VRM.`);
   }
   return Object.fromEntries(given);
 }
 
-/** Every term of a licence. `what` names the option in a message. */
-export function termsOf(licence: unknown, what: string): LicenceTerms {
-  if (typeof licence === 'object' && licence !== null) return { ...STRICTEST, ...checkTerms(licence, what) };
+/** Every term of a licence. */
+export function termsOf(licence: unknown): LicenceTerms {
+  if (typeof licence === 'object' && licence !== null) return { ...STRICTEST, ...checkTerms(licence) };
   if (isAddress(licence)) return { ...STRICTEST, otherLicenseUrl: String(licence) };
   const name = LICENCE_NAMES.find((each) => each === String(licence).toLowerCase());
   if (name) return name === 'personal' ? { ...STRICTEST } : creativeCommons(name);
+  const expected = `one of ${LICENCE_NAMES.join(', ')}, or the web address of your own`;
   throw invalidArgument(
-    `${what} must be one of ${LICENCE_NAMES.join(', ')}, or the web address of your own, not ${JSON.stringify(licence)}.`,
+    notice('WRONG_OPTION', { option: 'licence', expected, given: JSON.stringify(licence) }),
   );
 }

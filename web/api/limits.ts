@@ -23,3 +23,10 @@ export const checkJsonPieces = limit(
 
 /** 8,192 squared. A picture of a few bytes may claim any size. */
 export const MAX_PIXELS = 2 ** 26;
+
+export const MAX_FRAMES = 3000;
+
+export function checkFrameCount(count: number, file?: string): void {
+  if (count > MAX_FRAMES)
+    throw new RigError('TOO_LARGE', 'It has more than 3,000 frames. Cut it shorter.', file);
+}

@@ -175,6 +175,17 @@ const WARNINGS = {
 
 /** The reasons of the errors that name an option or a verb. Any other error has its sentence where it is thrown. */
 const REASONS = {
+  UNKNOWN_OPTION: ({ verb, option, known }, name) =>
+    `${name(`${verb}`)} has no option ${name(`${option}`)}. It takes ${listOf(known).map(name).join(', ')}.`,
+  WRONG_OPTION: ({ option, expected, given }, name) =>
+    `${name(`${option}`)} must be ${expected}, not ${given}.`,
+  OPTION_NEEDS: ({ option, needed }, name) => `${name(`${option}`)} needs ${name(`${needed}`)}.`,
+  OPTION_ONLY_FOR: ({ option, file }, name) => `${name(`${option}`)} is only for ${file}.`,
+  SAME_AXIS: (_, name) => `${name('up')} and ${name('front')} must lie along different axes.`,
+  NOTHING_TO_PLAY: (_, name) =>
+    `Say what to play, with ${name('motions')} or ${name('clip')}, or ${name('video')}.`,
+  NETWORKS_NEED_MEMORY: (_, name) =>
+    `There is not enough memory for the networks. Close other programs, or use ${name('method')} geometric.`,
   NO_SKELETON: (_, name) =>
     `It has no skeleton to skin. Use ${name('rig')} to fit one, or export it with its armature as glTF.`,
   NO_SKIN: (_, name) =>

@@ -1,105 +1,261 @@
+/**
+ * Every option and verb. The library's types, checks and defaults, the command's flags and help, and the page's
+ * controls all come from these tables.
+ */
 import { invalidArgument } from './errors.js';
-import { PRESETS } from './presets.js';
-import type { OutputFormat, PresetName } from './types/output.js';
-import type { Axis, Vector } from './types/rig.js';
-import type { RigOptions } from './types/rigging.js';
+import { LICENCE_NAMES } from './licences.js';
+import { type Notice, notice } from './notices.js';
+import {
+  between,
+  callback,
+  checkValue,
+  data,
+  NAME,
+  type Option,
+  type OptionType,
+  oneOf,
+  SIGNAL,
+  SWITCH,
+  someOf,
+  TEXT,
+  wholeNumber,
+} from './option-types.js';
+import { OUTPUT_FORMATS, PRESETS } from './presets.js';
+import type { AssetUrls, ClipInput, Input, Progress, Video } from './types/calls.js';
+import type { LicenceName, LicenceTerms, PresetName } from './types/output.js';
+import type { Clip, Pose, Vector } from './types/rig.js';
 
-export const RIG_DEFAULTS = Object.freeze({
-  body: 'auto',
-  influences: 4,
-  method: 'auto',
-  seed: 0,
-  detail: 0,
-  names: 'mixamo',
-  rest: 'keep',
-  fingers: 'auto',
-  upright: false,
-  twist: false,
-  correctives: false,
-} as const);
-
-export const AXES: Readonly<Record<Axis, Vector>> = {
-  '+x': [1, 0, 0],
-  '-x': [-1, 0, 0],
-  '+y': [0, 1, 0],
-  '-y': [0, -1, 0],
-  '+z': [0, 0, 1],
-  '-z': [0, 0, -1],
+const AXIS = {
+  ...oneOf(['+x', '-x', '+y', '-y', '+z', '-z']),
+  argument: 'AXIS',
+  labels: { '+x': '+X', '-x': '−X', '+y': '+Y', '-y': '−Y', '+z': '+Z', '-z': '−Z' },
 };
 
-export function nearestAxis([x, y, z]: Vector): Axis {
-  const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
-  return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
-}
+// biome-ignore format: a table
+export const OPTIONS = {
+  signal: SIGNAL,
+  onProgress: callback<Progress>(),
 
-const CHOICES: Record<string, readonly unknown[]> = {
-  body: ['auto', 'humanoid', 'creature'],
-  up: Object.keys(AXES),
-  front: Object.keys(AXES),
-  influences: [4, 8],
-  method: ['auto', 'geometric', 'tokens'],
-  for: Object.keys(PRESETS),
-  names: ['mixamo', 'unreal', 'vrm', 'godot', 'blender'],
-  rest: ['keep', 't', 'a'],
-  fingers: ['auto', 0, 1, 2, 3, 4, 5],
-  upright: [true, false],
-  twist: [true, false],
-  correctives: [true, false],
+  assets: data<AssetUrls>(),
+  /**
+   * Where the networks run. `auto` takes WebGPU on a hardware adapter, and `webgpu` on a software one too.
+   * Both fall back to WASM.
+   */
+  backend: oneOf(['auto', 'webgpu', 'wasm']),
+  /**
+   * How many threads the networks get on WASM, up to 2. The rig is the same for any number. Default: half the
+   * cores. A page gets one unless it is cross-origin isolated.
+   */
+  threads: { ...wholeNumber(1), argument: 'N',
+    help: "Threads for each file's networks, up to 2. Default: the cores that --jobs leaves." },
+
+  /** By default the preset's, or else `glb`. */
+  format: { ...oneOf(OUTPUT_FORMATS), argument: 'FORMAT', help: "For --out-dir. Default: the preset's, or glb." },
+  /** Sets the format, and the defaults of `names`, `rest`, `twist` and `upright`, for a destination. See `PRESETS`. */
+  for: { ...oneOf(Object.keys(PRESETS) as PresetName[]), argument: 'PRESET',
+    help: 'Sets the format, names, axes, units, root bone, origin and rest pose. Any other option wins over it.' },
+  /** A VRM's name. By default the model file's. */
+  title: { ...TEXT, argument: 'TEXT', help: "A VRM's name. Default: the file's." },
+  /** A VRM's author. */
+  author: { ...TEXT, argument: 'TEXT', help: "A VRM's author." },
+  /** A VRM's terms: by name, as the address of your own, or one by one. By default `personal`. */
+  licence: { ...data<LicenceName | `https://${string}` | `http://${string}` | LicenceTerms>(), argument: 'TERMS',
+    help: `A VRM's terms: ${LICENCE_NAMES.join(', ')}, or the web address of your own. Default: personal.` },
+  /** The file gets exactly these clips. Without it, the source's stay as long as its skeleton does. */
+  clips: data<readonly Clip[]>(),
+  /** Stands the skeleton in this pose. The bind pose is kept too. */
+  pose: data<Pose>(),
+  /** Any JSON value, which `saved` gives back. */
+  notes: data<unknown>(),
+  /** Hears of what the format cannot hold, and of what was guessed. */
+  onWarning: callback<string>(),
+  /** The same, as data. */
+  onNotice: callback<Notice>(),
+
+  body: { ...oneOf(['auto', 'humanoid', 'creature']), default: 'auto', argument: 'BODY',
+    help: 'Overrides the guess.', labels: { humanoid: 'Humanoid', creature: 'Creature' } },
+  up: { ...AXIS, help: "In the file's own axes. Guessed by default." },
+  front: { ...AXIS, help: 'The way the model faces. Guessed by default.' },
+  /** Joints a vertex. */
+  influences: { ...oneOf([4, 8]), default: 4, argument: 'N', help: 'Joints a vertex.' },
+  /** For the token method and for `discover`: from -1, for fewer joints, to 1, for more. */
+  detail: { ...between(-1, 1), default: 0, argument: 'N',
+    help: 'For the token method and discover: -1 for fewer joints, to 1 for more.' },
+  /** `geometric` uses no network, and loads none. `tokens` generates any body's skeleton, as `auto` does a creature's. */
+  method: { ...oneOf(['auto', 'tokens', 'geometric']), default: 'auto', argument: 'METHOD',
+    help: "tokens generates any body's skeleton, as auto does a creature's. geometric uses no network.",
+    menu: 'rigging', label: 'Method',
+    labels: { auto: 'Automatic', tokens: 'Tokens: any body', geometric: 'Geometric: no network' } },
+  /** A whole number, which decides the token method's samples. */
+  seed: { ...wholeNumber(0), default: 0, argument: 'N', help: "Decides the token method's samples." },
+  /** Adds shapes that keep the volume of bent elbows, knees and shoulders. */
+  correctives: { ...SWITCH, default: false,
+    help: 'Add morph targets that keep the volume of bent elbows, knees and shoulders.' },
+  /** A glTF, GLB or FBX whose skeleton is fitted to the mesh, in place of Marrow's own. */
+  skeleton: { ...data<ClipInput>(), argument: 'FILE',
+    help: 'Fit the skeleton of this glTF, GLB or FBX, keeping its names, hierarchy and axes.' },
+  /** Stands the model on the origin, Y up, facing +Z. */
+  upright: { ...SWITCH, default: false,
+    help: 'Stand the model on the origin, Y up, facing +Z. Without it the model stays put.',
+    menu: 'placement', label: 'Stand on the origin, Y up, facing +Z' },
+  // Beyond this range a height is a slip, and the geometry would leave the range of floats.
+  /** Scales it to this many metres tall. Implies `upright`. */
+  height: { ...between(1e-6, 1e6, 'a positive number of metres, such as 1.8'), argument: 'M',
+    help: 'Scale it to M metres tall. Implies --upright.', menu: 'placement', label: 'Height, m' },
+  /** Moves a humanoid's mesh into a T-pose or an A-pose, which becomes its bind pose. */
+  rest: { ...oneOf(['keep', 't', 'a']), default: 'keep', argument: 'POSE',
+    help: "Moves a humanoid's mesh into a T-pose or an A-pose.",
+    menu: 'humanoid', label: 'Rest pose', labels: { keep: 'As it is', t: 'T-pose', a: 'A-pose' } },
+  /** Whose names a humanoid's joints get. `unreal` and `godot` add a root on the floor, and `godot` its axes. */
+  names: { ...oneOf(['mixamo', 'unreal', 'vrm', 'godot', 'blender']), default: 'mixamo', argument: 'STYLE',
+    help: "Whose names a humanoid's joints get.", menu: 'humanoid', label: 'Bone names',
+    labels: { mixamo: 'Mixamo', unreal: 'Unreal', vrm: 'VRM', godot: 'Godot', blender: 'Blender' } },
+  /** On each of a humanoid's hands. */
+  fingers: { ...oneOf(['auto', 0, 1, 2, 3, 4, 5]), default: 'auto', argument: 'N',
+    help: "On each of a humanoid's hands.",
+    menu: 'humanoid', label: 'Fingers a hand', labels: { auto: 'As many as it has', 0: 'None' } },
+  /** Adds twist bones to a humanoid's upper arms, forearms and thighs. */
+  twist: { ...SWITCH, default: false, help: "Add twist bones to a humanoid's upper arms, forearms and thighs.",
+    menu: 'humanoid', label: 'Twist bones in arms and thighs' },
+
+  /** A point for the knee or the elbow to face. */
+  pole: data<Vector>(),
+  /** Whether the feet stay put while the hips or the trunk move. True by default. */
+  plantFeet: SWITCH,
+  /** Whether joints keep within their limits. True by default. */
+  limits: SWITCH,
+  /** Copies this side to the other, in place of flipping the whole pose. */
+  from: oneOf(['left', 'right']),
+  loops: SWITCH,
+
+  motions: { ...someOf(['idle', 'walk', 'run', 'jump', 'wave', 'fly', 'swim', 'slither', 'range']),
+    flag: 'motion', argument: 'NAME...', help: 'Built-in loops, made for the body. range is a range-of-motion test.' },
+  clip: { ...data<ClipInput>(), argument: 'FILE', help: 'Retarget the clips of an FBX, BVH, GLB or glTF file.' },
+  /** The one take to use. By default, all of them. */
+  take: { ...NAME, argument: 'NAME', help: 'Only this one of its clips.' },
+  /**
+   * For a PLY, which holds one pose: how many seconds into the clip that is. With nothing else to play, the clip
+   * is the file's own, and `take` chooses among several.
+   */
+  time: { ...between(0, Number.MAX_VALUE, 'a number of seconds, from 0'), default: 0, argument: 'SECONDS',
+    help: "For a .ply: the moment to pose the splats in. Without --motion or --clip, the clip is the file's own." },
+  /** Lets the body travel. By default it stays in place. */
+  rootMotion: { ...SWITCH, default: false, help: 'Let the body travel. Without it the clips play in place.' },
+  /** Degrees to hold the arms further from the body, from -45 to 90. */
+  armSpacing: { ...between(-45, 90), default: 0, argument: 'DEGREES',
+    help: 'Hold the arms further from the body: -45 to 90.' },
+
+  video: { ...data<Video>(), argument: 'FILE',
+    help: 'A video made from the picture: a folder of PNG or JPEG frames, or a file that ffmpeg reads. Its camera is found, and its root motion kept.' },
+  /** Terms to leave out of the fit. */
+  without: {
+    ...someOf(['colour', 'silhouette', 'flow', 'joint-tracks', 'vertex-tracks', 'depth', 'smoothness', 'limits', 'feet']),
+    argument: 'TERM,...', help: 'Terms to leave out of the fit to a video.' },
+  videos: data<readonly Video[]>(),
+  /** The model in other poses, with the same vertices in the same order. */
+  frames: data<readonly Input[]>(),
+  /** Of `frames`. 30 by default. */
+  fps: { ...between(0.001, 1000, 'a number above 0, and at most 1000'), default: 30, argument: 'N',
+    help: 'The rate of a folder or of FRAMEs. If given, a file is sampled at it.' },
+  /** Of the square, in pixels: 256 to 2,048. 1,024 by default. */
+  size: { ...wholeNumber(256, 2048), default: 1024, argument: 'N', help: 'Pixels a side: 256 to 2048.' },
+} satisfies Record<string, Option>;
+
+type Table = typeof OPTIONS;
+export type OptionName = keyof Table;
+export type Options = { [Name in keyof Table]?: Table[Name] extends OptionType<infer Value> ? Value : never };
+
+export const MOTION_NAMES = OPTIONS.motions.choices;
+export const FIT_TERMS = OPTIONS.without.choices;
+
+export const RIGGER_OPTIONS = ['assets', 'backend', 'threads'] as const;
+
+const OUTPUT = ['format', 'for', 'title', 'author', 'licence'] as const;
+const SKIN = ['influences', 'method', 'seed', 'correctives'] as const;
+const SKELETON = ['skeleton', 'detail', 'upright', 'height', 'rest', 'names', 'fingers', 'twist'] as const;
+const RIG = ['for', 'body', 'up', 'front', ...SKIN, ...SKELETON] as const;
+const MOTION = ['rootMotion', 'armSpacing'] as const;
+const DISCOVER = ['frames', 'fps', 'videos', 'up', 'front', 'influences', 'detail'] as const;
+
+/** `position` is how many arguments come before the options. */
+const verb = <const Name extends OptionName = never>(position: number, ...options: Name[]) => ({
+  position,
+  options: [...options, 'signal' as const, 'onProgress' as const],
+});
+
+export const CHARACTER_VERBS = {
+  rig: verb(0, ...RIG),
+  skin: verb(0, ...RIG),
+  reweight: verb(1, ...SKIN),
+  pose: verb(1),
+  export: verb(0, ...OUTPUT, 'clips', 'pose', 'notes', 'onWarning', 'onNotice'),
+  reach: verb(3, 'pole', 'plantFeet', 'limits'),
+  lookAt: verb(2),
+  limit: verb(1),
+  plantFeet: verb(2),
+  mirrorPose: verb(1, 'from'),
+  completePose: verb(1),
+  completeClip: verb(1),
+  previewJoints: verb(1),
+  editJoints: verb(1, ...SKIN),
+  touchWeights: verb(1),
+  setCorrectives: verb(1),
+  setRig: verb(1),
+  saved: verb(0),
+  motions: verb(0),
+  motion: verb(1, ...MOTION),
+  retarget: verb(1, ...MOTION, 'take'),
+  clipFromPoses: verb(2, 'loops'),
+  picture: verb(0, 'size'),
+  followVideo: verb(1, 'without'),
+  discover: verb(0, ...DISCOVER),
 };
 
-// Metres. Beyond these a height is a slip, and the geometry would leave the range of floats.
-const [MIN_HEIGHT, MAX_HEIGHT] = [1e-6, 1e6];
+/** Those with a `usage` are also the command's. */
+export const RIGGER_VERBS = {
+  open: verb(1),
+  rig: {
+    ...verb(1, ...OUTPUT, ...RIG),
+    usage: { 'FILE... (-o OUT | --out-dir DIR)': 'Fit a skeleton and weights. An existing rig is replaced.' },
+  },
+  skin: {
+    ...verb(1, ...OUTPUT, ...RIG),
+    usage: {
+      'FILE... (-o OUT | --out-dir DIR)':
+        "Compute weights for the file's own skeleton. Options that would change it or the mesh are ignored.",
+    },
+  },
+  animate: {
+    ...verb(1, ...OUTPUT, 'motions', 'clip', 'take', 'time', ...MOTION, 'video', 'without'),
+    usage: {
+      'RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)':
+        'Add clips to a rigged GLB, FBX or VRM. Its rig is kept.',
+    },
+  },
+  picture: {
+    ...verb(1, 'up', 'front', 'size'),
+    usage: { 'FILE -o OUT.png': 'Draw the view to give an image-to-video generator.' },
+  },
+  discover: {
+    ...verb(1, ...OUTPUT, ...DISCOVER),
+    usage: {
+      'FRAME... -o OUT':
+        'Find a rig and a clip from one mesh in many poses. The first is the rest pose. One file alone gives its own animations.',
+      'FILE --video FILE... -o OUT': 'The same from videos.',
+    },
+  },
+};
 
-/** The options that reach the worker. */
-export type Settings = Pick<RigOptions, 'up' | 'front' | 'height' | 'for'> &
-  Defaults & {
-    /** Of the file that the rig is made for, when that is known. */
-    format?: OutputFormat;
-  };
-
-type Defaults = Required<Pick<RigOptions, keyof typeof RIG_DEFAULTS>>;
-
-/** The defaults as a preset and a format change them. */
-export function defaultsFor(preset?: PresetName, format?: OutputFormat): Defaults {
-  const { names, rest, twist } = preset ? PRESETS[preset] : RIG_DEFAULTS;
-  const isVrm = format === 'vrm';
-  return { ...RIG_DEFAULTS, names, rest: isVrm ? 't' : rest, twist, upright: isVrm || preset !== undefined };
-}
-
-export function checkChoice(name: string, value: unknown, allowed: readonly unknown[]): void {
-  if (value === undefined || allowed.includes(value)) return;
-  throw invalidArgument(`${name} must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}.`);
-}
-
-/** Checks options and fills in the defaults. `prefix` goes before an option's name in a message. */
-export function resolveOptions(options: RigOptions, prefix = '', format?: OutputFormat): Settings {
-  const {
-    signal,
-    onProgress,
-    seed = RIG_DEFAULTS.seed,
-    detail = RIG_DEFAULTS.detail,
-    height,
-    skeleton,
-    ...choices
-  } = options;
-  const given = Object.entries(choices).filter(([, value]) => value !== undefined);
-  for (const [name, value] of given) {
-    const allowed = Object.hasOwn(CHOICES, name) && CHOICES[name];
-    if (!allowed) throw invalidArgument(`There is no option ${prefix}${name}.`);
-    checkChoice(prefix + name, value, allowed);
+/** Refuses an option that `verb` does not take, or a wrong value. One that is undefined counts as absent. */
+export function checkOptions(verb: string, known: readonly OptionName[], options: unknown = {}): void {
+  if (typeof options !== 'object' || options === null)
+    throw invalidArgument('The options must be an object.');
+  for (const [option, value] of Object.entries(options)) {
+    if (value !== undefined && !known.includes(option as OptionName))
+      throw invalidArgument(notice('UNKNOWN_OPTION', { verb, option, known: [...new Set(known)] }));
   }
-  if (!Number.isSafeInteger(seed) || seed < 0) throw invalidArgument(`${prefix}seed must be a whole number.`);
-  if (!(typeof detail === 'number' && Math.abs(detail) <= 1))
-    throw invalidArgument(`${prefix}detail must be a number from -1 to 1.`);
-  const defaults = defaultsFor(choices.for, format);
-  const { up, front, upright = height !== undefined || defaults.upright } = choices;
-  if (up && front && up[1] === front[1]) {
-    throw invalidArgument(`${prefix}up and ${prefix}front must lie along different axes.`);
+  for (const name of known) {
+    const value = Reflect.get(options, name);
+    if (value !== undefined) checkValue(name, OPTIONS[name], value);
   }
-  if (height !== undefined) {
-    if (!(typeof height === 'number' && height >= MIN_HEIGHT && height <= MAX_HEIGHT))
-      throw invalidArgument(`${prefix}height must be a positive number of metres, such as 1.8.`);
-    if (!upright) throw invalidArgument(`${prefix}height needs ${prefix}upright.`);
-  }
-  return { ...defaults, ...Object.fromEntries(given), seed, detail, height, upright, format };
 }

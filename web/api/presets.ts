@@ -1,5 +1,4 @@
-import type { OutputFormat, PresetName } from './types/output.js';
-import type { Preset } from './types/rigging.js';
+import type { OutputFormat, Preset, PresetName } from './types/output.js';
 
 export const OUTPUT_FORMATS: readonly OutputFormat[] = Object.freeze(['glb', 'fbx', 'vrm', 'ply']);
 

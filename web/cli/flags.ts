@@ -1,146 +1,126 @@
-/** The command's flags, and reading their values. */
+/** The command's verbs and flags: the library's, and those that only a command needs. */
 import type { parseArgs } from 'node:util';
 import { invalidArgument } from '../api/errors.js';
+import type { Naming } from '../api/notices.js';
+import { checkValue, NAME, type Option, SWITCH, wholeNumber } from '../api/option-types.js';
+import { OPTIONS, type Options, RIGGER_VERBS } from '../api/options.js';
 
-const TEXT = { type: 'string' } as const;
-const SWITCH = { type: 'boolean' } as const;
-const JOB_FLAGS = {
-  output: { ...TEXT, short: 'o' },
-  'out-dir': TEXT,
-  jobs: TEXT,
-  threads: TEXT,
-  'skip-existing': SWITCH,
-  json: SWITCH,
-};
-const BATCH_FLAGS = {
-  ...JOB_FLAGS,
-  format: TEXT,
-  for: TEXT,
-  title: TEXT,
-  author: TEXT,
-  licence: TEXT,
-  license: TEXT,
-};
-const RIG_FLAGS = {
-  ...BATCH_FLAGS,
-  body: TEXT,
-  up: TEXT,
-  front: TEXT,
-  influences: TEXT,
-  skeleton: TEXT,
-  names: TEXT,
-  rest: TEXT,
-  fingers: TEXT,
-  twist: SWITCH,
-  upright: SWITCH,
-  height: TEXT,
-  method: TEXT,
-  seed: TEXT,
-  detail: TEXT,
-  correctives: SWITCH,
-};
-const VIDEO_FLAGS = { video: TEXT, fps: TEXT, depth: TEXT };
-const ANIMATE_FLAGS = {
-  ...BATCH_FLAGS,
-  ...VIDEO_FLAGS,
-  without: TEXT,
-  motion: TEXT,
-  clip: TEXT,
-  take: TEXT,
-  time: TEXT,
-  'root-motion': SWITCH,
-  'arm-spacing': TEXT,
-};
-const DISCOVER_FLAGS = {
-  ...BATCH_FLAGS,
-  ...VIDEO_FLAGS,
-  up: TEXT,
-  front: TEXT,
-  influences: TEXT,
-  detail: TEXT,
-};
-const PICTURE_FLAGS = { ...JOB_FLAGS, up: TEXT, front: TEXT, size: TEXT };
-const SERVE_FLAGS = { port: TEXT, open: SWITCH };
-const GENERAL_FLAGS = { help: { ...SWITCH, short: 'h' }, version: { ...SWITCH, short: 'v' } };
+export const DEFAULT_PORT = 4747;
 
-const VERB_FLAGS = {
-  rig: RIG_FLAGS,
-  skin: RIG_FLAGS,
-  animate: ANIMATE_FLAGS,
-  discover: DISCOVER_FLAGS,
-  picture: PICTURE_FLAGS,
-  serve: SERVE_FLAGS,
-};
-export const ALL_FLAGS = {
-  ...RIG_FLAGS,
-  ...ANIMATE_FLAGS,
-  ...PICTURE_FLAGS,
-  ...SERVE_FLAGS,
-  ...GENERAL_FLAGS,
+// biome-ignore format: a table
+const COMMAND_OPTIONS = {
+  output: { ...NAME, argument: 'OUT', help: 'Write the one FILE to OUT, which ends in .glb, .fbx, .vrm or, for splats, .ply.' },
+  outDir: { ...NAME, argument: 'DIR', help: 'Write each FILE to DIR/<name>.glb. DIR is created if absent.' },
+  jobs: { ...wholeNumber(1), argument: 'N', help: 'Files at a time. Default: one a core, if each has 1 GiB of memory.' },
+  skipExisting: { ...SWITCH, help: 'Leave a FILE alone if its output exists, as when resuming a batch.' },
+  json: { ...SWITCH, help: 'Print one line of JSON a file.' },
+  depth: { ...NAME, argument: 'FOLDER', help: 'A grey picture of depth for each frame.' },
+  port: { ...wholeNumber(0, 65_535), argument: 'N',
+    help: `Default: ${DEFAULT_PORT}, or a free port if that is taken. 0 picks a free one.` },
+  open: { ...SWITCH, help: 'Open the page in a browser.' },
+  help: { ...SWITCH, help: 'Print this.' },
+  version: { ...SWITCH, help: 'Print the version.' },
+} satisfies Record<string, Option>;
+
+export const SHORT: Record<string, string> = { output: 'o', help: 'h', version: 'v' };
+
+/** By the option's name. */
+export const FLAGS: Record<string, Option> = Object.fromEntries(
+  Object.entries({ ...OPTIONS, ...COMMAND_OPTIONS }).filter(([, option]) => 'help' in option),
+);
+
+const batch = (
+  { options, usage }: { options: string[]; usage: Record<string, string> },
+  ...more: string[]
+) => ({
+  usage,
+  options: [...options, ...more, 'output', 'outDir', 'jobs', 'threads', 'skipExisting', 'json'],
+});
+
+export const VERBS = {
+  rig: batch(RIGGER_VERBS.rig),
+  skin: batch(RIGGER_VERBS.skin),
+  animate: batch(RIGGER_VERBS.animate, 'fps', 'depth'),
+  discover: batch(RIGGER_VERBS.discover, 'video', 'depth'),
+  picture: batch(RIGGER_VERBS.picture),
+  serve: { usage: { '[--port N] [--open]': 'Serve the page on localhost.' }, options: ['port', 'open'] },
 };
 
-export const isVerb = (word?: string): word is keyof typeof VERB_FLAGS =>
-  Object.hasOwn(VERB_FLAGS, word ?? '');
+export const isVerb = (word?: string): word is keyof typeof VERBS => Object.hasOwn(VERBS, word ?? '');
 
-/** The library's messages name its options and verbs, in backticks. */
-export const inCommandWords = (message: string) =>
-  message.replace(/`(\w+)`/g, (quoted, word) => {
-    if (isVerb(word)) return `\`marrow ${word}\``;
-    return Object.hasOwn(ALL_FLAGS, word) ? `--${word}` : quoted;
-  });
+export const flagOf = (name: string) => FLAGS[name]?.flag ?? name.replace(/[A-Z]/g, '-$&').toLowerCase();
 
-export type Flags = Partial<Record<keyof typeof ALL_FLAGS, string>>;
+export const commandNaming: Naming = (name) => (isVerb(name) ? `\`marrow ${name}\`` : `--${flagOf(name)}`);
+
+/** The option that each flag sets. */
+const BY_FLAG = new Map([
+  ...Object.keys(FLAGS).map((name) => [flagOf(name), name] as const),
+  ['license', 'licence'],
+]);
+
+/** For `parseArgs`. */
+export const SYNTAX = Object.fromEntries(
+  Array.from(BY_FLAG, ([flag, name]) => [
+    flag,
+    {
+      type: FLAGS[name]?.kind === 'switch' ? 'boolean' : 'string',
+      ...(SHORT[name] && { short: SHORT[name] }),
+    } as const,
+  ]),
+);
+
+type Own = typeof COMMAND_OPTIONS;
+export type Flags = Omit<Options, 'video'> & {
+  [Name in keyof Own]?: Own[Name] extends { accepts(value: unknown): value is infer Value } ? Value : never;
+};
 export type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
 
-/** parseArgs's own strict mode would refuse `--up -z`. A switch that is set has the value ''. */
-export function checkFlags(tokens: Token[], verb: keyof typeof VERB_FLAGS): Flags {
-  const allowed: Record<string, { type: string }> = VERB_FLAGS[verb];
-  const flags: Record<string, string> = {};
+/** Text that is no number stays text, for the message that refuses it. */
+const numberOf = (text: string) => (text.trim() && !Number.isNaN(Number(text)) ? Number(text) : text);
+
+export function parseValue(name: string, text: string): unknown {
+  const option = FLAGS[name] as Option;
+  const value = {
+    switch: true,
+    number: numberOf(text),
+    // The axis Z is +z.
+    choice: numberOf(text.toLowerCase().replace(/^[xyz]$/, option.argument === 'AXIS' ? '+$&' : '$&')),
+    list: text.toLowerCase().split(',').filter(Boolean),
+    other: text,
+  }[option.kind];
+  checkValue(name, option, value);
+  return value;
+}
+
+/** parseArgs's own strict mode would refuse `--up -z`. */
+export function parseFlags(tokens: Token[], verb: keyof typeof VERBS): Flags {
+  const flags: Record<string, unknown> = {};
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
-    const { name, rawName, value } = token;
-    const type = Object.hasOwn(allowed, name) ? allowed[name]?.type : undefined;
-    if (!type) throw invalidArgument(`marrow ${verb} has no option ${rawName}.`);
-    if (type === 'boolean' && value !== undefined) throw invalidArgument(`${rawName} takes no value.`);
-    if (type === 'string' && (!value || (value.startsWith('--') && !token.inlineValue))) {
+    const { rawName, value } = token;
+    const name = BY_FLAG.get(token.name) ?? '';
+    if (!VERBS[verb].options.includes(name))
+      throw invalidArgument(`marrow ${verb} has no option ${rawName}.`);
+    const isSwitch = FLAGS[name]?.kind === 'switch';
+    if (isSwitch && value !== undefined) throw invalidArgument(`${rawName} takes no value.`);
+    if (!isSwitch && (!value || (value.startsWith('--') && !token.inlineValue)))
       throw invalidArgument(`${rawName} needs a value.`);
-    }
-    flags[name] = value ?? '';
+    flags[name] = parseValue(name, value ?? '');
   }
   return flags;
 }
 
-export function wholeNumber(
-  flags: Flags,
-  name: keyof Flags,
-  least: number,
-  most = Number.MAX_SAFE_INTEGER,
-): number | undefined {
-  const text = flags[name];
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
-  throw invalidArgument(`--${name} must be a whole number ${range}, not "${text}".`);
-}
-
-/** `Z` means `+z`. */
-export const axisOf = (text?: string) => text?.toLowerCase().replace(/^[xyz]$/, '+$&');
-
-/** Text that is no number stays text, for the message that refuses it. */
-export const numberOf = (text?: string) =>
-  text?.trim() && !Number.isNaN(Number(text)) ? Number(text) : text;
-
 /** The values of a flag that may be repeated, or followed by more words that `belong`; and the other words. */
 export function takeList(
   tokens: Token[],
-  name: keyof Flags,
+  flag: string,
   belongs: (word: string) => boolean,
 ): [string[], string[]] {
   const [listed, words]: [string[], string[]] = [[], []];
   let isListing = false;
   for (const token of tokens) {
     if (token.kind === 'positional') isListing &&= belongs(token.value);
-    else isListing = token.kind === 'option' && token.name === name;
+    else isListing = token.kind === 'option' && token.name === flag;
     if (isListing && 'value' in token) listed.push(String(token.value));
     else if (token.kind === 'positional') words.push(token.value);
   }

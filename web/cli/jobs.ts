@@ -24,16 +24,15 @@ function identityOf(path: string): string | undefined {
 
 /** What the batch reads beside its files. */
 export function otherInputsOf({ options, videos }: Batch): string[] {
-  const { clip, skeleton, frames = [] } = options as Record<string, unknown> & { frames?: unknown[] };
+  const { clip, skeleton, frames = [] } = options;
   return [clip, skeleton, ...frames, ...(videos?.paths ?? [])].filter((input) => typeof input === 'string');
 }
 
 /** `-o` names its file, so it may replace the input. `--out-dir` never does. */
 export function planJobs(batch: Batch): Job[] {
-  const { files, destination } = batch;
+  const { files, destination, extension } = batch;
   if ('file' in destination) return files.map((file) => ({ file, output: destination.file }));
   const inputs = new Set([...files, ...otherInputsOf(batch)].map(identityOf).filter(Boolean));
-  const extension = batch.verb === 'picture' ? 'png' : batch.output.format;
   const jobs: Job[] = files.map((file) => ({
     file,
     output: join(destination.directory, `${parse(file).name}.${extension}`),

@@ -3,9 +3,10 @@ import { fileURLToPath } from 'node:url';
 import { messageOf, RigError } from '../api/errors.js';
 import { parseCommand } from './arguments.js';
 import { runBatch } from './batch.js';
+import { commandNaming } from './flags.js';
 import { HELP } from './help.js';
-import { AS_LANE } from './lane.js';
-import { serveLane } from './lane-process.js';
+import { AS_JOB_PROCESS } from './job-process.js';
+import { serveJobs } from './job-server.js';
 import { serve } from './serve.js';
 import { printLine } from './terminal.js';
 
@@ -33,10 +34,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  if (process.argv[2] === AS_LANE) serveLane();
+  if (process.argv[2] === AS_JOB_PROCESS) serveJobs();
   else process.exitCode = (await run(process.argv.slice(2))) || process.exitCode;
 } catch (error) {
   const wrongCall = error instanceof RigError && error.code === 'INVALID_ARGUMENT';
-  printLine('stderr', `marrow: ${messageOf(error)}${wrongCall ? ' See marrow --help.' : ''}`);
+  printLine(
+    'stderr',
+    `marrow: ${error instanceof RigError ? error.describe(commandNaming) : messageOf(error)}${wrongCall ? ' See marrow --help.' : ''}`,
+  );
   process.exitCode = wrongCall ? 2 : 1;
 }

@@ -1,7 +1,7 @@
 /** What became of a file, and how the command says it. */
 import { messageOf, RigError } from '../api/errors.js';
 import type { Batch } from './arguments.js';
-import { inCommandWords } from './flags.js';
+import { commandNaming } from './flags.js';
 import { otherInputsOf } from './jobs.js';
 import { printLine } from './terminal.js';
 import type { VerbReport } from './verbs.js';
@@ -19,7 +19,7 @@ export function failureOf(batch: Batch, file: string, error: unknown): Outcome {
     error.file !== undefined && (batch.videos !== undefined || otherInputsOf(batch).includes(error.file));
   return {
     file,
-    error: `${isOfOther ? error.file : file}: ${inCommandWords(error.reason)}`,
+    error: `${isOfOther ? error.file : file}: ${error.describe(commandNaming)}`,
     code: error.code,
   };
 }
@@ -38,7 +38,7 @@ function linesOf(batch: Batch, report: VerbReport): string[] {
       `${body} (${plan}), up ${up}, front ${front}, ${joints} joints, confidence ${confidence.toFixed(2)}, ${seconds.toFixed(2)} s`,
     );
   }
-  if ('clips' in report && batch.verb === 'animate' && batch.output.format === 'ply') {
+  if ('clips' in report && batch.verb === 'animate' && batch.extension === 'ply') {
     const { time = 0, take = 'its clip' } = batch.options;
     parts.push(`posed at ${time.toFixed(2)} s of ${report.clips[0]?.name ?? take}`);
   } else if ('clips' in report) {

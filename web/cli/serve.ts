@@ -13,7 +13,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join, sep } from 'node:path';
 import { messageOf } from '../api/errors.js';
 import type { Serve } from './arguments.js';
-import { DEFAULT_PORT } from './help.js';
+import { DEFAULT_PORT } from './flags.js';
 import { printLine } from './terminal.js';
 
 const LOOPBACK = '127.0.0.1';

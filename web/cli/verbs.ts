@@ -1,8 +1,9 @@
 /** What each verb makes of one file. */
 
-import type { CallOptions } from '../api/types/calls.js';
-import type { Picture, Video } from '../api/types/evidence.js';
+import type { Video } from '../api/types/calls.js';
+import type { Picture } from '../api/types/evidence.js';
 import type { AnimatedFile } from '../api/types/motion.js';
+import type { CallOptions } from '../api/types/options.js';
 import type { Clip, Report } from '../api/types/rig.js';
 import type { Rigger } from '../api/types/rigger.js';
 import type { Batch } from './arguments.js';
@@ -34,16 +35,18 @@ export async function convert(
     const { png, ...report } = await rigger.picture(file, batch.options);
     return { bytes: png, report };
   }
-  const shared = { ...batch.output, onProgress };
+  const options = { ...batch.options, onProgress };
   if (batch.verb === 'discover') {
-    const { bytes, rig, clips } = await rigger.discover(file, { ...batch.options, ...shared, videos });
+    const { bytes, rig, clips } = await rigger.discover(file, { ...options, videos });
     return { bytes, report: { ...rig.report, clips: listClips(clips) } };
   }
   if (batch.verb === 'animate') {
-    const options = { ...batch.options, ...shared, video: videos[0] };
-    const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, options);
+    const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
+      ...options,
+      video: videos[0],
+    });
     return { bytes, report: { clips: listClips(clips), unmapped, warnings, seconds } };
   }
-  const { bytes, rig } = await rigger[batch.verb](file, { ...batch.options, ...shared });
+  const { bytes, rig } = await rigger[batch.verb](file, options);
   return { bytes, report: rig.report };
 }

@@ -4,9 +4,8 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, parse, resolve } from 'node:path';
 import { checkSize, RigError } from '../api/errors.js';
-import { checkFrameCount, MAX_FRAMES } from '../api/fit-options.js';
-import { MAX_PIXELS } from '../api/limits.js';
-import type { Video } from '../api/types/evidence.js';
+import { checkFrameCount, MAX_FRAMES, MAX_PIXELS } from '../api/limits.js';
+import type { Video } from '../api/types/calls.js';
 import { byNumber } from './inputs.js';
 
 export interface VideoFiles {

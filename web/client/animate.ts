@@ -1,7 +1,9 @@
 import { needsAdapting } from '../api/adapting.js';
 import { RigError } from '../api/errors.js';
-import { splitOutput } from '../api/output-options.js';
-import type { AnimatedFile, AnimateOptions, Retargeted } from '../api/types/motion.js';
+import { notice } from '../api/notices.js';
+import { resolveOutput } from '../api/settings.js';
+import type { AnimatedFile, Retargeted } from '../api/types/motion.js';
+import type { AnimateOptions } from '../api/types/options.js';
 import type { Character } from '../api/types/rigger.js';
 import { chooseMoment } from './moment.js';
 import type { RemoteModel } from './remote-model.js';
@@ -12,17 +14,14 @@ export async function animate(
   character: Character,
   model: RemoteModel,
   task: Task,
-  { motions = [], clip, take, video, without, time, onProgress, ...others }: AnimateOptions,
+  given: AnimateOptions,
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
-  const { signal } = task;
-  const [output, options] = splitOutput(others);
+  const { motions = [], clip, take, video, without, time, signal, rootMotion, armSpacing } = given;
+  const options = { signal, rootMotion, armSpacing };
+  const output = resolveOutput(given);
   const saved = await character.saved({ signal });
   if (!saved) {
-    throw new RigError(
-      'NO_RIG',
-      'It has no skeleton with weights to animate. Use `rig` on it first, or `skin` if it has a skeleton.',
-      character.name,
-    );
+    throw new RigError('NO_RIG', notice('NO_WEIGHTS'), character.name);
   }
   await character.setRig(saved.rig, { signal });
   const found: Retargeted =

@@ -1,4 +1,4 @@
-import type { RiggerOptions } from '../api/types/calls.js';
+import type { RiggerOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
 import { hasAdapter } from '../api/webgpu-adapter.js';
 import type { Lifeline } from '../worker/browser-lifeline.js';

@@ -1,12 +1,10 @@
 import { copyPose } from '../api/checks/editing.js';
 import { copyJoints, copyRotations, isRecord, turnsOf } from '../api/checks/joints.js';
-import { invalidArgument } from '../api/errors.js';
-import { resolveOptions } from '../api/options.js';
-import { splitOutput } from '../api/output-options.js';
+import { resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Stage } from '../api/types/calls.js';
+import type { RigOptions } from '../api/types/options.js';
 import type { Pose, Quaternion, Rig } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
-import type { RigOptions } from '../api/types/rigging.js';
 import type { Summary } from '../worker/messages.js';
 import { copyContents } from './contents.js';
 import { editVerbs, poseVerbs } from './editing-verbs.js';
@@ -56,11 +54,9 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     },
     async export(options = {}) {
       const task = new Task(['write'], options);
-      const [output, { onWarning }] = splitOutput(options);
-      if (onWarning && typeof onWarning !== 'function')
-        throw invalidArgument('onWarning must be a function.');
+      const output = resolveOutput(options);
       const { bytes, warnings } = await task.finish(model.export(task, copyContents(options), output, true));
-      for (const warning of warnings) onWarning?.(warning);
+      for (const warning of warnings) options.onWarning?.(warning);
       return bytes;
     },
     dispose: () => model.dispose(),

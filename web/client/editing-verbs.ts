@@ -1,15 +1,8 @@
 import { shapeOf } from '../api/binding.js';
 import { copyClip } from '../api/checks/clips.js';
-import {
-  checkRig,
-  copyEdits,
-  copyFlag,
-  copyName,
-  copyPoint,
-  copyPose,
-  copyTouches,
-} from '../api/checks/editing.js';
-import { checkChoice, resolveOptions } from '../api/options.js';
+import { checkRig, copyEdits, copyName, copyPoint, copyPose, copyTouches } from '../api/checks/editing.js';
+import { checkChoice } from '../api/checks/joints.js';
+import { resolveOptions } from '../api/settings.js';
 import type { EditVerbs, PoseVerbs } from '../api/types/editing.js';
 import type { Pose } from '../api/types/rig.js';
 import type { RemoteModel } from './remote-model.js';
@@ -29,8 +22,8 @@ export function poseVerbs(model: RemoteModel): PoseVerbs {
         joint: copyName(joint, 'joint'),
         target: copyPoint(target, 'target'),
         pole: options.pole === undefined ? undefined : copyPoint(options.pole, 'pole'),
-        plantFeet: copyFlag(options.plantFeet, 'plantFeet'),
-        limits: copyFlag(options.limits, 'limits'),
+        plantFeet: options.plantFeet,
+        limits: options.limits,
       });
     },
     lookAt: async (pose, target, options = {}) =>
@@ -40,7 +33,6 @@ export function poseVerbs(model: RemoteModel): PoseVerbs {
       change('plantFeet', new Task([], options), pose, { from: copyPose(from, 'from') }),
     async mirrorPose(pose, options = {}) {
       const task = new Task([], options);
-      checkChoice('from', options.from, ['left', 'right']);
       return change('mirrorPose', task, pose, { from: options.from });
     },
     completePose: async (pose, options = {}) => change('completePose', new Task([], options), pose),

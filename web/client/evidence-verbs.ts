@@ -1,8 +1,8 @@
-import { listOf, refuseOthers } from '../api/checks/editing.js';
+import { listOf } from '../api/checks/editing.js';
 import { invalidArgument } from '../api/errors.js';
-import { checkFrameCount, resolveFps, resolveSize, resolveTerms } from '../api/fit-options.js';
-import { resolveOptions } from '../api/options.js';
-import { splitOutput } from '../api/output-options.js';
+import { checkFrameCount } from '../api/limits.js';
+import { OPTIONS } from '../api/options.js';
+import { resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Input } from '../api/types/calls.js';
 import type { FitFileVerbs, FitVerbs } from '../api/types/evidence.js';
 import type { Character, Rigger } from '../api/types/rigger.js';
@@ -16,47 +16,30 @@ export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {
   return {
     async picture(options = {}) {
       const task = new Task([], options);
-      const { signal, onProgress, size, ...others } = options;
-      refuseOthers(others);
-      const side = resolveSize(size);
-      return model.call(task, { operation: 'picture', args: () => [model.rig, side] });
+      const { size = OPTIONS.size.default } = options;
+      return model.call(task, { operation: 'picture', args: () => [model.rig, size] });
     },
     async followVideo(video, options = {}) {
       const task = new Task(['fit'], options);
-      const { signal, onProgress, without, ...others } = options;
-      refuseOthers(others);
-      const [terms, footage] = [resolveTerms(without), await toFootage(video, platform)];
+      const [terms, footage] = [[...(options.without ?? [])], await toFootage(video, platform)];
       return task.finish(
         model.call(task, { operation: 'followVideo', args: () => [model.rig, footage, terms] }),
       );
     },
     async discover(options = {}) {
       const task = new Task(['solid', 'fit'], options);
-      const {
-        signal,
-        onProgress,
-        frames = [],
-        fps,
-        videos = [],
-        up,
-        front,
-        influences,
-        detail,
-        ...others
-      } = options;
-      refuseOthers(others);
-      const settings = resolveOptions({ up, front, influences, detail, method: 'geometric' });
+      const { frames = [], fps = OPTIONS.fps.default, videos = [] } = options;
+      const settings = resolveOptions({ ...options, method: 'geometric' });
       checkFrameCount(listOf(frames, 'frames').length);
       if (listOf(videos, 'videos').length > 0 && frames.length > 0)
         throw invalidArgument('Give frames or videos, not both.');
-      const rate = resolveFps(fps);
       const [sources, footage] = await Promise.all([
         Promise.all(frames.map((frame) => toSource(frame, platform))),
         Promise.all(videos.map((video) => toFootage(video, platform))),
       ]);
       const found = await model.call(task, {
         operation: 'discover',
-        args: () => [{ frames: sources, fps: rate, videos: footage }, settings],
+        args: () => [{ frames: sources, fps, videos: footage }, settings],
         onDone: ({ rig }) => model.adopt(rig),
       });
       return task.finish(Promise.resolve(structuredClone(found)));
@@ -88,8 +71,9 @@ export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
       }),
     async discover(input, options = {}) {
       const started = performance.now();
-      const [{ format }, evidence] = splitOutput(options);
-      const { signal, for: preset, title, author, licence } = options;
+      const { format } = resolveOutput(options);
+      const { format: _, for: preset, title, author, licence, ...evidence } = options;
+      const { signal } = evidence;
       return using(input, signal, async (character) => {
         const { rig, clips } = await character.discover(evidence);
         const { warnings } = rig.report;

@@ -1,6 +1,7 @@
 import { RigError } from '../api/errors.js';
+import { OPTIONS } from '../api/options.js';
 import { poseAt } from '../api/pose-at.js';
-import type { AnimateOptions } from '../api/types/motion.js';
+import type { AnimateOptions } from '../api/types/options.js';
 import type { Clip, Pose } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 
@@ -11,7 +12,7 @@ const ROUNDING_SECONDS = 0.005;
 export function chooseMoment(
   made: Clip[],
   own: Clip[],
-  { take, time = 0 }: Pick<AnimateOptions, 'take' | 'time'>,
+  { take, time = OPTIONS.time.default }: Pick<AnimateOptions, 'take' | 'time'>,
   { name: file }: Pick<Character, 'name'>,
 ): Pose {
   const namesOf = (clips: Clip[]) => clips.map(({ name }) => `"${name}"`).join(', ');

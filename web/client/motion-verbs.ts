@@ -1,7 +1,8 @@
 import { copyKeys } from '../api/checks/clips.js';
-import { copyFlag, copyName } from '../api/checks/editing.js';
-import { MOTION_NAMES, resolveMotionOptions } from '../api/motion-options.js';
-import { checkChoice } from '../api/options.js';
+import { copyName } from '../api/checks/editing.js';
+import { checkChoice } from '../api/checks/joints.js';
+import { MOTION_NAMES } from '../api/options.js';
+import { resolveMotionOptions } from '../api/settings.js';
 import type { MotionVerbs } from '../api/types/motion.js';
 import type { BlendShape } from '../api/types/rig.js';
 import type { Platform } from './platform.js';
@@ -33,7 +34,7 @@ export function motionVerbs(
       const request = {
         name: copyName(name, 'name'),
         keys: copyKeys(keys),
-        loops: copyFlag(options.loops, 'loops') ?? false,
+        loops: options.loops ?? false,
         defaults: Object.fromEntries(shapes.map((shape) => [shape.name, shape.weight])),
       };
       return model.run(task, 'clipFromPoses', () => ({ joints: model.rig.joints, ...request }));

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import type { RiggerOptions } from '../api/types/calls.js';
+import type { RiggerOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
 import { createRiggerOn } from './rigger.js';
 

@@ -1,9 +1,8 @@
 import { type Binding, bindingOf, type Figure, figureOf } from '../api/binding.js';
 import { RigError } from '../api/errors.js';
-import type { Settings } from '../api/options.js';
-import type { OutputSettings } from '../api/output-options.js';
+import type { OutputSettings, Settings } from '../api/settings.js';
+import type { RigOptions } from '../api/types/options.js';
 import type { Clip, Rig } from '../api/types/rig.js';
-import type { RigOptions } from '../api/types/rigging.js';
 import type { Contents, Source } from '../worker/messages.js';
 import type { Delivered, Operations } from '../worker/protocol.js';
 import type { RequestOf, ResultOf, StageName } from '../worker/stages.js';

@@ -1,11 +1,14 @@
-import { invalidArgument } from '../api/errors.js';
-import { checkAnimateOptions } from '../api/motion-options.js';
-import { checkChoice, resolveOptions } from '../api/options.js';
-import { splitOutput } from '../api/output-options.js';
-import type { Input, RiggerOptions } from '../api/types/calls.js';
-import type { OutputOptions } from '../api/types/output.js';
+import {
+  CHARACTER_VERBS,
+  checkOptions,
+  type OptionName,
+  RIGGER_OPTIONS,
+  RIGGER_VERBS,
+} from '../api/options.js';
+import { checkAnimateOptions, resolveOptions, resolveOutput } from '../api/settings.js';
+import type { Input } from '../api/types/calls.js';
+import type { OutputOptions, RiggerOptions, RigOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
-import type { RigOptions } from '../api/types/rigging.js';
 import { animate } from './animate.js';
 import { RIG_STAGES, toCharacter } from './character.js';
 import { Connection } from './connection.js';
@@ -15,11 +18,28 @@ import { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
 import { secondsSince, Task } from './task.js';
 
+type VerbOf<Verbs> = {
+  [Name in keyof Verbs & string]: Verbs[Name] extends (...args: never) => Promise<unknown> ? Name : never;
+}[keyof Verbs & string];
+
+/** The same object, each of whose verbs first checks its options. */
+function withChecks<Verbs extends object>(
+  verbs: Verbs,
+  table: Record<VerbOf<Verbs>, { position: number; options: OptionName[] }>,
+): Verbs {
+  const checked = (Object.keys(table) as VerbOf<Verbs>[]).map((verb) => [
+    verb,
+    async (...args: unknown[]) => {
+      checkOptions(verb, table[verb].options, args[table[verb].position]);
+      return Reflect.apply(verbs[verb] as () => unknown, verbs, args);
+    },
+  ]);
+  return { ...verbs, ...Object.fromEntries(checked) };
+}
+
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
   const { backend, threads } = options ?? {};
-  checkChoice('backend', backend, ['auto', 'webgpu', 'wasm']);
-  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1))
-    throw invalidArgument('threads must be a whole number of at least 1.');
+  checkOptions('createRigger', RIGGER_OPTIONS, options ?? {});
   const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
     name,
     url && platform.resolveUrl(url),
@@ -33,8 +53,8 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
   ) {
     const started = performance.now();
     const task = new Task(['open', ...RIG_STAGES, 'write'], options);
-    const [output, others] = splitOutput(options);
-    const settings = resolveOptions({ ...others, for: output.for }, '', output.format);
+    const output = resolveOutput(options);
+    const settings = resolveOptions(options, output.format);
     const [source, skeleton] = await Promise.all([
       toSource(input, platform),
       options.skeleton === undefined ? undefined : toSource(options.skeleton, platform),
@@ -57,11 +77,8 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
       const task = new Task(['open'], options);
       const model = new RemoteModel(connection, await toSource(input, platform));
       try {
-        return toCharacter(
-          model,
-          await task.finish(model.call(task, { operation: 'summary', args: () => [] })),
-          platform,
-        );
+        const summary = await task.finish(model.call(task, { operation: 'summary', args: () => [] }));
+        return withChecks(toCharacter(model, summary, platform), CHARACTER_VERBS);
       } catch (error) {
         model.dispose();
         throw error;
@@ -69,9 +86,9 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     },
     rig: (input, options) => fileToFile('rig', input, options),
     skin: (input, options) => fileToFile('skin', input, options),
-    async animate(input, options) {
+    async animate(input, options = {}) {
       const started = performance.now();
-      const task = new Task(options?.video ? ['open', 'fit', 'write'] : ['open', 'write'], options);
+      const task = new Task(options.video ? ['open', 'fit', 'write'] : ['open', 'write'], options);
       checkAnimateOptions(options);
       const model = new RemoteModel(connection, await toSource(input, platform));
       try {
@@ -84,5 +101,5 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     },
     dispose: () => connection.dispose(),
   };
-  return rigger;
+  return withChecks(rigger, RIGGER_VERBS);
 }

@@ -1,5 +1,5 @@
-import { invalidArgument } from '../api/errors.js';
-import type { CallOptions, Stage } from '../api/types/calls.js';
+import type { Stage } from '../api/types/calls.js';
+import type { CallOptions } from '../api/types/options.js';
 
 // Rough shares of the time that a whole rig takes.
 const COSTS: Record<Stage, number> = { open: 1, solid: 3, skeleton: 1, skin: 4, fit: 60, write: 1 };
@@ -14,15 +14,8 @@ export class Task {
 
   constructor(
     private readonly stages: readonly Stage[],
-    options: CallOptions,
+    { signal, onProgress }: CallOptions,
   ) {
-    if (typeof options !== 'object' || options === null)
-      throw invalidArgument('The options must be an object.');
-    const { signal, onProgress } = options;
-    if (signal && typeof signal.addEventListener !== 'function')
-      throw invalidArgument('signal must be an AbortSignal.');
-    if (onProgress && typeof onProgress !== 'function')
-      throw invalidArgument('onProgress must be a function.');
     this.signal = signal;
     this.#onProgress = onProgress;
   }

@@ -1,7 +1,8 @@
 import type { Mesh, Object3D } from 'three';
 import { invalidArgument, RigError } from '../api/errors.js';
+import { CHARACTER_VERBS, checkOptions } from '../api/options.js';
+import type { RigOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
-import type { RigOptions } from '../api/types/rigging.js';
 import { createRigger } from '../client/browser.js';
 import { RiggedObject } from './rigged-object.js';
 import { isInstanced, isMesh, surfaceOf } from './surface.js';
@@ -29,6 +30,7 @@ export async function rigObject(object: Object3D, options: RigObjectOptions = {}
   if (barred)
     throw invalidArgument(`${barred} cannot apply in place. Rig a file with createRigger() to use it.`);
   const { rigger = sharedRigger, include = () => true, ...rigOptions } = options;
+  checkOptions('rigObject', CHARACTER_VERBS.rig.options, rigOptions);
 
   const found: Mesh[] = [];
   object.traverse((node) => {

@@ -1,6 +1,6 @@
 import { type AnimationClip, BufferAttribute, Mesh, type Object3D, type Skeleton, SkinnedMesh } from 'three';
 import { invalidArgument } from '../api/errors.js';
-import type { MotionName, MotionOptions } from '../api/types/motion.js';
+import type { MotionName, MotionOptions } from '../api/types/options.js';
 import type { Clip, Pose, Rig } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 import { Armature } from './armature.js';

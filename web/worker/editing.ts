@@ -1,7 +1,7 @@
 /** The worker's side of correcting a rig: what follows new weights, and what carries over to them. */
 
 import { bindingOf, figureOf, shapeOf } from '../api/binding.js';
-import type { Settings } from '../api/options.js';
+import type { Settings } from '../api/settings.js';
 import type { Joint, JointEdit, Rig, Touch } from '../api/types/rig.js';
 import type { Subject } from './core.js';
 import type { Outcome } from './protocol.js';

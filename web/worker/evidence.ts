@@ -1,6 +1,7 @@
 import { bindingOf } from '../api/binding.js';
 import { blame } from '../api/errors.js';
-import type { Pixels, Suggestion } from '../api/types/evidence.js';
+import type { Pixels } from '../api/types/calls.js';
+import type { Suggestion } from '../api/types/evidence.js';
 import type { Joint, Rig } from '../api/types/rig.js';
 import type { Subject } from './core.js';
 import type { Editing } from './editing.js';

@@ -3,7 +3,7 @@
 import { bindingOf, type Figure, figureOf } from '../api/binding.js';
 import { checkRig, copyName, copyPose } from '../api/checks/editing.js';
 import { RigError } from '../api/errors.js';
-import { nearestAxis } from '../api/options.js';
+import { nearestAxis } from '../api/settings.js';
 import type { Saved } from '../api/types/editing.js';
 import type { Basis, Limb, Pose, Report, Rig, Vector } from '../api/types/rig.js';
 import type { Subject } from './core.js';

@@ -1,7 +1,7 @@
 /** The data that passes between a rigger and its worker. */
 import type { ErrorCode, RigError } from '../api/errors.js';
-import type { AssetUrls, RiggerOptions, Stage } from '../api/types/calls.js';
-import type { Pixels } from '../api/types/evidence.js';
+import type { AssetUrls, Pixels, Stage } from '../api/types/calls.js';
+import type { RiggerOptions } from '../api/types/options.js';
 import type { Clip, Pose } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 

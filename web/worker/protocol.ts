@@ -1,12 +1,11 @@
 /** The operations that a rigger can ask of its worker. */
 
 import type { Binding, Skin } from '../api/binding.js';
-import type { MotionSettings } from '../api/motion-options.js';
-import type { Settings } from '../api/options.js';
-import type { OutputSettings } from '../api/output-options.js';
+import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
 import type { Saved } from '../api/types/editing.js';
-import type { Discovered, FitTerm, Followed, Picture } from '../api/types/evidence.js';
+import type { Discovered, Followed, Picture } from '../api/types/evidence.js';
 import type { Retargeted } from '../api/types/motion.js';
+import type { FitTerm } from '../api/types/options.js';
 import type { Basis, Clip, Joint, JointEdit, Report, Rig, Touch } from '../api/types/rig.js';
 import type { Contents, Evidence, Footage, Source, Summary, WorkerSetup } from './messages.js';
 import type { RequestOf, StageName } from './stages.js';

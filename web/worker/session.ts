@@ -1,6 +1,6 @@
 import type { Shape, Skin } from '../api/binding.js';
 import { RigError } from '../api/errors.js';
-import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../api/options.js';
+import { AXES, nearestAxis, RIG_DEFAULTS, type Settings } from '../api/settings.js';
 import type { Stage } from '../api/types/calls.js';
 import type { Joint } from '../api/types/rig.js';
 import type { Subject } from './core.js';

@@ -1,11 +1,12 @@
 /** The requests and results of the core's stages. */
 
 import type { Binding, Figure, Shape, Skin } from '../api/binding.js';
-import type { MotionSettings } from '../api/motion-options.js';
-import type { Settings } from '../api/options.js';
-import type { MirrorOptions, ReachOptions } from '../api/types/editing.js';
-import type { FitTerm, Followed, Pixels } from '../api/types/evidence.js';
-import type { MotionName, PoseKey, Retargeted } from '../api/types/motion.js';
+import type { MotionSettings, Settings } from '../api/settings.js';
+import type { Pixels } from '../api/types/calls.js';
+import type { Followed } from '../api/types/evidence.js';
+import type { PoseKey, Retargeted } from '../api/types/motion.js';
+import type { FitTerm, MirrorOptions, MotionName, ReachOptions } from '../api/types/options.js';
+import type { Preset } from '../api/types/output.js';
 import type {
   Basis,
   Clip,
@@ -19,7 +20,6 @@ import type {
   Vector,
   Weights,
 } from '../api/types/rig.js';
-import type { Preset } from '../api/types/rigging.js';
 import type { ClipFile } from './files/clip.js';
 import type { GltfParts } from './files/gltf.js';
 import type { Readable } from './files/load.js';

@@ -1,6 +1,6 @@
 /** Warnings for the options that were given and could not apply. */
 
-import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../api/options.js';
+import { defaultsFor, type RIG_DEFAULTS, type Settings } from '../api/settings.js';
 import { FOREIGN_SKELETON } from './export/finish.js';
 import type { Fit } from './stages.js';
 

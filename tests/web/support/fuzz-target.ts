@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { RigError } from '../../../web/api/errors.js';
-import type { Pixels } from '../../../web/api/types/evidence.js';
+import type { Pixels } from '../../../web/api/types/calls.js';
 import { loadClipFile } from '../../../web/worker/files/clip.js';
 import { type Entry, folderOf } from '../../../web/worker/files/folder.js';
 import { decodeImage } from '../../../web/worker/files/images.js';

@@ -1,9 +1,8 @@
 /** Checks what a caller passes for posing and editing, and copies it. */
 
 import { invalidArgument } from '../errors.js';
-import { checkChoice } from '../options.js';
 import type { JointEdit, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
-import { copyJoints, copyNumbers, copyRotation, copyRotations, isRecord } from './joints.js';
+import { checkChoice, copyJoints, copyNumbers, copyRotation, copyRotations, isRecord } from './joints.js';
 
 type Copy = (value: never, what: string) => unknown;
 
@@ -19,11 +18,6 @@ export function copyName(name: string, what: string): string {
 export function copyFlag(flag: boolean | undefined, what: string): boolean | undefined {
   checkChoice(what, flag, [true, false]);
   return flag;
-}
-
-export function refuseOthers(others: object): void {
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw invalidArgument(`There is no option ${unknown}.`);
 }
 
 export function listOf<Item>(items: readonly Item[], what: string): readonly Item[] {

@@ -61,3 +61,8 @@ export function turnsOf(joints: readonly Joint[], rotations: Map<string, Quatern
   }
   return joints.flatMap((joint) => rotations.get(joint.name) ?? [0, 0, 0, 1]);
 }
+
+export function checkChoice(name: string, value: unknown, allowed: readonly unknown[]): void {
+  if (value === undefined || allowed.includes(value)) return;
+  throw invalidArgument(`${name} must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}.`);
+}

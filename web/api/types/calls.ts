@@ -39,20 +39,6 @@ export interface AssetUrls {
   gpuRuntime?: string | URL;
 }
 
-export interface RiggerOptions {
-  assets?: AssetUrls;
-  /**
-   * Where the networks run. `auto` takes WebGPU on a hardware adapter, and `webgpu` on a software one too.
-   * Both fall back to WASM.
-   */
-  backend?: 'auto' | 'webgpu' | 'wasm';
-  /**
-   * How many threads the networks get on WASM, up to 2. The rig is the same for any number. Default: half the
-   * cores. A page gets one unless it is cross-origin isolated.
-   */
-  threads?: number;
-}
-
 export type Stage = 'open' | 'solid' | 'skeleton' | 'skin' | 'fit' | 'write';
 
 export interface Progress {
@@ -61,7 +47,27 @@ export interface Progress {
   fraction: number;
 }
 
-export interface CallOptions {
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
+/** Rows of RGBA from the top, as in an `ImageData`. */
+export interface Pixels {
+  width: number;
+  height: number;
+  data: Uint8Array | Uint8ClampedArray | Uint16Array;
 }
+
+/** Pixels, or a PNG or JPEG file. In Node a string is a file's path. */
+export type VideoFrame = Pixels | Uint8Array | ArrayBuffer | Blob | string;
+
+/** A fixed camera on a plain background. The first frame shows the whole model in its bind pose. */
+export interface Video {
+  /** From 2 to 3,000, all of one size. */
+  frames: readonly VideoFrame[];
+  /** 30 by default. */
+  fps?: number;
+  /** A grey picture a frame. Near may be light or dark, at any scale. */
+  depth?: readonly VideoFrame[];
+  /** For the clip and for messages. */
+  name?: string;
+}
+
+/** An FBX, BVH, GLB or glTF file. */
+export type ClipInput = Exclude<Input, MeshInput>;

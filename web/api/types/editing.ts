@@ -1,35 +1,7 @@
 /** The verbs that pose a rig, correct it, and save the work. */
 
-import type { CallOptions } from './calls.js';
-import type { OutputOptions } from './output.js';
+import type { CallOptions, MirrorOptions, ReachOptions, SkinOptions } from './options.js';
 import type { Clip, Joint, JointEdit, Pose, Rig, Touch, Vector } from './rig.js';
-import type { SkinOptions } from './rigging.js';
-
-export interface ReachOptions extends CallOptions {
-  /** A point for the knee or the elbow to face. */
-  pole?: Vector;
-  /** Whether the feet stay put while the hips or the trunk move. True by default. */
-  plantFeet?: boolean;
-  /** Whether joints keep within their limits. True by default. */
-  limits?: boolean;
-}
-
-export interface MirrorOptions extends CallOptions {
-  /** Copies this side to the other, in place of flipping the whole pose. */
-  from?: 'left' | 'right';
-}
-
-/** `for` and a VRM reshape a copy of the rig, with its edits, clips and pose. The current rig stays. */
-export interface ExportOptions extends CallOptions, OutputOptions {
-  /** The file gets exactly these clips. Without it, the source's stay as long as its skeleton does. */
-  clips?: readonly Clip[];
-  /** Stands the skeleton in this pose. The bind pose is kept too. */
-  pose?: Pose;
-  /** Any JSON value, which `saved` gives back. */
-  notes?: unknown;
-  /** Hears of what the format cannot hold, and of what was guessed. */
-  onWarning?: (warning: string) => void;
-}
 
 /** What a rigged file holds. */
 export interface Saved {

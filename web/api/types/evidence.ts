@@ -1,47 +1,9 @@
 /** The public data and verbs for motion as evidence: following a video, and discovering a rig. */
 
-import type { CallOptions, Input } from './calls.js';
-import type { OutputOptions } from './output.js';
+import type { Input, Video } from './calls.js';
+import type { DiscoverOptions, FileOptionsOf, FollowOptions, PictureOptions } from './options.js';
 import type { Clip, JointEdit, Rig } from './rig.js';
-import type { RiggedFile, RigOptions } from './rigging.js';
-
-/** Rows of RGBA from the top, as in an `ImageData`. */
-export interface Pixels {
-  width: number;
-  height: number;
-  data: Uint8Array | Uint8ClampedArray | Uint16Array;
-}
-
-/** Pixels, or a PNG or JPEG file. In Node a string is a file's path. */
-export type VideoFrame = Pixels | Uint8Array | ArrayBuffer | Blob | string;
-
-/** A fixed camera on a plain background. The first frame shows the whole model in its bind pose. */
-export interface Video {
-  /** From 2 to 3,000, all of one size. */
-  frames: readonly VideoFrame[];
-  /** 30 by default. */
-  fps?: number;
-  /** A grey picture a frame. Near may be light or dark, at any scale. */
-  depth?: readonly VideoFrame[];
-  /** For the clip and for messages. */
-  name?: string;
-}
-
-export type FitTerm =
-  | 'colour'
-  | 'silhouette'
-  | 'flow'
-  | 'joint-tracks'
-  | 'vertex-tracks'
-  | 'depth'
-  | 'smoothness'
-  | 'limits'
-  | 'feet';
-
-export interface FollowOptions extends CallOptions {
-  /** Terms to leave out of the fit. */
-  without?: readonly FitTerm[];
-}
+import type { RiggedFile } from './rigging.js';
 
 /** A bone along which the fit stayed poor. */
 export interface Suggestion {
@@ -62,27 +24,11 @@ export interface Followed {
   warnings: string[];
 }
 
-export interface PictureOptions extends CallOptions {
-  /** Of the square, in pixels: 256 to 2,048. 1,024 by default. */
-  size?: number;
-}
-
 export interface Picture {
   png: Uint8Array<ArrayBuffer>;
   /** For an image-to-video generator. Between them they move every limb. */
   prompts: string[];
   warnings: string[];
-}
-
-/** Give `frames` or `videos`. With neither, the evidence is the model's own animations, such as morph targets'. */
-export interface DiscoverOptions
-  extends CallOptions,
-    Pick<RigOptions, 'up' | 'front' | 'influences' | 'detail'> {
-  /** The model in other poses, with the same vertices in the same order. */
-  frames?: readonly Input[];
-  /** Of `frames`. 30 by default. */
-  fps?: number;
-  videos?: readonly Video[];
 }
 
 export interface Discovered {
@@ -102,10 +48,10 @@ export interface FitVerbs {
 
 export interface FitFileVerbs {
   /** The picture of any model, rigged or not. */
-  picture(input: Input, options?: PictureOptions & Pick<RigOptions, 'up' | 'front'>): Promise<Picture>;
+  picture(input: Input, options?: FileOptionsOf<'picture'>): Promise<Picture>;
   /** `open`, `discover`, `export` and `dispose` in one call. */
   discover(
     input: Input,
-    options?: DiscoverOptions & OutputOptions,
+    options?: FileOptionsOf<'discover'>,
   ): Promise<Discovered & Pick<RiggedFile, 'bytes' | 'format'>>;
 }

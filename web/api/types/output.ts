@@ -23,21 +23,24 @@ export interface LicenceTerms {
   otherLicenseUrl?: string;
 }
 
-/** How a file is written. */
-export interface OutputOptions {
-  /** By default the preset's, or else `glb`. */
-  format?: OutputFormat;
-  for?: PresetName;
-  /** A VRM's name. By default the model file's. */
-  title?: string;
-  /** A VRM's author. */
-  author?: string;
-  /** A VRM's terms: by name, as the address of your own, or one by one. By default `personal`. */
-  licence?: LicenceName | `https://${string}` | `http://${string}` | LicenceTerms;
-}
-
 /** The file that was asked for. */
 export interface Written {
   format: OutputFormat;
   bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** What suits one destination. Every preset also stands the model on the origin, at a plausible size. */
+export interface Preset {
+  names: 'mixamo' | 'unreal' | 'godot' | 'blender';
+  rest: 'keep' | 't' | 'a';
+  twist: boolean;
+  label: string;
+  /** One sentence on what it sets. */
+  summary: string;
+  format: 'glb' | 'fbx';
+  /** Whether any body gets a root bone on the floor. */
+  root: boolean;
+  /** Of an FBX. A GLB is always in metres, with +Y up. */
+  up: '+y' | '+z';
+  unit: 'm' | 'cm';
 }

@@ -1,12 +1,19 @@
 /** The library's two objects. */
 
-import type { CallOptions, Input } from './calls.js';
-import type { EditVerbs, ExportOptions, PoseVerbs } from './editing.js';
+import type { Input } from './calls.js';
+import type { EditVerbs, PoseVerbs } from './editing.js';
 import type { FitFileVerbs, FitVerbs } from './evidence.js';
-import type { AnimatedFile, AnimateOptions, MotionVerbs } from './motion.js';
-import type { OutputOptions } from './output.js';
+import type { AnimatedFile, MotionVerbs } from './motion.js';
+import type {
+  AnimateOptions,
+  CallOptions,
+  ExportOptions,
+  OutputOptions,
+  RigOptions,
+  SkinOptions,
+} from './options.js';
 import type { BlendShape, Joint, Pose, Quaternion, Rig } from './rig.js';
-import type { RiggedFile, RigOptions, SkinOptions } from './rigging.js';
+import type { RiggedFile } from './rigging.js';
 
 /** An opened model. It keeps its solid between calls, so only the first one pays for it. */
 export interface Character extends PoseVerbs, EditVerbs, MotionVerbs, FitVerbs {

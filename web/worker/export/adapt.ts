@@ -1,8 +1,7 @@
 /** Reshapes a copy of a rig for a destination, with its clips and pose. */
 
 import { bindingOf } from '../../api/binding.js';
-import { defaultsFor } from '../../api/options.js';
-import type { OutputSettings } from '../../api/output-options.js';
+import { defaultsFor, type OutputSettings } from '../../api/settings.js';
 import type { Clip, Pose, Quaternion, Rig, Vector } from '../../api/types/rig.js';
 import type { Subject } from '../core.js';
 import type { Editing } from '../editing.js';

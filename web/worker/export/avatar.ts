@@ -1,6 +1,6 @@
 /** A VRM's `meta`, from the caller's options and from the source's own, if that is a VRM. */
 import { termsOf } from '../../api/licences.js';
-import type { OutputSettings } from '../../api/output-options.js';
+import type { OutputSettings } from '../../api/settings.js';
 
 const LICENCE_URL = 'https://vrm.dev/licenses/1.0/';
 const UNKNOWN = 'Unknown';
@@ -13,7 +13,7 @@ function fromVersionZero(old: Meta): Meta {
   const name = String(old.licenseName).toLowerCase().replaceAll('_', '-');
   const address = old.otherLicenseUrl || old.otherPermissionUrl;
   return {
-    ...termsOf(/^cc(0|-by(-nc)?(-sa|-nd)?)$/.test(name) ? name : 'personal', 'licence'),
+    ...termsOf(/^cc(0|-by(-nc)?(-sa|-nd)?)$/.test(name) ? name : 'personal'),
     name: old.title,
     authors: [old.author],
     avatarPermission: users[String(old.allowedUserName)] ?? 'onlyAuthor',
@@ -37,7 +37,7 @@ export function describeAvatar({ title, author, terms }: OutputSettings, stem: s
   const inherited = inheritedFrom(source);
   // The thumbnail is an index, which only the core can keep right.
   const { name, authors, thumbnailImage, otherLicenseUrl, ...others } =
-    inherited ?? (termsOf('personal', '') as Meta);
+    inherited ?? (termsOf('personal') as Meta);
   const named = (author ? [author] : [authors].flat()).filter(isText);
   const meta = {
     ...others,

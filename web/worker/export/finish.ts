@@ -1,8 +1,8 @@
 /** What a preset asks of the core, and what to say of the result. */
 
 import type { Skin } from '../../api/binding.js';
-import { RIG_DEFAULTS, type Settings } from '../../api/options.js';
 import { PRESETS } from '../../api/presets.js';
+import { RIG_DEFAULTS, type Settings } from '../../api/settings.js';
 import type { Finish } from '../stages.js';
 
 export const FOREIGN_SKELETON =

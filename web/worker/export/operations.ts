@@ -3,8 +3,9 @@
 import { hasNames, isForeign, needsAdapting } from '../../api/adapting.js';
 import { bindingOf } from '../../api/binding.js';
 import { RigError } from '../../api/errors.js';
-import type { OutputSettings } from '../../api/output-options.js';
+import { notice } from '../../api/notices.js';
 import { PRESETS } from '../../api/presets.js';
+import type { OutputSettings } from '../../api/settings.js';
 import type { Pose, Rig } from '../../api/types/rig.js';
 import type { Subject } from '../core.js';
 import type { Editing } from '../editing.js';
@@ -41,10 +42,7 @@ function checkFormat({ format }: OutputSettings, rig: Rig, hasFaces: boolean): v
   }
   // A file's own rig is called a humanoid only by its names. The writer also looks at its shape.
   if (format === 'vrm' && report.body !== 'humanoid' && !isForeign(rig)) {
-    throw new RigError(
-      'WRONG_BODY',
-      `A VRM must be a humanoid, and this is a creature (${report.plan}). Write GLB or FBX, or, if it is one, rig it with \`body\` set to humanoid.`,
-    );
+    throw new RigError('WRONG_BODY', notice('VRM_NEEDS_HUMANOID', { plan: report.plan }));
   }
 }
 

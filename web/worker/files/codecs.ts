@@ -1,7 +1,7 @@
 /** Decoders of the texture formats that only glTF holds. Each loads when first needed. */
 
 import { MAX_PIXELS } from '../../api/limits.js';
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import type { Binary } from '../networks/runtime.js';
 import { headOf, wordsOf } from './bytes.js';
 import { decodeImage, imageTypeOf } from './images.js';

@@ -1,5 +1,5 @@
 /** Makes an FBX's textures fit for glTF. It is synchronous, because the core asks as it reads. */
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import { loadImageDecoder, loadPngEncoder, METALNESS, ROUGHNESS } from './images.js';
 import { decodeTga } from './tga.js';
 

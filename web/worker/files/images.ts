@@ -1,7 +1,7 @@
 /** Pictures as pixels. Each codec loads when first needed. */
 
 import { MAX_PIXELS } from '../../api/limits.js';
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import { headOf } from './bytes.js';
 
 // The channels of glTF's packed map.

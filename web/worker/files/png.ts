@@ -1,7 +1,7 @@
 import { decode } from 'fast-png';
 import { zlibSync } from 'fflate';
 import { MAX_PIXELS } from '../../api/limits.js';
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import { headOf, wordsOf } from './bytes.js';
 import { inflateInto } from './inflate.js';
 

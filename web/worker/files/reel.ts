@@ -1,5 +1,5 @@
 import { type ErrorCode, messageOf, RigError } from '../../api/errors.js';
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import type { Host } from '../host.js';
 import type { Footage, Source } from '../messages.js';
 import { readEntry } from './bytes.js';

@@ -1,5 +1,5 @@
 import { MAX_PIXELS } from '../../api/limits.js';
-import type { Pixels } from '../../api/types/evidence.js';
+import type { Pixels } from '../../api/types/calls.js';
 import { wordsOf } from './bytes.js';
 
 const HEADER_SIZE = 18;

@@ -1,25 +1,25 @@
-/** The other end of a `Lane`. */
+/** The other end of a `JobProcess`. */
 import { setFlagsFromString } from 'node:v8';
 import { NETWORKS_LACK_MEMORY, RigError } from '../api/errors.js';
-import type { Progress } from '../api/types/calls.js';
-import type { Video } from '../api/types/evidence.js';
+import { notice } from '../api/notices.js';
+import type { Progress, Video } from '../api/types/calls.js';
 import type { Rigger } from '../api/types/rigger.js';
 import { createRigger } from '../client/node.js';
-import { inCommandWords } from './flags.js';
-import type { LaneReply, LaneRequest } from './lane.js';
+import { checkWritable, writeAtomically } from './atomic-write.js';
+import { commandNaming } from './flags.js';
+import type { JobReply, JobRequest } from './job-process.js';
 import { failureOf, type Outcome } from './outcome.js';
 import { convert } from './verbs.js';
 import { openVideos } from './videos.js';
-import { checkWritable, writeWhole } from './whole.js';
 
-const reply = (message: LaneReply) => process.send?.(message, undefined, undefined, () => {});
+const reply = (message: JobReply) => process.send?.(message, undefined, undefined, () => {});
 const onProgress = (progress: Progress) => void reply({ progress });
 
-export function serveLane(): void {
+export function serveJobs(): void {
   let rigger: Rigger | undefined;
   let videos: Video[] | undefined;
 
-  async function run({ batch, job: { file, output } }: LaneRequest): Promise<Outcome> {
+  async function run({ batch, job: { file, output } }: JobRequest): Promise<Outcome> {
     try {
       checkWritable(output);
       rigger ??= createRigger({ threads: batch.threads });
@@ -29,13 +29,17 @@ export function serveLane(): void {
       if (report.warnings.some((warning) => warning.startsWith(NETWORKS_LACK_MEMORY))) {
         rigger.dispose();
         rigger = undefined;
-        throw new RigError(
-          'OUT_OF_MEMORY',
-          `${NETWORKS_LACK_MEMORY}. Close other programs, or use --method geometric.`,
-        );
+        throw new RigError('OUT_OF_MEMORY', notice('NETWORKS_NEED_MEMORY'));
       }
-      writeWhole(output, bytes);
-      return { file, output, ...report, warnings: report.warnings.map(inCommandWords) };
+      writeAtomically(output, bytes);
+      return {
+        file,
+        output,
+        ...report,
+        warnings: report.warnings.map((warning) =>
+          warning.replace(/`(\w+)`/g, (_, name) => commandNaming(name)),
+        ),
+      };
     } catch (error) {
       return failureOf(batch, file, error);
     }
@@ -43,7 +47,7 @@ export function serveLane(): void {
 
   // By default V8 spends seconds optimising the huge functions that ONNX Runtime runs once, at its start.
   setFlagsFromString('--wasm-tiering-budget=300000000');
-  process.on('message', async (request) => reply({ outcome: await run(request as LaneRequest) }));
+  process.on('message', async (request) => reply({ outcome: await run(request as JobRequest) }));
   // It never outlives the command. Being handled, none of these can cut a write short.
   process.on('disconnect', () => process.exit(1));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])

@@ -4,19 +4,19 @@ import { basename } from 'node:path';
 import { isOutOfMemory, outOfMemory, stopped } from '../api/errors.js';
 import type { Progress } from '../api/types/calls.js';
 import type { Batch } from './arguments.js';
+import { removePartials } from './atomic-write.js';
 import { type Job, otherInputsOf } from './jobs.js';
 import { failureOf, type Outcome } from './outcome.js';
-import { sweepPartials } from './whole.js';
 
-/** Makes the command's script a lane's process. */
-export const AS_LANE = '--as-lane';
+/** Makes the command's script a job process. */
+export const AS_JOB_PROCESS = '--as-job-process';
 
-export interface LaneRequest {
+export interface JobRequest {
   batch: Batch;
   job: Job;
 }
 
-export type LaneReply = { progress: Progress } | { outcome: Outcome };
+export type JobReply = { progress: Progress } | { outcome: Outcome };
 
 /** From 3 on. An input such as /dev/fd/3 is there only for a process that inherits it. */
 function descriptorsOf(batch: Batch): (number | 'ignore')[] {
@@ -32,10 +32,10 @@ function descriptorsOf(batch: Batch): (number | 'ignore')[] {
  * Does one job after another in a process of its own. A thread would not do: V8 aborts the whole process
  * when some allocations fail, and so does the system when memory runs out.
  */
-export class Lane {
+export class JobProcess {
   #child?: ChildProcess;
   #ended = Promise.resolve();
-  #running?: { onReply(reply: LaneReply): void; onDeath(error: Error): void };
+  #running?: { onReply(reply: JobReply): void; onDeath(error: Error): void };
 
   constructor(private readonly batch: Batch) {}
 
@@ -47,9 +47,9 @@ export class Lane {
       };
       this.#child ??= this.#start();
       // A process that cannot be reached is dead, which its events report.
-      this.#child.send?.({ batch: { ...this.batch, files: [] }, job } satisfies LaneRequest, () => {});
+      this.#child.send?.({ batch: { ...this.batch, files: [] }, job } satisfies JobRequest, () => {});
     }).catch((error) => {
-      sweepPartials([job.output]);
+      removePartials([job.output]);
       return failureOf(this.batch, job.file, error);
     });
   }
@@ -61,11 +61,11 @@ export class Lane {
   }
 
   #start(): ChildProcess {
-    const child = fork(new URL('./cli.js', import.meta.url), [AS_LANE], {
+    const child = fork(new URL('./cli.js', import.meta.url), [AS_JOB_PROCESS], {
       serialization: 'advanced',
       stdio: ['inherit', 'inherit', 'pipe', ...descriptorsOf(this.batch), 'ipc'],
     });
-    child.on('message', (reply) => this.#running?.onReply(reply as LaneReply));
+    child.on('message', (reply) => this.#running?.onReply(reply as JobReply));
     // It prints only as it crashes, and then a stack trace.
     let lacksMemory = false;
     child.stderr?.on('data', (text) => {

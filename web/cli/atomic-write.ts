@@ -50,18 +50,18 @@ function writeThenRename(path: string, bytes: Uint8Array): void {
   }
 }
 
-export function writeWhole(path: string, bytes: Uint8Array, attempts = ATTEMPTS): void {
+export function writeAtomically(path: string, bytes: Uint8Array, attempts = ATTEMPTS): void {
   try {
     writeThenRename(path, bytes);
   } catch (error) {
-    // Another command with the same output has just started, and swept.
+    // Another command with the same output has just started, and removed the partial file.
     if (Object(error).code !== 'ENOENT' || attempts === 1) throw unwritable(path, error);
-    writeWhole(path, bytes, attempts - 1);
+    writeAtomically(path, bytes, attempts - 1);
   }
 }
 
 /** Removes what a killed command left of these outputs, which share a folder. Those of others may be in use. */
-export function sweepPartials(outputs: string[]): void {
+export function removePartials(outputs: string[]): void {
   const folder = dirname(outputs[0] ?? '');
   const tags = new Set(outputs.map(tagOf));
   try {

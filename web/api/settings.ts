@@ -1,0 +1,114 @@
+/** Options with their defaults filled in, as they reach the worker, and the rules on which go together. */
+import { invalidArgument } from './errors.js';
+import { termsOf } from './licences.js';
+import { notice } from './notices.js';
+import { CHARACTER_VERBS, OPTIONS, type OptionName } from './options.js';
+import { PRESETS } from './presets.js';
+import type { AnimateOptions, OutputOptions, RetargetOptions, RigOptions } from './types/options.js';
+import type { LicenceTerms, OutputFormat, PresetName } from './types/output.js';
+import type { Axis, Vector } from './types/rig.js';
+
+type HasDefault = {
+  [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: unknown } ? Name : never;
+}[OptionName];
+type Defaults = Required<Pick<RigOptions, HasDefault & keyof RigOptions>>;
+
+export type Settings = Pick<RigOptions, 'up' | 'front' | 'height' | 'for'> &
+  Defaults & {
+    /** Of the file that the rig is made for, when that is known. */
+    format?: OutputFormat;
+  };
+
+export interface OutputSettings extends Pick<OutputOptions, 'for' | 'title' | 'author'> {
+  format: OutputFormat;
+  terms?: LicenceTerms;
+}
+
+export interface MotionSettings {
+  rootMotion: boolean;
+  armSpacing: number;
+  take?: string;
+}
+
+export const RIG_DEFAULTS = Object.freeze(
+  Object.fromEntries(
+    CHARACTER_VERBS.rig.options.flatMap((name) =>
+      'default' in OPTIONS[name] ? [[name, OPTIONS[name].default]] : [],
+    ),
+  ) as Defaults,
+);
+
+export const AXES: Readonly<Record<Axis, Vector>> = {
+  '+x': [1, 0, 0],
+  '-x': [-1, 0, 0],
+  '+y': [0, 1, 0],
+  '-y': [0, -1, 0],
+  '+z': [0, 0, 1],
+  '-z': [0, 0, -1],
+};
+
+export function nearestAxis([x, y, z]: Vector): Axis {
+  const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
+  return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
+}
+
+/** The defaults as a preset and a format change them. */
+export function defaultsFor(preset?: PresetName, format?: OutputFormat): Defaults {
+  const { names, rest, twist } = preset ? PRESETS[preset] : RIG_DEFAULTS;
+  const isVrm = format === 'vrm';
+  return { ...RIG_DEFAULTS, names, rest: isVrm ? 't' : rest, twist, upright: isVrm || preset !== undefined };
+}
+
+const needs = (option: OptionName, needed: OptionName) =>
+  invalidArgument(notice('OPTION_NEEDS', { option, needed }));
+const onlyFor = (option: string, file: string) =>
+  invalidArgument(notice('OPTION_ONLY_FOR', { option, file }));
+
+export function resolveOptions(options: RigOptions, format?: OutputFormat): Settings {
+  const { up, front, height } = options;
+  const defaults = defaultsFor(options.for, format);
+  defaults.upright ||= height !== undefined;
+  const given = Object.entries(defaults).map(([name, usual]) => [
+    name,
+    options[name as keyof Defaults] ?? usual,
+  ]);
+  const settings: Settings = {
+    ...(Object.fromEntries(given) as Defaults),
+    up,
+    front,
+    height,
+    for: options.for,
+    format,
+  };
+  if (up && front && up[1] === front[1]) throw invalidArgument(notice('SAME_AXIS'));
+  if (height !== undefined && !settings.upright) throw needs('height', 'upright');
+  return settings;
+}
+
+export function resolveOutput({
+  format: given,
+  for: preset,
+  title,
+  author,
+  licence,
+}: OutputOptions): OutputSettings {
+  const format = given ?? (preset ? PRESETS[preset].format : 'glb');
+  for (const [name, value] of Object.entries({ title, author, licence }))
+    if (value !== undefined && format !== 'vrm') throw onlyFor(name, 'a VRM');
+  return { format, for: preset, title, author, terms: licence === undefined ? undefined : termsOf(licence) };
+}
+
+export function resolveMotionOptions(options: RetargetOptions): MotionSettings {
+  const { rootMotion = OPTIONS.rootMotion.default, armSpacing = OPTIONS.armSpacing.default, take } = options;
+  return { rootMotion, armSpacing, take };
+}
+
+export function checkAnimateOptions(options: AnimateOptions): void {
+  const { motions = [], clip, take, video, without, time } = options;
+  const isPosed = resolveOutput(options).format === 'ply';
+  const playsOwn = clip === undefined && video === undefined && motions.length === 0;
+  if (time !== undefined && !isPosed) throw onlyFor('time', 'a posed PLY');
+  if (playsOwn && !isPosed) throw invalidArgument(notice('NOTHING_TO_PLAY'));
+  if (without !== undefined && video === undefined) throw needs('without', 'video');
+  if (take !== undefined && clip === undefined && !playsOwn) throw needs('take', 'clip');
+}
