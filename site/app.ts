@@ -1,18 +1,18 @@
 import type { NamedFile, OutputOptions, Rig, Rigger, RiggerOptions } from 'marrow-rig';
-import { acceptFiles, type FilesHandler } from './intake/accept.ts';
-import { hasMorphAnimation, isVideo, posesIn, sortDrop, videosIn } from './intake/sorting.ts';
-import type { Shell } from './shell.ts';
-import { type Opening, openSubject } from './state/opening.ts';
-import { forgetUnsaved, readUnsaved, type UnsavedWork } from './storage.ts';
-import { ignore, type TaskOptions } from './tasks.ts';
+import { type OpenRequest, openWithRig } from './actions/open.ts';
+import { hasMorphAnimation, isVideo, posesIn, sortDrop, videosIn } from './actions/sort-files.ts';
+import type { EditorApp } from './editor-app.ts';
+import { forgetUnsaved, readUnsaved, type UnsavedWork } from './persistence/indexed-db.ts';
+import type { Shell } from './shell/shell.ts';
+import { ignore, type TaskOptions } from './shell/tasks.ts';
+import { acceptFiles, type FilesHandler } from './ui/file-input.ts';
 import { placeMenus } from './ui/menus.ts';
 import { listSamples } from './ui/sample-list.ts';
-import type { Workshop } from './workshop.ts';
 
-/** The first view: drops, pickers and the offer to restore. It loads the rest with the first model. */
+/** The welcome screen: drops, pickers and the offer to restore. It loads the rest with the first model. */
 export class App {
   #rigger: Rigger | undefined;
-  #workshop: Workshop | undefined;
+  #editorApp: EditorApp | undefined;
 
   constructor(
     private readonly shell: Shell,
@@ -33,7 +33,7 @@ export class App {
     return this.#shown?.rig;
   }
 
-  /** Replaces whatever is in progress. The character on show is replaced only on success. */
+  /** Replaces whatever is in progress. The displayed character is replaced only on success. */
   openModel(title: string, files: NamedFile[]): Promise<Rig> {
     return this.#replaceRun(title, (options) => this.#open(sortDrop(files), options));
   }
@@ -43,8 +43,8 @@ export class App {
     return this.#shown.export(output);
   }
 
-  get #shown(): Workshop | undefined {
-    return this.#workshop?.isShown ? this.#workshop : undefined;
+  get #shown(): EditorApp | undefined {
+    return this.#editorApp?.isShown ? this.#editorApp : undefined;
   }
 
   /** Whatever the user drops or picks. */
@@ -68,31 +68,31 @@ export class App {
     tasks.cancel();
     messages.announce(`Rigging ${title}.`);
     // Three.js loads and starts while the worker is still rigging.
-    import('./workshop.ts').then(({ warmUp }) => warmUp(this.shell)).catch(ignore);
+    import('./editor-app.ts').then(({ warmUp }) => warmUp(this.shell)).catch(ignore);
     return tasks.attempt(title, job);
   }
 
-  async #open(opening: Opening, options: TaskOptions): Promise<Rig> {
+  async #open(request: OpenRequest, options: TaskOptions): Promise<Rig> {
     const { messages, tasks } = this.shell;
     const { createRigger } = await import('marrow-rig');
     options.signal.throwIfAborted();
     this.#rigger ??= createRigger(this.riggerOptions());
-    const { subject, warnings, isResumed } = await openSubject(this.#rigger, opening, tasks, options);
-    const { character, work } = subject;
-    const replaced = this.#workshop?.unsaved;
+    const { opened, warnings, isResumed } = await openWithRig(this.#rigger, request, tasks, options);
+    const { character, work } = opened;
+    const replaced = this.#editorApp?.unsaved;
     try {
-      this.#workshop ??= new (await import('./workshop.ts')).Workshop(subject, this.shell);
-      await this.#workshop.adopt(subject, Boolean(opening.work ?? opening.evidence), options);
+      this.#editorApp ??= new (await import('./editor-app.ts')).EditorApp(opened, this.shell);
+      await this.#editorApp.load(opened, Boolean(request.work ?? request.evidence), options);
     } catch (error) {
-      if (this.#workshop?.character !== character) character.dispose();
+      if (this.#editorApp?.character !== character) character.dispose();
       throw error;
     }
     messages.clear('offer');
     messages.clear('idea');
-    messages.showNotice('note', warnings);
+    messages.show('note', warnings);
     this.#offerToRestore(replaced);
-    if (!isResumed && !opening.evidence && character.shapes.length > 0)
-      await this.#offerToDiscover(opening.model);
+    if (!isResumed && !request.evidence && character.shapes.length > 0)
+      await this.#offerToDiscover(request.model);
     messages.announce(
       `${isResumed ? 'Resumed' : 'Rigged'} ${character.name} with ${work.rig.report.joints} joints.`,
     );
@@ -102,8 +102,8 @@ export class App {
   /** Clips, videos, or the poses that the guide is waiting for. */
   #addMotion(title: string, reading: Promise<NamedFile[]>): void {
     const { messages } = this.shell;
-    const workshop = this.#shown;
-    if (!workshop) {
+    const editorApp = this.#shown;
+    if (!editorApp) {
       messages.showError(
         `${title} holds motion but no model. Drop a model first, and then this to play on it.`,
       );
@@ -111,15 +111,15 @@ export class App {
     }
     reading.then((files) => {
       const videos = videosIn(files);
-      if (videos.length > 0) workshop.fitting.takeVideos(videos);
-      else if (workshop.awaitsEvidence) workshop.fitting.discover({ poses: posesIn(files) });
-      else workshop.addClip(title, reading);
+      if (videos.length > 0) editorApp.fitting.takeVideos(videos);
+      else if (editorApp.awaitsEvidence) editorApp.fitting.discover({ poses: posesIn(files) });
+      else editorApp.addClip(title, reading);
     }, messages.showError);
   }
 
   async #offerToDiscover(files: NamedFile[]): Promise<void> {
     if (!(await hasMorphAnimation(files).catch(ignore))) return;
-    this.shell.messages.showNotice(
+    this.shell.messages.show(
       'idea',
       ['This model has a morph animation. Marrow can find the joints that it moves, and make it a clip.'],
       [
@@ -135,9 +135,9 @@ export class App {
     const restore = () =>
       this.#replaceRun(name, (options) => this.#open({ model: files, work }, options)).catch(ignore);
     const discard = () => {
-      if (this.shell.autosaves && !this.#workshop?.unsaved) forgetUnsaved('any').catch(ignore);
+      if (this.shell.autosaves && !this.#editorApp?.unsaved) forgetUnsaved('any').catch(ignore);
     };
-    this.shell.messages.showNotice(
+    this.shell.messages.show(
       'offer',
       [`You have unsaved work on ${name}.`],
       [

@@ -1,36 +1,36 @@
 /** `marrow-rig/element`: importing it defines `<marrow-rigger>`, the whole editor. */
 import type { NamedFile, OutputOptions, Rig, RiggerOptions } from 'marrow-rig';
 import { App } from './app.ts';
-import type { RiggerEventMap } from './events.ts';
-import { named, titleOf } from './intake/accept.ts';
-import { Shell } from './shell.ts';
+import type { RiggerEventMap } from './shell/events.ts';
+import { Shell } from './shell/shell.ts';
+import { named, titleOf } from './ui/file-input.ts';
 
-export type * from './events.ts';
+export type * from './shell/events.ts';
 
 export class MarrowRigger extends HTMLElement {
   /** For `createRigger`. It is read when the first model opens. */
   declare options?: RiggerOptions;
   readonly #root = this.attachShadow({ mode: 'open' });
-  #life: { app: App; ending: AbortController } | undefined;
+  #connected: { app: App; ending: AbortController } | undefined;
 
   connectedCallback(): void {
-    if (this.#life) return;
+    if (this.#connected) return;
     const ending = new AbortController();
-    this.#life = { ending, app: new App(new Shell(this.#root, ending.signal), () => this.options) };
+    this.#connected = { ending, app: new App(new Shell(this.#root, ending.signal), () => this.options) };
   }
 
   /** Ends its worker and its WebGL context, and forgets the model, unless it was only being moved. */
   disconnectedCallback(): void {
     queueMicrotask(() => {
       if (this.isConnected) return;
-      this.#life?.ending.abort();
-      this.#life = undefined;
+      this.#connected?.ending.abort();
+      this.#connected = undefined;
     });
   }
 
-  /** A copy of the rig on show. */
+  /** A copy of the displayed rig. */
   get rig(): Rig | undefined {
-    return structuredClone(this.#life?.app.rig);
+    return structuredClone(this.#connected?.app.rig);
   }
 
   /** Opens a model and its side files, as a drop does. It rejects with an `AbortError` if it is cancelled. */
@@ -50,8 +50,8 @@ export class MarrowRigger extends HTMLElement {
   }
 
   get #app(): App {
-    if (!this.#life) throw new Error('Put <marrow-rigger> in the document first.');
-    return this.#life.app;
+    if (!this.#connected) throw new Error('Put <marrow-rigger> in the document first.');
+    return this.#connected.app;
   }
 }
 

@@ -1,10 +1,10 @@
-import { type Editor, motionsOf } from '../editor.ts';
-import type { Keying } from '../state/keying.ts';
-import type { Motions } from '../state/motions.ts';
-import type { Player } from '../state/player.ts';
-import type { Posing } from '../state/posing.ts';
-import { isFilesOwn } from '../state/work.ts';
-import { reveal } from './dom.ts';
+import type { KeyEditing } from '../actions/key-editing.ts';
+import type { Motions } from '../actions/motions.ts';
+import type { Player } from '../actions/player.ts';
+import type { PoseEditing } from '../actions/pose-editing.ts';
+import { reveal } from '../shell/dom.ts';
+import { type Editor, motionsOf } from '../store/editor.ts';
+import { isFilesOwn } from '../store/work.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
 import { addSlider } from './slider.ts';
@@ -12,18 +12,21 @@ import { addSlider } from './slider.ts';
 interface Actions {
   player: Player;
   motions: Motions;
-  posing: Posing;
-  keying: Keying;
+  poseEditing: PoseEditing;
+  keyEditing: KeyEditing;
 }
 
-export function bindAnimatePanel(editor: Editor, { player, motions, posing, keying }: Actions): void {
+export function bindAnimatePanel(
+  editor: Editor,
+  { player, motions, poseEditing, keyEditing }: Actions,
+): void {
   const { byId, onChange, onClick } = editor.shell.dom;
   const chosen = () => editor.state.motion ?? '';
   const list = createSegments<string>(byId('motions'), undefined, (name) => player.play(name || undefined));
   const include = onChange('include', ({ checked }) => motions.include(chosen(), checked));
-  const editKeys = onClick('edit-keys', () => keying.open(chosen()));
+  const editKeys = onClick('edit-keys', () => keyEditing.open(chosen()));
   const remove = onClick('remove-motion', () => motions.remove(chosen()));
-  const takeFrame = onClick('take-frame', () => posing.takeFrame());
+  const takeFrame = onClick('take-frame', () => poseEditing.takeFrame());
 
   editor.watch(['builtIn', 'motions', 'motion', 'included'], (state) => {
     const all = motionsOf(state);

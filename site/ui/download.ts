@@ -1,7 +1,7 @@
-import { type Editor, motionsOf } from '../editor.ts';
-import { downloadName, includedMotions } from '../state/keeping.ts';
-import type { Motions } from '../state/motions.ts';
-import { find, fromTemplate } from './dom.ts';
+import { downloadName, includedMotions } from '../actions/download.ts';
+import type { Motions } from '../actions/motions.ts';
+import { find, fromTemplate } from '../shell/dom.ts';
+import { type Editor, motionsOf } from '../store/editor.ts';
 import { labelOf } from './motion-label.ts';
 import { createSegments } from './segments.ts';
 
@@ -14,8 +14,8 @@ export function bindDownload(editor: Editor, motions: Motions, download: () => v
     button.disabled = busy;
   });
 
-  const stance = createSegments(
-    byId('stance'),
+  const savedPose = createSegments(
+    byId('saved-pose'),
     { bind: 'Its bind pose', shown: 'The pose on show' },
     (value) => editor.set({ downloadsPose: value === 'shown' }),
   );
@@ -36,7 +36,7 @@ export function bindDownload(editor: Editor, motions: Motions, download: () => v
   editor.watch(['builtIn', 'motions', 'included', 'downloadsPose'], (state) => {
     const count = includedMotions(state).length;
     for (const [name, box] of boxes) box.checked = state.included.includes(name);
-    stance.show(state.downloadsPose ? 'shown' : 'bind');
+    savedPose.show(state.downloadsPose ? 'shown' : 'bind');
     byId('download-note').textContent =
       `${downloadName(state)} · ${count || 'no'} clip${count === 1 ? '' : 's'}`;
   });

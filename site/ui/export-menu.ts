@@ -1,6 +1,6 @@
 import { type LicenceName, type OutputOptions, PRESETS, type PresetName } from 'marrow-rig';
-import type { Editor } from '../editor.ts';
-import { formatOf, stemOf } from '../state/keeping.ts';
+import { formatOf, stemOf } from '../actions/download.ts';
+import type { Editor } from '../store/editor.ts';
 import { createSegments } from './segments.ts';
 
 const FORMATS = {
@@ -55,19 +55,19 @@ export function bindExportMenu(editor: Editor, download: (output: OutputOptions)
     const isSplats = character.triangleCount === 0;
     const offered = (Object.keys(TARGETS) as Target[]).filter((each) => (each === 'ply') === isSplats);
     if (!offered.includes(target)) target = offered[0] ?? target;
-    const isBarred = target === 'vrm' && rig.report.body !== 'humanoid';
+    const isDisabled = target === 'vrm' && rig.report.body !== 'humanoid';
     targets.list(offered.map((each) => [each, TARGETS[each].label.replace(' Engine', '')]));
     targets.show(target);
-    byId('target-summary').textContent = isBarred
+    byId('target-summary').textContent = isDisabled
       ? 'A VRM must be a humanoid, and this was rigged as a creature.'
       : TARGETS[target].summary;
     const fields = byId<HTMLFieldSetElement>('vrm-fields');
-    fields.hidden = fields.disabled = target !== 'vrm' || isBarred;
+    fields.hidden = fields.disabled = target !== 'vrm' || isDisabled;
     byId('vrm-address-row').hidden = licence.value !== 'address';
     address.disabled = licence.value !== 'address';
     const button = byId<HTMLButtonElement>('export');
     button.textContent = `Export ${formatOf(output()).toUpperCase()}`;
-    button.disabled = busy || isBarred;
+    button.disabled = busy || isDisabled;
   }
 
   byId('export-form').addEventListener('submit', (event) => {

@@ -1,21 +1,22 @@
-import type { Editor } from '../editor.ts';
-import { type Fitting, type Footage, footageOnShow } from '../state/fitting.ts';
+import { displayedFootage, type MotionFitting } from '../actions/motion-fitting.ts';
+import type { Editor } from '../store/editor.ts';
+import type { Footage } from '../store/footage.ts';
 import { JOINT_COLOURS } from '../view/palette.ts';
 import { asPercent } from './slider.ts';
 
 /** The video beside the model, with the fitted skeleton drawn over it, and what the fit has to say. */
-export function bindFootage(editor: Editor, fitting: Fitting): void {
+export function bindFootage(editor: Editor, fitting: MotionFitting): void {
   const { byId, onClick } = editor.shell.dom;
   const canvas = byId<HTMLCanvasElement>('footage-canvas');
   const inset = onClick('footage', () => {
     inset.ariaPressed = String(inset.ariaPressed !== 'true');
   });
-  const suggestion = () => footageOnShow(editor.state)?.suggestions[0];
+  const suggestion = () => displayedFootage(editor.state)?.suggestions[0];
   const addJoint = onClick('add-suggested', () => fitting.followAgain(suggestion()?.edit));
   const again = onClick('fit-again', () => fitting.followAgain());
 
   editor.watch(['fits', 'mode', 'motion', 'motions', 'rig'], (state) => {
-    const footage = footageOnShow(state);
+    const footage = displayedFootage(state);
     inset.hidden = byId('fit').hidden = !footage;
     if (!footage) return;
     const { overlap } = footage;
@@ -29,7 +30,7 @@ export function bindFootage(editor: Editor, fitting: Fitting): void {
   });
 
   editor.watch(['fits', 'mode', 'motion', 'motions', 'time'], (state) => {
-    const footage = footageOnShow(state);
+    const footage = displayedFootage(state);
     if (!footage) return;
     const { frames, fps } = footage.video;
     const index = Math.min(Math.round(state.time * fps), frames.length - 1);
@@ -41,10 +42,10 @@ export function bindFootage(editor: Editor, fitting: Fitting): void {
 function draw(canvas: HTMLCanvasElement, frame: ImageData, { overlay, rig }: Footage, index: number): void {
   const { width, height } = frame;
   const context = Object.assign(canvas, { width, height }).getContext('2d');
-  const places = overlay[index];
-  if (!context || !places) return;
+  const positions = overlay[index];
+  if (!context || !positions) return;
   const pixelOf = (joint: number) =>
-    [width * (places[2 * joint] ?? 0), height * (places[2 * joint + 1] ?? 0)] as const;
+    [width * (positions[2 * joint] ?? 0), height * (positions[2 * joint + 1] ?? 0)] as const;
   const thickness = Math.max(width, height) / 130;
   context.putImageData(frame, 0, 0);
   context.lineCap = 'round';

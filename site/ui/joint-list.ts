@@ -1,8 +1,8 @@
 import type { Joint } from 'marrow-rig';
-import type { Editor } from '../editor.ts';
-import { childrenOf, shortName, tipsOf } from '../state/hierarchy.ts';
+import { find, fromTemplate, reveal } from '../shell/dom.ts';
+import type { Editor } from '../store/editor.ts';
+import { childrenOf, shortName, tipsOf } from '../store/hierarchy.ts';
 import { JOINT_COLOURS } from '../view/palette.ts';
-import { find, fromTemplate, reveal } from './dom.ts';
 
 /** Radio buttons, so that the browser supplies arrow keys and screen reader support. */
 export function bindJointList(editor: Editor): void {

@@ -1,28 +1,28 @@
 import type { Vector } from 'marrow-rig';
-import { type Editor, selectedJoint } from '../editor.ts';
-import type { Correcting } from '../state/correcting.ts';
-import { isWithin, shortName } from '../state/hierarchy.ts';
-import { isTyping } from './shortcuts.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
+import { isTyping } from '../shell/shortcuts.ts';
+import { type Editor, selectedJoint } from '../store/editor.ts';
+import { isWithin, shortName } from '../store/hierarchy.ts';
 
-export function bindJointsPanel(editor: Editor, correcting: Correcting): void {
+export function bindJointsPanel(editor: Editor, rigEditing: RigEditing): void {
   const { byId, onChange, onClick, onKey, root } = editor.shell.dom;
-  const name = onChange('joint-rename', ({ value }) => correcting.rename(value.trim()));
-  const parent = onChange('joint-parent', ({ value }) => correcting.reparent(value));
-  const place = [...byId('joint-place').querySelectorAll('input')];
-  const split = onClick('split-bone', () => correcting.split());
-  const deleteChain = onClick('delete-chain', () => correcting.delete(true));
-  onClick('add-joint', () => correcting.addChild());
-  onClick('delete-joint', () => correcting.delete(false));
+  const name = onChange('joint-rename', ({ value }) => rigEditing.rename(value.trim()));
+  const parent = onChange('joint-parent', ({ value }) => rigEditing.reparent(value));
+  const coordinates = [...byId('joint-place').querySelectorAll('input')];
+  const split = onClick('split-bone', () => rigEditing.split());
+  const deleteChain = onClick('delete-chain', () => rigEditing.delete(true));
+  onClick('add-joint', () => rigEditing.addChild());
+  onClick('delete-joint', () => rigEditing.delete(false));
   onKey((event) => {
     if (event.key !== 'Delete' || editor.state.mode !== 'joints' || isTyping(event)) return false;
-    correcting.delete(false);
+    rigEditing.delete(false);
     return true;
   });
-  for (const [axis, input] of place.entries()) {
+  for (const [axis, input] of coordinates.entries()) {
     input.addEventListener('change', () => {
       const joint = selectedJoint(editor.state);
       if (joint && input.value)
-        correcting.move(joint.name, joint.position.with(axis, input.valueAsNumber) as Vector);
+        rigEditing.move(joint.name, joint.position.with(axis, input.valueAsNumber) as Vector);
     });
   }
 
@@ -39,7 +39,7 @@ export function bindJointsPanel(editor: Editor, correcting: Correcting): void {
     parent.replaceChildren(...possible.map((each) => new Option(shortName(each.name), each.name)));
     parent.value = joints[joint.parent]?.name ?? '';
     parent.disabled = split.disabled = deleteChain.disabled = joint.parent < 0;
-    for (const [axis, input] of place.entries())
+    for (const [axis, input] of coordinates.entries())
       input.valueAsNumber = Number(joint.position[axis]?.toPrecision(4));
   });
 }

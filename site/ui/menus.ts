@@ -1,4 +1,4 @@
-import type { Dom } from './dom.ts';
+import type { Dom } from '../shell/dom.ts';
 
 /** Hangs the top bar's menus from its right end, wherever the host has put the editor. */
 export function placeMenus({ byId }: Dom, signal: AbortSignal): void {

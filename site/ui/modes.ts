@@ -1,5 +1,5 @@
-import type { Editor, Mode } from '../editor.ts';
-import type { Player } from '../state/player.ts';
+import type { Player } from '../actions/player.ts';
+import type { Editor, Mode } from '../store/editor.ts';
 
 type Preference = 'limits' | 'plantFeet' | 'mirror' | 'centre';
 

@@ -1,4 +1,4 @@
-import type { Motion } from '../state/work.ts';
+import type { Motion } from '../store/work.ts';
 
 export function labelOf({ kind, name }: Motion): string {
   if (kind !== 'built-in') return name;

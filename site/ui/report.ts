@@ -1,29 +1,27 @@
-import type { Axis, Backend, Character } from 'marrow-rig';
-import type { Editor } from '../editor.ts';
-import type { Choose } from '../state/choosing.ts';
-import type { Correcting } from '../state/correcting.ts';
-import { tipsOf } from '../state/hierarchy.ts';
+import { type Backend, type Character, OPTIONS } from 'marrow-rig';
+import type { Rerig } from '../actions/rerig.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
+import type { Editor } from '../store/editor.ts';
+import { tipsOf } from '../store/hierarchy.ts';
 import { createSegments } from './segments.ts';
 
-const AXES: Record<Axis, string> = { '+x': '+X', '-x': '−X', '+y': '+Y', '-y': '−Y', '+z': '+Z', '-z': '−Z' };
 const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geometric: 'geometric' };
 
 /** The facts about a rig, and the guesses, each of which one click corrects. */
-export function bindReport(editor: Editor, choose: Choose, correcting: Correcting): void {
+export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing): void {
   const { byId, onChange, onClick } = editor.shell.dom;
-  const keep = onChange('keep', ({ checked }) => choose({ keepSkeleton: checked }));
-  const body = createSegments(byId('body'), { humanoid: 'Humanoid', creature: 'Creature' }, (body) =>
-    choose({ body }),
+  const keep = onChange('keep', ({ checked }) => rerig({ keepSkeleton: checked }));
+  const body = createSegments(byId('body'), OPTIONS.body.labels, (body) => rerig({ body }));
+  const up = createSegments(byId('up'), OPTIONS.up.labels, (up) => rerig({ up, front: undefined }));
+  const front = createSegments(byId('front'), OPTIONS.front.labels, (front) =>
+    rerig({ up: editor.state.rig.report.up, front }),
   );
-  const up = createSegments(byId('up'), AXES, (up) => choose({ up, front: undefined }));
-  const front = createSegments(byId('front'), AXES, (front) =>
-    choose({ up: editor.state.rig.report.up, front }),
-  );
-  const again = onClick('guess-again', () => choose({ body: undefined, up: undefined, front: undefined }));
-  const startOver = onClick('start-over', () => choose({}));
-  const detail = onChange('detail', ({ valueAsNumber }) => choose({ detail: valueAsNumber }));
+  const again = onClick('guess-again', () => rerig({ body: undefined, up: undefined, front: undefined }));
+  const startOver = onClick('start-over', () => rerig({}));
+  const detail = onChange('detail', ({ valueAsNumber }) => rerig({ detail: valueAsNumber }));
+  Object.assign(detail, { min: OPTIONS.detail.range[0], max: OPTIONS.detail.range[1] });
   const skeletons = createSegments<string>(byId('skeletons'), undefined, (index) =>
-    correcting.useSample(Number(index)),
+    rigEditing.useSample(Number(index)),
   );
 
   let warned: { character?: Character; warnings: string[] } = { warnings: [] };
@@ -35,7 +33,7 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
     warned = { character, warnings: report.warnings };
   });
 
-  // However a run ends, the controls go back to the rig on show.
+  // However a run ends, the controls go back to the displayed rig.
   editor.watch(['busy'], ({ busy, character, choices, corrected, rig, samples }) => {
     if (busy) return;
     const { report } = rig;
@@ -65,7 +63,7 @@ export function bindReport(editor: Editor, choose: Choose, correcting: Correctin
       choices.method === 'tokens' || (choices.method !== 'geometric' && report.body === 'creature');
     byId('sampling').hidden = keep.checked || !isSampled;
     byId('samples-row').hidden = samples.skeletons.length < 2;
-    detail.valueAsNumber = choices.detail ?? 0;
+    detail.valueAsNumber = choices.detail ?? OPTIONS.detail.default;
     skeletons.list(samples.skeletons.map((_, index) => [String(index), String(index + 1)]));
     skeletons.show(String(samples.chosen));
   });

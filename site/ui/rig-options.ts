@@ -1,36 +1,70 @@
-import type { Editor } from '../editor.ts';
-import type { Choose } from '../state/choosing.ts';
-import type { Choices } from '../state/work.ts';
+import { OPTIONS, type OptionSpec } from 'marrow-rig';
+import type { Rerig } from '../actions/rerig.ts';
+import { find, fromTemplate } from '../shell/dom.ts';
+import type { Editor } from '../store/editor.ts';
+import type { Choices } from '../store/work.ts';
 import { createSegments } from './segments.ts';
 
-const NAMES: Record<NonNullable<Choices['names']>, string> = {
-  mixamo: 'Mixamo',
-  unreal: 'Unreal',
-  vrm: 'VRM',
-  godot: 'Godot',
-  blender: 'Blender',
-};
+/** Choices whose labels have more characters than this in all get a drop-down list. */
+const ROW_CHARACTERS = 24;
 
-/** The panel beside Download. A change rigs again, so the view always shows what would be saved. */
-export function bindRigOptions(editor: Editor, choose: Choose): void {
-  const { byId, onChange } = editor.shell.dom;
-  const names = onChange('names', ({ value }) => choose({ names: value as Choices['names'] }));
-  names.append(...Object.entries(NAMES).map(([value, label]) => new Option(label, value)));
-  const rest = createSegments(byId('rest'), { keep: 'As it is', t: 'T-pose', a: 'A-pose' }, (rest) =>
-    choose({ rest }),
-  );
-  const fingers = onChange('fingers', ({ value }) =>
-    choose({ fingers: value ? (Number(value) as Choices['fingers']) : undefined }),
-  );
-  const method = onChange('method', ({ value }) =>
-    choose({ method: (value || undefined) as Choices['method'] }),
-  );
-  const twist = onChange('twist', ({ checked }) => choose({ twist: checked }));
-  const upright = onChange('upright', ({ checked }) => choose({ upright: checked, height: undefined }));
-  const height = onChange('height', (input) => {
-    if (input.reportValidity())
-      choose(input.value ? { upright: true, height: input.valueAsNumber } : { height: undefined });
-  });
+/** Fills `row` with the control that suits an option. Returns what shows a value on it. */
+function addControl(row: HTMLElement, name: string, option: OptionSpec, onChange: (value: unknown) => void) {
+  const { kind, label: ariaLabel, choices = [], labels = {}, range: [min, max] = [] } = option;
+  const choose = (text: string) => onChange(choices.find((choice) => String(choice) === text));
+  if (kind === 'switch') {
+    const box = find<HTMLInputElement>(row, 'input');
+    box.addEventListener('change', () => onChange(box.checked));
+    return (value: unknown) => Object.assign(box, { checked: value });
+  }
+  if (kind === 'number') {
+    const input = row.appendChild(document.createElement('input'));
+    Object.assign(input, { type: 'number', min, max, step: 'any', placeholder: 'As it is', ariaLabel });
+    input.addEventListener(
+      'change',
+      () => input.reportValidity() && onChange(input.value ? input.valueAsNumber : undefined),
+    );
+    return (value: unknown) => Object.assign(input, { value: value ?? '' });
+  }
+  if (Object.values(labels).join('').length <= ROW_CHARACTERS) {
+    const group = row.appendChild(document.createElement('fieldset'));
+    const segments = createSegments(
+      Object.assign(group, { id: name, className: 'segments', ariaLabel }),
+      labels,
+      choose,
+    );
+    return (value: unknown) => segments.show(String(value));
+  }
+  const select = row.appendChild(Object.assign(document.createElement('select'), { ariaLabel }));
+  select.append(...choices.map((choice) => new Option(labels[choice], String(choice))));
+  select.addEventListener('change', () => choose(select.value));
+  return (value: unknown) => Object.assign(select, { value });
+}
+
+/** A height needs `upright`, so each of the two sets the other. */
+function withImplied(changes: Choices): Choices {
+  if ('upright' in changes) return { ...changes, height: undefined };
+  return changes.height === undefined ? changes : { ...changes, upright: true };
+}
+
+/** The Options menu, made from the library's table. A change rigs again, so the view shows what would be saved. */
+export function bindRigOptions(editor: Editor, rerig: Rerig): void {
+  const { byId } = editor.shell.dom;
+  for (const [name, option] of Object.entries<OptionSpec>(OPTIONS)) {
+    if (!option.menu) continue;
+    const section = byId(`${option.menu}-options`);
+    const row = section.insertBefore(
+      fromTemplate(option.kind === 'switch' ? 'check' : 'field'),
+      section.querySelector('.hint'),
+    );
+    const label = Object.assign(find(row, 'span'), { textContent: option.label });
+    label.dataset.name = name;
+    const show = addControl(row, name, option, (value) => rerig(withImplied({ [name]: value })));
+    editor.watch(
+      ['busy'],
+      ({ busy, choices }) => busy || show(choices[name as keyof Choices] ?? option.default),
+    );
+  }
 
   editor.watch(['busy'], ({ busy, choices, rig }) => {
     if (busy) return;
@@ -40,13 +74,5 @@ export function bindRigOptions(editor: Editor, choose: Choose): void {
     byId<HTMLFieldSetElement>('humanoid-options').disabled = isKept || isCreature;
     byId('options-kept').hidden = !isKept;
     byId('options-creature').hidden = isKept || !isCreature;
-
-    names.value = choices.names ?? 'mixamo';
-    rest.show(choices.rest ?? 'keep');
-    fingers.value = String(choices.fingers ?? '');
-    method.value = choices.method ?? '';
-    twist.checked = choices.twist === true;
-    upright.checked = choices.upright === true;
-    height.value = String(choices.height ?? '');
   });
 }

@@ -1,24 +1,24 @@
-import type { Quaternion as Turn, Vector } from 'marrow-rig';
+import type { Quaternion as Rotation, Vector } from 'marrow-rig';
 import { Euler, MathUtils, Quaternion } from 'three';
-import { type Editor, selectedJoint } from '../editor.ts';
-import { entryOf, UNTURNED } from '../state/frames.ts';
-import { poseOnShow } from '../state/poses.ts';
-import type { Posing } from '../state/posing.ts';
+import type { PoseEditing } from '../actions/pose-editing.ts';
+import { find, fromTemplate } from '../shell/dom.ts';
+import { type Editor, selectedJoint } from '../store/editor.ts';
+import { entryOf, IDENTITY } from '../store/frames.ts';
+import { displayedPose } from '../store/poses.ts';
 import { AXIS_COLOURS } from '../view/palette.ts';
-import { find, fromTemplate } from './dom.ts';
 import { gestureOf } from './slider.ts';
 
-function turnOf(degrees: Vector): Quaternion {
+function rotationOf(degrees: Vector): Quaternion {
   return new Quaternion().setFromEuler(new Euler(...(degrees.map(MathUtils.degToRad) as Vector)));
 }
 
-function degreesOf(turn: Turn): Vector {
-  const { x, y, z } = new Euler().setFromQuaternion(new Quaternion(...turn));
+function degreesOf(rotation: Rotation): Vector {
+  const { x, y, z } = new Euler().setFromQuaternion(new Quaternion(...rotation));
   return [x, y, z].map(MathUtils.radToDeg) as Vector;
 }
 
-/** The selected joint's turn, as XYZ Euler angles about its own bind axes. */
-export function bindRotationSliders(editor: Editor, posing: Posing): void {
+/** The selected joint's rotation, as XYZ Euler angles about its own bind axes. */
+export function bindRotationSliders(editor: Editor, poseEditing: PoseEditing): void {
   const { byId } = editor.shell.dom;
   const inputs: { input: HTMLInputElement; axis: 0 | 1 | 2 }[] = [];
   let angles: Vector = [0, 0, 0];
@@ -28,9 +28,10 @@ export function bindRotationSliders(editor: Editor, posing: Posing): void {
   function refresh(): void {
     if (editor.state.mode !== 'pose') return;
     const name = selectedJoint(editor.state)?.name ?? '';
-    const turn = entryOf(poseOnShow(editor.state).rotations, name) ?? UNTURNED;
-    // Several sets of angles give one turn. The user's own stay for as long as they are one of them.
-    if (turnOf(angles).angleTo(new Quaternion(...turn).normalize()) > 0.002) angles = degreesOf(turn);
+    const rotation = entryOf(displayedPose(editor.state).rotations, name) ?? IDENTITY;
+    // Several sets of angles give one rotation. The user's own stay for as long as they are one of them.
+    if (rotationOf(angles).angleTo(new Quaternion(...rotation).normalize()) > 0.002)
+      angles = degreesOf(rotation);
     for (const { input, axis } of inputs)
       if (input !== typedIn) input.valueAsNumber = Math.round(angles[axis]);
   }
@@ -44,15 +45,15 @@ export function bindRotationSliders(editor: Editor, posing: Posing): void {
     for (const input of row.querySelectorAll('input')) {
       const gesture = gestureOf(input, () => ({
         from: angles,
-        turn: posing.turn(selectedJoint(editor.state)?.name ?? ''),
+        rotate: poseEditing.rotate(selectedJoint(editor.state)?.name ?? ''),
       }));
       inputs.push({ input, axis });
       input.ariaLabel = `Rotate ${letter}, degrees`;
       input.addEventListener('input', () => {
-        const { from, turn } = gesture();
+        const { from, rotate } = gesture();
         angles = from.with(axis, MathUtils.clamp(input.valueAsNumber || 0, -180, 180)) as Vector;
         typedIn = input.type === 'number' ? input : undefined;
-        turn(turnOf(angles).toArray());
+        rotate(rotationOf(angles).toArray());
       });
       input.addEventListener('blur', () => {
         typedIn = undefined;

@@ -1,6 +1,6 @@
-import type { FilesHandler } from '../intake/accept.ts';
 import { SAMPLES } from '../samples/catalogue.ts';
-import { type Dom, find, fromTemplate } from './dom.ts';
+import { type Dom, find, fromTemplate } from '../shell/dom.ts';
+import type { FilesHandler } from './file-input.ts';
 
 export function listSamples({ byId }: Dom, onFiles: FilesHandler): void {
   for (const sample of SAMPLES) {

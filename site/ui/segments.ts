@@ -1,4 +1,4 @@
-import { find, fromTemplate } from './dom.ts';
+import { find, fromTemplate } from '../shell/dom.ts';
 
 /** A row of radio buttons. `labels` are by value. */
 export function createSegments<Value extends string>(
@@ -25,10 +25,10 @@ export function createSegments<Value extends string>(
   if (labels) list(Object.entries(labels));
   return {
     list,
-    show(chosen: Value, isBarred = (_value: Value) => false): void {
+    show(chosen: Value, isDisabled = (_value: Value) => false): void {
       for (const radio of group.querySelectorAll('input')) {
         radio.checked = radio.value === chosen;
-        radio.disabled = isBarred(radio.value as Value);
+        radio.disabled = isDisabled(radio.value as Value);
       }
     },
   };

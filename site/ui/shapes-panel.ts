@@ -1,12 +1,12 @@
-import type { Editor } from '../editor.ts';
-import type { Correcting } from '../state/correcting.ts';
-import { entryOf } from '../state/frames.ts';
-import type { Posing } from '../state/posing.ts';
+import type { PoseEditing } from '../actions/pose-editing.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
+import type { Editor } from '../store/editor.ts';
+import { entryOf } from '../store/frames.ts';
 import { addSlider, asPercent } from './slider.ts';
 
-export function bindShapesPanel(editor: Editor, posing: Posing, correcting: Correcting): void {
+export function bindShapesPanel(editor: Editor, poseEditing: PoseEditing, rigEditing: RigEditing): void {
   const { byId, onChange, onClick } = editor.shell.dom;
-  const correctives = onChange('correctives', ({ checked }) => correcting.setCorrectives(checked));
+  const correctives = onChange('correctives', ({ checked }) => rigEditing.setCorrectives(checked));
   editor.watch(['rig', 'busy'], ({ character, rig, busy }) => {
     // Splats have no morph targets.
     correctives.disabled = character.triangleCount === 0;
@@ -14,18 +14,18 @@ export function bindShapesPanel(editor: Editor, posing: Posing, correcting: Corr
   });
 
   const list = byId('shapes');
-  const reset = onClick('reset-shapes', () => posing.resetShapes());
-  let sliders: { name: string; usual: number; show(weight: number): void }[] = [];
+  const reset = onClick('reset-shapes', () => poseEditing.resetShapes());
+  let sliders: { name: string; defaultWeight: number; show(weight: number): void }[] = [];
   editor.watch(['character'], ({ character: { shapes } }) => {
     list.replaceChildren();
-    sliders = shapes.map(({ name, weight: usual }) => ({
+    sliders = shapes.map(({ name, weight: defaultWeight }) => ({
       name,
-      usual,
+      defaultWeight,
       show: addSlider(list, {
         label: name,
         range: [0, 1, 0.01],
         format: asPercent,
-        onInput: (weight, gesture) => posing.setShape(name, weight, gesture),
+        onInput: (weight, gesture) => poseEditing.setShape(name, weight, gesture),
       }),
     }));
     byId('no-shapes').hidden = shapes.length > 0;
@@ -33,7 +33,7 @@ export function bindShapesPanel(editor: Editor, posing: Posing, correcting: Corr
   });
   editor.watch(['mode', 'frame'], ({ mode, frame, pose }) => {
     if (mode !== 'shapes') return;
-    for (const { name, usual, show } of sliders) show(entryOf(frame.shapes, name) ?? usual);
+    for (const { name, defaultWeight, show } of sliders) show(entryOf(frame.shapes, name) ?? defaultWeight);
     reset.disabled = !pose.shapes;
   });
 }

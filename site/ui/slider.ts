@@ -1,4 +1,4 @@
-import { find, fromTemplate } from './dom.ts';
+import { find, fromTemplate } from '../shell/dom.ts';
 
 /** Returns what gives the input's current gesture: one drag, or the keys pressed while it has the focus. */
 export function gestureOf<Gesture>(input: HTMLElement, begin: () => Gesture): () => Gesture {

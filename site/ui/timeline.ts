@@ -1,17 +1,17 @@
-import { draftOf, type Editor, timelineMotion } from '../editor.ts';
-import { FRAMES_A_SECOND, onFrame } from '../state/frames.ts';
-import { type Keying, keyAtPlayhead } from '../state/keying.ts';
-import { type Player, spanOf } from '../state/player.ts';
-import { followArrows, followPress, isMainPress } from './gestures.ts';
+import { type KeyEditing, keyAtPlayhead } from '../actions/key-editing.ts';
+import { type Player, spanOf } from '../actions/player.ts';
+import { draftOf, type Editor, timelineMotion } from '../store/editor.ts';
+import { FRAMES_A_SECOND, onFrame } from '../store/frames.ts';
+import { followArrows, followPress, isMainPress } from '../view/gestures.ts';
 
 const FRAME_KEYS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
-export function bindTimeline(editor: Editor, player: Player, keying: Keying): void {
+export function bindTimeline(editor: Editor, player: Player, keyEditing: KeyEditing): void {
   const { byId, onClick, onKey } = editor.shell.dom;
   const slider = byId<HTMLInputElement>('time');
   const play = onClick('play', () => player.toggle());
-  const deleteKey = onClick('delete-key', () => keying.deleteKey());
-  onClick('add-key', () => keying.addKey());
+  const deleteKey = onClick('delete-key', () => keyEditing.deleteKey());
+  onClick('add-key', () => keyEditing.addKey());
 
   const scrub = (time: number) => player.scrub(Math.max(0, Math.min(onFrame(time), spanOf(editor.state))));
   slider.addEventListener('input', () => scrub(slider.valueAsNumber));
@@ -47,11 +47,11 @@ export function bindTimeline(editor: Editor, player: Player, keying: Keying): vo
     byId('clock').textContent = `${time.toFixed(2)} / ${span.toFixed(2)} s`;
     deleteKey.disabled = !keyAtPlayhead(state);
   });
-  bindKeys(editor, player, keying);
+  bindKeys(editor, player, keyEditing);
 }
 
 /** A diamond for each key of the draft. A click goes to it, and a drag moves it in time. */
-function bindKeys(editor: Editor, player: Player, keying: Keying): void {
+function bindKeys(editor: Editor, player: Player, keyEditing: KeyEditing): void {
   const { byId } = editor.shell.dom;
   const track = byId('keys');
 
@@ -60,7 +60,7 @@ function bindKeys(editor: Editor, player: Player, keying: Keying): void {
     const timeNow = () => draftOf(editor.state)?.keys[index]?.time ?? 0;
     const start = () => {
       const [from, secondsAPixel, gesture] = [timeNow(), spanOf(editor.state) / track.clientWidth, {}];
-      return { move: ({ x }: { x: number }) => keying.moveKey(index, from + x * secondsAPixel, gesture) };
+      return { move: ({ x }: { x: number }) => keyEditing.moveKey(index, from + x * secondsAPixel, gesture) };
     };
     button.addEventListener('click', () => player.scrub(timeNow()));
     button.addEventListener('pointerdown', (event) => isMainPress(event) && followPress(event, start));

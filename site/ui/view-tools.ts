@@ -1,5 +1,5 @@
-import { type Editor, type Shading, selectedJoint, shadingOf } from '../editor.ts';
-import { shortName } from '../state/hierarchy.ts';
+import { type Editor, type Shading, selectedJoint, shadingOf } from '../store/editor.ts';
+import { shortName } from '../store/hierarchy.ts';
 import { HEAT } from '../view/palette.ts';
 
 /** The switches over the viewport, and the heat map's legend. */

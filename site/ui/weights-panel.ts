@@ -1,5 +1,5 @@
-import { type Brush, type BrushTool, type Editor, selectedJoint } from '../editor.ts';
-import { shortName } from '../state/hierarchy.ts';
+import { type Brush, type BrushTool, type Editor, selectedJoint } from '../store/editor.ts';
+import { shortName } from '../store/hierarchy.ts';
 import { createSegments } from './segments.ts';
 import { addSlider, asPercent } from './slider.ts';
 

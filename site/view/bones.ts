@@ -15,7 +15,7 @@ import {
   Vector2,
   Vector3,
 } from 'three';
-import { childrenOf, tipsOf } from '../state/hierarchy.ts';
+import { childrenOf, tipsOf } from '../store/hierarchy.ts';
 import { shared } from './shared-materials.ts';
 
 // Brighter than white, because the material's shading only darkens.
@@ -25,7 +25,7 @@ const GRIP = new Color('#ff6a4d').multiplyScalar(1.4);
 const OUTLINE = 1.3;
 const ALONG = new Vector3(0, 1, 0);
 
-/** A bone as drawn: from the joint that turns it to one of that joint's children, in the studio's space. */
+/** A bone as drawn: from the joint that turns it to one of that joint's children, in world space. */
 export interface Segment {
   joint: number;
   head: Vector3;
@@ -45,7 +45,7 @@ export class BoneOverlay {
   /** One of no length for each ball, then the bones. */
   readonly segments: Segment[];
   readonly #joints: Rig['joints'];
-  readonly #places: Vector3[];
+  readonly #positions: Vector3[];
   readonly #balls: InstancedMesh;
   readonly #shafts: InstancedMesh;
 
@@ -54,9 +54,9 @@ export class BoneOverlay {
     { joints, twists }: Rig,
     private readonly areDraggable: boolean,
   ) {
-    const places = joints.map(() => new Vector3());
+    const positions = joints.map(() => new Vector3());
     const segment = (joint: number, end: number) => {
-      const [head, tail] = [places[joint], places[end]];
+      const [head, tail] = [positions[joint], positions[end]];
       return head && tail ? [{ joint, head, tail }] : [];
     };
     const hidden = areDraggable ? new Set() : tipsOf(joints);
@@ -67,7 +67,7 @@ export class BoneOverlay {
       ends.flatMap((end) => (isTwist(end) ? [] : segment(joint, end))),
     );
     this.#joints = joints;
-    this.#places = places;
+    this.#positions = positions;
     this.segments = [...balls, ...shafts];
 
     const octahedron = new LatheGeometry([new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)], 4);
@@ -75,8 +75,8 @@ export class BoneOverlay {
     this.#balls = this.#addInstances(new SphereGeometry(1, 12, 8), balls.length, false);
   }
 
-  update(placeOf: (joint: number) => Vector3, selected: number | undefined): void {
-    for (const [joint, place] of this.#places.entries()) place.copy(placeOf(joint));
+  update(positionOf: (joint: number) => Vector3, selected: number | undefined): void {
+    for (const [joint, position] of this.#positions.entries()) position.copy(positionOf(joint));
     const ballRadius = this.areDraggable ? 0.01 : this.#balls.count > 60 ? 0.004 : 0.0055;
     // Full-sized balls would bury a finger's bones.
     const reach = new Map<number, number>();
@@ -95,10 +95,10 @@ export class BoneOverlay {
         ballRadius,
       );
       const scale = isBall ? new Vector3().setScalar(radius) : new Vector3(width, length, width);
-      const turn =
+      const rotation =
         length > 0 ? new Quaternion().setFromUnitVectors(ALONG, span.normalize()) : new Quaternion();
       const [mesh, slot] = isBall ? [this.#balls, index] : [this.#shafts, index - this.#balls.count];
-      mesh.setMatrixAt(slot, new Matrix4().compose(head, turn, scale));
+      mesh.setMatrixAt(slot, new Matrix4().compose(head, rotation, scale));
       mesh.setColorAt(slot, joint === selected ? SELECTED : isBall && this.areDraggable ? GRIP : IVORY);
     }
     for (const mesh of [this.#balls, this.#shafts]) {

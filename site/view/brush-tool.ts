@@ -1,7 +1,7 @@
 import type { Vector } from 'marrow-rig';
 import { Vector2, Vector3 } from 'three';
-import type { Correcting } from '../state/correcting.ts';
-import { type Drag, followArrows, followPress } from '../ui/gestures.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
+import { type Drag, followArrows, followPress } from './gestures.ts';
 import { moveTo } from './handles.ts';
 import { pickBall } from './picking.ts';
 import { mapSurface, type SurfaceMap } from './surface-map.ts';
@@ -19,21 +19,21 @@ export class BrushTool {
 
   constructor(
     private readonly viewer: Viewer,
-    private readonly correcting: Correcting,
+    private readonly rigEditing: RigEditing,
   ) {
-    const { editor, screen, studio } = viewer;
+    const { editor, screen, viewport } = viewer;
     const cursor = editor.shell.dom.byId('brush');
     this.#cursor = cursor;
     screen.canvas.addEventListener('pointermove', (event) => this.#moveTo(screen.pointerOf(event)));
     cursor.addEventListener('focus', () =>
-      this.#moveTo(screen.pixelOf(viewer.placeOf(editor.state.selected ?? 0))),
+      this.#moveTo(screen.pixelOf(viewer.positionOf(editor.state.selected ?? 0))),
     );
     cursor.addEventListener('click', () => this.#dab(this.#surface()?.(this.#pixel)));
     followArrows(cursor, () => {
       const from = this.#pixel;
       return { move: (shift) => this.#moveTo(from.clone().add(shift)) };
     });
-    studio.afterDraw.push(() => cursor.hidden || this.#resize());
+    viewport.afterDraw.push(() => cursor.hidden || this.#resize());
     editor.watch(['mode', 'selected', 'brush'], () => {
       cursor.hidden = !this.#isReady;
       this.#resize();
@@ -69,30 +69,30 @@ export class BrushTool {
 
   /** In pixels. */
   get #span(): number {
-    const { editor, screen, studio } = this.viewer;
+    const { editor, screen, viewport } = this.viewer;
     const { selected, brush } = editor.state;
     return screen.spanOf(
       brush.radius,
-      selected === undefined ? studio.orbit.target : this.viewer.placeOf(selected),
+      selected === undefined ? viewport.orbit.target : this.viewer.positionOf(selected),
     );
   }
 
   #surface(): SurfaceMap | undefined {
-    const { editor, studio, model } = this.viewer;
+    const { editor, viewport, model } = this.viewer;
     editor.set({ playing: false });
-    return model && mapSurface(studio, model);
+    return model && mapSurface(viewport, model);
   }
 
   #dab(point: Vector | undefined): void {
     if (!point) this.viewer.editor.shell.messages.announce('The brush is not on the model.');
-    else if (this.viewer.editor.state.brush.tool === 'pin') this.correcting.pin(point);
-    else this.correcting.stroke(this.#radius)(point);
+    else if (this.viewer.editor.state.brush.tool === 'pin') this.rigEditing.pin(point);
+    else this.rigEditing.stroke(this.#radius)(point);
   }
 
   #stroke(surface: SurfaceMap, from: Vector2): Drag | undefined {
     if (this.viewer.editor.state.brush.tool === 'pin') return undefined;
     const radius = this.#radius;
-    const add = this.correcting.stroke(radius);
+    const add = this.rigEditing.stroke(radius);
     const pixel = from.clone();
     let last: Vector3 | undefined;
     const dab = () => {

@@ -2,11 +2,11 @@ import { DoubleSide, type Material, type Mesh, MeshStandardMaterial } from 'thre
 
 const CLAY = '#94837a';
 
-/** Makes models without a look of their own readable. `isDefault` tells glTF's stand-in material. */
-export function dressBareMeshes(meshes: Mesh[], isDefault: (material: Material) => boolean): void {
+/** Gives a clay colour to models with no colour of their own. `isDefault` recognises glTF's default material. */
+export function applyClayMaterial(meshes: Mesh[], isDefault: (material: Material) => boolean): void {
   const materials = meshes.map(({ material }) => material);
   const standard = materials.filter((material) => material instanceof MeshStandardMaterial);
-  // The stand-in is rough metal, which hides a shape.
+  // The default is rough metal, which hides a shape.
   for (const material of standard.filter(isDefault)) {
     material.setValues({ metalness: 0, roughness: 0.6, side: DoubleSide });
   }

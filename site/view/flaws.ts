@@ -22,7 +22,7 @@ const amber = (opacity: number) =>
     toneMapped: false,
   });
 const [RIM, DISC] = [shared(amber(1)), shared(amber(0.16))];
-/** In the studio, where the model's size is one. */
+/** In world space, where the model's size is one. */
 const SMALLEST_RADIUS = 0.02;
 
 /** The joint whose bone passes nearest to a point. */
@@ -57,7 +57,7 @@ export class FlawMarks {
           part.matrixWorld.copy(new Matrix4().extractRotation(camera.matrixWorld).setPosition(ring.position));
         };
       }
-      const offset = bone.worldToLocal(model.toStudio(centre));
+      const offset = bone.worldToLocal(model.toWorld(centre));
       this.#marks.push({ ring, bone, offset });
       this.root.add(ring);
     }

@@ -1,13 +1,13 @@
 import type { Vector2, Vector3 } from 'three';
-import { type Drag, followArrows, followPress, isMainPress } from '../ui/gestures.ts';
+import { type Drag, followArrows, followPress, isMainPress } from './gestures.ts';
 import type { Viewer } from './viewer.ts';
 
 export interface Handle {
   /** Also its identity. */
   label: string;
   look: 'end' | 'bend' | 'gaze' | 'picked';
-  /** In the studio. */
-  place(): Vector3;
+  /** In world space. */
+  position(): Vector3;
   start(): Drag;
   onTap?(): void;
 }
@@ -23,7 +23,7 @@ export class Handles {
 
   constructor(private readonly viewer: Viewer) {
     this.#layer = viewer.editor.shell.dom.byId('handles');
-    viewer.studio.afterDraw.push(() => this.#follow());
+    viewer.viewport.afterDraw.push(() => this.#follow());
   }
 
   /** A handle that was already there keeps its button, and with it the focus. */
@@ -56,7 +56,7 @@ export class Handles {
 
   #follow(): void {
     for (const { handle, button } of this.#shown.values()) {
-      const pixel = this.viewer.screen.pixelOf(handle.place());
+      const pixel = this.viewer.screen.pixelOf(handle.position());
       button.hidden = Number.isNaN(pixel.x);
       moveTo(button, pixel);
     }

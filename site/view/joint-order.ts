@@ -1,5 +1,5 @@
 import { Bone, type Object3D, Skeleton, type SkinnedMesh, Uint16BufferAttribute } from 'three';
-import { isSplats } from './splats.ts';
+import { isSplats } from './splat-loader.ts';
 
 /**
  * The bones in the order of `rig.joints`, which is the skin's order with parents moved first. A kept

@@ -1,9 +1,9 @@
 import type { Vector } from 'marrow-rig';
 import { Vector3 } from 'three';
-import { selectedJoint } from '../editor.ts';
-import type { Correcting } from '../state/correcting.ts';
-import { shortName } from '../state/hierarchy.ts';
-import { type Drag, followPress } from '../ui/gestures.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
+import { selectedJoint } from '../store/editor.ts';
+import { shortName } from '../store/hierarchy.ts';
+import { type Drag, followPress } from './gestures.ts';
 import type { Handle } from './handles.ts';
 import { pickBall } from './picking.ts';
 import type { Viewer } from './viewer.ts';
@@ -15,7 +15,7 @@ const REACH = { touch: 22, other: 12 };
 export class JointTool {
   constructor(
     private readonly viewer: Viewer,
-    private readonly correcting: Correcting,
+    private readonly rigEditing: RigEditing,
   ) {}
 
   /** One on the selected joint, for the keyboard, and to tell it from those that it overlaps. */
@@ -23,9 +23,9 @@ export class JointTool {
     const { state } = this.viewer.editor;
     const [joint, index] = [selectedJoint(state), state.selected ?? -1];
     if (!joint) return [];
-    const place = () => this.viewer.placeOf(index);
+    const position = () => this.viewer.positionOf(index);
     return [
-      { label: `Move ${shortName(joint.name)}`, look: 'picked', place, start: () => this.#start(index) },
+      { label: `Move ${shortName(joint.name)}`, look: 'picked', position, start: () => this.#start(index) },
     ];
   }
 
@@ -41,19 +41,19 @@ export class JointTool {
   }
 
   #start(joint: number): Drag {
-    const { viewer, correcting } = this;
+    const { viewer, rigEditing } = this;
     const name = viewer.editor.state.rig.joints[joint]?.name ?? '';
-    const from = viewer.placeOf(joint);
+    const from = viewer.positionOf(joint);
     let wanted: [position: Vector, view: Vector] | undefined;
     return {
       move(shift) {
         if (!viewer.model) return;
-        const position = viewer.model.fromStudio(viewer.screen.shifted(from, shift));
-        const eye = new Vector3(...viewer.model.fromStudio(viewer.studio.camera.position));
+        const position = viewer.model.fromWorld(viewer.screen.shifted(from, shift));
+        const eye = new Vector3(...viewer.model.fromWorld(viewer.viewport.camera.position));
         wanted = [position, new Vector3(...position).sub(eye).normalize().toArray()];
-        correcting.previewMove(name, ...wanted);
+        rigEditing.previewMove(name, ...wanted);
       },
-      end: (how) => (how === 'done' && wanted ? correcting.move(name, ...wanted) : correcting.endPreview()),
+      end: (how) => (how === 'done' && wanted ? rigEditing.move(name, ...wanted) : rigEditing.endPreview()),
     };
   }
 }

@@ -1,10 +1,10 @@
 import { LoadingManager, type Material, type WebGLRenderer } from 'three';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { lazySplats } from './splats.ts';
+import { lazySplats } from './splat-loader.ts';
 
 /** A character's materials by index. Every export of it has the same, so its textures are decoded once. */
-export type Wardrobe = Map<number, Material>;
+export type MaterialCache = Map<number, Material>;
 
 export function createLoader(renderer: WebGLRenderer, signal: AbortSignal, redraw: () => void) {
   // A model may name a texture by URL. Only what is embedded is ever read.
@@ -19,7 +19,7 @@ export function createLoader(renderer: WebGLRenderer, signal: AbortSignal, redra
     ),
   );
 
-  return (glb: Uint8Array<ArrayBuffer>, wardrobe: Wardrobe): Promise<GLTF> =>
+  return (glb: Uint8Array<ArrayBuffer>, materialCache: MaterialCache): Promise<GLTF> =>
     new GLTFLoader(embeddedOnly)
       .register(lazySplats(redraw))
       .register((parser) => ({
@@ -32,8 +32,8 @@ export function createLoader(renderer: WebGLRenderer, signal: AbortSignal, redra
           Object.assign(parser.options, { ktx2Loader: await ktx2 });
         },
         async loadMaterial(index) {
-          const material = wardrobe.get(index) ?? (await parser.loadMaterial(index));
-          wardrobe.set(index, material);
+          const material = materialCache.get(index) ?? (await parser.loadMaterial(index));
+          materialCache.set(index, material);
           parser.associations.set(material, { materials: index });
           return material;
         },

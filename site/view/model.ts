@@ -17,10 +17,10 @@ import {
   Vector3,
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { entryOf, UNTURNED } from '../state/frames.ts';
-import { dressBareMeshes } from './clay.ts';
+import { entryOf, IDENTITY } from '../store/frames.ts';
+import { applyClayMaterial } from './clay.ts';
 import { orderBones } from './joint-order.ts';
-import { isSplats } from './splats.ts';
+import { isSplats } from './splat-loader.ts';
 
 /** A loaded GLB. Its root's own space is the model space of the rig. */
 export class Model {
@@ -35,7 +35,7 @@ export class Model {
   readonly fromVertexSpace = new Matrix4();
   readonly #bind: { rotation: Quaternion; position: Vector3 }[];
   readonly #materials = new Map<SkinnedMesh, Material>();
-  readonly #morphs: { name: string; weights: number[]; slot: number; usual: number }[] = [];
+  readonly #morphs: { name: string; weights: number[]; slot: number; defaultWeight: number }[] = [];
 
   constructor(
     { scene, parser }: GLTF,
@@ -54,7 +54,7 @@ export class Model {
       this.#findMorphs(object);
     });
     this.meshes = [...this.#materials.keys()];
-    dressBareMeshes(this.meshes, (material) => parser.associations.get(material)?.materials === undefined);
+    applyClayMaterial(this.meshes, (material) => parser.associations.get(material)?.materials === undefined);
     this.bones = orderBones([...this.meshes, ...this.splats]);
     this.scenery = findScenery(rig.joints);
     this.root.add(scene).updateMatrixWorld();
@@ -66,31 +66,32 @@ export class Model {
   }
 
   setFrame({ rotations, offset = [0, 0, 0], shapes }: Pose): void {
-    const turn = new Quaternion();
+    const rotation = new Quaternion();
     for (const [index, { name, parent }] of this.rig.joints.entries()) {
       const [bone, bind] = [this.bones[index], this.#bind[index]];
       if (!bone || !bind) continue;
       bone.quaternion.multiplyQuaternions(
         bind.rotation,
-        turn.fromArray(entryOf(rotations, name) ?? UNTURNED),
+        rotation.fromArray(entryOf(rotations, name) ?? IDENTITY),
       );
       if (parent < 0 && index !== this.scenery && bone.parent)
         bone.position.copy(bind.position).add(this.#shiftIn(bone.parent, offset));
     }
-    for (const { name, weights, slot, usual } of this.#morphs) weights[slot] = entryOf(shapes, name) ?? usual;
+    for (const { name, weights, slot, defaultWeight } of this.#morphs)
+      weights[slot] = entryOf(shapes, name) ?? defaultWeight;
     this.root.updateMatrixWorld();
   }
 
-  /** Where a joint is drawn, in the studio. */
-  placeOf(joint: number): Vector3 {
+  /** Where a joint is drawn, in world space. */
+  positionOf(joint: number): Vector3 {
     return this.bones[joint]?.getWorldPosition(new Vector3()) ?? new Vector3();
   }
 
-  toStudio(point: Vector): Vector3 {
+  toWorld(point: Vector): Vector3 {
     return this.root.localToWorld(new Vector3(...point));
   }
 
-  fromStudio(point: Vector3): Vector {
+  fromWorld(point: Vector3): Vector {
     return this.root.worldToLocal(point.clone()).toArray();
   }
 
@@ -99,8 +100,8 @@ export class Model {
     for (const [mesh, own] of this.#materials) mesh.material = paint?.(mesh) ?? own;
   }
 
-  /** Another export of the same character still wears the materials. */
-  dispose(materials: 'too' | 'stay'): void {
+  /** The materials stay when another export of the same character shares them. */
+  dispose(materials: 'dispose' | 'keep'): void {
     this.paintWith(undefined);
     this.root.removeFromParent();
     for (const splats of this.splats) splats.dispose();
@@ -108,18 +109,23 @@ export class Model {
       if (object instanceof SkinnedMesh) object.skeleton.dispose();
       if (!(object instanceof Mesh || object instanceof Line || object instanceof Points)) return;
       object.geometry.dispose();
-      if (materials === 'stay') return;
+      if (materials === 'keep') return;
       for (const value of Object.values(object.material)) if (value instanceof Texture) value.dispose();
       object.material.dispose();
     });
   }
 
   #findMorphs({ userData, morphTargetInfluences: weights = [] }: SkinnedMesh): void {
-    for (const [slot, usual] of weights.entries())
-      this.#morphs.push({ name: userData.targetNames?.[slot] || `shape${slot}`, weights, slot, usual });
+    for (const [slot, defaultWeight] of weights.entries())
+      this.#morphs.push({
+        name: userData.targetNames?.[slot] || `shape${slot}`,
+        weights,
+        slot,
+        defaultWeight,
+      });
   }
 
-  /** A file's own skeleton may be stored away from its bind pose, which is where turns are measured from. */
+  /** A file's own skeleton may be stored away from its bind pose, which is where rotations are measured from. */
   #enterBindPose(): void {
     const inverses = (this.meshes[0] ?? this.splats[0])?.skeleton.boneInverses ?? [];
     const [root, rootInverse] = [this.bones[0], inverses[0]];
@@ -139,6 +145,6 @@ export class Model {
 
   /** A shift in model space, as a child of `node` sees it. */
   #shiftIn(node: Object3D, shift: Vector): Vector3 {
-    return node.worldToLocal(this.toStudio(shift)).sub(node.worldToLocal(this.toStudio([0, 0, 0])));
+    return node.worldToLocal(this.toWorld(shift)).sub(node.worldToLocal(this.toWorld([0, 0, 0])));
   }
 }

@@ -1,7 +1,7 @@
 import type { Axis, Report } from 'marrow-rig';
 import { Box3, Matrix4, type SkinnedMesh, Triangle, Vector3 } from 'three';
 import type { Model } from './model.ts';
-import { sampleFigure } from './splats.ts';
+import { type Sample, sampleFigure } from './splats.ts';
 
 /** Enough to find the bounds to a fraction of a percent, and instant on any mesh. */
 const SAMPLED_TRIANGLES = 10_000;
@@ -9,11 +9,6 @@ const SAMPLED_TRIANGLES = 10_000;
 const STRAY_SHARE = 0.02;
 
 export type Axes = Pick<Report, 'up' | 'front'>;
-
-export interface Sample {
-  point: Vector3;
-  area: number;
-}
 
 /**
  * Turns, scales and moves the model's root so that the body stands on the origin, Y up, facing +Z, with a longest

@@ -1,24 +1,24 @@
 import type { CallOptions, Character } from 'marrow-rig';
-import type { Editor } from '../editor.ts';
-import type { Shell } from '../shell.ts';
-import type { Work } from '../state/work.ts';
-import { messageOf } from '../ui/messages.ts';
-import { Studio } from './studio.ts';
+import { messageOf } from '../shell/messages.ts';
+import type { Shell } from '../shell/shell.ts';
+import type { Editor } from '../store/editor.ts';
+import type { Work } from '../store/work.ts';
 import { Viewer } from './viewer.ts';
+import { Viewport } from './viewport.ts';
 
-const studios = new WeakMap<Shell, Studio | Error>();
+const viewports = new WeakMap<Shell, Viewport | Error>();
 
-/** Lights the studio, which is slow, ahead of the first model. */
-export function warmUp(shell: Shell): Studio | Error {
+/** Sets up the lighting, which is slow, ahead of the first model. */
+export function warmUp(shell: Shell): Viewport | Error {
   shell.signal.throwIfAborted();
-  let studio = studios.get(shell);
+  let viewport = viewports.get(shell);
   try {
-    studio ??= new Studio(shell.dom.byId('canvas'), shell.signal);
+    viewport ??= new Viewport(shell.dom.byId('canvas'), shell.signal);
   } catch (error) {
-    studio = new Error(messageOf(error));
+    viewport = new Error(messageOf(error));
   }
-  studios.set(shell, studio);
-  return studio;
+  viewports.set(shell, viewport);
+  return viewport;
 }
 
 const LOST =
@@ -27,12 +27,12 @@ const LOST =
 /** The 3D view. When it cannot draw it says why, and the rest of the page works. */
 export class Preview {
   readonly viewer: Viewer | undefined;
-  /** Why the model is not on show. */
-  #excuse = '';
+  /** Why the model is not displayed. */
+  #failure = '';
 
   constructor(private readonly editor: Editor) {
-    const studio = warmUp(editor.shell);
-    this.viewer = studio instanceof Studio ? new Viewer(studio, editor) : undefined;
+    const viewport = warmUp(editor.shell);
+    this.viewer = viewport instanceof Viewport ? new Viewer(viewport, editor) : undefined;
     editor.shell.dom.onClick('recentre', () => this.viewer?.recentre());
     for (const event of ['webglcontextlost', 'webglcontextrestored'])
       editor.shell.dom.byId('canvas').addEventListener(event, () => this.#explain());
@@ -45,18 +45,18 @@ export class Preview {
     try {
       if (!glb) throw warmUp(this.editor.shell);
       await this.viewer?.show(glb, character, work, options.signal);
-      this.#excuse = '';
+      this.#failure = '';
     } catch (error) {
       options.signal?.throwIfAborted();
       this.viewer?.clear();
-      this.#excuse = `The model is rigged and ready to download, but it cannot be shown. ${messageOf(error)}`;
+      this.#failure = `The model is rigged and ready to download, but it cannot be shown. ${messageOf(error)}`;
     }
     this.#explain();
   }
 
   #explain(): void {
     const notice = this.editor.shell.dom.byId('no-preview');
-    notice.textContent = this.viewer?.studio.renderer.getContext().isContextLost() ? LOST : this.#excuse;
+    notice.textContent = this.viewer?.viewport.renderer.getContext().isContextLost() ? LOST : this.#failure;
     notice.hidden = notice.textContent === '';
   }
 }

@@ -1,12 +1,12 @@
 import { Vector2, Vector3 } from 'three';
-import type { Studio } from './studio.ts';
+import type { Viewport } from './viewport.ts';
 
-/** Converts between the studio and CSS pixels from the canvas's top left. */
+/** Converts between world space and CSS pixels from the canvas's top left. */
 export class Screen {
   readonly canvas: HTMLCanvasElement;
 
-  constructor(private readonly studio: Studio) {
-    this.canvas = studio.renderer.domElement;
+  constructor(private readonly viewport: Viewport) {
+    this.canvas = viewport.renderer.domElement;
   }
 
   pointerOf({ clientX, clientY }: MouseEvent): Vector2 {
@@ -16,7 +16,7 @@ export class Screen {
 
   /** Not a number for a point behind the camera. */
   pixelOf(point: Vector3): Vector2 {
-    const { x, y, z } = point.clone().project(this.studio.camera);
+    const { x, y, z } = point.clone().project(this.viewport.camera);
     const { clientWidth, clientHeight } = this.canvas;
     return new Vector2((1 + x) * clientWidth, (1 - y) * clientHeight).multiplyScalar(
       Math.abs(z) > 1 ? Number.NaN : 0.5,
@@ -25,7 +25,7 @@ export class Screen {
 
   /** `point`, moved across the view by some pixels at its own depth. */
   shifted(point: Vector3, { x, y }: Vector2): Vector3 {
-    const { camera } = this.studio;
+    const { camera } = this.viewport;
     const { clientWidth, clientHeight } = this.canvas;
     const shift = new Vector3((2 * x) / clientWidth, (-2 * y) / clientHeight, 0);
     return point.clone().project(camera).add(shift).unproject(camera);

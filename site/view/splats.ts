@@ -1,45 +1,27 @@
-/** What the view does for Gaussian splats in place of a mesh. Their renderer loads only with a file that has some. */
+/** What the view does for Gaussian splats in place of a mesh. */
 import type { SkinnedSplats } from 'marrow-rig/splats';
-import { Color, type Object3D, Raycaster, Vector2, Vector3 } from 'three';
-import type { GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import { Color, Raycaster, Vector2, Vector3 } from 'three';
 import type { Model } from './model.ts';
 import { HEAT, JOINT_COLOURS } from './palette.ts';
-import type { Sample } from './placement.ts';
-import type { Studio } from './studio.ts';
-import type { SurfaceMap } from './surface-map.ts';
+import type { Viewport } from './viewport.ts';
 
 const SAMPLED_SPLATS = 20_000;
 const HEAT_STEPS = 255;
-
-export const isSplats = (object: Object3D): object is SkinnedSplats => 'isSkinnedSplats' in object;
-
-/** A plugin for GLTFLoader. */
-export function lazySplats(onPosed: () => void) {
-  return (parser: GLTFParser) => ({
-    name: 'MARROW_lazy_splats',
-    loadMesh(index: number) {
-      if (!parser.json.extensionsUsed?.includes('KHR_gaussian_splatting')) return null;
-      return import('marrow-rig/splats').then(
-        ({ splatLoader }) => splatLoader({ onPosed })(parser).loadMesh?.(index) ?? parser.loadMesh(index),
-      );
-    },
-  });
-}
 
 function restOf({ cloud: { rest, count } }: SkinnedSplats, splat: number): Vector3 {
   return new Vector3().fromArray(rest, (splat * rest.length) / count);
 }
 
-/** Points on the figure, without its floor and floaters, in the studio. */
+/** Points on the figure, without its floor and floaters, in world space. */
 export function sampleFigure({ splats, root, fromVertexSpace, scenery }: Model): Sample[] {
-  const toStudio = root.matrixWorld.clone().multiply(fromVertexSpace);
+  const toWorld = root.matrixWorld.clone().multiply(fromVertexSpace);
   return splats.flatMap((each) => {
     const { count, influences, joints, opacities } = each.cloud;
     const step = Math.ceil(count / SAMPLED_SPLATS);
     return Array.from({ length: Math.floor(count / step) }, (_, sample) => sample * step)
       .filter((splat) => joints[splat * influences] !== scenery)
       .map((splat) => ({
-        point: restOf(each, splat).applyMatrix4(toStudio),
+        point: restOf(each, splat).applyMatrix4(toWorld),
         area: Number(opacities[splat]),
       }));
   });
@@ -77,12 +59,17 @@ export function weightColours(splats: SkinnedSplats, shown: number | 'all' | und
   return new Uint8Array(sums.buffer);
 }
 
-export function mapSplats({ renderer, camera }: Studio, { splats, fromVertexSpace }: Model): SurfaceMap {
+export function mapSplats({ renderer, camera }: Viewport, { splats, fromVertexSpace }: Model) {
   const { clientWidth: width, clientHeight: height } = renderer.domElement;
   const raycaster = new Raycaster();
-  return ({ x, y }) => {
+  return ({ x, y }: Vector2) => {
     raycaster.setFromCamera(new Vector2((2 * x) / width - 1, 1 - (2 * y) / height), camera);
     const [hit] = raycaster.intersectObjects<SkinnedSplats>(splats, false);
     return hit && restOf(hit.object, Number(hit.index)).applyMatrix4(fromVertexSpace).toArray();
   };
+}
+
+export interface Sample {
+  point: Vector3;
+  area: number;
 }

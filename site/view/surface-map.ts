@@ -3,7 +3,7 @@ import { DoubleSide, FloatType, MeshBasicMaterial, type Vector2, Vector3, WebGLR
 import type { Model } from './model.ts';
 import { shared } from './shared-materials.ts';
 import { mapSplats } from './splats.ts';
-import type { Studio } from './studio.ts';
+import type { Viewport } from './viewport.ts';
 
 const BIND_POSITIONS = shared(new MeshBasicMaterial({ side: DoubleSide }));
 BIND_POSITIONS.onBeforeCompile = (shader) => {
@@ -18,17 +18,17 @@ BIND_POSITIONS.onBeforeCompile = (shader) => {
   );
 };
 
-/** The point of the surface under a pixel, in model space and the bind pose, whatever the pose on show. */
+/** The point of the surface under a pixel, in model space and the bind pose, whatever the displayed pose. */
 export type SurfaceMap = (pixel: Vector2) => Vector | undefined;
 
 /** One drawing serves a whole stroke, where each ray would skin every triangle on the CPU. */
-export function mapSurface(studio: Studio, model: Model): SurfaceMap {
-  if (model.meshes.length === 0) return mapSplats(studio, model);
-  const { renderer, camera } = studio;
+export function mapSurface(viewport: Viewport, model: Model): SurfaceMap {
+  if (model.meshes.length === 0) return mapSplats(viewport, model);
+  const { renderer, camera } = viewport;
   const { clientWidth: width, clientHeight: height } = renderer.domElement;
   const target = new WebGLRenderTarget(width, height, { type: FloatType });
   const pixels = new Float32Array(4 * width * height);
-  const worn = model.meshes.map(({ material }) => material);
+  const materials = model.meshes.map(({ material }) => material);
   model.paintWith(() => BIND_POSITIONS);
   renderer.setRenderTarget(target);
   renderer.clear();
@@ -36,7 +36,7 @@ export function mapSurface(studio: Studio, model: Model): SurfaceMap {
   renderer.readRenderTargetPixels(target, 0, 0, width, height, pixels);
   renderer.setRenderTarget(null);
   target.dispose();
-  for (const [index, mesh] of model.meshes.entries()) mesh.material = worn[index] ?? mesh.material;
+  for (const [index, mesh] of model.meshes.entries()) mesh.material = materials[index] ?? mesh.material;
 
   return (pixel) => {
     const [column, row] = [Math.floor(pixel.x), height - 1 - Math.floor(pixel.y)];

@@ -1,7 +1,7 @@
-import type { Correcting } from '../state/correcting.ts';
-import type { Posing } from '../state/posing.ts';
-import { followPress, isMainPress } from '../ui/gestures.ts';
+import type { PoseEditing } from '../actions/pose-editing.ts';
+import type { RigEditing } from '../actions/rig-editing.ts';
 import { BrushTool } from './brush-tool.ts';
+import { followPress, isMainPress } from './gestures.ts';
 import { createGizmo } from './gizmo.ts';
 import { Handles } from './handles.ts';
 import { JointTool } from './joint-tool.ts';
@@ -10,16 +10,18 @@ import { poseHandles } from './pose-handles.ts';
 import type { Viewer } from './viewer.ts';
 
 /** Gives each press on the view to the tool in use. What no tool takes orbits, or as a click selects. */
-export function bindTools(viewer: Viewer, posing: Posing, correcting: Correcting): void {
+export function bindTools(viewer: Viewer, poseEditing: PoseEditing, rigEditing: RigEditing): void {
   const { editor, screen } = viewer;
-  const gizmo = createGizmo(viewer, posing);
+  const gizmo = createGizmo(viewer, poseEditing);
   const handles = new Handles(viewer);
-  const joints = new JointTool(viewer, correcting);
-  const brush = new BrushTool(viewer, correcting);
+  const joints = new JointTool(viewer, rigEditing);
+  const brush = new BrushTool(viewer, rigEditing);
 
   editor.watch(['rig', 'mode', 'selected', 'skeleton', 'playing'], ({ mode, skeleton, playing }) => {
     const shown = skeleton && !playing ? mode : undefined;
-    handles.show(shown === 'pose' ? poseHandles(viewer, posing) : shown === 'joints' ? joints.handles() : []);
+    handles.show(
+      shown === 'pose' ? poseHandles(viewer, poseEditing) : shown === 'joints' ? joints.handles() : [],
+    );
   });
 
   function onPress(press: PointerEvent): void {

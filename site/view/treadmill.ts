@@ -1,40 +1,40 @@
 import type { Clip, Vector } from 'marrow-rig';
 import { Box3, Vector2, Vector3 } from 'three';
-import type { EditorState } from '../editor.ts';
+import type { EditorState } from '../store/editor.ts';
 import type { Model } from './model.ts';
 
-/** In the studio: a clip that strays less than this is watched from where the camera stands. */
+/** In world space: a clip that strays less than this is watched from where the camera stands. */
 const NEARBY = 0.25;
 
 /** Keeps a travelling body in view, by sliding the floor under it. */
 export class Treadmill {
   readonly #travels = new WeakMap<Clip, boolean>();
-  #last = { time: 0, place: new Vector2() };
+  #last = { time: 0, position: new Vector2() };
 
   constructor(private readonly floorSlide: Vector2) {}
 
   /** Moves `model` from `home` by as much as the frame has carried it the other way. */
   follow(model: Model, home: Vector3, { frame, clip, source, mode, time, playing }: EditorState): void {
     const follows = clip && source === 'clip' && mode !== 'pose' && this.#isTravelling(model, clip);
-    const { x, z } = inStudio(model, (follows && frame.offset) || [0, 0, 0]);
-    const place = new Vector2(x, z);
+    const { x, z } = toWorldOffset(model, (follows && frame.offset) || [0, 0, 0]);
+    const position = new Vector2(x, z);
     model.root.position.copy(home).sub({ x, y: 0, z });
     // A loop starts over behind itself, and the floor must not jump back with it.
     const hasLooped = playing && time < this.#last.time;
-    if (follows && !hasLooped) this.floorSlide.add(place).sub(this.#last.place);
-    this.#last = { time, place };
+    if (follows && !hasLooped) this.floorSlide.add(position).sub(this.#last.position);
+    this.#last = { time, position };
   }
 
   #isTravelling(model: Model, clip: Clip): boolean {
     if (!this.#travels.has(clip)) {
       const reach = new Box3().setFromArray(clip.offsets ?? []).expandByPoint(new Vector3());
-      const { x, z } = inStudio(model, reach.getSize(new Vector3()).toArray());
+      const { x, z } = toWorldOffset(model, reach.getSize(new Vector3()).toArray());
       this.#travels.set(clip, Math.hypot(x, z) > NEARBY);
     }
     return this.#travels.get(clip) === true;
   }
 }
 
-function inStudio({ root }: Model, shift: Vector): Vector3 {
+function toWorldOffset({ root }: Model, shift: Vector): Vector3 {
   return new Vector3(...shift).applyQuaternion(root.quaternion).multiply(root.scale);
 }

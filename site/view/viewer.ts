@@ -1,30 +1,30 @@
 import type { Character } from 'marrow-rig';
 import { Object3D, Vector3 } from 'three';
-import { type Editor, type EditorState, shadingOf } from '../editor.ts';
-import type { Choices, Work } from '../state/work.ts';
+import { type Editor, type EditorState, shadingOf } from '../store/editor.ts';
+import type { Choices, Work } from '../store/work.ts';
 import { BoneOverlay, type Segment } from './bones.ts';
 import { FlawMarks } from './flaws.ts';
-import { createLoader, type Wardrobe } from './loader.ts';
+import { createLoader, type MaterialCache } from './loader.ts';
 import { Model } from './model.ts';
 import { standOnFloor } from './placement.ts';
 import { Screen } from './screen.ts';
 import { weightColours } from './splats.ts';
-import type { Studio } from './studio.ts';
 import { Treadmill } from './treadmill.ts';
+import type { Viewport } from './viewport.ts';
 import { WeightPaint } from './weight-paint.ts';
 
 /** Where a mesh stands. It outlasts corrections, which leave the mesh where it is. */
-interface Stand {
+interface Placement {
   choices: Choices;
   home: Object3D;
-  /** Points on the surface, in the studio's space and the bind pose. */
+  /** Points on the surface, in world space and the bind pose. */
   outline: Vector3[];
 }
 
 interface Shown {
   character: Character;
-  wardrobe: Wardrobe;
-  stand: Stand;
+  materialCache: MaterialCache;
+  placement: Placement;
   model: Model;
   flaws: FlawMarks;
 }
@@ -37,20 +37,20 @@ export class Viewer {
   #bones: BoneOverlay | undefined;
 
   constructor(
-    readonly studio: Studio,
+    readonly viewport: Viewport,
     readonly editor: Editor,
   ) {
     const paint = new WeightPaint();
-    const treadmill = new Treadmill(studio.floorSlide);
-    this.screen = new Screen(studio);
-    this.#load = createLoader(studio.renderer, editor.shell.signal, () => studio.recastShadow());
+    const treadmill = new Treadmill(viewport.floorSlide);
+    this.screen = new Screen(viewport);
+    this.#load = createLoader(viewport.renderer, editor.shell.signal, () => viewport.recastShadow());
 
     editor.watch(['rig', 'mode'], () => this.#buildBones());
     editor.watch(['rig', 'frame'], (state) => {
       if (!this.#shown) return;
-      treadmill.follow(this.#shown.model, this.#shown.stand.home.position, state);
+      treadmill.follow(this.#shown.model, this.#shown.placement.home.position, state);
       this.#shown.model.setFrame(state.frame);
-      studio.recastShadow();
+      viewport.recastShadow();
     });
     editor.watch(['rig', 'mode', 'selected', 'shading'], (state) => {
       const shading = shadingOf(state);
@@ -73,36 +73,36 @@ export class Viewer {
     return this.#bones?.segments ?? [];
   }
 
-  /** Where a joint is drawn, in the studio. Under a drag that is ahead of its bone. */
-  placeOf(joint: number): Vector3 {
+  /** Where a joint is drawn, in world space. During a drag this is the previewed position, not the bone's. */
+  positionOf(joint: number): Vector3 {
     const dragged = this.editor.state.dragged?.[joint];
-    return (dragged ? this.model?.toStudio(dragged.position) : this.model?.placeOf(joint)) ?? new Vector3();
+    return (dragged ? this.model?.toWorld(dragged.position) : this.model?.positionOf(joint)) ?? new Vector3();
   }
 
-  /** The caller then puts the editor on the same rig, which poses and paints it. */
+  /** The caller then commits the same rig to the store, whose watchers pose and colour the model. */
   async show(glb: Uint8Array<ArrayBuffer>, character: Character, work: Work, signal?: AbortSignal) {
     const same = this.#shown?.character === character ? this.#shown : undefined;
-    const wardrobe = same?.wardrobe ?? new Map();
-    const model = new Model(await this.#load(glb, wardrobe), work.rig);
-    if (signal?.aborted) model.dispose(same ? 'stay' : 'too');
+    const materialCache = same?.materialCache ?? new Map();
+    const model = new Model(await this.#load(glb, materialCache), work.rig);
+    if (signal?.aborted) model.dispose(same ? 'keep' : 'dispose');
     signal?.throwIfAborted();
 
-    const stand = same?.stand.choices === work.choices ? same.stand : standFor(model, work);
-    model.root.copy(stand.home, false).updateMatrixWorld();
+    const placement = same?.placement.choices === work.choices ? same.placement : placeModel(model, work);
+    model.root.copy(placement.home, false).updateMatrixWorld();
     const flaws = new FlawMarks(model);
-    this.clear(same ? 'stay' : 'too');
-    this.#shown = { character, wardrobe, stand, model, flaws };
-    this.studio.scene.add(model.root);
-    this.studio.overlay.add(flaws.root);
+    this.clear(same ? 'keep' : 'dispose');
+    this.#shown = { character, materialCache, placement, model, flaws };
+    this.viewport.scene.add(model.root);
+    this.viewport.overlay.add(flaws.root);
     this.#buildBones();
-    if (stand !== same?.stand) this.recentre();
+    if (placement !== same?.placement) this.recentre();
   }
 
   recentre(): void {
-    if (this.#shown) this.studio.frame(this.#shown.stand.outline);
+    if (this.#shown) this.viewport.frame(this.#shown.placement.outline);
   }
 
-  clear(materials: 'too' | 'stay' = 'too'): void {
+  clear(materials: 'dispose' | 'keep' = 'dispose'): void {
     this.#shown?.model.dispose(materials);
     this.#shown?.flaws.dispose();
     this.#shown = undefined;
@@ -111,18 +111,18 @@ export class Viewer {
   #buildBones(): void {
     this.#bones?.dispose();
     this.#bones = this.model && new BoneOverlay(this.model.rig, this.editor.state.mode === 'joints');
-    if (this.#bones) this.studio.overlay.add(this.#bones.root);
+    if (this.#bones) this.viewport.overlay.add(this.#bones.root);
   }
 
   #overlay({ selected, skeleton }: EditorState): void {
-    this.#bones?.update((joint) => this.placeOf(joint), selected);
+    this.#bones?.update((joint) => this.positionOf(joint), selected);
     this.#shown?.flaws.update();
-    this.studio.overlay.visible = skeleton;
-    this.studio.redraw();
+    this.viewport.overlay.visible = skeleton;
+    this.viewport.redraw();
   }
 }
 
-function standFor(model: Model, { choices, rig }: Work): Stand {
+function placeModel(model: Model, { choices, rig }: Work): Placement {
   const isUpright = choices.upright && !choices.keepSkeleton;
   const outline = standOnFloor(model, isUpright ? { up: '+y', front: '+z' } : rig.report);
   return { choices, outline, home: new Object3D().copy(model.root, false) };

@@ -20,7 +20,7 @@ const FRAGMENT_HEAD = `
   varying vec4 paint;
 `;
 
-// Lit by a lamp at the eye, not by the studio, so that a colour on the mesh matches the legend.
+// Lit by a lamp at the eye, not by the scene's lights, so that a colour on the mesh matches the legend.
 const FRAGMENT_BODY = `
   vec3 ramp = heat[0];
   for (int i = 1; i < ${HEAT.length}; i++) {

@@ -17,7 +17,7 @@ test('drop a file, pose it and download it, with no request but for its own file
   requests,
 }, info) => {
   await expect(app.button('ranger')).toBeVisible();
-  expect(requests.filter((url) => /workshop|worker|\.wasm$/.test(url))).toEqual([]);
+  expect(requests.filter((url) => /editor-app|worker|\.wasm$/.test(url))).toEqual([]);
 
   await writeFile(info.outputPath('hero.v2.glb'), await figureGlb());
   await app.drop(info.outputPath('hero.v2.glb'));

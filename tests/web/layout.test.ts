@@ -3,11 +3,15 @@ import { expect, test } from 'vitest';
 import { captures, filesIn, foldersIn, textOf } from './support/project.js';
 
 const CORE = filesIn('wasm', /\.(h|cpp)$/);
-const LISTED = captures(textOf('docs/architecture.md'), /^\| `((?:wasm|web|tests)\/\w+)`/gm);
-const rankOf = (path: string) => LISTED.indexOf(path.split('/').slice(0, 2).join('/'));
+const LISTED = captures(
+  textOf('docs/architecture.md') + textOf('docs/page.md'),
+  /^\| `((?:wasm|web|site|tests)\/\w+)`/gm,
+);
+/** A file in no listed folder, as at the top of site/, comes last. */
+const rankOf = (path: string) => [...LISTED, path].findIndex((folder) => `${path}/`.startsWith(`${folder}/`));
 
-test('the architecture page lists the folders that there are', () => {
-  expect(LISTED.toSorted()).toEqual(['tests', 'wasm', 'web'].flatMap(foldersIn).toSorted());
+test('the docs list the folders that there are', () => {
+  expect(LISTED.toSorted()).toEqual(['site', 'tests', 'wasm', 'web'].flatMap(foldersIn).toSorted());
 });
 
 test('each folder of the core includes only those listed above it', () => {
@@ -23,7 +27,7 @@ test('only the bindings know of JavaScript', () => {
   expect(new Set(knowing.map(dirname))).toEqual(new Set(['wasm/bindings']));
 });
 
-const SCRIPTS = filesIn('web', /(?<!\.d)\.ts$/);
+const SCRIPTS = ['web', 'site'].flatMap((folder) => filesIn(folder, /(?<!\.d)\.ts$/));
 
 /** The project's own files that a script imports, for their types too. */
 const importsOf = (file: string, pattern = /(?:from |import[ (])'(\.[^']+)'/g) =>
@@ -40,11 +44,11 @@ test('no script imports itself, however indirectly', () => {
   expect([...left.keys()]).toEqual([]);
 });
 
-test('each folder of the library imports only those listed above it', () => {
-  const imports = filesIn('web', /\.ts$/).flatMap((file) =>
-    importsOf(file).map((path) => [file, path] as const),
-  );
-  expect(imports.filter(([file, path]) => rankOf(path) > rankOf(file))).toEqual([]);
+test('each folder of the library and of the page imports only those listed above it', () => {
+  const imports = SCRIPTS.flatMap((file) => importsOf(file).map((path) => [file, path] as const));
+  expect(
+    imports.filter(([file, path]) => !path.startsWith('shaders/') && rankOf(path) > rankOf(file)),
+  ).toEqual([]);
 });
 
 test("no code of the worker's runs in the caller's thread", () => {

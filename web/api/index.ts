@@ -1,7 +1,7 @@
 export { type ErrorCode, RigError } from './errors.js';
 export { LICENCE_NAMES } from './licences.js';
 export { describeNotice, type Naming, NOTICE_CODES, type Notice, type NoticeCode } from './notices.js';
-export type { Option } from './option-types.js';
+export type { OptionSpec } from './option-types.js';
 export { FIT_TERMS, MOTION_NAMES, OPTIONS } from './options.js';
 export { poseAt } from './pose-at.js';
 export { OUTPUT_FORMATS, PRESETS } from './presets.js';

@@ -11,7 +11,7 @@ export interface OptionType<Value = unknown> {
   range?: readonly [min: number, max: number];
 }
 
-export interface Option extends OptionType {
+export interface OptionSpec extends OptionType {
   default?: unknown;
   /** For `marrow --help`. Without it the command has no flag for the option. */
   help?: string;

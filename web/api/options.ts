@@ -11,7 +11,7 @@ import {
   checkValue,
   data,
   NAME,
-  type Option,
+  type OptionSpec,
   type OptionType,
   oneOf,
   SIGNAL,
@@ -113,7 +113,9 @@ export const OPTIONS = {
   /** On each of a humanoid's hands. */
   fingers: { ...oneOf(['auto', 0, 1, 2, 3, 4, 5]), default: 'auto', argument: 'N',
     help: "On each of a humanoid's hands.",
-    menu: 'humanoid', label: 'Fingers a hand', labels: { auto: 'As many as it has', 0: 'None' } },
+    menu: 'humanoid', label: 'Fingers',
+    labels: { auto: 'As many as it has', 0: 'None', 1: '1 on each hand', 2: '2 on each hand', 3: '3 on each hand',
+      4: '4 on each hand', 5: '5 on each hand' } },
   /** Adds twist bones to a humanoid's upper arms, forearms and thighs. */
   twist: { ...SWITCH, default: false, help: "Add twist bones to a humanoid's upper arms, forearms and thighs.",
     menu: 'humanoid', label: 'Twist bones in arms and thighs' },
@@ -159,7 +161,7 @@ export const OPTIONS = {
     help: 'The rate of a folder or of FRAMEs. If given, a file is sampled at it.' },
   /** Of the square, in pixels: 256 to 2,048. 1,024 by default. */
   size: { ...wholeNumber(256, 2048), default: 1024, argument: 'N', help: 'Pixels a side: 256 to 2048.' },
-} satisfies Record<string, Option>;
+} satisfies Record<string, OptionSpec>;
 
 type Table = typeof OPTIONS;
 export type OptionName = keyof Table;

@@ -2,7 +2,7 @@
 import type { parseArgs } from 'node:util';
 import { invalidArgument } from '../api/errors.js';
 import type { Naming } from '../api/notices.js';
-import { checkValue, NAME, type Option, SWITCH, wholeNumber } from '../api/option-types.js';
+import { checkValue, NAME, type OptionSpec, SWITCH, wholeNumber } from '../api/option-types.js';
 import { OPTIONS, type Options, RIGGER_VERBS } from '../api/options.js';
 
 export const DEFAULT_PORT = 4747;
@@ -20,12 +20,12 @@ const COMMAND_OPTIONS = {
   open: { ...SWITCH, help: 'Open the page in a browser.' },
   help: { ...SWITCH, help: 'Print this.' },
   version: { ...SWITCH, help: 'Print the version.' },
-} satisfies Record<string, Option>;
+} satisfies Record<string, OptionSpec>;
 
 export const SHORT: Record<string, string> = { output: 'o', help: 'h', version: 'v' };
 
 /** By the option's name. */
-export const FLAGS: Record<string, Option> = Object.fromEntries(
+export const FLAGS: Record<string, OptionSpec> = Object.fromEntries(
   Object.entries({ ...OPTIONS, ...COMMAND_OPTIONS }).filter(([, option]) => 'help' in option),
 );
 
@@ -79,7 +79,7 @@ export type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
 const numberOf = (text: string) => (text.trim() && !Number.isNaN(Number(text)) ? Number(text) : text);
 
 export function parseValue(name: string, text: string): unknown {
-  const option = FLAGS[name] as Option;
+  const option = FLAGS[name] as OptionSpec;
   const value = {
     switch: true,
     number: numberOf(text),

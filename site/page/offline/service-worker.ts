@@ -13,19 +13,19 @@ const CACHE = PREFIX + id;
 const PAGE = `${scope}index.html`;
 const URLS = files.map((file) => new URL(file, scope).href);
 /** Milliseconds to wait for a newer page on a connection that neither works nor fails. */
-const PATIENCE = 3000;
+const TIMEOUT = 3000;
 
 const usesGpu = new URLSearchParams(self.location.search).get('backend') === 'webgpu';
 const isOtherRuntime = (file: string) => /ort[-.]w/.test(file) && /asyncify|webgpu/.test(file) !== usesGpu;
 /** An asset's name holds a hash of its content. */
-const isLasting = (url: string) => url.startsWith(`${scope}assets/`);
+const isImmutable = (url: string) => url.startsWith(`${scope}assets/`);
 
 /** Copies from the last release what has not changed. */
 async function keep(url: string): Promise<void> {
   const cache = await caches.open(CACHE);
   if (await cache.match(url)) return;
-  const known = isLasting(url) && (await caches.match(url));
-  const response = known || (await fetch(url, { cache: isLasting(url) ? 'default' : 'no-cache' }));
+  const known = isImmutable(url) && (await caches.match(url));
+  const response = known || (await fetch(url, { cache: isImmutable(url) ? 'default' : 'no-cache' }));
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   await cache.put(url, response);
 }
@@ -53,7 +53,7 @@ async function page(request: Request): Promise<Response> {
   // A copy, as a navigation refuses a response that a host has redirected from index.html to its folder.
   const chosen = await Promise.race([
     fresh,
-    new Promise<Response>((done) => setTimeout(done, PATIENCE, kept)),
+    new Promise<Response>((done) => setTimeout(done, TIMEOUT, kept)),
   ]);
   return chosen === kept ? new Response(kept.body, kept) : chosen;
 }
@@ -62,7 +62,7 @@ async function file({ request }: FetchEvent): Promise<Response> {
   const { url, destination } = request;
   // Only the other runtime, or what the browser has evicted, is missing. A full disk must not stop it loading.
   if (URLS.includes(url)) await keep(url).catch(() => {});
-  const kept = await caches.match(url, isLasting(url) ? {} : { cacheName: CACHE });
+  const kept = await caches.match(url, isImmutable(url) ? {} : { cacheName: CACHE });
   const response = kept ?? (await fetch(request));
   if (destination !== 'worker') return response;
   // A worker obeys the policy that comes with its script, and not the one in the page.
@@ -88,5 +88,5 @@ self.addEventListener('fetch', (event) => {
     event.respondWith(response);
     // Asking for the new page waits until it has taken the old one's place.
     event.waitUntil(response.then(() => self.clients.get(event.resultingClientId)).then(forgetOldReleases));
-  } else if (isLasting(request.url) || URLS.includes(request.url)) event.respondWith(file(event));
+  } else if (isImmutable(request.url) || URLS.includes(request.url)) event.respondWith(file(event));
 });

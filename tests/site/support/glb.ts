@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { NodeIO, type Root } from '@gltf-transform/core';
 import { expect } from '@playwright/test';
-import { shortName } from '../../../site/state/hierarchy.ts';
+import { shortName } from '../../../site/store/hierarchy.ts';
 
 const { validateBytes } = createRequire(import.meta.url)('gltf-validator');
 

@@ -1,5 +1,5 @@
-import { notesOf } from '../../../site/state/notes.ts';
-import { freshWork } from '../../../site/state/work.ts';
+import { notesOf } from '../../../site/persistence/notes.ts';
+import { freshWork } from '../../../site/store/work.ts';
 import { figureGlb, figureWithShape } from './figure.ts';
 
 export const SHAPE = '<i>belly</i>';

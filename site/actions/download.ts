@@ -1,0 +1,81 @@
+import { type Character, type Clip, type OutputFormat, type OutputOptions, PRESETS } from 'marrow-rig';
+import { notesOf } from '../persistence/notes.ts';
+import { saveFile } from '../shell/save-file.ts';
+import { type EditorState, motionsOf } from '../store/editor.ts';
+import { displayedPose } from '../store/poses.ts';
+import { isFilesOwn, type Motion } from '../store/work.ts';
+import type { Motions } from './motions.ts';
+import type { RigController } from './rig-controller.ts';
+
+const TYPES: Partial<Record<OutputFormat, string>> = { glb: 'model/gltf-binary', vrm: 'model/gltf-binary' };
+
+export function stemOf({ name }: Character): string {
+  return name.replace(/^.*\/|\.[^./]*$/g, '').replace(/-(rigged|posed)$/, '');
+}
+
+export function formatOf(output: OutputOptions): OutputFormat {
+  return output.format ?? PRESETS[output.for ?? 'web']?.format ?? 'glb';
+}
+
+/** A PLY holds nothing but a pose, and a VRM must be in its T-pose. */
+function isPosed({ downloadsPose }: EditorState, { format }: OutputOptions): boolean {
+  return format === 'ply' || (downloadsPose && format !== 'vrm');
+}
+
+/** Only the rig as it is here, in a GLB, can be dropped back to carry on. */
+const isResumable = (output: OutputOptions) => output.for === undefined && formatOf(output) === 'glb';
+
+export function downloadName(state: EditorState, output: OutputOptions = {}): string {
+  const ending = output.for ?? (isPosed(state, output) ? 'posed' : 'rigged');
+  return `${stemOf(state.character)}-${ending}.${formatOf(output)}`;
+}
+
+export function includedMotions(state: EditorState): Motion[] {
+  return motionsOf(state).filter(({ name }) => state.included.includes(name));
+}
+
+/** Left to the library, a file's own clips pass through whole, with the channels that a `Clip` cannot hold. */
+function keepsSourceClips(state: EditorState): boolean {
+  const own = state.motions.filter(isFilesOwn);
+  const wanted = includedMotions(state);
+  const isJustOwn = wanted.length === own.length && wanted.every(isFilesOwn);
+  return isJustOwn && !state.character.hasSavedWork && (own.length === 0 || !state.corrected);
+}
+
+/** The file, and the work that it holds. */
+export function makeFile(controller: RigController, motions: Motions, output: OutputOptions) {
+  const { editor, messages } = controller;
+  const pose = isPosed(editor.state, output) ? displayedPose(editor.state) : undefined;
+  return controller.attempt(downloadName(editor.state, output), async (character, options) => {
+    const { state } = editor;
+    const clips: Clip[] = [];
+    const warnings: string[] = [];
+    for (const motion of includedMotions(state)) clips.push(await motions.clipOf(character, motion));
+    const bytes = await character.export({
+      ...output,
+      clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
+      pose,
+      notes: isResumable(output) ? notesOf(state.work) : undefined,
+      onWarning: (warning) => warnings.push(warning),
+      ...options,
+    });
+    if (warnings.length > 0) messages.show('note', warnings);
+    const type = TYPES[formatOf(output)] ?? 'application/octet-stream';
+    return { file: new File([bytes], downloadName(state, output), { type }), work: state.work };
+  });
+}
+
+export async function download(
+  controller: RigController,
+  motions: Motions,
+  output: OutputOptions = {},
+): Promise<void> {
+  const { editor, messages } = controller;
+  // A failure is already displayed.
+  const made = await makeFile(controller, motions, output).catch(() => undefined);
+  if (!made) return;
+  const { file, work } = made;
+  if (editor.shell.emit('marrow-download', { file })) saveFile(file);
+  if (isResumable(output)) editor.set({ saved: work });
+  messages.announce(`Saved ${file.name}.`);
+}

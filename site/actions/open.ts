@@ -1,0 +1,72 @@
+import type { CallOptions, Character, NamedFile, Rig, Rigger } from 'marrow-rig';
+import { resumedWork } from '../persistence/notes.ts';
+import type { TaskOptions, Tasks } from '../shell/tasks.ts';
+import type { OpenedModel } from '../store/editor.ts';
+import { type Choices, freshWork, type Work } from '../store/work.ts';
+import { discover } from './discover.ts';
+import type { Evidence } from './sort-files.ts';
+
+export function rigWith(character: Character, choices: Choices, options: CallOptions): Promise<Rig> {
+  const { keepSkeleton, body, up, front, method, correctives, ...others } = choices;
+  const always = { body, up, front, method, correctives, ...options };
+  return keepSkeleton ? character.skin(always) : character.rig({ ...others, ...always });
+}
+
+/** A model's files, and the work to restore on it or the evidence to discover its rig from. */
+export interface OpenRequest {
+  model: NamedFile[];
+  work?: Work;
+  evidence?: Evidence;
+}
+
+/** Opens a model and gives it a rig: as the opening says, or the one that Marrow saved in it, or else a new one. */
+export async function openWithRig(
+  rigger: Rigger,
+  { model, work, evidence }: OpenRequest,
+  tasks: Tasks,
+  options: TaskOptions,
+) {
+  const character = await rigger.open(model, options);
+  try {
+    const warnings: string[] = [];
+    const known = evidence ? undefined : (work ?? (await savedWork(character, warnings, options)));
+    if (known) await character.setRig(known.rig);
+    const found =
+      evidence &&
+      (await discoveredWork(character, evidence, tasks, options).catch((error) => {
+        // Files that only looked like evidence, such as levels of detail, still hold a model to rig.
+        if (error?.code !== 'NO_MATCH') throw error;
+        warnings.push(error.message, `So ${character.name} was rigged from its shape alone.`);
+        return undefined;
+      }));
+    const opened: OpenedModel = {
+      character,
+      files: model,
+      work: known ?? found ?? freshWork(await rigWith(character, {}, options)),
+    };
+    return { opened, warnings, isResumed: known !== undefined };
+  } catch (error) {
+    character.dispose();
+    throw error;
+  }
+}
+
+async function discoveredWork(
+  character: Character,
+  evidence: Evidence,
+  tasks: Tasks,
+  options: TaskOptions,
+): Promise<Work> {
+  const { found, motions } = await discover(character, evidence, { choices: {}, others: [], tasks }, options);
+  return { ...freshWork(found.rig), ...found, motions, included: motions.map(({ name }) => name) };
+}
+
+async function savedWork(character: Character, warnings: string[], options: CallOptions) {
+  if (!character.hasSavedWork) return undefined;
+  const saved = await character.saved(options).catch((error) => {
+    // A skeleton that cannot be read back is no obstacle to fitting a new one.
+    options.signal?.throwIfAborted();
+    if (error?.code === 'NEWER_VERSION') warnings.push(`${error.message} It was rigged afresh.`);
+  });
+  return saved?.resumed ? resumedWork(saved, warnings) : undefined;
+}

@@ -1,0 +1,44 @@
+import type { Character } from 'marrow-rig';
+import { remapToRig } from '../store/poses.ts';
+import { type Choices, fitted, isFilesOwn, isFitted, storedMotions, type Work } from '../store/work.ts';
+import { rigWith } from './open.ts';
+import type { RigController } from './rig-controller.ts';
+
+/** Rigs the displayed character again, with these choices changed. */
+export type Rerig = (changes: Choices) => void;
+
+const REPLACED = 'The new rig replaces your corrections to joints and weights. Undo brings them back.';
+const OUTDATED =
+  'Clips from a video or a mesh sequence were fitted to the old rig, and may not suit this one.';
+
+export function createRerig(controller: RigController): Rerig {
+  const { editor } = controller;
+  return (changes) =>
+    controller.changeRig('Rig again', async (character, options) => {
+      const { rig: old, corrected } = editor.state;
+      const choices = { ...editor.state.choices, ...changes };
+      const rig = await rigWith(character, { ...choices, correctives: old.correctives.length > 0 }, options);
+      const notes = [corrected && REPLACED, editor.state.motions.some(isFitted) && OUTDATED];
+      controller.messages.show(
+        'note',
+        notes.filter((note) => note !== false),
+      );
+
+      // Another naming of the same skeleton keeps its order, after any root that it adds.
+      const shift = rig.joints.length - old.joints.length;
+      const rename = (name: string) =>
+        rig.joints[shift + old.joints.findIndex((joint) => joint.name === name)]?.name ?? name;
+      const carried = remapToRig(editor.state.work, rig, 'names' in changes ? rename : undefined);
+      const work = { ...editor.state.work, ...carried, ...fitted(rig, choices) };
+      const swapsClips = 'keepSkeleton' in changes && !character.hasSavedWork;
+      return { work: swapsClips ? await withOwnClips(character, work) : work };
+    });
+}
+
+/** A file's own clips come and go with its own skeleton. */
+async function withOwnClips(character: Character, work: Work): Promise<Work> {
+  const others = work.motions.filter((motion) => !isFilesOwn(motion));
+  const own = storedMotions((work.choices.keepSkeleton && (await character.saved())?.clips) || [], others);
+  const included = [...new Set([...work.included, ...own.map(({ name }) => name)])];
+  return { ...work, motions: [...others, ...own], included };
+}

@@ -1,0 +1,152 @@
+import type { Character, NamedFile, OutputOptions, Rig } from 'marrow-rig';
+import { download, makeFile } from './actions/download.ts';
+import { KeyEditing } from './actions/key-editing.ts';
+import { MotionFitting } from './actions/motion-fitting.ts';
+import { Motions } from './actions/motions.ts';
+import { Player } from './actions/player.ts';
+import { PoseEditing } from './actions/pose-editing.ts';
+import { createRerig } from './actions/rerig.ts';
+import { RigController } from './actions/rig-controller.ts';
+import { RigEditing } from './actions/rig-editing.ts';
+import { syncFrame } from './actions/sync-frame.ts';
+import { autosave } from './persistence/autosave.ts';
+import type { UnsavedWork } from './persistence/indexed-db.ts';
+import type { Shell } from './shell/shell.ts';
+import type { TaskOptions } from './shell/tasks.ts';
+import { Editor, type OpenedModel } from './store/editor.ts';
+import type { Work } from './store/work.ts';
+import { bindAnimatePanel } from './ui/animate-panel.ts';
+import { bindDownload } from './ui/download.ts';
+import { bindExportMenu } from './ui/export-menu.ts';
+import { bindFootage } from './ui/footage.ts';
+import { bindJointList } from './ui/joint-list.ts';
+import { bindJointsPanel } from './ui/joints-panel.ts';
+import { bindModes } from './ui/modes.ts';
+import { bindPosePanel } from './ui/pose-panel.ts';
+import { bindReport } from './ui/report.ts';
+import { bindRigOptions } from './ui/rig-options.ts';
+import { bindShapesPanel } from './ui/shapes-panel.ts';
+import { bindTimeline } from './ui/timeline.ts';
+import { bindUndo } from './ui/undo.ts';
+import { bindGuide } from './ui/video-guide.ts';
+import { bindViewTools } from './ui/view-tools.ts';
+import { bindWeightsPanel } from './ui/weights-panel.ts';
+import { Preview } from './view/preview.ts';
+import { bindTools } from './view/tools.ts';
+
+export { warmUp } from './view/preview.ts';
+
+/** All of the editor that needs a character, put together when the first one arrives. */
+export class EditorApp {
+  readonly fitting: MotionFitting;
+  readonly #controller: RigController;
+  readonly #motions: Motions;
+  readonly #preview: Preview;
+  #emitted: Work | undefined;
+
+  constructor(
+    opened: OpenedModel,
+    private readonly shell: Shell,
+  ) {
+    const editor = new Editor(opened, shell);
+    const preview = new Preview(editor);
+    const controller = new RigController(editor, preview);
+    const player = new Player(editor);
+    const motions = new Motions(controller, player);
+    const [poseEditing, keyEditing, rigEditing] = [
+      new PoseEditing(controller),
+      new KeyEditing(editor),
+      new RigEditing(controller),
+    ];
+    const rerig = createRerig(controller);
+    this.#controller = controller;
+    this.#motions = motions;
+    this.#preview = preview;
+    this.fitting = new MotionFitting(controller, player);
+
+    shell.tasks.watchBusy((busy) => editor.set({ busy }));
+    syncFrame(controller);
+    if (shell.autosaves) autosave(editor);
+    if (preview.viewer) bindTools(preview.viewer, poseEditing, rigEditing);
+
+    bindReport(editor, rerig, rigEditing);
+    bindRigOptions(editor, rerig);
+    bindDownload(editor, motions, () => download(controller, motions));
+    bindExportMenu(editor, (output) => download(controller, motions, output));
+    bindGuide(controller, this.fitting);
+    bindFootage(editor, this.fitting);
+    bindUndo(controller);
+    bindModes(editor, player);
+    bindAnimatePanel(editor, { player, motions, poseEditing, keyEditing });
+    bindPosePanel(editor, poseEditing, keyEditing);
+    bindJointsPanel(editor, rigEditing);
+    bindWeightsPanel(editor);
+    bindShapesPanel(editor, poseEditing, rigEditing);
+    bindJointList(editor);
+    bindTimeline(editor, player, keyEditing);
+    bindViewTools(editor);
+    editor.watch(['work'], () => this.isShown && this.#emitChange());
+  }
+
+  get character(): Character {
+    return this.#controller.editor.state.character;
+  }
+
+  get rig(): Rig {
+    return this.#controller.editor.state.rig;
+  }
+
+  /** Whether the editor has replaced the welcome screen. */
+  get isShown(): boolean {
+    return this.shell.dom.byId('frame').className === 'studio';
+  }
+
+  get unsaved(): UnsavedWork | undefined {
+    const { character, files, work, saved } = this.#controller.editor.state;
+    return work === saved ? undefined : { name: character.name, files, work };
+  }
+
+  async load(opened: OpenedModel, isUnsaved: boolean, options: TaskOptions): Promise<void> {
+    const { byId } = this.shell.dom;
+    await this.#controller.load(opened, isUnsaved, options);
+    byId('frame').className = 'studio';
+    this.#emitChange();
+    // On a phone the view is above the drop zone and the samples.
+    byId('scroller').scrollTo(0, 0);
+    if (this.#preview.viewer) this.#motions.autoplay();
+  }
+
+  async export(output: OutputOptions): Promise<File> {
+    return (await makeFile(this.#controller, this.#motions, output)).file;
+  }
+
+  /** Whether a drop is meant as evidence for the displayed model. */
+  get awaitsEvidence(): boolean {
+    return this.#controller.editor.state.guide === 'discover';
+  }
+
+  addClip(title: string, files: Promise<NamedFile[]>): void {
+    this.#motions.import(title, files);
+  }
+
+  #emitChange(): void {
+    const {
+      character: { name },
+      work,
+    } = this.#controller.editor.state;
+    const before = this.#emitted;
+    if (work === before) return;
+    this.#emitted = work;
+    let copy: Rig | undefined;
+    // A stroke of the brush makes many rigs, and few hosts read each.
+    const detail = {
+      name,
+      get rig() {
+        copy ??= structuredClone(work.rig);
+        return copy;
+      },
+    };
+    if (work.rig !== before?.rig) this.shell.emit('marrow-rig', detail);
+    this.shell.emit('marrow-change', { name });
+  }
+}

@@ -1,0 +1,71 @@
+import type { NamedFile } from 'marrow-rig';
+import type { Work } from '../store/work.ts';
+
+/** Of what the records hold. Work stored under another version is not offered. */
+const VERSION = 1;
+const STORE = 'unsaved';
+
+export interface UnsavedWork {
+  name: string;
+  files: NamedFile[];
+  work: Work;
+}
+
+/** Tells this page's records from those of another tab. */
+const writer = Math.random();
+let database: Promise<IDBDatabase> | undefined;
+let written: Record<string, unknown> = {};
+
+function done<Result>(request: IDBRequest<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** Resolves once the changes are on disk. */
+async function transact<Result>(job: (store: IDBObjectStore) => Promise<Result>): Promise<Result> {
+  if (!database) {
+    const request = indexedDB.open('marrow');
+    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+    database = done(request);
+  }
+  const transaction = (await database).transaction(STORE, 'readwrite');
+  const completed = new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  const [result] = await Promise.all([job(transaction.objectStore(STORE)), completed]);
+  return result;
+}
+
+/** The files, the rig and the clips are large and seldom change, so each is written only when it has. */
+export async function storeUnsaved({ name, files, work }: UnsavedWork): Promise<void> {
+  const { rig, motions, ...rest } = work;
+  const records = { head: { version: VERSION, writer, name }, files, rig, motions, rest };
+  await transact(async (store) => {
+    const isOurs = (await done(store.get('head')))?.writer === writer;
+    for (const [key, value] of Object.entries(records)) {
+      if (!isOurs || written[key] !== value) store.put(value, key);
+    }
+  });
+  written = records;
+}
+
+export function readUnsaved(): Promise<UnsavedWork | undefined> {
+  return transact(async (store) => {
+    const head = await done(store.get('head'));
+    if (head?.version !== VERSION) return undefined;
+    const [files, rig, motions, rest] = await Promise.all(
+      ['files', 'rig', 'motions', 'rest'].map((key) => done(store.get(key))),
+    );
+    return { name: head.name, files, work: { ...rest, rig, motions } };
+  });
+}
+
+/** `own` spares what another tab, or an earlier visit, stored. */
+export function forgetUnsaved(whose: 'own' | 'any'): Promise<void> {
+  return transact(async (store) => {
+    if (whose === 'any' || (await done(store.get('head')))?.writer === writer) store.clear();
+  });
+}
