@@ -14,11 +14,9 @@ dictionary() {
 
 sources_of() {
   case $1 in
-    obj) echo wasm/io/{obj,mtl,text}.cpp ;;
-    ply) echo wasm/io/{ply,ply_table,splat_ply,text}.cpp ;;
-    stl | bvh) echo wasm/io/{"$1",text}.cpp ;;
+    obj | ply | stl | bvh) echo "wasm/formats/$1" wasm/gltf/text.cpp ;;
     splat | fbx) echo tests/core/fuzz/seeds.cpp ;;
-    gltf | gltf-rig) echo wasm/io/*.cpp ;;
+    gltf | gltf-rig) echo wasm/gltf wasm/asset wasm/formats/vrm ;;
     web) echo web/worker/files ;;
     *) fail "There is no target named $1." ;;
   esac

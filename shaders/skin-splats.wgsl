@@ -1,5 +1,5 @@
 // Linear blend skinning of 3D Gaussians. With A the blend of a splat's joint matrices, its centre p becomes
-// A p and its covariance C becomes A C A'. wasm/splats/carry.cpp is the reference.
+// A p and its covariance C becomes A C A'. wasm/splats/transform.cpp is the reference.
 
 struct Frame {
   eye: vec3f,

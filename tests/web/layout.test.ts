@@ -22,6 +22,14 @@ test('each folder of the core includes only those listed above it', () => {
   expect(includes.filter(([file, header]) => rankOf(header) > rankOf(file))).toEqual([]);
 });
 
+test('no folder of the core has over 40 files', () => {
+  const folders = CORE.map(dirname);
+  expect(folders).toContain('wasm/formats/fbx');
+  expect([...new Set(folders)].filter((one) => folders.filter((other) => other === one).length > 40)).toEqual(
+    [],
+  );
+});
+
 test('only the bindings know of JavaScript', () => {
   const knowing = CORE.filter((file) => textOf(file).includes('#include <emscripten'));
   expect(new Set(knowing.map(dirname))).toEqual(new Set(['wasm/bindings']));

@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "motion/finish.h"
+#include "rig/finish.h"
 #include "skeleton/scenery.h"
-#include "skin/canvas.h"
 #include "skin/learned.h"
+#include "skin/paint/paint_surface.h"
 #include "splats/scan.h"
 #include "volume/cloud.h"
 
@@ -65,10 +65,10 @@ class Body {
     return *cloud_;
   }
 
-  const Canvas& canvas() {
-    if (!canvas_ && scan_) canvas_.emplace(scan_->webOver(mesh_.positions));
-    if (!canvas_) canvas_.emplace(mesh_);
-    return *canvas_;
+  const PaintSurface& paintSurface() {
+    if (!paintSurface_ && scan_) paintSurface_.emplace(scan_->webOver(mesh_.positions));
+    if (!paintSurface_) paintSurface_.emplace(mesh_);
+    return *paintSurface_;
   }
 
   // For a stage that a network has suspended, `isResumed` spares the work of its first run.
@@ -86,7 +86,7 @@ class Body {
   std::optional<Mesh> surface_;
   std::optional<Solid> solid_;
   std::optional<BodyCloud> cloud_;
-  std::optional<Canvas> canvas_;
+  std::optional<PaintSurface> paintSurface_;
   std::optional<SkinProblem> problem_;
   std::shared_ptr<Generation> generation_;
 };

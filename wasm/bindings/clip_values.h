@@ -1,7 +1,7 @@
 #pragma once
 
+#include "animation/clip.h"
 #include "bindings/values.h"
-#include "motion/clip.h"
 
 // Copies clips between JavaScript's plain data and the core's values.
 namespace marrow::js {

@@ -1,11 +1,11 @@
 // The stages that discover a rig from motion.
 #include <emscripten/bind.h>
 
+#include "asset/sequences.h"
 #include "bindings/clip_values.h"
 #include "bindings/subject.h"
 #include "bindings/video_values.h"
-#include "io/sequences.h"
-#include "motion/taken_names.h"
+#include "pose/unique_names.h"
 
 namespace marrow::js {
 namespace {
@@ -14,11 +14,11 @@ Proxy stagedOf(Subject& subject, const val& request) {
   if (subject.shown().scan() != nullptr)
     throw Error("UNSUPPORTED_FORMAT",
                 "It is made of splats, and discovery needs a mesh. Use `rig` on it instead.");
-  return stageProxy(subject.asset().mesh, toStance(request["stance"]));
+  return stageProxy(subject.asset().mesh, toBodyFrame(request["stance"]));
 }
 
-val sentinels(Subject& subject, const val& request) {
-  return copyOf<uint32_t>(findSentinels(subject.asset().mesh, stagedOf(subject, request)));
+val trackedVertices(Subject& subject, const val& request) {
+  return copyOf<uint32_t>(findTrackedVertices(subject.asset().mesh, stagedOf(subject, request)));
 }
 
 val readFrame(Subject& subject, const val& request) {
@@ -28,7 +28,7 @@ val readFrame(Subject& subject, const val& request) {
 
 // The model itself is the first of the frames given.
 std::vector<Sequence> sequencesOf(Subject& subject, const val& request, const Proxy& staged) {
-  const std::vector<uint32_t> vertices = findSentinels(subject.asset().mesh, staged);
+  const std::vector<uint32_t> vertices = findTrackedVertices(subject.asset().mesh, staged);
   const std::vector<val> frames = itemsOf(request["frames"]);
   if (frames.empty()) return readSequences(subject.asset(), vertices);
   std::vector<Sequence> sequences(1,
@@ -40,7 +40,7 @@ std::vector<Sequence> sequencesOf(Subject& subject, const val& request, const Pr
 }
 
 val discover(Subject& subject, const val& request) {
-  const Specimen specimen{
+  const DiscoveryInput input{
       subject.asset().mesh,       subject.shown().solid(),         toSkeleton(request["joints"]),
       stagedOf(subject, request), request["influences"].as<int>(), request["detail"].as<float>()};
   std::vector<Video> videos;
@@ -49,29 +49,29 @@ val discover(Subject& subject, const val& request) {
     const Video& video = videos.emplace_back(toVideo(reel));
     takes.push_back({video.name, evenTimes(video.count, video.fps), {}});
   }
-  if (videos.empty()) takes = sequencesOf(subject, request, specimen.staged);
-  Discovered found = videos.empty() ? discoverRig(specimen, takes, toProgress(request))
-                                    : discoverRig(specimen, videos, toProgress(request));
+  if (videos.empty()) takes = sequencesOf(subject, request, input.staged);
+  Discovered found = videos.empty() ? discoverRig(input, takes, toProgress(request))
+                                    : discoverRig(input, videos, toProgress(request));
 
   const OldRig old = findOldRig(subject.asset());
   makeNamesUnique(subject.asset(), old, found.skeleton);
   found.warnings.insert(found.warnings.end(), old.warnings.begin(), old.warnings.end());
   std::vector<Clip> clips;
-  TakenNames names;
+  UniqueNames names;
   for (size_t take = 0; take < takes.size(); ++take) {
     Clip& clip =
-        clips.emplace_back(clipOf(found.skeleton, found.sources, specimen.staged.frame, found.takes[take]));
+        clips.emplace_back(clipOf(found.skeleton, found.sources, input.staged.frame, found.takes[take]));
     clip.name = names.take(takes[take].name, ' ');
     clip.times = takes[take].times;
   }
-  const Verdict verdict = judgeSkin(specimen.solid, found.skeleton, found.weights);
+  const SkinAssessment assessment = assessSkin(input.solid, found.skeleton, found.weights);
   val result = fromWeights(found.weights);
   result.set("joints", fromSkeleton(found.skeleton));
   result.set("plan", found.plan);
   result.set("confidence", found.explained);
   result.set("warnings", fromStrings(found.warnings));
-  result.set("flaws", fromFlaws(verdict.flaws));
-  result.set("quality", verdict.quality);
+  result.set("flaws", fromFlaws(assessment.flaws));
+  result.set("quality", assessment.quality);
   result.set("clips", fromClips(clips));
   return result;
 }
@@ -79,7 +79,7 @@ val discover(Subject& subject, const val& request) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(discovery) {
-  addStage("sentinels", sentinels);
+  addStage("sentinels", trackedVertices);
   addStage("readFrame", readFrame);
   addStage("discover", discover);
 }

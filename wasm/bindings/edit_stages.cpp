@@ -5,9 +5,9 @@
 
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
-#include "motion/joint_edits.h"
-#include "motion/reflection.h"
-#include "skin/touches.h"
+#include "pose/reflection.h"
+#include "rig/joint_edits.h"
+#include "skin/paint/touches.h"
 
 namespace marrow::js {
 namespace {
@@ -58,7 +58,7 @@ Touch toTouch(const val& item, const Skeleton& skeleton) {
 val editSkeleton(Subject& subject, const val& request) {
   std::vector<JointEdit> edits;
   for (const val& edit : itemsOf(request["edits"])) edits.push_back(toEdit(edit));
-  const EditedSkeleton edited = editJoints(toSkeleton(request["joints"]), toStance(request["stance"]),
+  const EditedSkeleton edited = editJoints(toSkeleton(request["joints"]), toBodyFrame(request["stance"]),
                                            subject.bodyOf(request).solid(), edits);
   val result = val::object();
   result.set("joints", fromSkeleton(edited.skeleton));
@@ -82,10 +82,10 @@ val mirrorTouch(Subject& subject, const val& request) {
 
 val touchWeights(Subject& subject, const val& request) {
   const Skeleton skeleton = toSkeleton(request["joints"]);
-  const Canvas& canvas = subject.bodyOf(request).canvas();
+  const PaintSurface& paintSurface = subject.bodyOf(request).paintSurface();
   Weights weights = subject.weightsOf(request);
   for (const val& touch : itemsOf(request["touches"]))
-    applyTouch(canvas, skeleton, toTouch(touch, skeleton), weights);
+    applyTouch(paintSurface, skeleton, toTouch(touch, skeleton), weights);
   return fromWeights(weights);
 }
 

@@ -1,12 +1,12 @@
 // The stages that fit a rig and its file to a destination.
 #include <emscripten/bind.h>
 
+#include "animation/transfer_clip.h"
 #include "bindings/clip_values.h"
 #include "bindings/subject.h"
-#include "io/fbx/write.h"
-#include "io/vrm.h"
-#include "motion/carry_clip.h"
-#include "motion/twist.h"
+#include "formats/fbx/write.h"
+#include "formats/vrm/vrm.h"
+#include "pose/twist.h"
 
 namespace marrow::js {
 namespace {
@@ -16,7 +16,7 @@ val adapt(Subject& subject, const val& request) {
   FittedSkeleton fit = toFit(request);
   const Skeleton before = fit.skeleton;
   FinishOptions options = toFinishOptions(request);
-  Rework plain(before, subject.weightsOf(request));
+  EditableRig plain(before, subject.weightsOf(request));
   // A skeleton that the user gave is theirs, whatever its names.
   const std::optional<NameStyle> style =
       request["armature"].isUndefined() ? makeStandard(plain) : std::nullopt;
@@ -28,7 +28,7 @@ val adapt(Subject& subject, const val& request) {
       finishRig(body.surface(), body.solid(), fit, body.onSurface(std::move(plain.weights)), options));
 
   std::vector<Clip> clips = toClips(request["clips"]);
-  for (Clip& clip : clips) clip = carryClip(clip, before, plain.sources, rig);
+  for (Clip& clip : clips) clip = transferClip(clip, before, plain.sources, rig);
   val result = fromFinished(rig, body.mesh(), request["flaws"]);
   result.set("clips", fromClips(clips));
   result.set("isStandard", fit.isStandard);
@@ -37,7 +37,7 @@ val adapt(Subject& subject, const val& request) {
 
 // Whether a skeleton is the standard one, in any style that a preset gives.
 val isStandard(Subject& /*subject*/, const val& request) {
-  Rework rig(toSkeleton(request["joints"]), {});
+  EditableRig rig(toSkeleton(request["joints"]), {});
   return val(makeStandard(rig).has_value());
 }
 
@@ -61,7 +61,7 @@ val fbx(Subject& /*subject*/, const val& request) {
 val vrm(Subject& /*subject*/, const val& request) {
   Document document =
       toVrm(readDocument(request), {Json::parse(request["meta"].as<std::string>()),
-                                    toStance(request["stance"]), request["isPlaced"].isTrue()});
+                                    toBodyFrame(request["stance"]), request["isPlaced"].isTrue()});
   const std::vector<std::string> warnings = document.warnings;
   return fromFile(packGlb(std::move(document)), warnings, request);
 }

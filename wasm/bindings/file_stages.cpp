@@ -1,14 +1,14 @@
 // The stages that read the model's file and write it back.
 #include <emscripten/bind.h>
 
+#include "animation/guess_body_frame.h"
+#include "asset/chosen_clips.h"
+#include "asset/morphs.h"
+#include "asset/own_weights.h"
+#include "asset/record.h"
 #include "bindings/clip_values.h"
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
-#include "io/chosen_clips.h"
-#include "io/morphs.h"
-#include "io/own_weights.h"
-#include "io/record.h"
-#include "motion/skeleton_stance.h"
 
 namespace marrow::js {
 namespace {
@@ -52,11 +52,11 @@ val saved(Subject& subject, const val& request) {
   for (size_t slot = 0; slot < weights->amounts.size(); ++slot) {
     if (weights->amounts[slot] > 0) skeleton[weights->joints[slot]].deforms = true;
   }
-  const Eigen::Matrix3f stance = guessStance(skeleton);
+  const Eigen::Matrix3f bodyFrame = guessBodyFrame(skeleton);
   val result = fromWeights(*weights);
   result.set("joints", fromSkeleton(skeleton));
-  result.set("stance", fromVector(stance));
-  result.set("humanoid", findBodyParts(skeleton, stance).humanoid);
+  result.set("stance", fromVector(bodyFrame));
+  result.set("humanoid", findBodyParts(skeleton, bodyFrame).humanoid);
   result.set("clips", fromClips(readSkeletonClips(asset, own)));
   result.set("warnings", fromStrings(own.warnings));
   if (describes(record, skeleton, subject.bodyOf(request).mesh().positions, *weights))
@@ -103,7 +103,7 @@ void restInPose(Document& document, const val& pose, const Skeleton& skeleton,
   clip.offsets = {turned.offset};
   for (const auto& [name, weight] : toBlendWeights(pose)) clip.shapes[name] = {weight};
   resetTwists(skeleton, turned);
-  setTurns(clip, skeleton, std::span(&turned.turns, 1));
+  setRotationTracks(clip, skeleton, std::span(&turned.rotations, 1));
   keyCorrectives(clip, skeleton, correctives);
   addClips(document, std::span(&clip, 1));
   restInLastAnimation(document, record);

@@ -1,21 +1,21 @@
 // The stages that make clips.
 #include <emscripten/bind.h>
 
+#include "animation/moves/catalogue.h"
+#include "animation/retarget/retarget.h"
+#include "asset/clips.h"
 #include "bindings/clip_values.h"
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
-#include "io/bvh.h"
-#include "io/clips.h"
-#include "motion/repertoire.h"
-#include "motion/retarget.h"
-#include "motion/twist.h"
+#include "formats/bvh/bvh.h"
+#include "pose/twist.h"
 
 namespace marrow::js {
 namespace {
 
 Actor actorOf(Subject& subject, const val& request) {
   Body& body = subject.bodyOf(request);
-  return {toSkeleton(request["joints"]), toStance(request["stance"]), body.surface().positions,
+  return {toSkeleton(request["joints"]), toBodyFrame(request["stance"]), body.surface().positions,
           body.onSurface(subject.weightsOf(request))};
 }
 
@@ -59,21 +59,22 @@ val clipFromPoses(Subject& /*subject*/, const val& request) {
   Clip clip;
   clip.name = request["name"].as<std::string>();
   clip.loops = request["loops"].isTrue();
-  std::vector<Rotations> turns;
+  std::vector<Rotations> rotations;
   for (const val& key : keys) {
     Pose pose = toPose(key["pose"], skeleton);
-    for (const Twist& twist : twists) pose.turns[twist.joint].setIdentity();
+    for (const Twist& twist : twists) pose.rotations[twist.joint].setIdentity();
     for (const auto& [name, weight] : toMap(key["pose"]["shapes"])) {
       const float unkeyed = defaults.contains(name) ? defaults.at(name).as<float>() : 0;
-      clip.shapes.try_emplace(name, keys.size(), unkeyed).first->second[turns.size()] = weight.as<float>();
+      clip.shapes.try_emplace(name, keys.size(), unkeyed).first->second[rotations.size()] =
+          weight.as<float>();
     }
     clip.times.push_back(key["time"].as<float>());
     clip.offsets.push_back(pose.offset);
-    turns.push_back(std::move(pose.turns));
+    rotations.push_back(std::move(pose.rotations));
   }
   if (std::ranges::all_of(clip.offsets, [](const Vec3& offset) { return offset.isZero(0); }))
     clip.offsets.clear();
-  setTurnsWithTwists(clip, skeleton, turns);
+  setRotationTracksWithTwists(clip, skeleton, rotations);
   return fromClip(clip);
 }
 

@@ -1,13 +1,13 @@
 // The stages that pose a rig. All but `pose` need only its joints.
 #include <emscripten/bind.h>
 
+#include "asset/chosen_clips.h"
+#include "asset/morphs.h"
 #include "bindings/clip_values.h"
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
-#include "io/chosen_clips.h"
-#include "io/morphs.h"
-#include "motion/joint_edits.h"
-#include "motion/twist.h"
+#include "pose/twist.h"
+#include "rig/joint_edits.h"
 #include "skin/linear_blend.h"
 
 namespace marrow::js {
@@ -23,8 +23,8 @@ val posing(Subject& /*subject*/, const val& request) {
   Posture posture(skeleton, toPose(request["pose"], skeleton));
   change(poser, posture, request);
   const Pose& pose = posture.pose();
-  const auto isFinite = [](const Eigen::Quaternionf& turn) { return turn.coeffs().allFinite(); };
-  if (!pose.offset.allFinite() || !std::ranges::all_of(pose.turns, isFinite))
+  const auto isFinite = [](const Eigen::Quaternionf& rotation) { return rotation.coeffs().allFinite(); };
+  if (!pose.offset.allFinite() || !std::ranges::all_of(pose.rotations, isFinite))
     throw Error("INVALID_ARGUMENT", "The target is too far from the character.");
   return fromPose(pose, skeleton, toCorrectives(request["correctives"], skeleton), request["pose"]["shapes"]);
 }
@@ -64,7 +64,7 @@ val completeClip(Subject& /*subject*/, const val& request) {
   return fromClip(clip);
 }
 
-// Bare `turns` add to what drives a twist bone.
+// Bare `rotations` add to what drives a twist bone.
 Pose poseOf(const val& request, const Skeleton& skeleton) {
   Pose pose = toPose(request["pose"], skeleton);
   if (request["turns"].isUndefined()) {
@@ -72,8 +72,8 @@ Pose poseOf(const val& request, const Skeleton& skeleton) {
     return pose;
   }
   for (size_t joint = 0; const Eigen::Vector4f& xyzw : toRows<Eigen::Vector4f>(request["turns"]))
-    pose.turns[joint++] = xyzw;
-  driveTwists(skeleton, pose.turns);
+    pose.rotations[joint++] = xyzw;
+  driveTwists(skeleton, pose.rotations);
   return pose;
 }
 
@@ -89,11 +89,12 @@ val poseMesh(Subject& subject, const val& request) {
                 move ? &*move : nullptr, shapes, positions);
   }
   for (const Corrective& corrective : toCorrectives(request["correctives"], skeleton)) {
-    const float weight = corrective.weightAt(pose.turns[corrective.joint]);
+    const float weight = corrective.weightAt(pose.rotations[corrective.joint]);
     for (size_t at = 0; at < corrective.vertices.size(); ++at)
       positions[corrective.vertices[at]] += weight * corrective.shifts[at];
   }
-  return fromPositions(blendPositions(positions, weights, poseSkeleton(skeleton, pose.turns, pose.offset)));
+  return fromPositions(
+      blendPositions(positions, weights, poseSkeleton(skeleton, pose.rotations, pose.offset)));
 }
 
 val fromIndices(const std::vector<int>& indices) {

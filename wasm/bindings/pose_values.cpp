@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "motion/clip.h"
-#include "motion/joint_edits.h"
+#include "animation/clip.h"
+#include "rig/joint_edits.h"
 
 namespace marrow::js {
 namespace {
@@ -33,9 +33,9 @@ val fromMap(const std::map<std::string, val>& map) {
 const Poser& poserOf(const val& figure) {
   static std::optional<Poser> last;
   Skeleton skeleton = toSkeleton(figure["joints"]);
-  const Eigen::Matrix3f stance = toStance(figure["stance"]);
-  if (!last || last->stance() != stance || !std::ranges::equal(last->skeleton(), skeleton, isSame))
-    last.emplace(std::move(skeleton), stance);
+  const Eigen::Matrix3f bodyFrame = toBodyFrame(figure["stance"]);
+  if (!last || last->bodyFrame() != bodyFrame || !std::ranges::equal(last->skeleton(), skeleton, isSame))
+    last.emplace(std::move(skeleton), bodyFrame);
   return *last;
 }
 
@@ -45,7 +45,7 @@ Pose toPose(const val& pose, const Skeleton& skeleton) {
   const std::vector<std::string> names = trackNames(skeleton);
   for (size_t joint = 0; joint < skeleton.size(); ++joint) {
     const auto found = rotations.find(names[joint]);
-    if (found != rotations.end()) result.turns[joint] = toRotation(found->second);
+    if (found != rotations.end()) result.rotations[joint] = toRotation(found->second);
   }
   result.offset = toOptionalPoint(pose["offset"]).value_or(Vec3::Zero());
   return result;
@@ -65,13 +65,13 @@ val fromPose(Pose pose, const Skeleton& skeleton, std::span<const Corrective> co
   const std::vector<std::string> names = trackNames(skeleton);
   std::map<std::string, val> rotations;
   for (size_t joint = 0; joint < skeleton.size(); ++joint) {
-    if (!pose.turns[joint].vec().isZero(1e-6f))
-      rotations.emplace(names[joint], fromVector(pose.turns[joint].coeffs()));
+    if (!pose.rotations[joint].vec().isZero(1e-6f))
+      rotations.emplace(names[joint], fromVector(pose.rotations[joint].coeffs()));
   }
   std::map<std::string, val> weights = toMap(shapes);
   std::erase_if(weights, [](const auto& entry) { return entry.first.starts_with(kCorrectivePrefix); });
   for (const Corrective& corrective : correctives) {
-    if (const float weight = corrective.weightAt(pose.turns[corrective.joint]); weight > 1e-6f)
+    if (const float weight = corrective.weightAt(pose.rotations[corrective.joint]); weight > 1e-6f)
       weights.emplace(corrective.name, val(weight));
   }
   val result = val::object();
@@ -87,7 +87,7 @@ std::vector<Corrective> toCorrectives(const val& correctives, const Skeleton& sk
     Corrective& corrective = result.emplace_back();
     corrective.name = item["name"].as<std::string>();
     corrective.joint = jointNamed(skeleton, item["joint"].as<std::string>());
-    corrective.turn = toRotation(item["turn"]);
+    corrective.rotation = toRotation(item["turn"]);
     if (item["vertices"].isUndefined()) continue;
     corrective.vertices = toVector<uint32_t>(item["vertices"]);
     corrective.shifts = toPositions(item["shifts"]);
@@ -101,7 +101,7 @@ val fromCorrectives(std::span<const Corrective> correctives, const Skeleton& ske
     val item = val::object();
     item.set("name", corrective.name);
     item.set("joint", trackNames(skeleton)[corrective.joint]);
-    item.set("turn", fromVector(corrective.turn.coeffs()));
+    item.set("turn", fromVector(corrective.rotation.coeffs()));
     item.set("vertices", copyOf<uint32_t>(corrective.vertices));
     item.set("shifts", fromPositions(corrective.shifts));
     result.call<void>("push", item);

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "bindings/values.h"
-#include "motion/correctives.h"
-#include "motion/poser.h"
+#include "pose/poser.h"
+#include "rig/correctives.h"
 
 // Copies poses and correctives between JavaScript's plain data and the core's values.
 namespace marrow::js {
@@ -13,7 +13,8 @@ namespace marrow::js {
 std::map<std::string, val> toMap(const val& record);
 val fromMap(const std::map<std::string, val>& map);
 
-// For a request's `joints` and `stance`. Valid until the next call: the last is kept, as a drag asks often.
+// For a request's `joints` and `bodyFrame`. Valid until the next call: the last is kept, as a drag asks
+// often.
 const Poser& poserOf(const val& figure);
 
 // Joints that the skeleton lacks are passed over.

@@ -3,12 +3,12 @@
 
 #include <ranges>
 
+#include "asset/skeleton_file.h"
 #include "bindings/networks.h"
 #include "bindings/subject.h"
-#include "io/limits.h"
-#include "io/skeleton_file.h"
-#include "motion/graft.h"
-#include "motion/twist.h"
+#include "gltf/limits.h"
+#include "pose/twist.h"
+#include "rig/template_fit.h"
 #include "skeleton/orientation.h"
 #include "skeleton/recognise.h"
 #include "skeleton/scenery.h"
@@ -27,7 +27,7 @@ constexpr float kLevel = 0.996f;    // the cosine of 5 degrees
 
 // A standard head says which way it looks, however the body stands.
 void addFace(const Solid& solid, FittedSkeleton& fitted) {
-  Eigen::Matrix3f axes = fitted.stance;
+  Eigen::Matrix3f axes = fitted.bodyFrame;
   for (const Joint& joint : fitted.skeleton) {
     if (findStandardBone(joint.name) == findStandardBone("Head")) axes = joint.rotation;
   }
@@ -150,16 +150,16 @@ val bind(Subject& subject, const val& request) {
                         ? bindSkin(body.surface(), body.solid(), plain, request["influences"].as<int>())
                         : learnedSkin(body, *problem, request);
   if (body.scan() != nullptr) partArms(body.surface(), body.solid(), plain, weights);
-  Verdict verdict = problem == nullptr ? judgeSkin(body.solid(), plain, weights)
-                                       : judgeSkin(body.solid(), problem->layout, weights);
-  if (body.scan() != nullptr) std::ranges::for_each(verdict.flaws, rewordForSplats);
+  SkinAssessment assessment = problem == nullptr ? assessSkin(body.solid(), plain, weights)
+                                                 : assessSkin(body.solid(), problem->layout, weights);
+  if (body.scan() != nullptr) std::ranges::for_each(assessment.flaws, rewordForSplats);
   for (uint16_t& joint : weights.joints) joint = kept[joint];
   shareWithTwists(skeleton, body.surface().positions, weights);
   weights = body.onMesh(std::move(weights));
   if (isOwn(request)) pinProps(subject.asset(), subject.own(), weights);
   val result = fromWeights(weights);
-  result.set("flaws", fromFlaws(verdict.flaws));
-  result.set("quality", verdict.quality);
+  result.set("flaws", fromFlaws(assessment.flaws));
+  result.set("quality", assessment.quality);
   return result;
 }
 
@@ -189,17 +189,18 @@ val readSkeleton(Subject& /*subject*/, const val& request) {
   return result;
 }
 
-val graft(Subject& subject, const val& request) {
+val templateFit(Subject& subject, const val& request) {
   Body& body = subject.bodyOf(request);
   const FittedSkeleton fitted = toFit(request);
   const Skeleton given = toSkeleton(request["given"]["joints"]);
   const std::optional<Roles> roles = fitted.isStandard ? findRoles(given) : std::nullopt;
-  const Graft graft = roles ? graftByRoles(given, *roles, fitted, body.surface().positions,
-                                           body.onSurface(subject.weightsOf(request)))
-                            : graftByShape(given, fitted, body.solid());
+  const TemplateFit templateFit = roles ? fitTemplateByRoles(given, *roles, fitted, body.surface().positions,
+                                                             body.onSurface(subject.weightsOf(request)))
+                                        : fitTemplateByShape(given, fitted, body.solid());
   val result = val::object();
-  result.set("joints", fromSkeleton(graft.skeleton));
-  result.set("armature", fromMatrix(graft.turn.cast<double>() * toMatrix(request["given"]["armature"])));
+  result.set("joints", fromSkeleton(templateFit.skeleton));
+  result.set("armature",
+             fromMatrix(templateFit.rotation.cast<double>() * toMatrix(request["given"]["armature"])));
   result.set("byName", roles.has_value());
   return result;
 }
@@ -219,7 +220,7 @@ EMSCRIPTEN_BINDINGS(rig) {
   addStage("bind", bind);
   addStage("finish", finish);
   addStage("readSkeleton", readSkeleton);
-  addStage("graft", graft);
+  addStage("graft", templateFit);
   addStage("twists", twists);
 }
 

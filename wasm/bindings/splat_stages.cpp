@@ -3,22 +3,23 @@
 
 #include "bindings/pose_values.h"
 #include "bindings/subject.h"
-#include "io/splat_gltf.h"
-#include "io/splat_ply.h"
+#include "formats/ply/splats.h"
+#include "gltf/splats.h"
 #include "skeleton/scenery.h"
 #include "skin/linear_blend.h"
-#include "splats/carry.h"
+#include "splats/transform.h"
 
 namespace marrow::js {
 namespace {
 
 // On the ground, under the root.
-Joint sceneryJoint(const Skeleton& skeleton, const Mesh& surface, const Eigen::Matrix3f& stance) {
+Joint sceneryJoint(const Skeleton& skeleton, const Mesh& surface, const Eigen::Matrix3f& bodyFrame) {
   const Vec3& root = skeleton[0].position;
   float depth = 0;
-  for (const Vec3& position : surface.positions) depth = std::max(depth, stance.col(1).dot(root - position));
-  return {std::string(kSceneryName), -1, root - depth * stance.col(1),
-          Eigen::Quaternionf(stance).normalized()};
+  for (const Vec3& position : surface.positions)
+    depth = std::max(depth, bodyFrame.col(1).dot(root - position));
+  return {std::string(kSceneryName), -1, root - depth * bodyFrame.col(1),
+          Eigen::Quaternionf(bodyFrame).normalized()};
 }
 
 // Puts a scan's floor and floaters on a joint that stays where it is. Nothing for a model that has none.
@@ -35,7 +36,7 @@ val holdScenery(Subject& subject, const val& request) {
                  scenery + ". They follow the root, as its skeleton has no joint that stays still.");
       return result;
     }
-    skeleton.push_back(sceneryJoint(skeleton, body.surface(), toStance(request["stance"])));
+    skeleton.push_back(sceneryJoint(skeleton, body.surface(), toBodyFrame(request["stance"])));
     makeNamesUnique(subject.asset(), findOldRig(subject.asset()), skeleton);
   }
   const int joint = findScenery(skeleton);
@@ -61,7 +62,7 @@ val writePly(Subject& subject, const val& request) {
   const std::optional<Move> move = toRigSetting(request).move;
   Splats splats = gatherSplats(asset, isInOwnBindPose(request) ? subject.own().worlds : asset.tree.worlds,
                                move ? &*move : nullptr, true);
-  skinSplats(splats, weights, poseSkeleton(skeleton, pose.turns, pose.offset));
+  skinSplats(splats, weights, poseSkeleton(skeleton, pose.rotations, pose.offset));
   val file = val::undefined();
   double written = 0;
   writeSplatPly(splats, [&](const Bytes& piece, uint64_t total) {

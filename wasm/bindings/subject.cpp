@@ -5,14 +5,14 @@
 #include <map>
 
 #include "bindings/networks.h"
-#include "io/fbx/read.h"
-#include "io/limits.h"
-#include "io/obj.h"
-#include "io/ply.h"
-#include "io/splat_gltf.h"
-#include "io/splat_packed.h"
-#include "io/stl.h"
-#include "io/surface.h"
+#include "formats/fbx/read.h"
+#include "formats/obj/obj.h"
+#include "formats/ply/ply.h"
+#include "formats/splat/packed.h"
+#include "formats/stl/stl.h"
+#include "gltf/limits.h"
+#include "gltf/splats.h"
+#include "gltf/surface.h"
 
 namespace marrow::js {
 namespace {

@@ -1,6 +1,6 @@
 #include "bindings/values.h"
 
-#include "motion/twist.h"
+#include "pose/twist.h"
 
 namespace marrow::js {
 namespace {
@@ -58,7 +58,7 @@ Eigen::Quaternionf toRotation(const val& xyzw) {
   return Eigen::Quaternionf(toVector<float>(xyzw).data()).normalized();
 }
 
-Eigen::Matrix3f toStance(const val& columns) {
+Eigen::Matrix3f toBodyFrame(const val& columns) {
   return Eigen::Matrix3f(toVector<float>(columns).data());
 }
 
@@ -103,7 +103,7 @@ FittedSkeleton toFit(const val& fit) {
   FittedSkeleton result;
   result.skeleton = toSkeleton(fit["joints"]);
   result.humanoid = fit["humanoid"].isTrue();
-  result.stance = toStance(fit["stance"]);
+  result.bodyFrame = toBodyFrame(fit["stance"]);
   result.isStandard = fit["isStandard"].isTrue();
   return result;
 }
@@ -170,7 +170,7 @@ val fromFit(const FittedSkeleton& fit) {
   result.set("plan", fit.plan);
   result.set("up", fromVector(fit.up));
   result.set("front", fromVector(fit.front));
-  result.set("stance", fromVector(fit.stance));
+  result.set("stance", fromVector(fit.bodyFrame));
   result.set("isStandard", fit.isStandard);
   result.set("confidence", fit.confidence);
   result.set("warnings", fromStrings(fit.warnings));

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "asset/write.h"
 #include "bindings/arrays.h"
-#include "io/glb.h"
-#include "io/gltf.h"
-#include "io/write.h"
-#include "motion/finish.h"
+#include "gltf/glb.h"
+#include "gltf/read.h"
+#include "rig/finish.h"
 
 // Copies between JavaScript's plain data, typed in web/worker/core.ts, and the core's values.
 namespace marrow::js {
@@ -42,7 +42,7 @@ std::string_view asText(const Bytes& bytes);
 Vec3 toPoint(const val& xyz);
 std::optional<Vec3> toOptionalPoint(const val& xyz);
 Eigen::Quaternionf toRotation(const val& xyzw);
-Eigen::Matrix3f toStance(const val& columns);
+Eigen::Matrix3f toBodyFrame(const val& columns);
 Picture toPicture(const val& picture);
 GltfParts toGltfParts(const val& parts);
 FitHints toHints(const val& hints);

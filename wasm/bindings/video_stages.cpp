@@ -3,65 +3,67 @@
 
 #include <set>
 
+#include "animation/actor.h"
+#include "asset/materials.h"
 #include "bindings/clip_values.h"
 #include "bindings/subject.h"
 #include "bindings/video_values.h"
-#include "io/paints.h"
-#include "motion/actor.h"
 #include "skin/transfer.h"
-#include "video/follow.h"
-#include "video/portrait.h"
+#include "video/fit_video.h"
+#include "video/reference_render.h"
 
 namespace marrow::js {
 namespace {
 
-Puppet puppetOf(Subject& subject, const val& request) {
-  const Eigen::Matrix3f stance = toStance(request["stance"]);
+ProxyRig proxyRigOf(Subject& subject, const val& request) {
+  const Eigen::Matrix3f bodyFrame = toBodyFrame(request["stance"]);
   Body& body = subject.bodyOf(request);
-  const Proxy proxy = stageProxy(body.surface(), squareStance(stance.col(1), stance.col(2)));
+  const Proxy proxy = stageProxy(body.surface(), snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)));
   return {proxy, toSkeleton(request["joints"]),
           gatherWeights(proxy, body.onSurface(subject.weightsOf(request)))};
 }
 
 val paints(Subject& subject, const val& /*request*/) {
   std::set<int> ids;
-  for (const Coat& coat : readPaintwork(subject.asset()).coats) {
-    if (coat.picture >= 0) ids.insert(coat.picture);
+  for (const BaseMaterial& baseMaterial : readMeshMaterials(subject.asset()).baseMaterials) {
+    if (baseMaterial.picture >= 0) ids.insert(baseMaterial.picture);
   }
   return val::array(ids.begin(), ids.end());
 }
 
 val picture(Subject& subject, const val& request) {
   Body& shown = subject.shown();
-  const Paintwork paintwork = shown.scan() == nullptr ? readPaintwork(subject.asset())
-                                                      : paintFromSplats(subject.asset(), shown.surface());
+  const MeshMaterials materials = shown.scan() == nullptr
+                                      ? readMeshMaterials(subject.asset())
+                                      : coloursFromSplats(subject.asset(), shown.surface());
   std::map<int, Image<Colour>> textures;
-  for (const Coat& coat : paintwork.coats) {
-    const val pixels = request["textures"][coat.picture];
-    if (!pixels.isUndefined() && !textures.contains(coat.picture)) textures[coat.picture] = toImage(pixels);
+  for (const BaseMaterial& baseMaterial : materials.baseMaterials) {
+    const val pixels = request["textures"][baseMaterial.picture];
+    if (!pixels.isUndefined() && !textures.contains(baseMaterial.picture))
+      textures[baseMaterial.picture] = toImage(pixels);
   }
-  return fromImage(drawPortrait(subject.bodyOf(request).surface(), paintwork, textures,
-                                puppetOf(subject, request), request["size"].as<int>()));
+  return fromImage(renderReference(subject.bodyOf(request).surface(), materials, textures,
+                                   proxyRigOf(subject, request), request["size"].as<int>()));
 }
 
-val overlayOf(const Puppet& puppet, const Followed& followed) {
+val overlayOf(const ProxyRig& proxyRig, const VideoFit& videoFit) {
   val overlay = val::array();
-  for (const Pose& pose : followed.poses)
-    overlay.call<void>("push", fromRows<Vec2>(jointsInFrame(puppet, followed.camera, pose)));
+  for (const Pose& pose : videoFit.poses)
+    overlay.call<void>("push", fromRows<Vec2>(jointsInFrame(proxyRig, videoFit.camera, pose)));
   return overlay;
 }
 
 val follow(Subject& subject, const val& request) {
-  const Puppet puppet = puppetOf(subject, request);
+  const ProxyRig proxyRig = proxyRigOf(subject, request);
   const Video video = toVideo(request["video"]);
   Terms terms;
   for (const val& name : itemsOf(request["without"])) terms.leaveOut(name.as<std::string>());
-  const Followed followed = followVideo(puppet, video, terms, toProgress(request));
-  Clip clip = clipOf(toSkeleton(request["joints"]), puppet.sources, puppet.stage, followed.poses);
+  const VideoFit videoFit = fitVideo(proxyRig, video, terms, toProgress(request));
+  Clip clip = clipOf(toSkeleton(request["joints"]), proxyRig.sources, proxyRig.stage, videoFit.poses);
   clip.name = video.name;
   clip.times = evenTimes(video.count, video.fps);
   const val poorBones = val::array();
-  for (const auto& [parent, child, position] : followed.poorBones) {
+  for (const auto& [parent, child, position] : videoFit.poorBones) {
     val bone = val::object();
     bone.set("parent", parent);
     bone.set("child", child);
@@ -70,10 +72,10 @@ val follow(Subject& subject, const val& request) {
   }
   val result = val::object();
   result.set("clip", fromClip(clip));
-  result.set("overlay", overlayOf(puppet, followed));
-  result.set("overlap", copyOf<float>(followed.overlaps));
+  result.set("overlay", overlayOf(proxyRig, videoFit));
+  result.set("overlap", copyOf<float>(videoFit.overlaps));
   result.set("poorBones", poorBones);
-  result.set("warnings", fromStrings(followed.warnings));
+  result.set("warnings", fromStrings(videoFit.warnings));
   return result;
 }
 

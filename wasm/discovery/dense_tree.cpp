@@ -53,7 +53,7 @@ void findTwins(const Solid& solid, const Frame& stage, GatedRig& rig) {
 
 }  // namespace
 
-GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& geometric, const Proxy& staged,
+GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& geometric, const Proxy& staged,
                         float spacing) {
   const Frame& stage = staged.frame;
   std::vector<Run> runs(geometric.size());
@@ -67,7 +67,7 @@ GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
   spacing = std::max(spacing, length / kMostCandidates);
 
   GatedRig rig;
-  std::vector<Anchor> balls;
+  std::vector<SkinnedPoint> balls;
   for (size_t joint = 0; joint < runs.size(); ++joint) {
     if (!geometric[joint].deforms) continue;
     Run& run = runs[joint];
@@ -81,7 +81,7 @@ GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
       const Vec3 position = run.line.at(static_cast<float>(piece) / static_cast<float>(run.count));
       rig.skeleton.push_back({"", std::exchange(parent, run.first + piece), position});
       rig.candidates.push_back({organOf(geometric[joint].name), position});
-      balls.push_back(anchorAt(position, Influences::only(parent)));
+      balls.push_back(skinnedPointAt(position, Influences::only(parent)));
       const Frame& voxels = solid.proxy.frame;
       rig.radii.push_back(solid.depthAt(voxels.enter(stage.leave(position))) * voxels.unit / stage.unit);
     }
@@ -89,7 +89,8 @@ GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
   findTwins(solid, stage, rig);
 
   InfluenceMean mean;
-  for (const Influences& coarse : gatherWeights(staged, bindSkin(mesh, solid, geometric, Anchor::kSlots))) {
+  for (const Influences& coarse :
+       gatherWeights(staged, bindSkin(mesh, solid, geometric, SkinnedPoint::kSlots))) {
     const Vec3& position = staged.mesh.positions[rig.points.size()];
     for (const auto& [joint, amount] : coarse.all()) {
       const Run& run = runs[joint];
@@ -99,7 +100,7 @@ GatedRig plantDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
       for (int piece = 0; piece < run.count; ++piece)
         mean.add(run.first + piece, amount * basis[piece] / basis.sum());
     }
-    rig.points.push_back(anchorAt(position, mean.take()));
+    rig.points.push_back(skinnedPointAt(position, mean.take()));
   }
   rig.points.insert(rig.points.end(), balls.begin(), balls.end());
   return rig;

@@ -1,14 +1,14 @@
 #include "discovery/discover.h"
 
-#include "discovery/christen.h"
 #include "discovery/dense_tree.h"
 #include "discovery/gates.h"
 #include "discovery/merge.h"
+#include "discovery/name_joints.h"
 #include "discovery/point_evidence.h"
 #include "discovery/rigid.h"
 #include "geometry/error.h"
 #include "skin/transfer.h"
-#include "video/follow.h"
+#include "video/fit_video.h"
 
 namespace marrow {
 namespace {
@@ -25,7 +25,7 @@ constexpr float kTolerance = 0.5f;     // of the motion
 constexpr float kWorthwhile = 0.025f;  // of the motion: what a joint must take off the miss
 constexpr float kGrain = 0.1f;         // of the motion
 constexpr float kVideoGrain = 0.006f;
-constexpr float kDepthDoubt = 0.97f;
+constexpr float kDepthUncertainty = 0.97f;
 constexpr float kSpacing = 0.045f;
 constexpr float kVideoSpacing = 0.06f;
 constexpr float kVideoNoise = 0.15f;  // pixels
@@ -50,8 +50,8 @@ struct Glance {
 
 // The frames least like each other and the bind pose, once each is moved back as one piece. `motion` becomes
 // the root mean square of how far those are from the bind pose.
-std::vector<size_t> chooseVaried(const Study& study, const GatedRig& rig, std::span<const Glance> glances,
-                                 float& motion) {
+std::vector<size_t> chooseVaried(const Observations& observations, const GatedRig& rig,
+                                 std::span<const Glance> glances, float& motion) {
   const size_t stride = rig.vertexCount() / 400 + 1;
   const auto rows = static_cast<Eigen::Index>(3 * (rig.vertexCount() / stride + 1));
   Eigen::MatrixXf shapes = Eigen::MatrixXf::Zero(rows, std::ssize(glances));
@@ -59,11 +59,11 @@ std::vector<size_t> chooseVaried(const Study& study, const GatedRig& rig, std::s
     const std::vector<Vec3>& targets = glances[frame].targets;
     RigidFit fit;
     for (size_t vertex = 0; vertex < targets.size(); vertex += stride)
-      fit.add(targets[vertex], rig.points[vertex].rest, study.areas[vertex]);
+      fit.add(targets[vertex], rig.points[vertex].rest, observations.areas[vertex]);
     const Eigen::Isometry3f back = fit.motion();
     for (size_t vertex = 0; vertex < targets.size(); vertex += stride) {
       shapes.col(frame).segment<3>(static_cast<Eigen::Index>(3 * (vertex / stride))) =
-          std::sqrt(static_cast<float>(stride) * study.areas[vertex]) *
+          std::sqrt(static_cast<float>(stride) * observations.areas[vertex]) *
           (back * targets[vertex] - rig.points[vertex].rest);
     }
   }
@@ -83,31 +83,31 @@ std::vector<size_t> chooseVaried(const Study& study, const GatedRig& rig, std::s
 
 // The price starts low, so that joints are pruned a few at a time while the others move to cover for them.
 // Returns the share of the motion that is explained.
-float prune(const Study& study, GatedRig& rig, float motion, const Progress& progress) {
+float prune(const Observations& observations, GatedRig& rig, float motion, const Progress& progress) {
   const auto settle = [&](int steps) {
     float total = 0;
-    for (size_t frame = 0; frame < study.frames.size(); ++frame)
-      total += settlePose(study, rig, *study.frames[frame], rig.poses[frame], steps);
-    return std::sqrt(2 * total / static_cast<float>(study.frames.size())) / motion;
+    for (size_t frame = 0; frame < observations.frames.size(); ++frame)
+      total += settlePose(observations, rig, *observations.frames[frame], rig.poses[frame], steps);
+    return std::sqrt(2 * total / static_cast<float>(observations.frames.size())) / motion;
   };
   float left = settle(4);
   for (int round = 0; round < kRounds; ++round) {
     progress(std::sqrt(static_cast<float>(round) / kRounds));
-    if (study.isExact && round >= 3 && round < kRounds - 5 && round % 2 == 1)
-      growJoints(study, rig, kSprouts);
-    stepWeights(study, rig);
-    if (round > 1) stepJoints(study, rig);
+    if (observations.isExact && round >= 3 && round < kRounds - 5 && round % 2 == 1)
+      growJoints(observations, rig, kSprouts);
+    stepWeights(observations, rig);
+    if (round > 1) stepJoints(observations, rig);
     if (round < kRounds - kSettlingRounds) {
       std::vector<Quadratic> costs;
-      costs.reserve(study.frames.size());
-      for (size_t frame = 0; frame < study.frames.size(); ++frame)
-        costs.push_back(costOf(study, rig, *study.frames[frame], rig.poses[frame]));
+      costs.reserve(observations.frames.size());
+      for (size_t frame = 0; frame < observations.frames.size(); ++frame)
+        costs.push_back(costOf(observations, rig, *observations.frames[frame], rig.poses[frame]));
       const float discount = std::pow(0.6f, static_cast<float>(std::max(0, kCheapRounds - round)));
-      rig.remove(stepGates(rig, costs, discount * study.price));
+      rig.remove(stepGates(rig, costs, discount * observations.price));
     }
     if (round == kRounds - 5 || round == kRounds - 3) {
       settle(3);
-      mergeJoints(study, rig);
+      mergeJoints(observations, rig);
     }
     left = settle(3);
   }
@@ -116,22 +116,23 @@ float prune(const Study& study, GatedRig& rig, float motion, const Progress& pro
 }
 
 // `noise` is the miss over the whole body that the frames' own errors could hide.
-Discovered discover(const Specimen& specimen, Study& study, GatedRig& rig, std::span<const Glance> glances,
-                    float noise, const Progress& progress) {
+Discovered discover(const DiscoveryInput& input, Observations& observations, GatedRig& rig,
+                    std::span<const Glance> glances, float noise, const Progress& progress) {
   float motion = 0;
-  for (const size_t frame : chooseVaried(study, rig, glances, motion)) {
+  for (const size_t frame : chooseVaried(observations, rig, glances, motion)) {
     const Glance& glance = glances[frame];
-    const std::vector<float>& weights = study.isExact ? study.areas : glance.weights;
-    study.frames.push_back(
+    const std::vector<float>& weights = observations.isExact ? observations.areas : glance.weights;
+    observations.frames.push_back(
         std::make_unique<PointEvidence>(glance.targets, weights, glance.metric, kTolerance * motion));
-    rig.poses.push_back(study.isExact ? guessPose(rig.skeleton, rig.points, glance.targets, study.areas)
-                                      : glance.pose);
+    rig.poses.push_back(observations.isExact
+                            ? guessPose(rig.skeleton, rig.points, glance.targets, observations.areas)
+                            : glance.pose);
   }
-  const float worthwhile = std::max(kWorthwhile * motion, noise) * std::pow(2.0f, -specimen.detail);
-  study.price = static_cast<float>(study.frames.size()) * worthwhile * worthwhile / 2;
-  study.grain = study.isExact ? kGrain * motion : kVideoGrain;
-  const float explained = prune(study, rig, motion, progress);
-  Discovered found = christen(specimen, study, rig);
+  const float worthwhile = std::max(kWorthwhile * motion, noise) * std::pow(2.0f, -input.detail);
+  observations.price = static_cast<float>(observations.frames.size()) * worthwhile * worthwhile / 2;
+  observations.grain = observations.isExact ? kGrain * motion : kVideoGrain;
+  const float explained = prune(observations, rig, motion, progress);
+  Discovered found = nameJoints(input, observations, rig);
   found.explained = explained;
   if (explained < kLeastExplained)
     found.warnings.emplace_back(
@@ -139,64 +140,65 @@ Discovered discover(const Specimen& specimen, Study& study, GatedRig& rig, std::
   return found;
 }
 
-Puppet puppetOf(const Specimen& specimen, const GatedRig& rig) {
+ProxyRig proxyRigOf(const DiscoveryInput& input, const GatedRig& rig) {
   Skeleton skeleton = rig.skeleton;
-  for (Joint& joint : skeleton) joint.position = specimen.staged.frame.leave(joint.position);
+  for (Joint& joint : skeleton) joint.position = input.staged.frame.leave(joint.position);
   std::vector<Influences> onVertices(rig.vertexCount());
   for (size_t vertex = 0; vertex < onVertices.size(); ++vertex) onVertices[vertex] = rig.points[vertex].all();
-  return {specimen.staged, std::move(skeleton), onVertices};
+  return {input.staged, std::move(skeleton), onVertices};
 }
 
-Followed followNamed(const Puppet& puppet, const Video& video, const Progress& progress,
-                     const Witness& witness = {}) {
+VideoFit followNamed(const ProxyRig& proxyRig, const Video& video, const Progress& progress,
+                     const KeyObserver& observer = {}) {
   try {
-    return followVideo(puppet, video, {}, progress, witness);
+    return fitVideo(proxyRig, video, {}, progress, observer);
   } catch (const Error& error) {
     throw Error(error.code(), "The video \"" + video.name + "\" cannot be used. " + error.what());
   }
 }
 
 // A vertex counts as far as it shows and its bone's colours agree. Its depth is the fit's guess.
-Glance glanceAt(const Study& study, const Pose& pose, const Sight& sight, std::span<const float> agreement) {
-  const Puppet& puppet = sight.puppet;
-  const Vec3 toward = sight.camera().toward();
-  Glance glance{{sight.posed.begin(), sight.posed.begin() + std::ssize(study.areas)},
-                study.areas,
-                Eigen::Matrix3f::Identity() - kDepthDoubt * toward * toward.transpose(),
-                bindPose(puppet.staged)};
+Glance glanceAt(const Observations& observations, const Pose& pose, const Visibility& visibility,
+                std::span<const float> agreement) {
+  const ProxyRig& proxyRig = visibility.proxyRig;
+  const Vec3 toward = visibility.camera().toward();
+  Glance glance{{visibility.posed.begin(), visibility.posed.begin() + std::ssize(observations.areas)},
+                observations.areas,
+                Eigen::Matrix3f::Identity() - kDepthUncertainty * toward * toward.transpose(),
+                bindPose(proxyRig.staged)};
   for (size_t vertex = 0; vertex < glance.targets.size(); ++vertex) {
-    const float trust = agreement[puppet.points[vertex].owner()];
+    const float trust = agreement[proxyRig.points[vertex].owner()];
     glance.weights[vertex] *=
-        sight.raster.shows(sight.camera().view(glance.targets[vertex])) ? 2 * trust * trust : 0.02f;
+        visibility.raster.shows(visibility.camera().view(glance.targets[vertex])) ? 2 * trust * trust : 0.02f;
   }
-  for (size_t joint = 0; joint < pose.turns.size(); ++joint)
-    glance.pose.turns[puppet.sources[joint]] = pose.turns[joint];
+  for (size_t joint = 0; joint < pose.rotations.size(); ++joint)
+    glance.pose.rotations[proxyRig.sources[joint]] = pose.rotations[joint];
   glance.pose.offset = pose.offset;
   return glance;
 }
 
 }  // namespace
 
-std::vector<uint32_t> findSentinels(const Mesh& mesh, const Proxy& proxy) {
-  std::vector<uint32_t> sentinels(proxy.mesh.positions.size());
-  std::vector<float> gaps(sentinels.size(), std::numeric_limits<float>::infinity());
+std::vector<uint32_t> findTrackedVertices(const Mesh& mesh, const Proxy& proxy) {
+  std::vector<uint32_t> trackedVertices(proxy.mesh.positions.size());
+  std::vector<float> gaps(trackedVertices.size(), std::numeric_limits<float>::infinity());
   for (const Triangle& triangle : mesh.triangles) {
     for (const uint32_t vertex : triangle) {
       const uint32_t own = proxy.vertexOf[vertex];
       const float gap = (proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[own]).squaredNorm();
-      if (gap < gaps[own]) std::tie(gaps[own], sentinels[own]) = std::pair(gap, vertex);
+      if (gap < gaps[own]) std::tie(gaps[own], trackedVertices[own]) = std::pair(gap, vertex);
     }
   }
-  return sentinels;
+  return trackedVertices;
 }
 
-Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> sequences,
+Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> sequences,
                        const Progress& progress) {
-  const Frame& stage = specimen.staged.frame;
-  GatedRig rig = plantDenseTree(specimen.mesh, specimen.solid, specimen.geometric, specimen.staged, kSpacing);
-  const std::vector<uint32_t> sentinels = findSentinels(specimen.mesh, specimen.staged);
-  for (size_t vertex = 0; vertex < sentinels.size(); ++vertex)
-    rig.points[vertex].rest = stage.enter(specimen.mesh.positions[sentinels[vertex]]);
+  const Frame& stage = input.staged.frame;
+  GatedRig rig = buildDenseTree(input.mesh, input.solid, input.geometric, input.staged, kSpacing);
+  const std::vector<uint32_t> trackedVertices = findTrackedVertices(input.mesh, input.staged);
+  for (size_t vertex = 0; vertex < trackedVertices.size(); ++vertex)
+    rig.points[vertex].rest = stage.enter(input.mesh.positions[trackedVertices[vertex]]);
   std::vector<Glance> glances;
   for (const Sequence& sequence : sequences) {
     for (const std::vector<Vec3>& frame : sequence.frames) {
@@ -204,17 +206,17 @@ Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> seque
       for (Vec3& target : glances.back().targets) target = stage.enter(target);
     }
   }
-  Study study(specimen.staged.mesh);
-  study.isExact = true;
-  Discovered found = discover(specimen, study, rig, glances, kLeastMotion / 4, part(progress, 0, 0.9f));
+  Observations observations(input.staged.mesh);
+  observations.isExact = true;
+  Discovered found = discover(input, observations, rig, glances, kLeastMotion / 4, part(progress, 0, 0.9f));
 
   size_t done = 0;
   for (const Sequence& sequence : sequences) {
     std::vector<Pose>& take = found.takes.emplace_back();
     for (const Glance& glance : std::span(glances).subspan(done, sequence.frames.size())) {
-      PointEvidence frame(glance.targets, study.areas, glance.metric, 1);
-      take.push_back(guessPose(rig.skeleton, rig.points, glance.targets, study.areas));
-      settlePose(study, rig, frame, take.back(), 6);
+      PointEvidence frame(glance.targets, observations.areas, glance.metric, 1);
+      take.push_back(guessPose(rig.skeleton, rig.points, glance.targets, observations.areas));
+      settlePose(observations, rig, frame, take.back(), 6);
       progress(0.9f + 0.1f * static_cast<float>(++done) / static_cast<float>(glances.size()));
     }
   }
@@ -222,10 +224,9 @@ Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> seque
 }
 
 // The dense tree follows each video first, and what it shows of each vertex is then the evidence.
-Discovered discoverRig(const Specimen& specimen, std::span<const Video> videos, const Progress& progress) {
-  GatedRig rig =
-      plantDenseTree(specimen.mesh, specimen.solid, specimen.geometric, specimen.staged, kVideoSpacing);
-  Study study(specimen.staged.mesh);
+Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> videos, const Progress& progress) {
+  GatedRig rig = buildDenseTree(input.mesh, input.solid, input.geometric, input.staged, kVideoSpacing);
+  Observations observations(input.staged.mesh);
   const auto share = [&](float from, float to, size_t video) {
     const float each = (to - from) / static_cast<float>(videos.size());
     return part(progress, from + each * static_cast<float>(video),
@@ -233,23 +234,23 @@ Discovered discoverRig(const Specimen& specimen, std::span<const Video> videos, 
   };
   std::vector<Glance> glances;
   float pixel = 0;
-  const Puppet dense = puppetOf(specimen, rig);
+  const ProxyRig dense = proxyRigOf(input, rig);
   for (size_t video = 0; video < videos.size(); ++video) {
     followNamed(dense, videos[video], share(0, 0.45f, video),
-                [&](const Pose& pose, const Sight& sight, std::span<const float> agreement) {
-                  glances.push_back(glanceAt(study, pose, sight, agreement));
-                  pixel = std::max(pixel, 1 / sight.camera().scale);
+                [&](const Pose& pose, const Visibility& visibility, std::span<const float> agreement) {
+                  glances.push_back(glanceAt(observations, pose, visibility, agreement));
+                  pixel = std::max(pixel, 1 / visibility.camera().scale);
                 });
   }
   Discovered found =
-      discover(specimen, study, rig, glances, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
+      discover(input, observations, rig, glances, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
 
-  const Puppet pruned(specimen.staged, found.skeleton, gatherWeights(specimen.staged, found.weights));
+  const ProxyRig pruned(input.staged, found.skeleton, gatherWeights(input.staged, found.weights));
   found.sources = pruned.sources;
   for (size_t video = 0; video < videos.size(); ++video) {
-    Followed followed = followNamed(pruned, videos[video], share(0.7f, 1, video));
-    found.takes.push_back(std::move(followed.poses));
-    for (const std::string& warning : followed.warnings)
+    VideoFit videoFit = followNamed(pruned, videos[video], share(0.7f, 1, video));
+    found.takes.push_back(std::move(videoFit.poses));
+    for (const std::string& warning : videoFit.warnings)
       found.warnings.push_back("\"" + videos[video].name + "\": " + warning);
   }
   return found;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fit/puppet.h"
 #include "skin/weights.h"
+#include "solver/proxy_rig.h"
 #include "video/video.h"
 #include "volume/solid.h"
 
@@ -10,7 +10,7 @@
 namespace marrow {
 
 // A body before its motion is seen.
-struct Specimen {
+struct DiscoveryInput {
   const Mesh& mesh;
   const Solid& solid;
   Skeleton geometric;  // from `fitSkeleton`
@@ -23,11 +23,11 @@ struct Specimen {
 struct Sequence {
   std::string name;
   std::vector<float> times;
-  std::vector<std::vector<Vec3>> frames;  // of the vertices that `findSentinels` gives
+  std::vector<std::vector<Vec3>> frames;  // of the vertices that `findTrackedVertices` gives
 };
 
 // For each of a proxy's vertices, the nearest of the source's that it stands for.
-std::vector<uint32_t> findSentinels(const Mesh& mesh, const Proxy& proxy);
+std::vector<uint32_t> findTrackedVertices(const Mesh& mesh, const Proxy& proxy);
 
 struct Discovered {
   Skeleton skeleton;  // named, in model space
@@ -39,8 +39,8 @@ struct Discovered {
   std::vector<std::string> warnings;
 };
 
-Discovered discoverRig(const Specimen& specimen, std::span<const Sequence> sequences,
+Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> sequences,
                        const Progress& progress);
-Discovered discoverRig(const Specimen& specimen, std::span<const Video> videos, const Progress& progress);
+Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> videos, const Progress& progress);
 
 }  // namespace marrow

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fit/evidence.h"
 #include "skeleton/creature.h"
+#include "solver/evidence.h"
 
 namespace marrow {
 
@@ -19,7 +19,7 @@ struct Candidate {
 struct GatedRig {
   Skeleton skeleton;
   std::vector<Candidate> candidates;  // by joint
-  std::vector<Anchor> points;         // the mesh's vertices, and then the centres of balls that fill the body
+  std::vector<SkinnedPoint> points;   // the mesh's vertices, and then the centres of balls that fill the body
   std::vector<float> radii;           // of those balls
   std::vector<Pose> poses;            // by frame
 

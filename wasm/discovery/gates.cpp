@@ -27,26 +27,26 @@ Expected chanceBelow(float level, float logAlpha) {
 class Slack {
  public:
   Slack(const Pose& pose, const Quadratic& cost)
-      : start_(stepBetween({std::vector(pose.turns.size(), Eigen::Quaternionf::Identity())}, pose)),
+      : start_(stepBetween({std::vector(pose.rotations.size(), Eigen::Quaternionf::Identity())}, pose)),
         covariance_(Solver(cost.hessian).solve(Eigen::MatrixXf::Identity(start_.size(), start_.size()))),
-        turns_(start_ + covariance_ * cost.force) {}
+        rotations_(start_ + covariance_ * cost.force) {}
 
   // How much the cost would rise without the joint.
   [[nodiscard]] float worthOf(Eigen::Index joint) const {
-    const Vec3 turn = turns_.segment<3>(3 * joint);
-    return turn.dot(stiffnessOf(joint) * turn) / 2;
+    const Vec3 rotation = rotations_.segment<3>(3 * joint);
+    return rotation.dot(stiffnessOf(joint) * rotation) / 2;
   }
 
   void scale(Eigen::Index joint, float opening) {
     const Eigen::MatrixXf columns = covariance_.middleCols<3>(3 * joint);
     const Eigen::MatrixXf gain = columns.lazyProduct((1 - opening) * stiffnessOf(joint));
-    turns_ -= gain.lazyProduct(Vec3(turns_.segment<3>(3 * joint)));
+    rotations_ -= gain.lazyProduct(Vec3(rotations_.segment<3>(3 * joint)));
     for (Eigen::Index column = 0; column < covariance_.cols(); ++column)
       covariance_.col(column) -= columns(column, 0) * gain.col(0) + columns(column, 1) * gain.col(1) +
                                  columns(column, 2) * gain.col(2);
   }
 
-  [[nodiscard]] Eigen::VectorXf step() const { return turns_ - start_; }
+  [[nodiscard]] Eigen::VectorXf step() const { return rotations_ - start_; }
 
  private:
   [[nodiscard]] Eigen::Matrix3f stiffnessOf(Eigen::Index joint) const {
@@ -55,7 +55,7 @@ class Slack {
 
   Eigen::VectorXf start_;
   Eigen::MatrixXf covariance_;
-  Eigen::VectorXf turns_;
+  Eigen::VectorXf rotations_;
 };
 
 }  // namespace

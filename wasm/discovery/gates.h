@@ -1,7 +1,7 @@
 #pragma once
 
 #include "discovery/gated_rig.h"
-#include "fit/quadratic.h"
+#include "solver/quadratic.h"
 
 // Hard Concrete gates: Louizos, Welling and Kingma 2018. A joint's turn is scaled by its gate.
 namespace marrow {

@@ -1,7 +1,7 @@
 #include <Eigen/LU>
 
+#include "discovery/observations.h"
 #include "discovery/rigid.h"
-#include "discovery/study.h"
 
 namespace marrow {
 namespace {
@@ -17,14 +17,15 @@ struct Sighting {
 };
 
 // Spreads over the surface from a seed, through the vertices that fit worst.
-std::vector<uint32_t> patchAround(const Study& study, uint32_t seed, std::span<const float> misses) {
+std::vector<uint32_t> patchAround(const Observations& observations, uint32_t seed,
+                                  std::span<const float> misses) {
   std::vector<uint32_t> patch{seed};
   float area = 0;
   for (size_t next = 0; next < patch.size() && (patch.size() < kLeastPatch || area < kPatchArea); ++next) {
-    for (const uint32_t other : study.neighbours[patch[next]]) {
+    for (const uint32_t other : observations.neighbours[patch[next]]) {
       if (misses[other] < 0.2f * misses[seed] || std::ranges::count(patch, other) > 0) continue;
       patch.push_back(other);
-      area += study.areas[other];
+      area += observations.areas[other];
     }
   }
   return patch;
@@ -43,16 +44,16 @@ Joint findPivot(const GatedRig& rig, std::span<const Sighting> sightings, const 
     }
     const Vec3 pivot = (gram.topLeftCorner<3, 3>() + nearness * Eigen::Matrix3f::Identity()).inverse() *
                        (nearness * centre - gram.col(3).head<3>());
-    const Eigen::Vector4f place = pivot.homogeneous();
-    const float cost =
-        place.dot(gram * place) + nearness * ((pivot - centre).squaredNorm() +
-                                              0.1f * (pivot - rig.skeleton[parent].position).squaredNorm());
+    const Eigen::Vector4f position = pivot.homogeneous();
+    const float cost = position.dot(gram * position) +
+                       nearness * ((pivot - centre).squaredNorm() +
+                                   0.1f * (pivot - rig.skeleton[parent].position).squaredNorm());
     if (cost < best.first) best = {cost, {"", parent, pivot}};
   }
   return best.second;
 }
 
-void addJoint(const Study& study, GatedRig& rig, std::span<const Sighting> sightings,
+void addJoint(const Observations& observations, GatedRig& rig, std::span<const Sighting> sightings,
               std::span<const uint32_t> patch) {
   Vec3 centre = Vec3::Zero();
   for (const uint32_t vertex : patch) centre += rig.points[vertex].rest / patch.size();
@@ -61,29 +62,29 @@ void addJoint(const Study& study, GatedRig& rig, std::span<const Sighting> sight
   for (const auto& [bones, targets] : sightings) {
     RigidFit fit;
     for (const uint32_t vertex : patch)
-      fit.add(rig.points[vertex].rest, targets[vertex], study.areas[vertex]);
+      fit.add(rig.points[vertex].rest, targets[vertex], observations.areas[vertex]);
     motions.push_back(fit.motion(Eigen::Quaternionf(bones[owner].linear())));
   }
   const Joint joint = findPivot(rig, sightings, motions, centre);
   for (size_t frame = 0; frame < sightings.size(); ++frame)
-    rig.poses[frame].turns.emplace_back(sightings[frame].bones[joint.parent].linear().transpose() *
-                                        motions[frame].linear());
+    rig.poses[frame].rotations.emplace_back(sightings[frame].bones[joint.parent].linear().transpose() *
+                                            motions[frame].linear());
   for (const uint32_t vertex : patch)
     rig.points[vertex] =
-        anchorAt(rig.points[vertex].rest, Influences::only(static_cast<int>(rig.skeleton.size())));
+        skinnedPointAt(rig.points[vertex].rest, Influences::only(static_cast<int>(rig.skeleton.size())));
   rig.skeleton.push_back(joint);
   rig.candidates.push_back({rig.candidates[owner].organ, joint.position});
 }
 
 }  // namespace
 
-void growJoints(const Study& study, GatedRig& rig, size_t count) {
+void growJoints(const Observations& observations, GatedRig& rig, size_t count) {
   std::vector<Sighting> sightings;
   std::vector<float> misses(rig.vertexCount());  // squares, summed over the frames
-  for (size_t frame = 0; frame < study.frames.size(); ++frame) {
+  for (size_t frame = 0; frame < observations.frames.size(); ++frame) {
     Sighting& seen = sightings.emplace_back(bonesOf(rig.skeleton, rig.poses[frame]));
-    seen.targets = poseAnchors(rig.points, seen.bones);
-    const std::vector<Loss> losses = study.frames[frame]->losses(seen.targets);
+    seen.targets = posePoints(rig.points, seen.bones);
+    const std::vector<Loss> losses = observations.frames[frame]->losses(seen.targets);
     for (size_t vertex = 0; vertex < misses.size(); ++vertex) {
       const Vec3 miss = losses[vertex].force / losses[vertex].metric(0, 0);
       seen.targets[vertex] += miss;
@@ -92,18 +93,18 @@ void growJoints(const Study& study, GatedRig& rig, size_t count) {
   }
   for (size_t tried = 0, added = 0; tried < 4 * count && added < count; ++tried) {
     const auto seed = static_cast<uint32_t>(std::ranges::max_element(misses) - misses.begin());
-    const std::vector<uint32_t> patch = patchAround(study, seed, misses);
+    const std::vector<uint32_t> patch = patchAround(observations, seed, misses);
     float cost = 0;
-    for (const uint32_t vertex : patch) cost += study.areas[vertex] * misses[vertex] / 2;
-    const Vec3& place = rig.points[seed].rest;
+    for (const uint32_t vertex : patch) cost += observations.areas[vertex] * misses[vertex] / 2;
+    const Vec3& position = rig.points[seed].rest;
     const int owner = rig.points[seed].owner();
     const bool isWorthIt =
-        patch.size() >= 3 && cost > kLeastCost * study.price && owner < std::ssize(sightings[0].bones);
-    if (isWorthIt) addJoint(study, rig, sightings, patch);
+        patch.size() >= 3 && cost > kLeastCost * observations.price && owner < std::ssize(sightings[0].bones);
+    if (isWorthIt) addJoint(observations, rig, sightings, patch);
     added += isWorthIt ? 1 : 0;
     for (const uint32_t vertex : patch) misses[vertex] = 0;
     for (size_t vertex = 0; vertex < misses.size(); ++vertex) {
-      if (rig.points[vertex].owner() == owner && (rig.points[vertex].rest - place).norm() < 0.1f)
+      if (rig.points[vertex].owner() == owner && (rig.points[vertex].rest - position).norm() < 0.1f)
         misses[vertex] = 0;
     }
   }

@@ -1,6 +1,6 @@
 #include "discovery/merge.h"
 
-#include "fit/image.h"
+#include "solver/image.h"
 
 namespace marrow {
 namespace {
@@ -21,8 +21,8 @@ std::vector<int> findEchoes(const GatedRig& rig) {
       continue;
     Vec3 sums = Vec3::Zero();
     for (const Pose& pose : rig.poses) {
-      const Vec3 own = vectorOf(pose.turns[joint]);
-      const Vec3 above = vectorOf(pose.turns[parent]);
+      const Vec3 own = vectorOf(pose.rotations[joint]);
+      const Vec3 above = vectorOf(pose.rotations[parent]);
       sums += Vec3(own.dot(above), own.squaredNorm(), above.squaredNorm());
     }
     if (sums.x() > kLeastLikeness * std::sqrt(sums.y() * sums.z())) echoes.push_back(joint);
@@ -30,42 +30,42 @@ std::vector<int> findEchoes(const GatedRig& rig) {
   return echoes;
 }
 
-GatedRig merged(const Study& study, GatedRig rig, std::span<const int> echoes) {
+GatedRig merged(const Observations& observations, GatedRig rig, std::span<const int> echoes) {
   std::vector<bool> isGone(rig.skeleton.size());
   InfluenceMean mean;
   for (const int joint : echoes) {
     const int parent = rig.skeleton[joint].parent;
     Vec2 angles = Vec2::Zero();
     for (Pose& pose : rig.poses) {
-      angles += Vec2(vectorOf(pose.turns[parent]).norm(), vectorOf(pose.turns[joint]).norm());
-      pose.turns[parent] *= std::exchange(pose.turns[joint], Eigen::Quaternionf::Identity());
+      angles += Vec2(vectorOf(pose.rotations[parent]).norm(), vectorOf(pose.rotations[joint]).norm());
+      pose.rotations[parent] *= std::exchange(pose.rotations[joint], Eigen::Quaternionf::Identity());
     }
     const float share = angles.y() / angles.sum();
     rig.skeleton[parent].position += share * (rig.skeleton[joint].position - rig.skeleton[parent].position);
     rig.candidates[parent].home += share * (rig.candidates[joint].home - rig.candidates[parent].home);
-    for (Anchor& point : rig.points) {
+    for (SkinnedPoint& point : rig.points) {
       for (const auto& [owner, amount] : point.influences) {
         mean.add(owner, owner == parent ? (1 - share) * amount : amount);
         if (owner == parent) mean.add(rig.skeleton[parent].parent, share * amount);
       }
-      point = anchorAt(point.rest, mean.take());
+      point = skinnedPointAt(point.rest, mean.take());
     }
     isGone[joint] = true;
   }
   rig.remove(isGone);
   for (int round = 0; round < 2; ++round) {
-    stepJoints(study, rig);
-    stepWeights(study, rig);
+    stepJoints(observations, rig);
+    stepWeights(observations, rig);
   }
   return rig;
 }
 
 // By vertex, over all frames.
-Eigen::ArrayXf costsOf(const Study& study, const GatedRig& rig) {
+Eigen::ArrayXf costsOf(const Observations& observations, const GatedRig& rig) {
   Eigen::ArrayXf costs = Eigen::ArrayXf::Zero(static_cast<Eigen::Index>(rig.vertexCount()));
-  for (size_t frame = 0; frame < study.frames.size(); ++frame) {
+  for (size_t frame = 0; frame < observations.frames.size(); ++frame) {
     const std::vector<Loss> losses =
-        study.frames[frame]->losses(poseAnchors(rig.points, bonesOf(rig.skeleton, rig.poses[frame])));
+        observations.frames[frame]->losses(posePoints(rig.points, bonesOf(rig.skeleton, rig.poses[frame])));
     for (Eigen::Index vertex = 0; vertex < costs.size(); ++vertex) costs[vertex] += losses[vertex].cost;
   }
   return costs;
@@ -74,20 +74,20 @@ Eigen::ArrayXf costsOf(const Study& study, const GatedRig& rig) {
 }  // namespace
 
 // All are tried at once, and each is judged by the skin around it.
-void mergeJoints(const Study& study, GatedRig& rig) {
+void mergeJoints(const Observations& observations, GatedRig& rig) {
   std::vector<int> echoes = findEchoes(rig);
   if (echoes.empty()) return;
-  GatedRig trial = merged(study, rig, echoes);
-  const Eigen::ArrayXf rises = costsOf(study, trial) - costsOf(study, rig);
+  GatedRig trial = merged(observations, rig, echoes);
+  const Eigen::ArrayXf rises = costsOf(observations, trial) - costsOf(observations, rig);
   const size_t refused = std::erase_if(echoes, [&](int joint) {
     float rise = 0;
     for (Eigen::Index vertex = 0; vertex < rises.size(); ++vertex) {
       const Influences around = rig.points[vertex].all();
       if (around.on(joint) + around.on(rig.skeleton[joint].parent) > 0.05f) rise += rises[vertex];
     }
-    return rise > study.price / 2;
+    return rise > observations.price / 2;
   });
-  if (!echoes.empty()) rig = refused == 0 ? std::move(trial) : merged(study, rig, echoes);
+  if (!echoes.empty()) rig = refused == 0 ? std::move(trial) : merged(observations, rig, echoes);
 }
 
 }  // namespace marrow

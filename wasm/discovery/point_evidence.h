@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "fit/losses.h"
+#include "solver/losses.h"
 
 namespace marrow {
 

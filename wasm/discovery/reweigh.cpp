@@ -1,4 +1,4 @@
-#include "discovery/study.h"
+#include "discovery/observations.h"
 
 namespace marrow {
 namespace {
@@ -49,10 +49,10 @@ int bestCarrier(const Vec3& rest, size_t vertex, std::span<const Seen> seen) {
   return static_cast<int>(best);
 }
 
-Anchor reweigh(const Study& study, const GatedRig& rig, size_t vertex, std::span<const Seen> seen,
-               InfluenceMean& mean) {
-  const Anchor& own = rig.points[vertex];
-  const std::vector<uint32_t>& around = study.neighbours[vertex];
+SkinnedPoint reweigh(const Observations& observations, const GatedRig& rig, size_t vertex,
+                     std::span<const Seen> seen, InfluenceMean& mean) {
+  const SkinnedPoint& own = rig.points[vertex];
+  const std::vector<uint32_t>& around = observations.neighbours[vertex];
   // A far neighbour says little, and on a coarse mesh all are far.
   for (const auto& [joint, amount] : own.influences) mean.add(joint, amount);
   for (const uint32_t other : around) {
@@ -65,11 +65,12 @@ Anchor reweigh(const Study& study, const GatedRig& rig, size_t vertex, std::span
     if (joints.size() < kChoices && std::ranges::count(joints, joint) == 0) joints.push_back(joint);
   };
   offer(own.owner());
-  if (study.isExact) offer(bestCarrier(own.rest, vertex, seen));
+  if (observations.isExact) offer(bestCarrier(own.rest, vertex, seen));
   for (const Influence& influence : usual.all()) offer(influence.joint);
 
   const Eigen::Index count = std::ssize(joints);
-  const float stiffness = static_cast<float>(seen.size()) * study.areas[vertex] * study.grain * study.grain;
+  const float stiffness =
+      static_cast<float>(seen.size()) * observations.areas[vertex] * observations.grain * observations.grain;
   Gram gram = stiffness * Gram::Identity();
   Amounts force = Amounts::Zero();
   for (const auto& [bones, posed, losses] : seen) {
@@ -89,27 +90,27 @@ Anchor reweigh(const Study& study, const GatedRig& rig, size_t vertex, std::span
   descend(gram, force, isAllowed, amounts);
   Amounts ranked = amounts;
   std::ranges::sort(ranked, std::greater());
-  isAllowed = amounts.array() > std::max(ranked[Anchor::kSlots], 0.01f) || amounts.array() == ranked[0];
+  isAllowed = amounts.array() > std::max(ranked[SkinnedPoint::kSlots], 0.01f) || amounts.array() == ranked[0];
   amounts = isAllowed.select(amounts, 0);
   amounts /= amounts.sum();
   descend(gram, force, isAllowed, amounts);
   for (Eigen::Index choice = 0; choice < count; ++choice) mean.add(joints[choice], amounts[choice]);
-  return anchorAt(own.rest, mean.take());
+  return skinnedPointAt(own.rest, mean.take());
 }
 
 }  // namespace
 
 // After Le and Deng 2014, with a pull toward the neighbours' weights.
-void stepWeights(const Study& study, GatedRig& rig) {
-  std::vector<Seen> seen(study.frames.size());
+void stepWeights(const Observations& observations, GatedRig& rig) {
+  std::vector<Seen> seen(observations.frames.size());
   for (size_t frame = 0; frame < seen.size(); ++frame) {
     seen[frame].bones = bonesOf(rig.skeleton, rig.poses[frame]);
-    seen[frame].posed = poseAnchors(rig.points, seen[frame].bones);
-    seen[frame].losses = study.frames[frame]->losses(seen[frame].posed);
+    seen[frame].posed = posePoints(rig.points, seen[frame].bones);
+    seen[frame].losses = observations.frames[frame]->losses(seen[frame].posed);
   }
   InfluenceMean mean;
   for (size_t vertex = 0; vertex < rig.vertexCount(); ++vertex)
-    rig.points[vertex] = reweigh(study, rig, vertex, seen, mean);
+    rig.points[vertex] = reweigh(observations, rig, vertex, seen, mean);
 }
 
 }  // namespace marrow

@@ -23,19 +23,19 @@ Eigen::Isometry3f RigidFit::motion(const Eigen::Quaternionf& usual) const {
   for (int squaring = 0; squaring < 14; ++squaring) form = (form * form).normalized();
   Eigen::Index largest = 0;
   form.diagonal().maxCoeff(&largest);
-  const Eigen::Quaterniond turn(form.col(largest).normalized());
-  return Eigen::Translation3f((to - turn * from).cast<float>()) * turn.cast<float>();
+  const Eigen::Quaterniond rotation(form.col(largest).normalized());
+  return Eigen::Translation3f((to - rotation * from).cast<float>()) * rotation.cast<float>();
 }
 
-Pose guessPose(const Skeleton& skeleton, std::span<const Anchor> vertices, std::span<const Vec3> targets,
-               std::span<const float> areas) {
+Pose guessPose(const Skeleton& skeleton, std::span<const SkinnedPoint> vertices,
+               std::span<const Vec3> targets, std::span<const float> areas) {
   std::vector<RigidFit> fits(skeleton.size());
   RigidFit whole;
   for (size_t vertex = 0; vertex < targets.size(); ++vertex) {
-    const Anchor& anchor = vertices[vertex];
-    whole.add(anchor.rest, targets[vertex], areas[vertex]);
-    for (const auto& [joint, amount] : anchor.influences)
-      fits[joint].add(anchor.rest, targets[vertex], amount * amount * areas[vertex]);
+    const SkinnedPoint& skinned = vertices[vertex];
+    whole.add(skinned.rest, targets[vertex], areas[vertex]);
+    for (const auto& [joint, amount] : skinned.influences)
+      fits[joint].add(skinned.rest, targets[vertex], amount * amount * areas[vertex]);
   }
   Pose pose;
   std::vector<Eigen::Quaternionf> rotations;
@@ -44,7 +44,7 @@ Pose guessPose(const Skeleton& skeleton, std::span<const Anchor> vertices, std::
     const Eigen::Quaternionf above =
         isRoot ? Eigen::Quaternionf(whole.motion().linear()) : rotations[joint.parent];
     rotations.emplace_back(fits[rotations.size()].motion(above).linear());
-    pose.turns.push_back(isRoot ? rotations.back() : above.conjugate() * rotations.back());
+    pose.rotations.push_back(isRoot ? rotations.back() : above.conjugate() * rotations.back());
   }
   const Bones bones = bonesOf(skeleton, pose);
   float area = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fit/evidence.h"
+#include "solver/evidence.h"
 
 namespace marrow {
 
@@ -18,7 +18,7 @@ class RigidFit {
 };
 
 // A pose to start from, however far it is from the bind pose: each bone takes its own vertices' rigid turn.
-Pose guessPose(const Skeleton& skeleton, std::span<const Anchor> vertices, std::span<const Vec3> targets,
-               std::span<const float> areas);
+Pose guessPose(const Skeleton& skeleton, std::span<const SkinnedPoint> vertices,
+               std::span<const Vec3> targets, std::span<const float> areas);
 
 }  // namespace marrow

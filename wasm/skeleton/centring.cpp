@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "skeleton/centre_lines.h"
+#include "skeleton/medial/centre_lines.h"
 
 namespace marrow {
 namespace {

@@ -49,7 +49,7 @@ class Namer {
 
  private:
   [[nodiscard]] int size() const { return static_cast<int>(skeleton_.size()); }
-  [[nodiscard]] const Vec3& place(int joint) const { return skeleton_[joint].position; }
+  [[nodiscard]] const Vec3& position(int joint) const { return skeleton_[joint].position; }
 
   // Each joint was labelled alone. A chain is some trunk, in its order, and then one limb.
   void settleChain(int first) {
@@ -92,7 +92,7 @@ class Namer {
   void nameBackbone() {
     const std::vector<Organ>& organs = creature_.organs;
     int front = 0;
-    const auto reach = [&](int joint) { return place(joint).z() + 0.5f * place(joint).y(); };
+    const auto reach = [&](int joint) { return position(joint).z() + 0.5f * position(joint).y(); };
     for (int joint = 1; joint < size() && (front == 0 || organs[front] != Organ::kHead); ++joint) {
       if (skeleton_[joint].deforms &&
           (organs[joint] == Organ::kHead || (organs[joint] < Organ::kHead && reach(joint) > reach(front))))
@@ -119,10 +119,10 @@ class Namer {
     runOf_[joint] = goesOn ? runOf_[parent] : static_cast<int>(runs_.size());
     if (!goesOn) {
       runs_.emplace_back().organ = creature_.organs[joint];
-      runs_.back().aside = (place(joint).x() + place(next_[joint]).x()) / 2 - place(parent).x();
+      runs_.back().aside = (position(joint).x() + position(next_[joint]).x()) / 2 - position(parent).x();
     }
     runs_[runOf_[joint]].joints.push_back(joint);
-    runs_[runOf_[joint]].length += (place(next_[joint]) - place(joint)).norm();
+    runs_[runOf_[joint]].length += (position(next_[joint]) - position(joint)).norm();
   }
 
   [[nodiscard]] int carrierOf(const Run& run) const { return runOf_[skeleton_[run.joints[0]].parent]; }
@@ -147,7 +147,7 @@ class Namer {
                                   : !isOnLimb(other) && run.aside * other.aside < -kLeastAside * kLeastAside;
       if (!isOpposite || other.twin >= 0 || other.organ != run.organ || creature_.twins[other.joints[0]] >= 0)
         continue;
-      const float gap = (place(run.joints[0]) - place(other.joints[0])).tail<2>().norm() +
+      const float gap = (position(run.joints[0]) - position(other.joints[0])).tail<2>().norm() +
                         std::abs(run.length - other.length);
       if (gap < nearest) std::tie(nearest, run.twin) = std::pair(gap, slot);
     }
@@ -162,7 +162,7 @@ class Namer {
       if (run.organ == Organ::kFin && !isOnLimb(run)) fins.push_back(&run);
     }
     if (fins.size() != 4) return;
-    std::ranges::sort(fins, {}, [&](const Run* run) { return place(run->joints[0]).z(); });
+    std::ranges::sort(fins, {}, [&](const Run* run) { return position(run->joints[0]).z(); });
     const auto isFromBack = [&](const Run* run) {
       return run->twin >= 0 && creature_.organs[skeleton_[run->joints[0]].parent] == Organ::kSpine;
     };
@@ -173,7 +173,8 @@ class Namer {
 
   [[nodiscard]] std::string kindOf(const Run& run) const {
     const int parent = skeleton_[run.joints[0]].parent;
-    if (run.organ < Organ::kHead) return place(run.joints[0]).z() < place(parent).z() ? "pelvis" : "body";
+    if (run.organ < Organ::kHead)
+      return position(run.joints[0]).z() < position(parent).z() ? "pelvis" : "body";
     if (run.organ == Organ::kHead) return next_[parent] == run.joints[0] ? "snout" : "face";
     if (run.organ == Organ::kEar && run.twin < 0 && std::abs(run.aside) < kLeastAside) return "face";
     if (isOnLimb(run) && runs_[carrierOf(run)].organ == run.organ) {
@@ -202,7 +203,7 @@ class Namer {
     order.reserve(runs_.size());
     for (Run& run : runs_) order.push_back(&run);
     std::ranges::stable_sort(order, std::greater(), [&](const Run* run) {
-      return isTrunk(run->organ) ? run->length : place(run->joints[0]).z();
+      return isTrunk(run->organ) ? run->length : position(run->joints[0]).z();
     });
     std::map<std::string, int> numbers;
     for (Run* run : order) {
@@ -231,7 +232,7 @@ class Namer {
     if (counts_["fin"] > 0 || hasWings) return counts_["fin"] >= counts_["wing"] ? "swimmer" : "flyer";
     float trunk = 0;
     for (int joint = 1; joint < size(); ++joint)
-      trunk += (place(joint) - place(skeleton_[joint].parent)).norm();
+      trunk += (position(joint) - position(skeleton_[joint].parent)).norm();
     const bool isChain = std::ranges::all_of(runs_, isTrunk, &Run::organ) && size() > 10;
     return isChain && trunk > kLeastSerpent ? "serpent" : "legless";
   }

@@ -6,10 +6,10 @@
 
 #include "geometry/nearest.h"
 #include "skeleton/bone_axes.h"
-#include "skeleton/branches.h"
-#include "skeleton/centre_lines.h"
 #include "skeleton/creature.h"
-#include "skeleton/spacing.h"
+#include "skeleton/medial/branches.h"
+#include "skeleton/medial/centre_lines.h"
+#include "skeleton/medial/spacing.h"
 
 namespace marrow {
 namespace {
@@ -81,14 +81,14 @@ int plausibleKind(const Strand& strand, const Vec3& root, const Landmarks& landm
 }
 
 void addChain(const Curve& curve, const std::vector<float>& arcs, const std::string& stem,
-              const std::string& side, int parent, const Eigen::Matrix3f& stance, Skeleton& skeleton) {
+              const std::string& side, int parent, const Eigen::Matrix3f& bodyFrame, Skeleton& skeleton) {
   for (size_t index = 0; index < arcs.size(); ++index) {
     const Vec3 along =
         curve.direction(arcs[index], index + 1 < arcs.size() ? arcs[index + 1] : curve.length());
     std::string name = stem;
     name.append("_").append(std::to_string(index + 1)).append(side);
     skeleton.push_back({std::move(name), parent, curve.at(arcs[index]),
-                        forwardRotation(along, stance.col(1), stance.col(2))});
+                        forwardRotation(along, bodyFrame.col(1), bodyFrame.col(2))});
     parent = static_cast<int>(skeleton.size()) - 1;
   }
   skeleton.push_back({tipName(skeleton[parent].name), parent, curve.end(), skeleton[parent].rotation, false});
@@ -108,7 +108,7 @@ std::vector<Curve> withTwin(const Solid& solid, const Curve& curve, const Kind& 
 }  // namespace
 
 void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& landmarks,
-                    const Eigen::Matrix3f& stance, Skeleton& skeleton) {
+                    const Eigen::Matrix3f& bodyFrame, Skeleton& skeleton) {
   if (std::ranges::none_of(landmarks.extras,
                            [](const ExtraChances& chances) { return chances.sum() > kLeastChance; }))
     return;
@@ -135,10 +135,11 @@ void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& land
                                         : spaceChain(solid, found, kBone);
     for (const Curve& curve : withTwin(solid, found, kind)) {
       std::string side;
-      if (kind.isSided) side = (curve.end() - skeleton[parent].position).dot(stance.col(0)) > 0 ? "_L" : "_R";
+      if (kind.isSided)
+        side = (curve.end() - skeleton[parent].position).dot(bodyFrame.col(0)) > 0 ? "_L" : "_R";
       const int number = ++counts[kind.stem + side];
       if (number > kind.most) continue;
-      addChain(curve, arcs, kind.stem + (number > 1 ? std::to_string(number) : ""), side, parent, stance,
+      addChain(curve, arcs, kind.stem + (number > 1 ? std::to_string(number) : ""), side, parent, bodyFrame,
                skeleton);
       tips.push_back(curve.end());
     }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "skeleton/assemble.h"
 #include "skeleton/bone_axes.h"
-#include "skeleton/shoulders.h"
+#include "skeleton/medial/assemble.h"
+#include "skeleton/medial/shoulders.h"
 
 namespace marrow {
 namespace {
@@ -18,10 +18,11 @@ std::string planOf(std::ptrdiff_t legs) {
   return legs <= 4 ? "quadruped" : "multiped";
 }
 
-bool hasArms(const Solid& solid, const Anatomy& anatomy, const Stance& stance, const Spine& spine) {
+bool hasArms(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame,
+             const Spine& spine) {
   for (size_t index = 0; index < anatomy.limbs.size(); ++index) {
     const Limb& limb = anatomy.limbs[index];
-    if (stance.isLeg[index] || limb.carrier >= 0 || limb.curve.length() < 0.15f * solid.size) continue;
+    if (bodyFrame.isLeg[index] || limb.carrier >= 0 || limb.curve.length() < 0.15f * solid.size) continue;
     if (const float arc = attachment(anatomy, limb); arc > spine.hips && arc < spine.head.value_or(0))
       return true;
   }
@@ -64,25 +65,25 @@ void noteGaps(const Solid& solid, FittedSkeleton& fitted) {
 
 FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
   Anatomy anatomy = findAnatomy(solid);
-  const Stance stance = guessStance(solid, anatomy, hints);
-  if (stance.headAtStart) anatomy.trunk = anatomy.trunk.reversed();
-  Spine spine = placeSpine(solid, anatomy, stance);
-  if (stance.isUpright && spine.head) {
-    raiseShoulders(solid, stance, *spine.head, anatomy);
-    spine = placeSpine(solid, anatomy, stance);
+  const BodyFrameGuess bodyFrame = guessBodyFrame(solid, anatomy, hints);
+  if (bodyFrame.headAtStart) anatomy.trunk = anatomy.trunk.reversed();
+  Spine spine = placeSpine(solid, anatomy, bodyFrame);
+  if (bodyFrame.isUpright && spine.head) {
+    raiseShoulders(solid, bodyFrame, *spine.head, anatomy);
+    spine = placeSpine(solid, anatomy, bodyFrame);
   }
 
   const Frame& frame = solid.proxy.frame;
   FittedSkeleton fitted;
-  fitted.plan = planOf(std::ranges::count(stance.isLeg, true));
-  fitted.humanoid = hints.humanoid.value_or(stance.isUpright && fitted.plan == "biped" &&
-                                            hasArms(solid, anatomy, stance, spine));
-  fitted.up = (frame.axes * stance.up).array().round();
-  fitted.front = (frame.axes * stance.front).array().round();
-  const Vec3 up = frame.axes * stance.up;
-  const Vec3 front = frame.axes * stance.front;
-  fitted.stance << up.cross(front), up, front;
-  fitted.skeleton = assembleSkeleton(solid, anatomy, stance, spine, fitted.humanoid);
+  fitted.plan = planOf(std::ranges::count(bodyFrame.isLeg, true));
+  fitted.humanoid = hints.humanoid.value_or(bodyFrame.isUpright && fitted.plan == "biped" &&
+                                            hasArms(solid, anatomy, bodyFrame, spine));
+  fitted.up = (frame.axes * bodyFrame.up).array().round();
+  fitted.front = (frame.axes * bodyFrame.front).array().round();
+  const Vec3 up = frame.axes * bodyFrame.up;
+  const Vec3 front = frame.axes * bodyFrame.front;
+  fitted.bodyFrame << up.cross(front), up, front;
+  fitted.skeleton = assembleSkeleton(solid, anatomy, bodyFrame, spine, fitted.humanoid);
   for (Joint& joint : fitted.skeleton) joint.position = frame.leave(joint.position);
   alignBoneAxes(fitted.skeleton, fitted.up, fitted.front);
   judge(solid, anatomy, fitted);

@@ -27,7 +27,7 @@ struct FittedSkeleton {
   Vec3 up = Vec3::UnitY();     // along a model axis
   Vec3 front = Vec3::UnitZ();  // along another model axis
   // Columns: the body's left, up and front in model space. They leave the model's axes where it stands askew.
-  Eigen::Matrix3f stance = Eigen::Matrix3f::Identity();
+  Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();
   // Whether the skeleton has the standard bones' names and axes. Fingers may be absent, and chains added.
   bool isStandard = false;
   float confidence = 0;  // 0 to 1

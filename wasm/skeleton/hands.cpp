@@ -29,9 +29,9 @@ Hand reconcile(const std::vector<Hand>& views, const Vec3& expectedPalm, float s
   const Vec3 palm =
       palmOf(std::ranges::min(views, {},
                               [&](const Hand& hand) {
-                                float doubt = 0;
-                                for (const Landmark& joint : hand) doubt += joint.doubt;
-                                return doubt * (1 - kPalmTrust * palmOf(hand, sign).dot(expectedPalm));
+                                float uncertainty = 0;
+                                for (const Landmark& joint : hand) uncertainty += joint.uncertainty;
+                                return uncertainty * (1 - kPalmTrust * palmOf(hand, sign).dot(expectedPalm));
                               }),
              sign);
   Hand mean;
@@ -41,7 +41,7 @@ Hand reconcile(const std::vector<Hand>& views, const Vec3& expectedPalm, float s
     ++allies;
     for (int joint = 0; joint < kJoints; ++joint) {
       mean[joint].position += (hand[joint].position - mean[joint].position) / allies;
-      mean[joint].doubt += (hand[joint].doubt - mean[joint].doubt) / allies;
+      mean[joint].uncertainty += (hand[joint].uncertainty - mean[joint].uncertainty) / allies;
     }
   }
   const Vec3 facing = palmOf(mean, sign);
@@ -90,7 +90,7 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
       Hand& hand = hands.emplace_back();
       for (int joint = 0; joint < kJoints; ++joint) {
         hand[joint].position = views[view].frame.leave(vectorAt(answer.at("joints"), view, joint));
-        hand[joint].doubt = views[view].frame.unit * valueAt(answer.at("doubts"), view, joint);
+        hand[joint].uncertainty = views[view].frame.unit * valueAt(answer.at("doubts"), view, joint);
       }
       for (int count = 0; count <= 5; ++count)
         sightings[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
@@ -144,12 +144,12 @@ std::vector<int> mergeFingers(Landmarks& landmarks, const std::string& side, int
                                                              {0, 1, 1, 2, 2},
                                                              {0, 1, 2, 2, 3},
                                                              {0, 1, 2, 3, 4}}};
-  const std::array<int, 5>& heirs = kHeirs.at(digits);
+  const std::array<int, 5>& jointMap = kHeirs.at(digits);
   const int first = findStandardBone(side + "HandThumb1");
   const std::vector<Landmark> before = landmarks.bones;
   std::vector<int> spare;
   for (int chain = 0; chain < 5; ++chain) {
-    const auto merged = static_cast<float>(std::ranges::count(heirs, chain));
+    const auto merged = static_cast<float>(std::ranges::count(jointMap, chain));
     for (int joint = 0; joint < 4; ++joint) {
       const int bone = first + 4 * chain + joint;
       if (merged == 0) {
@@ -158,7 +158,7 @@ std::vector<int> mergeFingers(Landmarks& landmarks, const std::string& side, int
       }
       landmarks.bones[bone].position.setZero();
       for (int finger = 0; finger < 5; ++finger) {
-        if (heirs[finger] == chain)
+        if (jointMap[finger] == chain)
           landmarks.bones[bone].position += before[first + 4 * finger + joint].position / merged;
       }
     }

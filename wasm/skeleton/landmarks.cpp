@@ -19,14 +19,15 @@ std::vector<int> bodyBones() {
 }  // namespace
 
 Landmark blend(const Landmark& a, const Landmark& b) {
-  const float share = (a.doubt * a.doubt + 1e-6f) / (a.doubt * a.doubt + b.doubt * b.doubt + 2e-6f);
+  const float share = (a.uncertainty * a.uncertainty + 1e-6f) /
+                      (a.uncertainty * a.uncertainty + b.uncertainty * b.uncertainty + 2e-6f);
   return {a.position + share * (b.position - a.position), a.facing + share * (b.facing - a.facing),
-          std::lerp(a.doubt, b.doubt, share)};
+          std::lerp(a.uncertainty, b.uncertainty, share)};
 }
 
-Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& stance, const RunNetwork& run) {
-  const Frame frame{body.frame.origin, stance, body.frame.unit};
-  const Frame mirrored{frame.origin, stance * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
+Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, const RunNetwork& run) {
+  const Frame frame{body.frame.origin, bodyFrame, body.frame.unit};
+  const Frame mirrored{frame.origin, bodyFrame * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
   const std::array<CloudView, 2> views{{{&body, frame}, {&body, mirrored}}};
   const Tensors answer = run("body", describeClouds(views, kBodyPatches));
 

@@ -11,7 +11,7 @@ namespace marrow {
 struct Landmark {
   Vec3 position = Vec3::Zero();
   Vec3 facing = Vec3::Zero();  // the bone's +Z, roughly
-  float doubt = 0;             // how far off the position is expected to be
+  float uncertainty = 0;       // how far off the position is expected to be
 };
 
 // Leans to the surer of two estimates.
@@ -33,7 +33,7 @@ inline std::array<std::string, 2> sides() {
   return {"Left", "Right"};
 }
 
-// The fine pass, on a body that stands as `stance` says. Of the fingers it finds only the middle tips.
-Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& stance, const RunNetwork& run);
+// The fine pass, on a body that stands as `bodyFrame` says. Of the fingers it finds only the middle tips.
+Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, const RunNetwork& run);
 
 }  // namespace marrow

@@ -63,7 +63,8 @@ Orientation findOrientation(const Cloud& body, const RunNetwork& run) {
           (first.humanoid + 2 * second.humanoid) / 3, (first.object + 2 * second.object) / 3};
 }
 
-Eigen::Matrix3f settleStance(const Solid& solid, const Vec3& up, const Vec3& front, const FitHints& hints) {
+Eigen::Matrix3f settleBodyFrame(const Solid& solid, const Vec3& up, const Vec3& front,
+                                const FitHints& hints) {
   const Eigen::Matrix3f& toModel = solid.proxy.frame.axes;
   const Vec3 settledUp =
       hints.up.value_or(settle(toModel * up, Vec3::UnitY(), hints.front.value_or(Vec3::Zero()), kUpOnAxis));

@@ -17,7 +17,7 @@ Orientation findOrientation(const Cloud& body, const RunNetwork& run);
 
 // Columns left, up and front, in voxel space. Hints are obeyed; where the network is unsure, glTF's axes win;
 // and a direction near a model axis or the mirror plane is taken to lie on it.
-Eigen::Matrix3f settleStance(const Solid& solid, const Vec3& up, const Vec3& front, const FitHints& hints);
+Eigen::Matrix3f settleBodyFrame(const Solid& solid, const Vec3& up, const Vec3& front, const FitHints& hints);
 
 // The nearest of the six axes that is at right angles to `across`, which may be zero.
 Vec3 nearestAxis(const Vec3& direction, const Vec3& across = Vec3::Zero());

@@ -10,14 +10,14 @@ namespace marrow {
 namespace {
 
 constexpr float kSureArrow = 0.5f;
-constexpr float kMostYaw = 0.97f;      // the cosine of what the fine pass takes in its stride
-constexpr float kFairDoubt = 0.03f;    // of the body's size: the mean doubt that halves the confidence
-constexpr float kLeastChance = 0.08f;  // of a humanoid, for the fine pass to be asked
-constexpr float kEvenDoubt =
+constexpr float kMostYaw = 0.97f;          // the cosine of what the fine pass takes in its stride
+constexpr float kFairUncertainty = 0.03f;  // of the body's size: the mean doubt that halves the confidence
+constexpr float kLeastChance = 0.08f;      // of a humanoid, for the fine pass to be asked
+constexpr float kEvenUncertainty =
     0.07f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
 constexpr float kSureFront = 0.6f;  // below it, the fine pass also tries the body turned about
-constexpr float kDoubtToTurn = 0.88f;
-constexpr float kDoubtPower = 5;
+constexpr float kUncertaintyToFlip = 0.88f;
+constexpr float kUncertaintyPower = 5;
 constexpr float kLeastObject = 0.45f;
 constexpr float kObjectConfidence = 0.15f;
 
@@ -43,7 +43,7 @@ FittedSkeleton fitCreature(const Solid& solid, const Orientation& seen, FitHints
   hints.up = fitted.up;
   const bool agrees = hints.likelyFront.dot(fitted.front) > kSureArrow;
   const Vec3 front = agrees ? seen.front : Vec3(toModel.transpose() * fitted.front);
-  fitted.stance = toModel * settleStance(solid, seen.up, front, hints);
+  fitted.bodyFrame = toModel * settleBodyFrame(solid, seen.up, front, hints);
   noteObject(seen, fitted);
   return fitted;
 }
@@ -68,17 +68,17 @@ Skeleton assemble(const Landmarks& landmarks, const std::vector<Eigen::Quaternio
   return skeleton;
 }
 
-float meanDoubt(const Landmarks& landmarks) {
+float meanUncertainty(const Landmarks& landmarks) {
   float sum = 0;
   for (const std::string& side : sides()) {
     for (const char* name : {"Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"})
-      sum += landmarks[side + name].doubt;
+      sum += landmarks[side + name].uncertainty;
   }
   return sum / 12;
 }
 
 struct Humanoid {
-  Eigen::Matrix3f stance;
+  Eigen::Matrix3f bodyFrame;
   Landmarks landmarks;
   float chance = 1;
 };
@@ -87,25 +87,26 @@ struct Humanoid {
 std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
                                      const FitHints& hints, const RunNetwork& run) {
   if (!hints.humanoid.value_or(seen.humanoid > kLeastChance)) return std::nullopt;
-  Eigen::Matrix3f stance = settleStance(solid, seen.up, seen.front, hints);
-  Landmarks landmarks = findLandmarks(body, stance, run);
+  Eigen::Matrix3f bodyFrame = settleBodyFrame(solid, seen.up, seen.front, hints);
+  Landmarks landmarks = findLandmarks(body, bodyFrame, run);
   if (!hints.front && seen.front.norm() < kSureFront) {
-    const Eigen::Matrix3f about = stance * Vec3(-1, 1, -1).asDiagonal();
+    const Eigen::Matrix3f about = bodyFrame * Vec3(-1, 1, -1).asDiagonal();
     Landmarks other = findLandmarks(body, about, run);
-    if (meanDoubt(other) < kDoubtToTurn * meanDoubt(landmarks)) {
-      stance = about;
+    if (meanUncertainty(other) < kUncertaintyToFlip * meanUncertainty(landmarks)) {
+      bodyFrame = about;
       landmarks = std::move(other);
     }
   }
-  if (const Vec3 front = frontOf(landmarks, stance.col(1)); front.dot(stance.col(2)) < kMostYaw) {
-    landmarks = findLandmarks(body, boneRotation(stance.col(1), front).toRotationMatrix(), run);
-    stance = settleStance(solid, stance.col(1), frontOf(landmarks, stance.col(1)), hints);
+  if (const Vec3 front = frontOf(landmarks, bodyFrame.col(1)); front.dot(bodyFrame.col(2)) < kMostYaw) {
+    landmarks = findLandmarks(body, boneRotation(bodyFrame.col(1), front).toRotationMatrix(), run);
+    bodyFrame = settleBodyFrame(solid, bodyFrame.col(1), frontOf(landmarks, bodyFrame.col(1)), hints);
   }
   const float against =
-      (1 - seen.humanoid) * std::pow(meanDoubt(landmarks) / (kEvenDoubt * body.frame.unit), kDoubtPower);
+      (1 - seen.humanoid) *
+      std::pow(meanUncertainty(landmarks) / (kEvenUncertainty * body.frame.unit), kUncertaintyPower);
   const float chance = hints.humanoid ? 1 : seen.humanoid / (seen.humanoid + against);
   if (chance < 0.5f) return std::nullopt;
-  return Humanoid{stance, std::move(landmarks), chance};
+  return Humanoid{bodyFrame, std::move(landmarks), chance};
 }
 
 FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Humanoid& humanoid,
@@ -113,11 +114,12 @@ FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Human
   FittedSkeleton fitted;
   fitted.humanoid = true;
   fitted.plan = "biped";
-  fitted.stance = solid.proxy.frame.axes * humanoid.stance;
-  fitted.up = nearestAxis(fitted.stance.col(1));
-  fitted.front = nearestAxis(fitted.stance.col(2), fitted.up);
-  fitted.confidence = humanoid.chance * sureness(seen, hints) /
-                      (1 + std::pow(meanDoubt(humanoid.landmarks) / (kFairDoubt * solid.size), 3.0f));
+  fitted.bodyFrame = solid.proxy.frame.axes * humanoid.bodyFrame;
+  fitted.up = nearestAxis(fitted.bodyFrame.col(1));
+  fitted.front = nearestAxis(fitted.bodyFrame.col(2), fitted.up);
+  fitted.confidence =
+      humanoid.chance * sureness(seen, hints) /
+      (1 + std::pow(meanUncertainty(humanoid.landmarks) / (kFairUncertainty * solid.size), 3.0f));
   if (hints.humanoid) noteObject(seen, fitted);
   if (seen.humanoid < kLeastChance && fitted.warnings.empty())
     fitted.warnings.emplace_back(
@@ -143,16 +145,16 @@ FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, cons
   FittedSkeleton fitted = describe(solid, seen, *humanoid, hints);
   fitted.isStandard = true;
 
-  const Eigen::Matrix3f& stance = humanoid->stance;
+  const Eigen::Matrix3f& bodyFrame = humanoid->bodyFrame;
   Landmarks& landmarks = humanoid->landmarks;
   const int shown = findFingers(solid, landmarks, run);
-  settleLandmarks(solid, stance, landmarks);
+  settleLandmarks(solid, bodyFrame, landmarks);
   std::vector<int> spare;
   for (const std::string& side : sides())
     std::ranges::copy(mergeFingers(landmarks, side, hints.fingers.value_or(shown)),
                       std::back_inserter(spare));
-  fitted.skeleton = assemble(landmarks, findBoneRotations(stance, landmarks), spare);
-  addExtraChains(solid, body, landmarks, stance, fitted.skeleton);
+  fitted.skeleton = assemble(landmarks, findBoneRotations(bodyFrame, landmarks), spare);
+  addExtraChains(solid, body, landmarks, bodyFrame, fitted.skeleton);
   const Frame& frame = solid.proxy.frame;
   for (Joint& joint : fitted.skeleton) {
     joint.position = frame.leave(joint.position);

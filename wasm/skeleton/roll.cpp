@@ -40,7 +40,8 @@ void believeHinge(std::vector<Landmark>& bones, int upper, float armSign) {
 
 }  // namespace
 
-std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& stance, const Landmarks& landmarks) {
+std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& bodyFrame,
+                                                  const Landmarks& landmarks) {
   std::vector<Landmark> bones = landmarks.bones;
   for (const std::string& side : sides()) {
     believeHinge(bones, findStandardBone(side + "Arm"), side == sides()[0] ? 1 : -1);
@@ -49,17 +50,18 @@ std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& stance,
 
   const std::vector<StandardBone>& standard = standardBones();
   std::vector<Eigen::Quaternionf> rotations;
-  std::vector<Eigen::Quaternionf> turns;  // from the T-pose
+  std::vector<Eigen::Quaternionf> localRotations;  // from the T-pose
   for (int bone = 0; std::cmp_less(bone, standard.size()); ++bone) {
     const StandardBone& own = standard[bone];
     if (own.isTip) {
       rotations.push_back(rotations[own.parent]);
-      turns.push_back(turns[own.parent]);
+      localRotations.push_back(localRotations[own.parent]);
       continue;
     }
     // With no twist, a bone swings from its parent by the shortest way.
     const bool standsOnFloor = own.parent < 0 || own.name.ends_with("Foot");
-    const Eigen::Quaternionf carried = standsOnFloor ? Eigen::Quaternionf(stance) : turns[own.parent];
+    const Eigen::Quaternionf carried =
+        standsOnFloor ? Eigen::Quaternionf(bodyFrame) : localRotations[own.parent];
     const Vec3 reach = bones[firstChild(bone)].position - bones[bone].position;
     const Vec3 along = reach.norm() > 1e-4f ? reach.normalized() : carried * own.along;
     const Vec3 half = (carried * own.along + along).normalized();
@@ -72,7 +74,7 @@ std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& stance,
     const float twist = std::atan2(untwisted.cross(seen).dot(along), untwisted.dot(seen));
     const Eigen::AngleAxisf believed(twist * ramp(std::abs(twist), kNoiseRadians, kTwistRadians), along);
     rotations.push_back(boneRotation(along, believed * untwisted));
-    turns.push_back(rotations.back() * boneRotation(own.along, own.facing).conjugate());
+    localRotations.push_back(rotations.back() * boneRotation(own.along, own.facing).conjugate());
   }
   return rotations;
 }

@@ -5,6 +5,7 @@
 namespace marrow {
 
 // Each standard bone's axes in the pose that the body is in, twist included.
-std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& stance, const Landmarks& landmarks);
+std::vector<Eigen::Quaternionf> findBoneRotations(const Eigen::Matrix3f& bodyFrame,
+                                                  const Landmarks& landmarks);
 
 }  // namespace marrow

@@ -1,6 +1,6 @@
 #include "skeleton/settle.h"
 
-#include "skeleton/centre_lines.h"
+#include "skeleton/medial/centre_lines.h"
 
 namespace marrow {
 namespace {
@@ -14,7 +14,7 @@ constexpr float kMostOverbend = 0.06f;    // the same; beyond it, the limb reall
 // A gap in a robot or a rib cage can hold a joint, so only a short way is gone.
 void moveInside(const Solid& solid, Landmark& joint) {
   if (solid.depthAt(joint.position) > 0) return;
-  const int reach = std::min(static_cast<int>(2 * joint.doubt) + 1, 12);
+  const int reach = std::min(static_cast<int>(2 * joint.uncertainty) + 1, 12);
   Vec3 best = Vec3::Zero();
   float most = std::numeric_limits<float>::lowest();
   for (int x = -reach; x <= reach; ++x) {
@@ -36,7 +36,7 @@ void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3&
   const Vec3 tangent =
       ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
   const Vec3 middle = middleOfSection(solid, joint.position, tangent);
-  if ((middle - joint.position).norm() < kMostCentring * joint.doubt) joint.position = middle;
+  if ((middle - joint.position).norm() < kMostCentring * joint.uncertainty) joint.position = middle;
 }
 
 // A bone is as long as its twin in any pose. The more doubtful of its joints gives way.
@@ -47,7 +47,7 @@ void matchLengths(Landmarks& landmarks, const std::string& name) {
     return landmarks.bones[bone + 1].position - landmarks.bones[bone].position;
   };
   const auto slack = [&](int bone) {
-    return landmarks.bones[bone].doubt * landmarks.bones[bone].doubt + 1e-6f;
+    return landmarks.bones[bone].uncertainty * landmarks.bones[bone].uncertainty + 1e-6f;
   };
   const float excess = reach(pair[0]).norm() - reach(pair[1]).norm();
   if (std::abs(excess) > kMostUnevenness * reach(pair[0]).norm()) return;
@@ -70,14 +70,15 @@ void matchTwins(const Solid& solid, Landmarks& landmarks, const std::string& fro
     const Landmark& twin = landmarks.bones[standard[bone].twin];
     if ((own.position - reflected(twin.position)).norm() > kMostMismatch * solid.size) return;
     const Vec3& mean =
-        means.emplace_back(blend(own, {reflected(twin.position), reflected(twin.facing), twin.doubt}))
+        means.emplace_back(blend(own, {reflected(twin.position), reflected(twin.facing), twin.uncertainty}))
             .position;
     const bool wereInside = solid.depthAt(own.position) > 1 && solid.depthAt(twin.position) > 1;
     lost += wereInside && (solid.depthAt(mean) == 0 || solid.depthAt(reflected(mean)) == 0) ? 1 : 0;
   }
   if (lost > 1) return;
   for (int bone = first; const Landmark& mean : means) {
-    landmarks.bones[standard[bone].twin] = {reflected(mean.position), reflected(mean.facing), mean.doubt};
+    landmarks.bones[standard[bone].twin] = {reflected(mean.position), reflected(mean.facing),
+                                            mean.uncertainty};
     landmarks.bones[bone++] = mean;
   }
 }
@@ -93,7 +94,7 @@ void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
 
 }  // namespace
 
-void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmarks& landmarks) {
+void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& bodyFrame, Landmarks& landmarks) {
   for (int pass = 0; pass < 3; ++pass) {
     for (const char* name : {"Arm", "ForeArm", "UpLeg", "Leg"}) matchLengths(landmarks, name);
   }
@@ -104,7 +105,7 @@ void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& stance, Landmark
     centre(solid, at("Hand"), at("ForeArm").position, at("HandMiddle1").position);
     centre(solid, at("Leg"), at("UpLeg").position, at("Foot").position);
   }
-  if (solid.mirrored && std::abs(stance(0, 0)) > 0.95f) {
+  if (solid.mirrored && std::abs(bodyFrame(0, 0)) > 0.95f) {
     matchTwins(solid, landmarks, "Hips", "HeadTop_End");
     matchTwins(solid, landmarks, "LeftShoulder", "LeftHand");
     matchTwins(solid, landmarks, "LeftHand", "LeftHandPinky4");

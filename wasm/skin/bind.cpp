@@ -1,7 +1,7 @@
 #include "skin/bind.h"
 
 #include "skin/bone_heat.h"
-#include "skin/rigid_parts.h"
+#include "skin/cleanup/rigid_parts.h"
 #include "skin/transfer.h"
 
 namespace marrow {

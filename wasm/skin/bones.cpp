@@ -18,20 +18,20 @@ Segment lastBone(const Solid& solid, const Vec3& parent, const Vec3& joint) {
 void dropControls(const Solid& solid, const Skeleton& skeleton, const JointTree& tree,
                   std::vector<Bone>& bones) {
   const auto isInTheOpen = [&](int joint) {
-    const Vec3& place = tree.place(joint);
+    const Vec3& position = tree.position(joint);
     const auto reach = kNearBody * solid.size;
-    return solid.depthAt(place) == 0 &&
+    return solid.depthAt(position) == 0 &&
            std::ranges::none_of(solid.proxy.mesh.positions,
-                                [&](const Vec3& own) { return (own - place).norm() < reach; });
+                                [&](const Vec3& own) { return (own - position).norm() < reach; });
   };
   // A floor root between feet that touch is not in the open, but nothing lies beyond it, seen from the hips.
   const auto isUnderHips = [&](const Bone& root) {
     return std::ranges::any_of(root.children, [&](int child) {
-      const Vec3& place = tree.place(root.joint);
-      const Vec3 down = (place - tree.place(child)).normalized();
+      const Vec3& position = tree.position(root.joint);
+      const Vec3 down = (position - tree.position(child)).normalized();
       return readPartName(skeleton[child].name).part == Part::kHips && !down.isZero() &&
              std::ranges::none_of(solid.proxy.mesh.positions, [&](const Vec3& own) {
-               return (own - place).dot(down) > kNearBody * solid.size;
+               return (own - position).dot(down) > kNearBody * solid.size;
              });
     });
   };
@@ -65,15 +65,15 @@ std::vector<Bone> findBones(const Solid& solid, const Skeleton& skeleton, const 
   for (int joint = 0; joint < tree.size(); ++joint) {
     bones.push_back({joint, {}, {}});
     if (const int parent = tree.parent(joint); parent >= 0) {
-      bones[parent].segments.push_back({tree.place(parent), tree.place(joint)});
+      bones[parent].segments.push_back({tree.position(parent), tree.position(joint)});
       bones[parent].children.push_back(joint);
     }
   }
   for (Bone& bone : bones) {
     const int parent = tree.parent(bone.joint);
-    const Vec3& place = tree.place(bone.joint);
+    const Vec3& position = tree.position(bone.joint);
     if (bone.segments.empty())
-      bone.segments.push_back(lastBone(solid, parent < 0 ? place : tree.place(parent), place));
+      bone.segments.push_back(lastBone(solid, parent < 0 ? position : tree.position(parent), position));
   }
   std::erase_if(bones, [&](const Bone& bone) { return !skeleton[bone.joint].deforms; });
   dropControls(solid, skeleton, tree, bones);

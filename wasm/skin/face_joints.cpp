@@ -43,7 +43,7 @@ int nearestAmong(std::span<const Bone> bones, std::span<const size_t> wanted, co
 // `neck` is -1 unless the head's parent is one.
 Head findHead(const Solid& solid, const JointTree& tree, std::span<const Bone> bones, int joint, int neck,
               const Eigen::Matrix3f& axes) {
-  Head head{.frame = {.origin = tree.place(joint)}, .mesh = {}, .holds = {}, .bounds = {}};
+  Head head{.frame = {.origin = tree.position(joint)}, .mesh = {}, .holds = {}, .bounds = {}};
   head.frame.axes = solid.proxy.frame.axes.transpose() * axes;
   head.mesh = head.frame.enter(solid.proxy.mesh);
   std::vector<size_t> wanted;

@@ -1,6 +1,6 @@
 #include "skin/features.h"
 
-#include "skin/territory.h"
+#include "skin/joint_regions.h"
 
 namespace marrow {
 namespace {
@@ -52,16 +52,16 @@ class Describer {
         topology_(layout.topology),
         priors_(priors),
         heat_(heat),
-        territory_(mesh_, layout, heat),
+        regions_(mesh_, layout, heat),
         largestShell_(std::ranges::max_element(topology_.shells, {}, &Shell::area)->area),
         axes_(tree_.size()) {
     for (int joint = 0; joint < tree_.size(); ++joint) {
       if (tree_.parent(joint) >= 0)
-        axes_[joint].in = (tree_.place(joint) - tree_.place(tree_.parent(joint))).normalized();
+        axes_[joint].in = (tree_.position(joint) - tree_.position(tree_.parent(joint))).normalized();
     }
     for (const Bone& bone : layout.bones) {
       const auto heaviest =
-          std::ranges::max_element(bone.children, {}, [&](int child) { return territory_.carried[child]; });
+          std::ranges::max_element(bone.children, {}, [&](int child) { return regions_.carried[child]; });
       const Segment& main = bone.segments[heaviest - bone.children.begin()];
       axes_[bone.joint].out = (main.to - main.from).normalized();
       axes_[bone.joint].length = main.length();
@@ -74,7 +74,7 @@ class Describer {
     votes_.add(heat_[vertex], 1);
     votes_.add(prior.nearness, 0.02f * prior.distance);
     votes_.add(prior.nearnessWithin, 0.01f / prior.nearnessWithin.strongest().amount);
-    votes_.add(territory_.onShells[topology_.shellOf[vertex]].strongest().joint, 0.005f);
+    votes_.add(regions_.onShells[topology_.shellOf[vertex]].strongest().joint, 0.005f);
     const int hottest = heat_[vertex].strongest().joint;
     int above = hottest;
     for (const float vote : {0.05f, 0.015f, 0.002f}) {
@@ -112,7 +112,7 @@ class Describer {
                     ratio((solid_.exitPoint(point, -normal) - point).norm(), girth),
                     logOf(shell.area / topology_.area) / 2, ratio(shell.radius, girth),
                     squash(shell.rim / std::sqrt(shell.area)), largestShell_ / topology_.area,
-                    territory_.onShells[topology_.shellOf[vertex]].strongest().amount});
+                    regions_.onShells[topology_.shellOf[vertex]].strongest().amount});
   }
 
   void describePair(uint32_t vertex, int joint, Tensor& pairs) const {
@@ -124,27 +124,27 @@ class Describer {
     const int joint = bone.joint;
     const int parent = tree_.parent(joint);
     const Axes& axes = axes_[joint];
-    const Vec3& place = tree_.place(joint);
-    const float girth = territory_.girths[joint];
-    const Vec3 offset = territory_.centres[joint] - place;
-    const Segment main{place, place + axes.length * axes.out};
+    const Vec3& position = tree_.position(joint);
+    const float girth = regions_.girths[joint];
+    const Vec3 offset = regions_.centres[joint] - position;
+    const Segment main{position, position + axes.length * axes.out};
     const auto limbs =
         std::ranges::count_if(bone.children, [&](int child) { return layout_.boneOf[child] >= 0; });
     append(bones, {ratio(axes.length, 0.1f * solid_.size),
                    ratio(girth, 0.05f * solid_.size),
                    ratio(axes.length, girth),
-                   ratio(solid_.depthAt(place), girth),
+                   ratio(solid_.depthAt(position), girth),
                    ratio(solid_.depthAt(main.at(0.5f)), girth),
                    ratio(solid_.depthAt(main.to), girth),
                    sightAlong(main).inside,
-                   logOf(30 * territory_.areas[joint] / topology_.area),
-                   logOf(10 * territory_.carried[joint] / topology_.area),
-                   territory_.areas[joint] / territory_.carried[joint],
+                   logOf(30 * regions_.areas[joint] / topology_.area),
+                   logOf(10 * regions_.carried[joint] / topology_.area),
+                   regions_.areas[joint] / regions_.carried[joint],
                    squash(offset.dot(axes.out) / (axes.length + least())),
                    squash(offset.cross(axes.out).norm() / (girth + least())),
                    axes.in.dot(axes.out),
-                   parent < 0 ? 0 : ratio((place - tree_.place(parent)).norm(), axes.length),
-                   parent < 0 ? 0 : sightAlong({place, tree_.place(parent)}).inside,
+                   parent < 0 ? 0 : ratio((position - tree_.position(parent)).norm(), axes.length),
+                   parent < 0 ? 0 : sightAlong({position, tree_.position(parent)}).inside,
                    flag(boneAbove(joint) < 0),
                    flag(limbs == 0),
                    squash(static_cast<float>(limbs)),
@@ -194,13 +194,13 @@ class Describer {
     for (const uint32_t other : topology_.neighbours[vertex]) around += heat_[other].on(joint);
     around /= static_cast<float>(topology_.neighbours[vertex].size() + 1);
     const Shell& shell = topology_.shells[topology_.shellOf[vertex]];
-    const float onShell = territory_.onShells[topology_.shellOf[vertex]].on(joint);
+    const float onShell = regions_.onShells[topology_.shellOf[vertex]].on(joint);
     const float within = prior.nearnessWithin.on(joint);
     const float straight = layout_.bone(joint).distance(mesh_.positions[vertex]);
     append(pairs, {heat, 1 + logOf(heat + 3e-4f) / 2, below, kinship / 3, 4 * (around - heat),
                    prior.influences.on(joint), prior.nearness.on(joint) * prior.distance,
                    within / prior.nearnessWithin.strongest().amount, std::min(within * (1 + straight), 1.5f),
-                   onShell, shell.area == largestShell_ ? 1 : onShell * shell.area / territory_.areas[joint],
+                   onShell, shell.area == largestShell_ ? 1 : onShell * shell.area / regions_.areas[joint],
                    squash(layout_.bone(joint).distance(shell.centre) / (shell.radius + least()))});
   }
 
@@ -224,7 +224,7 @@ class Describer {
     const Sight sight = sightAlong({point, foot});
     append(pairs, {2 * ratio(straight, girth),
                    ratio(straight, solid_.depthAt(foot)),
-                   ratio(straight, territory_.girths[joint]),
+                   ratio(straight, regions_.girths[joint]),
                    ratio(fromStart.cross(axis).norm(), girth),
                    ratio(segment.length(), girth),
                    normal.dot((point - foot).normalized()),
@@ -244,7 +244,7 @@ class Describer {
                    ratio(fromEnd.norm(), girth),
                    squash(2 * fromEnd.dot(axis) / girth),
                    endPlane.dot(fromEnd.normalized()),
-                   child < 0 ? 0 : territory_.carried[child] / territory_.carried[joint],
+                   child < 0 ? 0 : regions_.carried[child] / regions_.carried[joint],
                    solid_.mirrored ? squash(point.x() / girth) * squash(4 * foot.x() / girth) : 0});
   }
 
@@ -255,7 +255,7 @@ class Describer {
   const Topology& topology_;
   const std::vector<Prior>& priors_;
   const std::vector<Influences>& heat_;
-  Territory territory_;
+  JointRegions regions_;
   float largestShell_;
   std::vector<Axes> axes_;  // by joint
   InfluenceMean votes_;

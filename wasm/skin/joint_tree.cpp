@@ -17,7 +17,7 @@ JointTree::JointTree(const Solid& solid, const Skeleton& skeleton) {
     hops_.push_back(std::move(row));
     parents_.push_back(joint.parent);
     depths_.push_back(joint.parent < 0 ? 0 : depths_[joint.parent] + 1);
-    places_.emplace_back(solid.proxy.frame.enter(joint.position).cwiseMax(-limit).cwiseMin(limit));
+    positions_.emplace_back(solid.proxy.frame.enter(joint.position).cwiseMax(-limit).cwiseMin(limit));
   }
 }
 
@@ -39,7 +39,7 @@ Pull JointTree::pull(const Vec3& point, const Influences& a, const Influences& b
   while (count > 1) {
     Influence& last = *std::ranges::max_element(std::span(open).first(count), {}, &Influence::joint);
     const auto [joint, amount] = std::exchange(last, open[--count]);
-    const float squared = amount * amount * (point - places_[joint]).squaredNorm();
+    const float squared = amount * amount * (point - positions_[joint]).squaredNorm();
     pull.length += squared;
     if (squared > most) {
       most = squared;
@@ -55,7 +55,7 @@ float JointTree::lever(const Vec3& point, int a, int b) const {
   float farthest = 0;
   while (a != b) {
     if (a < b) std::swap(a, b);
-    farthest = std::max(farthest, (point - places_[a]).squaredNorm());
+    farthest = std::max(farthest, (point - positions_[a]).squaredNorm());
     a = parents_[a];
   }
   return std::sqrt(farthest);

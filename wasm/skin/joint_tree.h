@@ -22,7 +22,7 @@ class JointTree {
   [[nodiscard]] int size() const { return static_cast<int>(parents_.size()); }
   [[nodiscard]] int parent(int joint) const { return parents_[joint]; }
   [[nodiscard]] int depth(int joint) const { return depths_[joint]; }
-  [[nodiscard]] const Vec3& place(int joint) const { return places_[joint]; }
+  [[nodiscard]] const Vec3& position(int joint) const { return positions_[joint]; }
 
   // Bones on the path between two joints, at most kUnrelated.
   [[nodiscard]] int hops(int a, int b) const { return hops_[std::max(a, b)][std::min(a, b)]; }
@@ -39,7 +39,7 @@ class JointTree {
  private:
   std::vector<int> parents_;
   std::vector<int> depths_;
-  std::vector<Vec3> places_;
+  std::vector<Vec3> positions_;
   std::vector<std::vector<uint8_t>> hops_;  // the lower triangle
 };
 

@@ -1,7 +1,7 @@
 #include "skin/learned.h"
 
 #include "skin/bone_heat.h"
-#include "skin/clean_up.h"
+#include "skin/cleanup/clean_up.h"
 #include "skin/features.h"
 #include "skin/transfer.h"
 

@@ -5,15 +5,16 @@
 namespace marrow {
 
 std::vector<Eigen::Isometry3f> poseSkeleton(const Skeleton& skeleton,
-                                            std::span<const Eigen::Quaternionf> turns, const Vec3& offset) {
+                                            std::span<const Eigen::Quaternionf> rotations,
+                                            const Vec3& offset) {
   const int scenery = findScenery(skeleton);
   std::vector<Eigen::Isometry3f> pose;
   pose.reserve(skeleton.size());
   for (const Joint& joint : skeleton) {
-    const Eigen::Quaternionf turn =
-        joint.rotation * turns[pose.size()].normalized() * joint.rotation.conjugate();
+    const Eigen::Quaternionf rotation =
+        joint.rotation * rotations[pose.size()].normalized() * joint.rotation.conjugate();
     const Eigen::Isometry3f own =
-        Eigen::Translation3f(joint.position) * turn * Eigen::Translation3f(-joint.position);
+        Eigen::Translation3f(joint.position) * rotation * Eigen::Translation3f(-joint.position);
     const Eigen::Translation3f travel(std::ssize(pose) == scenery ? Vec3::Zero() : offset);
     pose.push_back(joint.parent < 0 ? travel * own : pose[joint.parent] * own);
   }

@@ -30,8 +30,8 @@ struct Disc {
 };
 
 // The clump is of a sample, so its cells' neighbours count too.
-std::vector<uint32_t> findMembers(const Splats& splats, const Standing& standing) {
-  const Clump& figure = standing.figure;
+std::vector<uint32_t> findMembers(const Splats& splats, const FigureAndFloor& scene) {
+  const Cluster& figure = scene.figure;
   const Frame frame{.origin = figure.bounds.center(), .unit = figure.gap};
   const Grid grid(figure.bounds.sizes() / (2 * figure.gap) + Vec3::Ones());
   std::vector<bool> isNear(grid.cellCount());
@@ -46,7 +46,7 @@ std::vector<uint32_t> findMembers(const Splats& splats, const Standing& standing
     const Vec3& centre = splats.centres[splat];
     const int cell = grid.cellAt(frame.enter(centre));
     if (cell >= 0 && isNear[cell] && splats.opacities[splat] > 0 &&
-        (!standing.floor || standing.floor->heightOf(centre) > 0))
+        (!scene.floor || scene.floor->heightOf(centre) > 0))
       members.push_back(splat);
   }
   return members;
@@ -78,7 +78,7 @@ int dabsAlong(const Vec3& axis, float cell) {
 }
 
 // Fine, but no finer than the splats lie, and within the budgets.
-float chooseCell(std::span<const Disc> discs, const Clump& figure) {
+float chooseCell(std::span<const Disc> discs, const Cluster& figure) {
   const float spacing =
       spacingOf(figure.points) * std::sqrt(std::min(1.0f, 1.0f * figure.points.size() / discs.size()));
   for (float cell = std::max(figure.size() / kFinest, kCellSpacings * spacing);; cell *= 1.15f) {
@@ -93,8 +93,8 @@ float chooseCell(std::span<const Disc> discs, const Clump& figure) {
 // By cell: the area that the splats cover, in faces of a cell.
 class Cover {
  public:
-  explicit Cover(const Bulk& bulk)
-      : frame_(bulk.frame), grid_(bulk.occupancy.grid), amounts_(grid_.cellCount()) {}
+  explicit Cover(const SplatVolume& volume)
+      : frame_(volume.frame), grid_(volume.occupancy.grid), amounts_(grid_.cellCount()) {}
 
   void add(const Disc& disc) {
     const Vec3 centre = frame_.enter(disc.centre);
@@ -148,19 +148,19 @@ class Cover {
   std::array<Row, 2> rows_;
 };
 
-void markWalls(std::span<const Disc> discs, const std::optional<Floor>& floor, Bulk& bulk) {
-  Cover cover(bulk);
+void markWalls(std::span<const Disc> discs, const std::optional<Floor>& floor, SplatVolume& volume) {
+  Cover cover(volume);
   for (const Disc& disc : discs) cover.add(disc);
-  const Grid& grid = bulk.occupancy.grid;
+  const Grid& grid = volume.occupancy.grid;
   std::vector<float> usual;
   usual.reserve(discs.size());
-  for (const Disc& disc : discs) usual.push_back(cover.in(grid.cellAt(bulk.frame.enter(disc.centre))));
+  for (const Disc& disc : discs) usual.push_back(cover.in(grid.cellAt(volume.frame.enter(disc.centre))));
   const auto middle = usual.begin() + std::ssize(usual) / 2;
   std::ranges::nth_element(usual, middle);
   const float least = std::min(kOpaque, kOfUsual * *middle);
   for (int cell = 0; cell < grid.cellCount(); ++cell) {
-    if (cover.in(cell) > least && (!floor || floor->heightOf(bulk.frame.leave(grid.centre(cell))) > 0))
-      bulk.occupancy.cells[cell] = Cell::kWall;
+    if (cover.in(cell) > least && (!floor || floor->heightOf(volume.frame.leave(grid.centre(cell))) > 0))
+      volume.occupancy.cells[cell] = Cell::kWall;
   }
 }
 
@@ -212,28 +212,28 @@ void dropSpecks(Occupancy& occupancy) {
 
 }  // namespace
 
-Bulk fillBulk(const Splats& splats, const Standing& standing) {
-  const Clump& figure = standing.figure;
-  const std::vector<Disc> discs = toDiscs(splats, findMembers(splats, standing), kWidest * figure.size());
+SplatVolume voxelizeSplats(const Splats& splats, const FigureAndFloor& scene) {
+  const Cluster& figure = scene.figure;
+  const std::vector<Disc> discs = toDiscs(splats, findMembers(splats, scene), kWidest * figure.size());
   const float cell = discs.empty() ? figure.size() : chooseCell(discs, figure);
-  Bulk bulk{{.origin = figure.bounds.center(), .unit = cell},
-            {Grid((figure.bounds.sizes() / 2 + Vec3::Constant(figure.gap)) / cell), {}}};
-  bulk.occupancy.cells.resize(bulk.occupancy.grid.cellCount(), Cell::kEmpty);
-  if (discs.empty()) return bulk;
-  markWalls(discs, standing.floor, bulk);
-  fillHollows(bulk.occupancy);
-  dropSpecks(bulk.occupancy);
-  return bulk;
+  SplatVolume volume{{.origin = figure.bounds.center(), .unit = cell},
+                     {Grid((figure.bounds.sizes() / 2 + Vec3::Constant(figure.gap)) / cell), {}}};
+  volume.occupancy.cells.resize(volume.occupancy.grid.cellCount(), Cell::kEmpty);
+  if (discs.empty()) return volume;
+  markWalls(discs, scene.floor, volume);
+  fillHollows(volume.occupancy);
+  dropSpecks(volume.occupancy);
+  return volume;
 }
 
-Mesh wrapBulk(const Bulk& bulk) {
-  const auto& [grid, cells] = bulk.occupancy;
+Mesh extractSurface(const SplatVolume& volume) {
+  const auto& [grid, cells] = volume.occupancy;
   const std::array strides{1, grid.sides().x(), grid.sides().x() * grid.sides().y()};
   Mesh mesh;
   std::unordered_map<int, uint32_t> corners;  // by the cell whose lowest corner it is
   const auto cornerOf = [&](int cell) {
     const auto [corner, isNew] = corners.try_emplace(cell, mesh.positions.size());
-    if (isNew) mesh.positions.push_back(bulk.frame.leave(grid.centre(cell) - Vec3::Constant(0.5f)));
+    if (isNew) mesh.positions.push_back(volume.frame.leave(grid.centre(cell) - Vec3::Constant(0.5f)));
     return corner->second;
   };
   for (int cell = strides[2]; cell < grid.cellCount(); ++cell) {

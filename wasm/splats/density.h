@@ -8,7 +8,7 @@
 namespace marrow {
 
 // The space that a figure of splats fills.
-struct Bulk {
+struct SplatVolume {
   Frame frame;  // from model space to cells
   Occupancy occupancy;
 
@@ -19,9 +19,9 @@ struct Bulk {
 };
 
 // The cells where the figure's splats stop light, and those that they enclose. Haze and specks are left out.
-Bulk fillBulk(const Splats& splats, const Standing& standing);
+SplatVolume voxelizeSplats(const Splats& splats, const FigureAndFloor& scene);
 
 // The faces between full and empty cells, in model space.
-Mesh wrapBulk(const Bulk& bulk);
+Mesh extractSurface(const SplatVolume& volume);
 
 }  // namespace marrow

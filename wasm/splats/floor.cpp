@@ -54,7 +54,7 @@ Slab fullestSlab(std::span<const Vec3> points, float reach) {
   const auto draw = [&] { return points[random() % points.size()]; };
   const size_t step = points.size() / kMostVoters + 1;
   Slab best;
-  for (int turn = 0, most = 0; turn < kDraws; ++turn) {
+  for (int trial = 0, most = 0; trial < kDraws; ++trial) {
     const std::array corners{draw(), draw(), draw()};
     const Vec3 normal = ((corners[1] - corners[0]) / reach).cross((corners[2] - corners[0]) / reach);
     if (normal.isZero()) continue;
@@ -90,7 +90,7 @@ Slab tighten(Slab slab, std::span<const Vec3> points, float gap) {
   return slab;
 }
 
-bool standsOn(const Clump& figure, const Slab& slab, std::span<const Vec3> points) {
+bool standsOn(const Cluster& figure, const Slab& slab, std::span<const Vec3> points) {
   const Floor& plane = slab.middle;
   const auto flatten = [&](const Vec3& point) -> Vec3 { return point - plane.heightOf(point) * plane.up; };
   const std::vector<Vec3> surface = evenOut(figure.points, figure.gap);
@@ -119,9 +119,9 @@ bool standsOn(const Clump& figure, const Slab& slab, std::span<const Vec3> point
     if (!slab.holds(point)) {
       below += isHidden(point) ? 1 : 0;
     } else if (!isHidden(point)) {
-      const float turns =
+      const float revolutions =
           std::atan2(north.dot(point - centre), east.dot(point - centre)) / (2 * std::numbers::pi_v<float>);
-      isShown[static_cast<int>((turns + 1) * kSectors) % kSectors] = true;
+      isShown[static_cast<int>((revolutions + 1) * kSectors) % kSectors] = true;
       ++shown;
     }
   }
@@ -129,7 +129,7 @@ bool standsOn(const Clump& figure, const Slab& slab, std::span<const Vec3> point
          std::ranges::count(isShown, true) >= kLeastSectors;
 }
 
-std::optional<Standing> seekFloor(std::span<const Vec3> points, const Clump& near) {
+std::optional<FigureAndFloor> seekFloor(std::span<const Vec3> points, const Cluster& near) {
   const auto isNear = [&](const Vec3& point) {
     return near.bounds.exteriorDistance(point) < near.size() / 2;
   };
@@ -144,8 +144,8 @@ std::optional<Standing> seekFloor(std::span<const Vec3> points, const Clump& nea
     const std::vector<Vec3> above =
         select(points, [&](const Vec3& point) { return floor.heightOf(point) > 0; });
     if (!above.empty()) {
-      if (Clump figure = findClump(above); figure.size() > 0 && standsOn(figure, slab, points))
-        return Standing{std::move(figure), floor};
+      if (Cluster figure = findMainCluster(above); figure.size() > 0 && standsOn(figure, slab, points))
+        return FigureAndFloor{std::move(figure), floor};
     }
     slab.reach = std::max(slab.reach, near.gap / 2);
     std::erase_if(voters, [&](const Vec3& point) { return slab.holds(point); });
@@ -155,9 +155,9 @@ std::optional<Standing> seekFloor(std::span<const Vec3> points, const Clump& nea
 
 }  // namespace
 
-Standing findStanding(std::span<const Vec3> points) {
-  Clump whole = findClump(points);
-  std::optional<Standing> rough = seekFloor(points, whole);
+FigureAndFloor findFigureAndFloor(std::span<const Vec3> points) {
+  Cluster whole = findMainCluster(points);
+  std::optional<FigureAndFloor> rough = seekFloor(points, whole);
   if (!rough) return {std::move(whole), std::nullopt};
   // Wide ground is seldom flat, and what counts is its height at the feet.
   return seekFloor(points, rough->figure).value_or(*rough);

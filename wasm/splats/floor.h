@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "splats/clump.h"
+#include "splats/cluster.h"
 
 namespace marrow {
 
@@ -14,13 +14,13 @@ struct Floor {
   [[nodiscard]] float heightOf(const Vec3& other) const { return up.dot(other - point); }
 };
 
-struct Standing {
-  Clump figure;
+struct FigureAndFloor {
+  Cluster figure;
   std::optional<Floor> floor;
 };
 
 // Finds a capture's figure, and any floor under it, at whatever tilt. A floor is a plane with the figure on
 // one side, that shows all around where the two meet. That tells it from a flat back or a pair of wings.
-Standing findStanding(std::span<const Vec3> points);
+FigureAndFloor findFigureAndFloor(std::span<const Vec3> points);
 
 }  // namespace marrow

@@ -45,17 +45,17 @@ struct Quadrature {
 
 }  // namespace
 
-HarmonicTurn::HarmonicTurn(const Eigen::Matrix3f& turn) {
+HarmonicRotation::HarmonicRotation(const Eigen::Matrix3f& rotation) {
   static const Quadrature rule;
   Eigen::Matrix<float, kPairs, 15> before;
   for (int pair = 0; pair < kPairs; ++pair)
-    before.row(pair) = basisAt(turn.transpose() * rule.directions[pair]);
+    before.row(pair) = basisAt(rotation.transpose() * rule.directions[pair]);
   mix_.block<3, 3>(0, 0) = rule.weighted.middleRows<3>(0).lazyProduct(before.middleCols<3>(0));
   mix_.block<5, 5>(3, 3) = rule.weighted.middleRows<5>(3).lazyProduct(before.middleCols<5>(3));
   mix_.block<7, 7>(8, 8) = rule.weighted.middleRows<7>(8).lazyProduct(before.middleCols<7>(8));
 }
 
-void HarmonicTurn::apply(Splats& splats, size_t splat) const {
+void HarmonicRotation::apply(Splats& splats, size_t splat) const {
   for (size_t degree = 1; harmonicCount(degree) <= splats.harmonics.size(); ++degree) {
     const size_t first = harmonicCount(degree - 1);
     const size_t end = harmonicCount(degree);

@@ -5,10 +5,10 @@
 namespace marrow {
 
 // Turns view-dependent colour, so that what was seen along a direction is seen along its image.
-class HarmonicTurn {
+class HarmonicRotation {
  public:
-  // `turn` is orthogonal, and may mirror.
-  explicit HarmonicTurn(const Eigen::Matrix3f& turn);
+  // `rotation` is orthogonal, and may mirror.
+  explicit HarmonicRotation(const Eigen::Matrix3f& rotation);
 
   void apply(Splats& splats, size_t splat) const;
 

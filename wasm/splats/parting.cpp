@@ -223,7 +223,7 @@ class Parting {
     const std::vector<float> even = smoothed(shares);
     const float radius = std::max(radii_[arm], kMargin * size_);
     for (uint32_t vertex = 0; vertex < count(); ++vertex) {
-      const float radii = (mesh_.positions[vertex] - layout_.tree.place(arm)).norm() / radius;
+      const float radii = (mesh_.positions[vertex] - layout_.tree.position(arm)).norm() / radius;
       const float sharpness = std::clamp((radii - kBlendEnds) / (kCutStarts - kBlendEnds), 0.0f, 1.0f);
       const float wanted = std::lerp(shares[vertex], even[vertex] > 0.5f ? 1.0f : 0.0f, sharpness);
       if (std::abs(wanted - shares[vertex]) > 1e-5f) reshare(vertex, arm, shares[vertex], wanted);

@@ -69,17 +69,17 @@ void relax(Mesh& mesh, float share) {
 // Finds a point's vertex among the few that are nearest to its cell, since many splats share a cell.
 class VertexFinder {
  public:
-  VertexFinder(const std::vector<Vec3>& vertices, const Bulk& bulk)
-      : vertices_(vertices), tree_(vertices), bulk_(bulk), listOf_(bulk.occupancy.cells.size(), -1) {}
+  VertexFinder(const std::vector<Vec3>& vertices, const SplatVolume& volume)
+      : vertices_(vertices), tree_(vertices), volume_(volume), listOf_(volume.occupancy.cells.size(), -1) {}
 
   uint32_t nearest(const Vec3& point) {
-    const Grid& grid = bulk_.occupancy.grid;
-    const int cell = grid.cellAt(bulk_.frame.enter(point));
+    const Grid& grid = volume_.occupancy.grid;
+    const int cell = grid.cellAt(volume_.frame.enter(point));
     if (cell < 0) return tree_.nearest(point);
     if (listOf_[cell] < 0) {
       listOf_[cell] = static_cast<int>(lists_.size());
       // A surface has at least the eight corners of a cell.
-      std::ranges::copy(tree_.nearest(bulk_.frame.leave(grid.centre(cell)), kListed),
+      std::ranges::copy(tree_.nearest(volume_.frame.leave(grid.centre(cell)), kListed),
                         lists_.emplace_back().begin());
     }
     return std::ranges::min(lists_[listOf_[cell]], {},
@@ -91,7 +91,7 @@ class VertexFinder {
 
   const std::vector<Vec3>& vertices_;
   NearestPoints tree_;
-  const Bulk& bulk_;
+  const SplatVolume& volume_;
   std::vector<int> listOf_;  // by cell
   std::vector<std::array<uint32_t, kListed>> lists_;
 };
@@ -117,21 +117,19 @@ Weights pickRows(const Weights& weights, std::span<const uint32_t> sources) {
 }  // namespace
 
 Scan::Scan(const Splats& splats) : vertexOf_(splats.size(), kScenery) {
-  const Standing standing = findStanding(
+  const FigureAndFloor scene = findFigureAndFloor(
       centresOf(splats, sampleSplats(splats, kSampled, [](const Vec3& /*centre*/) { return true; })));
-  const float size = standing.figure.size();
-  if (!std::isnormal(size * size) || standing.figure.points.size() < kFewest) refuseShapeless();
-  if (standing.floor) up_ = standing.floor->up;
-  const auto heightOf = [&](const Vec3& point) {
-    return standing.floor ? standing.floor->heightOf(point) : size;
-  };
+  const float size = scene.figure.size();
+  if (!std::isnormal(size * size) || scene.figure.points.size() < kFewest) refuseShapeless();
+  if (scene.floor) up_ = scene.floor->up;
+  const auto heightOf = [&](const Vec3& point) { return scene.floor ? scene.floor->heightOf(point) : size; };
 
   // The cells' faces stand off from the splats, so each vertex is drawn in to the nearest few.
-  const Bulk bulk = fillBulk(splats, standing);
+  const SplatVolume volume = voxelizeSplats(splats, scene);
   const std::vector<uint32_t> firm = sampleSplats(
-      splats, kMostAnchors, [&](const Vec3& centre) { return heightOf(centre) > 0 && bulk.holds(centre); });
+      splats, kMostAnchors, [&](const Vec3& centre) { return heightOf(centre) > 0 && volume.holds(centre); });
   const NearestPoints nearestFirm(centresOf(splats, firm));
-  Mesh wrap = wrapBulk(bulk);
+  Mesh wrap = extractSurface(volume);
   triangles_ = std::move(wrap.triangles);
   for (const Vec3& corner : wrap.positions) {
     std::ranges::transform(nearestFirm.nearest(corner, kAnchors), anchors_.emplace_back().begin(),
@@ -140,16 +138,15 @@ Scan::Scan(const Splats& splats) : vertexOf_(splats.size(), kScenery) {
   }
 
   const std::vector<Vec3> vertices = surfaceOver(splats.centres).positions;
-  VertexFinder nearestVertex(vertices, bulk);
+  VertexFinder nearestVertex(vertices, volume);
   for (uint32_t splat = 0; splat < splats.size(); ++splat) {
     const Vec3& centre = splats.centres[splat];
     const float height = heightOf(centre);
-    if (height <= 0 ||
-        standing.figure.bounds.exteriorDistance(centre) > 2 * kReach * size + standing.figure.gap)
+    if (height <= 0 || scene.figure.bounds.exteriorDistance(centre) > 2 * kReach * size + scene.figure.gap)
       continue;
     const uint32_t vertex = nearestVertex.nearest(centre);
-    const float reach = height < kAnkleDeep * size ? kReachOnFloor * bulk.frame.unit : kReach * size;
-    if ((vertices[vertex] - centre).norm() > reach && !bulk.holds(centre)) continue;
+    const float reach = height < kAnkleDeep * size ? kReachOnFloor * volume.frame.unit : kReach * size;
+    if ((vertices[vertex] - centre).norm() > reach && !volume.holds(centre)) continue;
     vertexOf_[splat] = vertex;
     splatOf_[vertex] = splat;
   }

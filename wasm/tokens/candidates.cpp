@@ -29,7 +29,7 @@ Box boundsIn(const Frame& frame, const Solid& solid) {
 
 void placeFrame(const Solid& solid, const FittedSkeleton& guess, Candidates& found) {
   Frame& frame = found.frame;
-  frame.axes = solid.proxy.frame.axes.transpose() * guess.stance;
+  frame.axes = solid.proxy.frame.axes.transpose() * guess.bodyFrame;
   frame.unit = solid.size;
   found.mirrored = solid.mirrored && std::abs(frame.axes(0, 0)) > kAcrossMirror;
   if (found.mirrored) {
@@ -94,12 +94,12 @@ class Describer {
       : solid_(solid), tree_(tree), guess_(guess), found_(found), bounds_(boundsIn(found.frame, solid)) {}
 
   void describe(const Vec3& point) {
-    const Vec3 place = found_.frame.enter(point);
-    add(4 * place);
-    add(2 * (place - bounds_.center()).cwiseQuotient(bounds_.sizes().cwiseMax(0.01f)));
+    const Vec3 position = found_.frame.enter(point);
+    add(4 * position);
+    add(2 * (position - bounds_.center()).cwiseQuotient(bounds_.sizes().cwiseMax(0.01f)));
     add(2 * bounds_.sizes() - Vec3::Ones());
-    add({scaled(place.y() - std::min(place.y(), bounds_.min().y())), scaled(std::abs(place.x()))});
-    addSurroundings(point, place);
+    add({scaled(position.y() - std::min(position.y(), bounds_.min().y())), scaled(std::abs(position.x()))});
+    addSurroundings(point, position);
     addMedialTree(point);
     addGuess(point);
   }
@@ -116,9 +116,9 @@ class Describer {
   }
 
   // The way out along each axis and each long diagonal.
-  void addSurroundings(const Vec3& point, const Vec3& place) {
+  void addSurroundings(const Vec3& point, const Vec3& position) {
     const float depth = solid_.depthAt(point);
-    const float opposite = solid_.depthAt(found_.frame.leave(reflected(place)));
+    const float opposite = solid_.depthAt(found_.frame.leave(reflected(position)));
     add({length(depth), found_.mirrored ? 1.0f : -1.0f, std::abs(depth - opposite) / (depth + opposite + 1)});
     for (int around = 0; around < 27; ++around) {
       const Eigen::Vector3i step(around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1);
@@ -179,7 +179,7 @@ Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess) {
   Describer describer(solid, tree, guessed, found);
   for (const Vec3& point : points) {
     describer.describe(point);
-    found.places.push_back(found.frame.enter(point));
+    found.positions.push_back(found.frame.enter(point));
   }
   found.features.shape = {1, kJointCandidates,
                           static_cast<int>(found.features.values.size()) / kJointCandidates};

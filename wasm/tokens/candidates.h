@@ -11,7 +11,7 @@ constexpr int kJointCandidates = 160;
 // z to the front, and the longest side is one.
 struct Candidates {
   Frame frame;  // from voxels to body space
-  std::vector<Vec3> places;
+  std::vector<Vec3> positions;
   Eigen::MatrixXf paths;  // between them, through the solid
   bool mirrored = false;  // whether the plane x = 0 reflects most of the body onto itself
   int guessedJoints = 1;  // how many deform in the geometric skeleton

@@ -10,9 +10,9 @@ constexpr int kMedianSteps = 5;
 constexpr float kMedianFloor = 0.01f;
 constexpr float kMostMove = 0.45f;  // of a joint's shortest bone
 
-const Vec3& nearestJoint(const Skeleton& skeleton, const Vec3& place) {
+const Vec3& nearestJoint(const Skeleton& skeleton, const Vec3& position) {
   const auto gap = [&](const Joint& joint) {
-    return joint.deforms ? (joint.position - place).squaredNorm() : kFar;
+    return joint.deforms ? (joint.position - position).squaredNorm() : kFar;
   };
   return std::ranges::min_element(skeleton, {}, gap)->position;
 }
@@ -53,19 +53,20 @@ void drawTowards(const Solid& solid, const Candidates& candidates, std::span<con
     room[parent] = std::min(room[parent], room[index]);
   }
   for (int index = 0; index < std::ssize(skeleton); ++index) {
-    Vec3& place = skeleton[index].position;
+    Vec3& position = skeleton[index].position;
     const int twin = draft.twins[index];
     if (!skeleton[index].deforms || twin > index) continue;
     std::vector<Vec3> votes;
-    for (const Skeleton& voter : voters) votes.push_back(nearestJoint(voter, place));
-    Vec3 move = medianOf(votes) - place;
-    if (candidates.mirrored && (place.x() == 0 || (twin >= 0 && place.x() * (place.x() + 2 * move.x()) <= 0)))
+    for (const Skeleton& voter : voters) votes.push_back(nearestJoint(voter, position));
+    Vec3 move = medianOf(votes) - position;
+    if (candidates.mirrored &&
+        (position.x() == 0 || (twin >= 0 && position.x() * (position.x() + 2 * move.x()) <= 0)))
       move.x() = 0;
-    const Vec3 moved = place + move * std::min(1.0f, kMostMove * room[index] / (move.norm() + 1e-9f));
+    const Vec3 moved = position + move * std::min(1.0f, kMostMove * room[index] / (move.norm() + 1e-9f));
     if (!isInside(solid, candidates.frame, moved) ||
         (twin >= 0 && !isInside(solid, candidates.frame, reflected(moved))))
       continue;
-    place = moved;
+    position = moved;
     if (twin >= 0) skeleton[twin].position = reflected(moved);
   }
 }

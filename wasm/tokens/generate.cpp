@@ -26,17 +26,17 @@ constexpr int kStepsInward = 12;
 void bringInside(const Solid& solid, const Grammar& grammar, Draft& draft) {
   const Candidates& candidates = grammar.candidates();
   for (size_t index = 0; index < draft.skeleton.size(); ++index) {
-    Vec3& place = draft.skeleton[index].position;
+    Vec3& position = draft.skeleton[index].position;
     const int twin = draft.twins[index];
     if (twin >= 0 && std::cmp_less(twin, index)) {
-      place = reflected(draft.skeleton[twin].position);
+      position = reflected(draft.skeleton[twin].position);
       continue;
     }
-    if (twin < 0 && candidates.mirrored && std::abs(place.x()) < kOnMirror) place.x() = 0;
-    Segment inward{place, candidates.places[grammar.joints()[draft.written[index]].candidate]};
+    if (twin < 0 && candidates.mirrored && std::abs(position.x()) < kOnMirror) position.x() = 0;
+    Segment inward{position, candidates.positions[grammar.joints()[draft.written[index]].candidate]};
     if (twin >= 0) inward.to.x() = std::abs(inward.to.x());
-    for (int step = 1; step <= kStepsInward && !isInside(solid, candidates.frame, place); ++step)
-      place = inward.at(static_cast<float>(step) / kStepsInward);
+    for (int step = 1; step <= kStepsInward && !isInside(solid, candidates.frame, position); ++step)
+      position = inward.at(static_cast<float>(step) / kStepsInward);
   }
 }
 
@@ -62,32 +62,32 @@ Generation::Generation(const Solid& solid, FittedSkeleton described, uint32_t se
       candidates(findCandidates(solid, guess)),
       sampler(candidates, samplingFor(candidates, seed, detail)) {}
 
-float Entrant::merit() const {
-  return rewards.total() - kDissentCost * dissent;
+float ScoredSample::score() const {
+  return rewards.total() - kDissentCost * disagreement;
 }
 
-std::vector<Entrant> judgeSamples(const Solid& solid, const Sampler& sampler) {
-  std::vector<Entrant> entrants;
+std::vector<ScoredSample> scoreSamples(const Solid& solid, const Sampler& sampler) {
+  std::vector<ScoredSample> scoredSamples;
   for (const Grammar& grammar : sampler.sequences()) {
     Draft draft = readDraft(grammar);
     bringInside(solid, grammar, draft);
     const Rewards rewards = rewardsOf(solid, grammar.candidates(), draft.skeleton, sampler.wanted());
-    entrants.push_back({std::move(draft), rewards});
+    scoredSamples.push_back({std::move(draft), rewards});
   }
-  for (Entrant& one : entrants) {
-    for (const Entrant& other : entrants)
-      one.dissent +=
-          gapBetween(one.draft.skeleton, other.draft.skeleton) / static_cast<float>(entrants.size());
+  for (ScoredSample& one : scoredSamples) {
+    for (const ScoredSample& other : scoredSamples)
+      one.disagreement +=
+          gapBetween(one.draft.skeleton, other.draft.skeleton) / static_cast<float>(scoredSamples.size());
   }
-  return entrants;
+  return scoredSamples;
 }
 
 std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
                                       const FittedSkeleton& guess) {
-  std::vector<Entrant> entrants = judgeSamples(solid, sampler);
+  std::vector<ScoredSample> scoredSamples = scoreSamples(solid, sampler);
   std::vector<std::pair<float, size_t>> order;
-  order.reserve(entrants.size());
-  for (const Entrant& entrant : entrants) order.emplace_back(-entrant.merit(), order.size());
+  order.reserve(scoredSamples.size());
+  for (const ScoredSample& scored : scoredSamples) order.emplace_back(-scored.score(), order.size());
   std::ranges::sort(order);
 
   const Candidates& candidates = sampler.sequences()[0].candidates();
@@ -95,11 +95,11 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
   Skeleton guessed = guess.skeleton;
   for (Joint& joint : guessed) joint.position = frame.enter(joint.position);
   std::vector<Skeleton> voters(kGuessVotes, guessed);
-  for (const Entrant& entrant : entrants) voters.push_back(entrant.draft.skeleton);
+  for (const ScoredSample& scored : scoredSamples) voters.push_back(scored.draft.skeleton);
 
   std::vector<GeneratedRig> rigs;
-  for (const auto& [merit, index] : order) {
-    Draft& draft = entrants[index].draft;
+  for (const auto& [score, index] : order) {
+    Draft& draft = scoredSamples[index].draft;
     const Grammar& grammar = sampler.sequences()[index];
     drawTowards(solid, candidates, voters, draft);
     thinHead(draft);

@@ -20,16 +20,16 @@ struct Generation {
 };
 
 // A sampled rig, in body space with every joint inside the body.
-struct Entrant {
+struct ScoredSample {
   Draft draft;
   Rewards rewards;
-  float dissent = 0;  // its joints' mean distance from those of the others
+  float disagreement = 0;  // its joints' mean distance from those of the others
 
-  [[nodiscard]] float merit() const;
+  [[nodiscard]] float score() const;
 };
 
 // In the sampler's order.
-std::vector<Entrant> judgeSamples(const Solid& solid, const Sampler& sampler);
+std::vector<ScoredSample> scoreSamples(const Solid& solid, const Sampler& sampler);
 
 struct GeneratedRig {
   FittedSkeleton fitted;

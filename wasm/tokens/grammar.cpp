@@ -84,9 +84,9 @@ void Grammar::push(int token) {
   if (slot == Slot::kTip) joint.isTip = token == 1;
   if (slot == Slot::kPaired) joint.isPaired = token == 1;
   if (slot == Slot::kOrgan) joint.organ = static_cast<Organ>(token);
-  if (slot >= Slot::kX && slot <= Slot::kZ) joint.place[since(Slot::kX, slot)] += offsetOf(token);
+  if (slot >= Slot::kX && slot <= Slot::kZ) joint.position[since(Slot::kX, slot)] += offsetOf(token);
   if (slot == Slot::kZ) {
-    if (joint.isPaired) joint.place.x() = std::max(std::abs(joint.place.x()), kNearestToMirror);
+    if (joint.isPaired) joint.position.x() = std::max(std::abs(joint.position.x()), kNearestToMirror);
     slot_ = Slot::kCandidate;
   }
   if (slot >= Slot::kSkin) {
@@ -99,7 +99,8 @@ void Grammar::push(int token) {
 void Grammar::startJoint(int candidate) {
   const auto index = static_cast<int>(joints_.size());
   jointAt_[candidate] = index;
-  joints_.push_back({.candidate = candidate, .parent = index - 1, .place = candidates_->places[candidate]});
+  joints_.push_back(
+      {.candidate = candidate, .parent = index - 1, .position = candidates_->positions[candidate]});
   slot_ = index > 0 && opensChain(index) ? Slot::kParent : Slot::kTip;
 }
 
@@ -120,7 +121,7 @@ Draft readDraft(const Grammar& grammar) {
     copies[index][side] = copies[index][1] = own;
     draft.skeleton.push_back({.name = "",
                               .parent = joint.parent < 0 ? -1 : copies[joint.parent][side],
-                              .position = side == 0 ? joint.place : reflected(joint.place),
+                              .position = side == 0 ? joint.position : reflected(joint.position),
                               .deforms = !joint.isTip});
     draft.organs.push_back(joint.organ);
     draft.written.push_back(static_cast<int>(index));

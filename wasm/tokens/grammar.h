@@ -49,7 +49,7 @@ struct WrittenJoint {
   bool isTip = false;
   bool isPaired = false;
   Organ organ = Organ::kLimb;
-  Vec3 place = Vec3::Zero();  // of the left one, for a pair
+  Vec3 position = Vec3::Zero();  // of the left one, for a pair
   Token skin = 0;
 };
 

@@ -21,23 +21,23 @@ constexpr int kPoses = 5;
 constexpr float kMostBend = 0.25f;  // of each of a quaternion's x, y and z
 constexpr float kStretchCost = 10;
 
-float toNearestJoint(const Skeleton& skeleton, const Vec3& place) {
+float toNearestJoint(const Skeleton& skeleton, const Vec3& position) {
   float least = kFar;
-  for (const Joint& joint : skeleton) least = std::min(least, (joint.position - place).squaredNorm());
+  for (const Joint& joint : skeleton) least = std::min(least, (joint.position - position).squaredNorm());
   return std::sqrt(least);
 }
 
 // Half by volume, as in the paper, and half by candidates, without which a thin leg counts for nothing.
 float coverageOf(const Solid& solid, const Candidates& candidates, const Skeleton& skeleton) {
-  const auto covered = [&](const Vec3& place) {
-    return std::exp(-kCoverageFade * toNearestJoint(skeleton, place));
+  const auto covered = [&](const Vec3& position) {
+    return std::exp(-kCoverageFade * toNearestJoint(skeleton, position));
   };
   float sum = 0;
   for (int64_t probe = 0; probe < kProbes; ++probe) {
     const auto voxel = static_cast<int>(probe * solid.voxels.count() / kProbes);
     sum += covered(candidates.frame.enter(solid.voxels.centre(voxel))) / kProbes;
   }
-  for (const Vec3& place : candidates.places) sum += covered(place) / kJointCandidates;
+  for (const Vec3& position : candidates.positions) sum += covered(position) / kJointCandidates;
   return sum / 2;
 }
 
@@ -55,21 +55,21 @@ float containmentOf(const Solid& solid, const Candidates& candidates, const Skel
 }
 
 std::vector<Influences> guessWeights(const Candidates& candidates, const Skeleton& skeleton) {
-  const std::vector<Vec3>& places = candidates.places;
-  std::vector<std::vector<float>> gaps(places.size(), std::vector<float>(skeleton.size(), kFar));
+  const std::vector<Vec3>& positions = candidates.positions;
+  std::vector<std::vector<float>> gaps(positions.size(), std::vector<float>(skeleton.size(), kFar));
   for (const Joint& joint : std::span(skeleton).subspan(1)) {
     const Segment bone{skeleton[joint.parent].position, joint.position};
     const auto middle = std::ranges::min_element(
-        places, {}, [&](const Vec3& own) { return (own - bone.at(0.5f)).squaredNorm(); });
+        positions, {}, [&](const Vec3& own) { return (own - bone.at(0.5f)).squaredNorm(); });
     for (int probe = 0; probe < kJointCandidates; ++probe) {
-      const Vec3& place = places[probe];
-      const float detour = candidates.paths(probe, middle - places.begin()) - (place - *middle).norm();
+      const Vec3& position = positions[probe];
+      const float detour = candidates.paths(probe, middle - positions.begin()) - (position - *middle).norm();
       float& gap = gaps[probe][joint.parent];
-      gap = std::min(gap, (bone.nearest(place) - place).norm() + std::max(detour, 0.0f));
+      gap = std::min(gap, (bone.nearest(position) - position).norm() + std::max(detour, 0.0f));
     }
   }
-  std::vector<Influences> weights(places.size());
-  for (size_t probe = 0; probe < places.size(); ++probe) {
+  std::vector<Influences> weights(positions.size());
+  for (size_t probe = 0; probe < positions.size(); ++probe) {
     for (int joint = 0; joint < std::ssize(skeleton); ++joint) {
       const float nearness = 1 / (gaps[probe][joint] + kWeightFloor);
       weights[probe].offer(joint, nearness * nearness * nearness * nearness);
@@ -90,22 +90,23 @@ float sparsityOf(const std::vector<Influences>& weights) {
 
 float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton,
                    const std::vector<Influences>& weights) {
-  const std::vector<Vec3>& places = candidates.places;
+  const std::vector<Vec3>& positions = candidates.positions;
   std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed): the same poses for every rig
   const auto bend = [&] { return kMostBend * (static_cast<float>(random() % 2001) / 1000 - 1); };
   float stretch = 0;
   float edges = 1e-6f;
   for (int trial = 0; trial < kPoses; ++trial) {
-    std::vector<Eigen::Quaternionf> turns(skeleton.size());
-    for (Eigen::Quaternionf& turn : turns) turn = Eigen::Quaternionf{1, bend(), bend(), bend()}.normalized();
-    const std::vector<Eigen::Isometry3f> pose = poseSkeleton(skeleton, turns);
-    std::vector<Vec3> posed(places.size(), Vec3::Zero());
+    std::vector<Eigen::Quaternionf> rotations(skeleton.size());
+    for (Eigen::Quaternionf& rotation : rotations)
+      rotation = Eigen::Quaternionf{1, bend(), bend(), bend()}.normalized();
+    const std::vector<Eigen::Isometry3f> pose = poseSkeleton(skeleton, rotations);
+    std::vector<Vec3> posed(positions.size(), Vec3::Zero());
     for (int from = 0; from < kJointCandidates; ++from) {
       for (const auto& [joint, amount] : weights[from].all())
-        posed[from] += amount * (pose[joint] * places[from]);
+        posed[from] += amount * (pose[joint] * positions[from]);
       for (int to = 0; to < from; ++to) {
         if (candidates.paths(to, from) > kLongestEdge) continue;
-        const float rest = (places[from] - places[to]).norm() + kWeightFloor;
+        const float rest = (positions[from] - positions[to]).norm() + kWeightFloor;
         stretch += std::max(0.0f, ((posed[from] - posed[to]).norm() + kWeightFloor) / rest - 1);
         ++edges;
       }

@@ -32,21 +32,21 @@ int quantile(std::vector<float> odds, float share) {
 
 Tensors describeCandidates(const Candidates& candidates, float wanted, int count) {
   const Eigen::MatrixXf& paths = candidates.paths;
-  Tensor wishes{{count, 2}, {}};
+  Tensor conditioning{{count, 2}, {}};
   for (int row = 0; row < count; ++row) {
     for (const float usual : {static_cast<float>(candidates.guessedJoints), kTypicalJoints})
-      wishes.values.push_back(std::log(wanted / usual));
+      conditioning.values.push_back(std::log(wanted / usual));
   }
   return {{"features", candidates.features},
           {"paths", {{1, kJointCandidates, kJointCandidates}, {paths.data(), paths.data() + paths.size()}}},
-          {"wishes", std::move(wishes)}};
+          {"wishes", std::move(conditioning)}};
 }
 
 Sampler::Sampler(const Candidates& candidates, const Sampling& sampling)
     : sampling_(sampling),
       random_(sampling.seed),
       sequences_(sampling.count, Grammar(candidates)),
-      prompters_(sampling.count, Prompter(sampling.wanted)) {}
+      prompts_(sampling.count, DecoderPrompt(sampling.wanted)) {}
 
 bool Sampler::isDone() const {
   return std::ranges::all_of(sequences_, [](const Grammar& each) { return each.slot() == Slot::kDone; });
@@ -55,7 +55,7 @@ bool Sampler::isDone() const {
 Tensors Sampler::question() {
   if (!isEncoded_) return describeCandidates(sequences_[0].candidates(), sampling_.wanted, sampling_.count);
   Tensors inputs;
-  for (size_t row = 0; row < sequences_.size(); ++row) prompters_[row].describe(sequences_[row], inputs);
+  for (size_t row = 0; row < sequences_.size(); ++row) prompts_[row].describe(sequences_[row], inputs);
   return inputs;
 }
 
@@ -71,7 +71,7 @@ void Sampler::answer(const Tensors& outputs) {
          first = false) {
       const Vocabulary words = vocabularyOf(grammar.slot());
       const auto own = std::span(logits).subspan(row * width + words.first, words.size);
-      if (sampling_.isAdvised && grammar.slot() <= Slot::kParent) prompters_[row].advise(grammar, own);
+      if (sampling_.isAdvised && grammar.slot() <= Slot::kParent) prompts_[row].advise(grammar, own);
       grammar.push(choose(grammar, own));
     }
   }

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tokens/prompter.h"
+#include "tokens/decoder_prompt.h"
 
 namespace marrow {
 
@@ -11,10 +11,10 @@ struct Sampling {
   uint32_t seed = 0;
   float wanted = 1;  // about how many joints should deform
   float temperature = 1;
-  bool isAdvised = false;  // see Prompter::advise
+  bool isAdvised = false;  // see DecoderPrompt::advise
 };
 
-// What the encoder is given: `features`, `paths`, and a row of `wishes` for each sequence.
+// What the encoder is given: `features`, `paths`, and a row of `conditioning` for each sequence.
 Tensors describeCandidates(const Candidates& candidates, float wanted, int count);
 
 // Writes several sequences side by side. Its caller runs the networks, and carries every output named
@@ -40,7 +40,7 @@ class Sampler {
   Sampling sampling_;
   std::mt19937 random_;
   std::vector<Grammar> sequences_;
-  std::vector<Prompter> prompters_;
+  std::vector<DecoderPrompt> prompts_;
   bool isEncoded_ = false;
 };
 

@@ -22,9 +22,9 @@ SkinTokens tokensFromLatents(const Tensor& latents, int perBone) {
   require(perBone >= 0 && perBone <= kMostSkinTokens);
   SkinTokens skin{.perBone = perBone, .tokens = {}};
   for (size_t bone = 0; bone < latents.values.size() / (kMostSkinTokens * kFsqWidth); ++bone) {
-    for (int place = 0; place < perBone; ++place)
+    for (int index = 0; index < perBone; ++index)
       skin.tokens.push_back(quantise(std::span(latents.values)
-                                         .subspan((bone * kMostSkinTokens + place) * kFsqWidth)
+                                         .subspan((bone * kMostSkinTokens + index) * kFsqWidth)
                                          .first<kFsqWidth>()));
   }
   return skin;

@@ -38,8 +38,8 @@ void removeJoints(Draft& draft, std::vector<bool> isGone) {
 
 }  // namespace
 
-bool isInside(const Solid& solid, const Frame& frame, const Vec3& place) {
-  return solid.depthAt(frame.leave(place)) > 0;
+bool isInside(const Solid& solid, const Frame& frame, const Vec3& position) {
+  return solid.depthAt(frame.leave(position)) > 0;
 }
 
 void thinHead(Draft& draft) {

@@ -5,7 +5,7 @@
 // Mends what a sampled rig often gets wrong. `frame` leads from voxels to body space, where the draft is.
 namespace marrow {
 
-bool isInside(const Solid& solid, const Frame& frame, const Vec3& place);
+bool isInside(const Solid& solid, const Frame& frame, const Vec3& position);
 
 // A network that is short of the joints that were wanted adds twigs to the head. Keeps the jaw and the
 // longest few, which are no wings.

@@ -60,15 +60,16 @@ class Transcriber {
 
   [[nodiscard]] float aside(int joint) const {
     float sum = 0;
-    for (const Vec3& place : nodes_[joint].below) sum += place.x();
+    for (const Vec3& position : nodes_[joint].below) sum += position.x();
     return sum / static_cast<float>(nodes_[joint].below.size());
   }
 
   [[nodiscard]] float gapFromImage(int joint, int other) const {
     float sum = 0;
-    for (const Vec3& place : nodes_[joint].below) {
+    for (const Vec3& position : nodes_[joint].below) {
       float least = kFar;
-      for (const Vec3& near : nodes_[other].below) least = std::min(least, (reflected(near) - place).norm());
+      for (const Vec3& near : nodes_[other].below)
+        least = std::min(least, (reflected(near) - position).norm());
       sum += least;
     }
     return sum / static_cast<float>(nodes_[joint].below.size());
@@ -132,16 +133,16 @@ class Transcriber {
   void writeJoint(int index) {
     Grammar& grammar = transcript_.grammar;
     const Joint& joint = rig_.skeleton[index];
-    const std::vector<Vec3>& places = grammar.candidates().places;
+    const std::vector<Vec3>& positions = grammar.candidates().positions;
     const int candidate = nodes_[index].candidate = pushCheapest(
-        [&](int token) { return (places[token] - joint.position).norm() + noise(shuffle_.choice); });
+        [&](int token) { return (positions[token] - joint.position).norm() + noise(shuffle_.choice); });
     if (grammar.slot() == Slot::kParent) grammar.push(nodes_[joint.parent].candidate);
     grammar.push(joint.deforms ? 0 : 1);
     grammar.push(nodes_[index].isPaired ? 1 : 0);
     const auto organ = static_cast<int>(rig_.organs[index]);
     pushCheapest([&](int token) { return static_cast<float>(token == organ ? -kEndToken : -token); });
     for (int axis = 0; axis < 3; ++axis) {
-      const float offset = joint.position[axis] - places[candidate][axis] + noise(shuffle_.jitter);
+      const float offset = joint.position[axis] - positions[candidate][axis] + noise(shuffle_.jitter);
       pushCheapest([&](int bin) { return std::abs(offsetOf(bin) - offset); });
     }
     transcript_.sources.push_back(index);

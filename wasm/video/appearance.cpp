@@ -11,19 +11,20 @@ constexpr float kFineRelight = 0.5f;  // of that, at the finer levels
 
 }  // namespace
 
-void Appearance::learn(const Sight& sight, const Shot& shot, std::span<const float> trusts) {
-  for (const auto& [point, place, facing, isClear] : sight.glimpses) {
-    if (facing < kLeastFacing || shot.mask.near(place) == 0) continue;
-    const float own = trusts[sight.puppet.points[point].owner()];
+void Appearance::learn(const Visibility& visibility, const VideoFrame& videoFrame,
+                       std::span<const float> trusts) {
+  for (const auto& [point, position, facing, isClear] : visibility.visibleSamples) {
+    if (facing < kLeastFacing || videoFrame.mask.near(position) == 0) continue;
+    const float own = trusts[visibility.proxyRig.points[point].owner()];
     const float trust = own * std::min(1.0f, 1.6f * facing) * (isClear ? 1 : 0.3f);
     Tint& tint = tints_[point];
     if (trust > kRetake * tint.trust + 0.05f) {
-      for (int level = 0; level < Shot::kLevels; ++level)
-        tint.levels[level] = shot.colourAt(place, level).value;
+      for (int level = 0; level < VideoFrame::kLevels; ++level)
+        tint.levels[level] = videoFrame.colourAt(position, level).value;
       tint.trust = trust;
     } else if (isClear && tint.trust > 0) {
       // Shading changes as a limb turns. Broad colour follows it, while fine detail stays to stop drift.
-      const Colour change = kRelight * own * (shot.colourAt(place, 2).value - tint.levels[2]);
+      const Colour change = kRelight * own * (videoFrame.colourAt(position, 2).value - tint.levels[2]);
       tint.levels[2] += change;
       tint.levels[1] += kFineRelight * change;
       tint.levels[0] += kFineRelight * change;
@@ -31,15 +32,16 @@ void Appearance::learn(const Sight& sight, const Shot& shot, std::span<const flo
   }
 }
 
-std::vector<float> Appearance::agreement(const Sight& sight, const Shot& shot) const {
-  std::vector<Vec2> counts(sight.puppet.skeleton.size(), Vec2(1, 2));
-  for (const auto& [point, place, facing, isClear] : sight.glimpses) {
+std::vector<float> Appearance::agreement(const Visibility& visibility, const VideoFrame& videoFrame) const {
+  std::vector<Vec2> counts(visibility.proxyRig.skeleton.size(), Vec2(1, 2));
+  for (const auto& [point, position, facing, isClear] : visibility.visibleSamples) {
     const Tint& tint = tints_[point];
-    const bool isOutside = shot.outside.near(place) > 2;
+    const bool isOutside = videoFrame.outside.near(position) > 2;
     if (!isOutside && (!isClear || tint.trust == 0)) continue;
     const bool agrees =
-        !isOutside && (shot.colourAt(place, 0).value - tint.levels[0]).head<3>().norm() < kSameColour;
-    counts[sight.puppet.points[point].owner()] += facing * Vec2(agrees ? 1 : 0, 1);
+        !isOutside &&
+        (videoFrame.colourAt(position, 0).value - tint.levels[0]).head<3>().norm() < kSameColour;
+    counts[visibility.proxyRig.points[point].owner()] += facing * Vec2(agrees ? 1 : 0, 1);
   }
   std::vector<float> shares(counts.size());
   std::ranges::transform(counts, shares.begin(), [](const Vec2& count) { return count.x() / count.y(); });

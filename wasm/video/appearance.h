@@ -1,6 +1,6 @@
 #pragma once
 
-#include "video/sight.h"
+#include "video/visibility.h"
 
 namespace marrow {
 
@@ -8,7 +8,7 @@ namespace marrow {
 class Appearance {
  public:
   struct Tint {
-    std::array<Colour, Shot::kLevels> levels;
+    std::array<Colour, VideoFrame::kLevels> levels;
     float trust = 0;  // zero until it has been seen
   };
 
@@ -17,10 +17,11 @@ class Appearance {
   [[nodiscard]] const Tint& of(size_t point) const { return tints_[point]; }
 
   // Takes the colours that a fitted frame shows better than any before. `trusts` is by joint, 0 to 1.
-  void learn(const Sight& sight, const Shot& shot, std::span<const float> trusts);
+  void learn(const Visibility& visibility, const VideoFrame& videoFrame, std::span<const float> trusts);
 
   // By joint, 0 to 1: how much of what shows of its bone has the colour that it should.
-  [[nodiscard]] std::vector<float> agreement(const Sight& sight, const Shot& shot) const;
+  [[nodiscard]] std::vector<float> agreement(const Visibility& visibility,
+                                             const VideoFrame& videoFrame) const;
 
  private:
   std::vector<Tint> tints_;

@@ -2,35 +2,35 @@
 
 #include <optional>
 
-#include "fit/shot.h"
+#include "solver/video_frame.h"
 
 namespace marrow {
 
 // Where a patch of one shot lies in another.
 struct Match {
-  Vec2 place;
+  Vec2 position;
   // From zero to one along each direction: a plain patch fixes neither, and an edge only one.
   Eigen::Matrix2f certainty;
   float miss = 0;  // the root mean square of the colours' difference
 };
 
 // From a guess within a pixel or two (Lucas and Kanade 1981).
-Match refineMatch(const Shot& from, const Vec2& place, const Shot& to, const Vec2& guess);
+Match refineMatch(const VideoFrame& from, const Vec2& position, const VideoFrame& to, const Vec2& guess);
 
 // The subject's optical flow between two shots, which must outlive it.
 class Flow {
  public:
-  Flow(const Shot& from, const Shot& to);
+  Flow(const VideoFrame& from, const VideoFrame& to);
 
   // None where the place is hidden in the second shot, as far as matching back can tell.
-  [[nodiscard]] std::optional<Match> follow(const Vec2& place) const;
+  [[nodiscard]] std::optional<Match> follow(const Vec2& position) const;
 
   // In pixels: how far the fastest few parts move.
   [[nodiscard]] float speed() const;
 
  private:
-  const Shot& from_;
-  const Shot& to_;
+  const VideoFrame& from_;
+  const VideoFrame& to_;
   Image<Eigen::Vector2i> forward_;
   Image<Eigen::Vector2i> backward_;
 };

@@ -2,7 +2,7 @@
 
 #include <Eigen/LU>
 
-#include "fit/losses.h"
+#include "solver/losses.h"
 #include "video/outlines.h"
 
 namespace marrow {
@@ -20,53 +20,54 @@ constexpr float kOutlineTolerance = 1.5f;  // times the focus's
 
 std::vector<Loss> FrameEvidence::losses(std::span<const Vec3> posed) {
   std::vector<Loss> losses(posed.size());
-  for (const auto& [point, target, certainty, weight] : leads_)
-    losses[point].add(placeLoss(sight_.camera(), posed[point], target, certainty, focus_.tolerance), weight);
-  if (focus_.level < 0) return losses;
-  sight_.look(posed);
+  for (const auto& [point, target, certainty, weight] : correspondences_)
+    losses[point].add(
+        reprojectionLoss(visibility_.camera(), posed[point], target, certainty, detail_.tolerance), weight);
+  if (detail_.level < 0) return losses;
+  visibility_.look(posed);
   if (terms_.has(Term::Colour)) addColour(losses);
   if (terms_.has(Term::Silhouette)) addSilhouette(losses);
-  if (terms_.has(Term::Depth) && !shot_.depth.pixels.empty()) addDepth(losses);
+  if (terms_.has(Term::Depth) && !videoFrame_.depth.pixels.empty()) addDepth(losses);
   return losses;
 }
 
 void FrameEvidence::addColour(std::span<Loss> losses) const {
-  const float weight = kColourWeight * sight_.sampleArea();
-  for (const auto& [point, place, facing, isClear] : sight_.glimpses) {
+  const float weight = kColourWeight * visibility_.sampleArea();
+  for (const auto& [point, position, facing, isClear] : visibility_.visibleSamples) {
     const auto& [levels, trust] = appearance_.of(point);
-    if (trust == 0 || shot_.outside.near(place) > static_cast<float>(focus_.level)) continue;
-    losses[point].add(colourLoss(sight_.camera(), sight_.posed[point], shot_, focus_.level,
-                                 levels[focus_.level], kColourTolerance),
+    if (trust == 0 || videoFrame_.outside.near(position) > static_cast<float>(detail_.level)) continue;
+    losses[point].add(colourLoss(visibility_.camera(), visibility_.posed[point], videoFrame_, detail_.level,
+                                 levels[detail_.level], kColourTolerance),
                       weight * trust * facing * (isClear ? 1 : 0.3f));
   }
 }
 
 void FrameEvidence::addSilhouette(std::span<Loss> losses) const {
-  const Camera& camera = sight_.camera();
-  const std::vector<Vec3>& posed = sight_.posed;
-  const Puppet& puppet = sight_.puppet;
+  const Camera& camera = visibility_.camera();
+  const std::vector<Vec3>& posed = visibility_.posed;
+  const ProxyRig& proxyRig = visibility_.proxyRig;
   for (const auto& [point, target, outward, length] :
-       pairOutlines(puppet, posed, camera, sight_.raster, shot_)) {
-    losses[point].add(placeLoss(camera, posed[point], target - sight_.viewpoint.halo * outward,
-                                outward * outward.transpose(), kOutlineTolerance * focus_.tolerance),
+       pairOutlines(proxyRig, posed, camera, visibility_.raster, videoFrame_)) {
+    losses[point].add(reprojectionLoss(camera, posed[point], target - visibility_.viewpoint.halo * outward,
+                                       outward * outward.transpose(), kOutlineTolerance * detail_.tolerance),
                       kOutlineWeight * length);
   }
   // Hidden or not, no part can lie off the subject.
-  for (size_t point = puppet.firstSample(); point < puppet.firstJoint(); point += kOutsideStride) {
-    if (shot_.outside.holds(camera.project(posed[point]), 2))
-      losses[point].add(outsideLoss(camera, posed[point], shot_, 4 * focus_.tolerance),
-                        kOutsideWeight * kOutsideStride * sight_.sampleArea());
+  for (size_t point = proxyRig.firstSample(); point < proxyRig.firstJoint(); point += kOutsideStride) {
+    if (videoFrame_.outside.holds(camera.project(posed[point]), 2))
+      losses[point].add(outsideLoss(camera, posed[point], videoFrame_, 4 * detail_.tolerance),
+                        kOutsideWeight * kOutsideStride * visibility_.sampleArea());
   }
 }
 
 // Estimated depth has a scale and an offset of its own in every frame, and may be the inverse of distance. So
 // a parabola from grey to height is fitted first.
 void FrameEvidence::addDepth(std::span<Loss> losses) const {
-  const Camera& camera = sight_.camera();
+  const Camera& camera = visibility_.camera();
   std::vector<std::pair<size_t, float>> greys;
-  for (const auto& [point, place, facing, isClear] : sight_.glimpses) {
-    if (isClear && facing > 0.4f && shot_.mask.near(place) != 0)
-      greys.emplace_back(point, blendAt(shot_.depth, place).value);
+  for (const auto& [point, position, facing, isClear] : visibility_.visibleSamples) {
+    if (isClear && facing > 0.4f && videoFrame_.mask.near(position) != 0)
+      greys.emplace_back(point, blendAt(videoFrame_.depth, position).value);
   }
   constexpr float tolerance = 0.02f;
   const auto [darkest, lightest] = std::ranges::minmax_element(greys, {}, &std::pair<size_t, float>::second);
@@ -81,7 +82,7 @@ void FrameEvidence::addDepth(std::span<Loss> losses) const {
     Eigen::Matrix3f gram = 1e-4f * Eigen::Matrix3f::Identity();
     Vec3 moments = Vec3::Zero();
     for (const auto& [point, grey] : greys) {
-      const float height = camera.toward().dot(sight_.posed[point]);
+      const float height = camera.toward().dot(visibility_.posed[point]);
       const float miss = round == 0 ? 0 : 2 * (heightOf(grey) - height) / tolerance;
       const Vec3 terms = termsOf(grey);
       gram += terms * terms.transpose() / (1 + miss * miss);
@@ -89,9 +90,10 @@ void FrameEvidence::addDepth(std::span<Loss> losses) const {
     }
     curve = gram.inverse() * moments;
   }
-  const float weight = kDepthWeight * sight_.sampleArea() * camera.scale * camera.scale;
+  const float weight = kDepthWeight * visibility_.sampleArea() * camera.scale * camera.scale;
   for (const auto& [point, grey] : greys)
-    losses[point].add(heightLoss(sight_.posed[point], camera.toward(), heightOf(grey), tolerance), weight);
+    losses[point].add(heightLoss(visibility_.posed[point], camera.toward(), heightOf(grey), tolerance),
+                      weight);
 }
 
 }  // namespace marrow

@@ -6,7 +6,7 @@
 namespace marrow {
 
 // How sharply a frame is looked at. A fit starts far off with the leads alone, and ends on fine detail.
-struct Focus {
+struct DetailLevel {
   int level = -1;       // of the shot's colours; -1 leaves out all that needs the model drawn
   float tolerance = 1;  // in pixels
 };
@@ -14,11 +14,15 @@ struct Focus {
 // One frame of a video. Everything that it is given must outlive it.
 class FrameEvidence : public Evidence {
  public:
-  FrameEvidence(Sight& sight, const Shot& shot, const Appearance& appearance, std::span<const Lead> leads,
-                const Terms& terms)
-      : sight_(sight), shot_(shot), appearance_(appearance), leads_(leads), terms_(terms) {}
+  FrameEvidence(Visibility& visibility, const VideoFrame& videoFrame, const Appearance& appearance,
+                std::span<const Correspondence> correspondences, const Terms& terms)
+      : visibility_(visibility),
+        videoFrame_(videoFrame),
+        appearance_(appearance),
+        correspondences_(correspondences),
+        terms_(terms) {}
 
-  void focusOn(const Focus& focus) { focus_ = focus; }
+  void setDetail(const DetailLevel& detail) { detail_ = detail; }
 
   [[nodiscard]] std::vector<Loss> losses(std::span<const Vec3> posed) override;
 
@@ -27,12 +31,12 @@ class FrameEvidence : public Evidence {
   void addSilhouette(std::span<Loss> losses) const;
   void addDepth(std::span<Loss> losses) const;
 
-  Sight& sight_;
-  const Shot& shot_;
+  Visibility& visibility_;
+  const VideoFrame& videoFrame_;
   const Appearance& appearance_;
-  std::span<const Lead> leads_;
+  std::span<const Correspondence> correspondences_;
   Terms terms_;
-  Focus focus_;
+  DetailLevel detail_;
 };
 
 }  // namespace marrow

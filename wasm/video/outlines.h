@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fit/puppet.h"
-#include "fit/shot.h"
+#include "solver/proxy_rig.h"
+#include "solver/video_frame.h"
 #include "video/raster.h"
 
 namespace marrow {
@@ -16,7 +16,7 @@ struct EdgePair {
 
 // Pairs each outline's edges with the nearest like-facing ones of the other. The raster shows the posed
 // points.
-std::vector<EdgePair> pairOutlines(const Puppet& puppet, std::span<const Vec3> posed, const Camera& camera,
-                                   const Raster& raster, const Shot& shot);
+std::vector<EdgePair> pairOutlines(const ProxyRig& proxyRig, std::span<const Vec3> posed,
+                                   const Camera& camera, const Raster& raster, const VideoFrame& videoFrame);
 
 }  // namespace marrow

@@ -51,9 +51,9 @@ void Raster::drawFace(int face, const Image<float>* ceiling) {
   const float each = 1 / area;
   for (int y = from.y(); y < to.y(); ++y) {
     for (int x = from.x(); x < to.x(); ++x) {
-      const Vec2 place = centreOf(x, y) - a.head<2>();
-      const float u = each * across(place, ac.head<2>());
-      const float v = each * across(ab.head<2>(), place);
+      const Vec2 position = centreOf(x, y) - a.head<2>();
+      const float u = each * across(position, ac.head<2>());
+      const float v = each * across(ab.head<2>(), position);
       const float height = a.z() + u * ab.z() + v * ac.z();
       if (std::min({u, v, 1 - u - v}) < -1e-5f || height <= heights_.at(x, y)) continue;
       if (ceiling != nullptr && height >= ceiling->at(x, y)) continue;
@@ -64,9 +64,9 @@ void Raster::drawFace(int face, const Image<float>* ceiling) {
   }
 }
 
-Vec3 Raster::cornersAt(int face, const Vec2& place) const {
+Vec3 Raster::cornersAt(int face, const Vec2& position) const {
   const Triangle& triangle = triangles_[face];
-  const auto toCorner = [&](int corner) -> Vec2 { return seen_[triangle[corner % 3]].head<2>() - place; };
+  const auto toCorner = [&](int corner) -> Vec2 { return seen_[triangle[corner % 3]].head<2>() - position; };
   Vec3 shares;
   for (int corner = 0; corner < 3; ++corner) {
     shares[corner] = std::abs(across(toCorner(corner + 1), toCorner(corner + 2))) *

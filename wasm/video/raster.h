@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "fit/camera.h"
+#include "solver/camera.h"
 
 namespace marrow {
 
@@ -27,7 +27,7 @@ class Raster {
   [[nodiscard]] const Mask& mask() const { return mask_; }
 
   // How much each corner of a triangle counts at a place inside it, in perspective.
-  [[nodiscard]] Vec3 cornersAt(int face, const Vec2& place) const;
+  [[nodiscard]] Vec3 cornersAt(int face, const Vec2& position) const;
 
   // Whether nothing hides a point of the surface, given as `Camera::view` gives it.
   [[nodiscard]] bool shows(const Vec3& seen) const;

@@ -3,7 +3,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kFlowLeads = 1200;
+constexpr size_t kFlowCorrespondences = 1200;
 constexpr size_t kVertexTracks = 300;
 constexpr float kLeastFacing = 0.3f;
 constexpr float kFlowWeight = 0.03f;  // for each pixel of area
@@ -13,57 +13,58 @@ constexpr float kWorstMiss = 0.08f;  // in colour, of a patch that still matches
 
 }  // namespace
 
-std::vector<Lead> followFlow(const Sight& last, const Flow& flow) {
-  std::vector<Lead> leads;
-  const size_t stride = last.glimpses.size() / kFlowLeads + 1;
-  for (size_t at = 0; at < last.glimpses.size(); at += stride) {
-    const auto& [point, place, facing, isClear] = last.glimpses[at];
-    const std::optional<Match> match = facing > kLeastFacing ? flow.follow(place) : std::nullopt;
+std::vector<Correspondence> followFlow(const Visibility& last, const Flow& flow) {
+  std::vector<Correspondence> correspondences;
+  const size_t stride = last.visibleSamples.size() / kFlowCorrespondences + 1;
+  for (size_t at = 0; at < last.visibleSamples.size(); at += stride) {
+    const auto& [point, position, facing, isClear] = last.visibleSamples[at];
+    const std::optional<Match> match = facing > kLeastFacing ? flow.follow(position) : std::nullopt;
     if (!match) continue;
-    const float doubt = match->miss / kWorstMiss;
+    const float uncertainty = match->miss / kWorstMiss;
     const float area = static_cast<float>(stride) * last.sampleArea() * facing;
-    leads.push_back({point, match->place, match->certainty,
-                     kFlowWeight * area * (isClear ? 1 : 0.4f) / (1 + doubt * doubt)});
+    correspondences.push_back({point, match->position, match->certainty,
+                               kFlowWeight * area * (isClear ? 1 : 0.4f) / (1 + uncertainty * uncertainty)});
   }
-  return leads;
+  return correspondences;
 }
 
-Tracks::Tracks(const Sight& sight, const Shot& first, const Terms& terms) : first_(first) {
-  const auto start = [&](size_t point, const Vec2& place, float weight) {
-    tracks_.push_back({{point, place, Eigen::Matrix2f::Zero(), weight}, place});
+Tracks::Tracks(const Visibility& visibility, const VideoFrame& first, const Terms& terms) : first_(first) {
+  const auto start = [&](size_t point, const Vec2& position, float weight) {
+    tracks_.push_back({{point, position, Eigen::Matrix2f::Zero(), weight}, position});
   };
-  const size_t stride = sight.glimpses.size() / kVertexTracks + 1;
-  for (size_t at = 0; terms.has(Term::VertexTracks) && at < sight.glimpses.size(); at += stride) {
-    const auto& [point, place, facing, isClear] = sight.glimpses[at];
-    if (isClear && facing > 2 * kLeastFacing) start(point, place, kVertexWeight);
+  const size_t stride = visibility.visibleSamples.size() / kVertexTracks + 1;
+  for (size_t at = 0; terms.has(Term::VertexTracks) && at < visibility.visibleSamples.size(); at += stride) {
+    const auto& [point, position, facing, isClear] = visibility.visibleSamples[at];
+    if (isClear && facing > 2 * kLeastFacing) start(point, position, kVertexWeight);
   }
   // What is tracked is the skin over a joint, so it must be the joint's own.
-  const Puppet& puppet = sight.puppet;
-  for (int joint = 0; terms.has(Term::JointTracks) && joint < std::ssize(puppet.skeleton); ++joint) {
-    const Vec2 place = sight.camera().project(puppet.skeleton[joint].position);
-    const int face = sight.raster.faces().near(place);
+  const ProxyRig& proxyRig = visibility.proxyRig;
+  for (int joint = 0; terms.has(Term::JointTracks) && joint < std::ssize(proxyRig.skeleton); ++joint) {
+    const Vec2 position = visibility.camera().project(proxyRig.skeleton[joint].position);
+    const int face = visibility.raster.faces().near(position);
     if (face < 0) continue;
-    const int owner = puppet.points[puppet.pointOn(face, sight.raster.cornersAt(face, place))].owner();
-    if (owner == joint || owner == puppet.skeleton[joint].parent)
-      start(puppet.firstJoint() + joint, place, kJointWeight);
+    const int owner =
+        proxyRig.points[proxyRig.pointOn(face, visibility.raster.cornersAt(face, position))].owner();
+    if (owner == joint || owner == proxyRig.skeleton[joint].parent)
+      start(proxyRig.firstJoint() + joint, position, kJointWeight);
   }
 }
 
-std::vector<Lead> Tracks::advance(const Flow& flow, const Shot& next) {
+std::vector<Correspondence> Tracks::advance(const Flow& flow, const VideoFrame& next) {
   std::vector<Track> kept;
-  std::vector<Lead> leads;
+  std::vector<Correspondence> correspondences;
   for (Track& track : tracks_) {
-    const std::optional<Match> carried = flow.follow(track.lead.target);
+    const std::optional<Match> carried = flow.follow(track.correspondence.target);
     if (!carried) continue;
-    const Match match = refineMatch(first_, track.start, next, carried->place);
-    if (match.miss > kWorstMiss || (match.place - carried->place).norm() > 2) continue;
-    track.lead.target = match.place;
-    track.lead.certainty = match.certainty;
+    const Match match = refineMatch(first_, track.start, next, carried->position);
+    if (match.miss > kWorstMiss || (match.position - carried->position).norm() > 2) continue;
+    track.correspondence.target = match.position;
+    track.correspondence.certainty = match.certainty;
     kept.push_back(track);
-    leads.push_back(track.lead);
+    correspondences.push_back(track.correspondence);
   }
   tracks_ = std::move(kept);
-  return leads;
+  return correspondences;
 }
 
 }  // namespace marrow

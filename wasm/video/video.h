@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "fit/shot.h"
+#include "solver/video_frame.h"
 
 namespace marrow {
 

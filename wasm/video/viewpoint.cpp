@@ -2,8 +2,8 @@
 
 #include <ranges>
 
-#include "fit/quadratic.h"
-#include "motion/angles.h"
+#include "pose/angles.h"
+#include "solver/quadratic.h"
 #include "video/outlines.h"
 
 namespace marrow {
@@ -31,24 +31,24 @@ void forEachSet(const Mask& mask, Visit visit) {
 
 Blob blobOf(const Mask& mask) {
   Blob blob;
-  forEachSet(mask, [&](const Vec2& place) { blob.centre += (place - blob.centre) / ++blob.area; });
+  forEachSet(mask, [&](const Vec2& pixel) { blob.centre += (pixel - blob.centre) / ++blob.area; });
   return blob;
 }
 
 class Search {
  public:
-  Search(const Puppet& puppet, const Shot& shot)
-      : puppet_(puppet),
-        shot_(shot),
-        subject_(blobOf(shot.mask)),
-        raster_(shot.mask.width, shot.mask.height) {}
+  Search(const ProxyRig& proxyRig, const VideoFrame& videoFrame)
+      : proxyRig_(proxyRig),
+        videoFrame_(videoFrame),
+        subject_(blobOf(videoFrame.mask)),
+        raster_(videoFrame.mask.width, videoFrame.mask.height) {}
 
   // The best of the views with this way up.
   Viewpoint around(const Eigen::Matrix3f& upright) {
     std::vector<Viewpoint> views;
     for (int yaw = 0; yaw < 360; yaw += 15) {
       for (const int pitch : {-20, -4, 10, 25, 42, 62})
-        views.push_back(place(Camera::lookingFrom(yaw * kDegree, pitch * kDegree) * upright));
+        views.push_back(framedFrom(Camera::lookingFrom(yaw * kDegree, pitch * kDegree) * upright));
     }
     std::ranges::stable_sort(views, std::greater(), &Viewpoint::overlap);
     std::vector<Viewpoint> distinct;
@@ -59,33 +59,33 @@ class Search {
       if (distinct.size() < kRefined && std::ranges::none_of(distinct, isNear)) distinct.push_back(view);
     }
     for (Viewpoint& view : distinct) refine(view, {6, 4, 3, 3, 2, 2, 1.5f, 1.5f});
-    std::ranges::stable_sort(distinct, {}, doubtOf);
+    std::ranges::stable_sort(distinct, {}, uncertaintyOf);
     distinct.resize(std::min<size_t>(distinct.size(), 3));
     for (Viewpoint& view : distinct) refine(view, {1.5f, 1.5f, 1, 1, 1, 1, 1, 1, 1, 1});
-    return std::ranges::min(distinct, {}, doubtOf);
+    return std::ranges::min(distinct, {}, uncertaintyOf);
   }
 
   // A symmetric body has nearly the same outline from behind and below as from in front and above.
-  static float doubtOf(const Viewpoint& view) {
+  static float uncertaintyOf(const Viewpoint& view) {
     const Vec3 toward = view.camera.toward();
     return (view.miss + 0.1f) * (toward.z() < 0 ? 1.1f : 1) * (toward.y() < -0.05f ? 1.1f : 1);
   }
 
  private:
   // Scales and shifts the view to the subject's area and centre.
-  Viewpoint place(const Eigen::Matrix3f& axes) {
+  Viewpoint framedFrom(const Eigen::Matrix3f& axes) {
     Camera camera{axes, Vec2::Zero(), 0.6f * kThumbnail, kUsualNearness, Vec2::Constant(kThumbnail / 2.0f)};
-    thumbnail_.draw(camera, puppet_.mesh.positions, puppet_.mesh.triangles);
+    thumbnail_.draw(camera, proxyRig_.mesh.positions, proxyRig_.mesh.triangles);
     const Blob own = blobOf(thumbnail_.mask());
     const float zoom = std::sqrt(subject_.area / std::max(own.area, 1.0f));
     float inside = 0;
     forEachSet(thumbnail_.mask(), [&](const Vec2& at) {
-      inside +=
-          std::max(0.0f, 1 - shot_.outside.near(subject_.centre + zoom * (at - own.centre)) / (3 * zoom));
+      inside += std::max(
+          0.0f, 1 - videoFrame_.outside.near(subject_.centre + zoom * (at - own.centre)) / (3 * zoom));
     });
     const Vec2 origin = subject_.centre + zoom * (camera.centre - own.centre);
     camera.scale *= zoom;
-    camera.centre = Vec2(shot_.mask.width, shot_.mask.height) / 2;
+    camera.centre = Vec2(videoFrame_.mask.width, videoFrame_.mask.height) / 2;
     camera.shift = (origin - camera.centre).cwiseProduct(Vec2(1, -1)) / camera.scale;
     return {.camera = camera, .overlap = inside / std::max(own.area, 1.0f)};
   }
@@ -96,14 +96,14 @@ class Search {
     using Vector = Eigen::Matrix<float, 8, 1>;
     Camera& camera = view.camera;
     for (const float tolerance : tolerances) {
-      raster_.draw(camera, puppet_.mesh.positions, puppet_.mesh.triangles);
+      raster_.draw(camera, proxyRig_.mesh.positions, proxyRig_.mesh.triangles);
       const Vector damping{300, 300, 300, 300, 300, 300, 30, 30};
       Eigen::Matrix<float, 8, 8> hessian = damping.asDiagonal();
       Vector force = Vector::Zero();
       force.tail<2>() = damping.tail<2>().cwiseProduct(Vec2(kUsualNearness - camera.nearness, -view.halo));
       Vec2 missed(0, 1e-6f);
       for (const auto& [point, target, outward, length] :
-           pairOutlines(puppet_, rests_, camera, raster_, shot_)) {
+           pairOutlines(proxyRig_, rests_, camera, raster_, videoFrame_)) {
         const Vec3 seen = camera.view(rests_[point]);
         const float miss = outward.dot(target - seen.head<2>()) - view.halo;
         const float spread = outward.dot(seen.head<2>() - camera.centre);
@@ -118,34 +118,34 @@ class Search {
       }
       view.miss = missed.y() > 1 ? missed.x() / missed.y() : 1e3f;
       const Vector step = Solver(hessian).solve(force);
-      camera.axes *= turnBy(step.head<3>()).matrix();
+      camera.axes *= fromRotationVector(step.head<3>()).matrix();
       camera.shift += step.segment<2>(3);
       camera.scale *= std::exp(std::clamp(step[5], -0.2f, 0.2f));
       camera.nearness = std::clamp(camera.nearness + step[6], 0.0f, 1.0f);
       view.halo = std::clamp(view.halo + step[7], -kMostHalo, kMostHalo);
     }
-    view.overlap = overlapOf(raster_.mask(), shot_.mask);
+    view.overlap = overlapOf(raster_.mask(), videoFrame_.mask);
   }
 
-  const Puppet& puppet_;
-  const Shot& shot_;
+  const ProxyRig& proxyRig_;
+  const VideoFrame& videoFrame_;
   Blob subject_;
   std::vector<Vec3> rests_ =
-      poseAnchors(puppet_.points, bonesOf(puppet_.skeleton, bindPose(puppet_.skeleton)));
+      posePoints(proxyRig_.points, bonesOf(proxyRig_.skeleton, bindPose(proxyRig_.skeleton)));
   Raster thumbnail_{kThumbnail, kThumbnail};
   Raster raster_;
 };
 
 }  // namespace
 
-Viewpoint findViewpoint(const Puppet& puppet, const Shot& shot) {
-  Search search(puppet, shot);
+Viewpoint findViewpoint(const ProxyRig& proxyRig, const VideoFrame& videoFrame) {
+  Search search(proxyRig, videoFrame);
   Viewpoint best = search.around(Eigen::Matrix3f::Identity());
   // The body's up is a guess.
-  for (const Vec3& turn :
+  for (const Vec3& rotation :
        {Vec3(90, 0, 0), Vec3(-90, 0, 0), Vec3(0, 0, 90), Vec3(0, 0, -90), Vec3(180, 0, 0)}) {
     if (best.miss < kGoodMiss) break;
-    const Viewpoint other = search.around(turnBy(kDegree * turn).matrix());
+    const Viewpoint other = search.around(fromRotationVector(kDegree * rotation).matrix());
     if (other.miss < 0.7f * best.miss) best = other;
   }
   return best;

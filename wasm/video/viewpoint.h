@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fit/camera.h"
-#include "fit/puppet.h"
-#include "fit/shot.h"
+#include "solver/camera.h"
+#include "solver/proxy_rig.h"
+#include "solver/video_frame.h"
 
 namespace marrow {
 
@@ -14,6 +14,6 @@ struct Viewpoint {
 };
 
 // The camera for which the bind pose has the subject's outline. The shot must have a subject.
-Viewpoint findViewpoint(const Puppet& puppet, const Shot& shot);
+Viewpoint findViewpoint(const ProxyRig& proxyRig, const VideoFrame& videoFrame);
 
 }  // namespace marrow

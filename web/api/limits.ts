@@ -1,4 +1,4 @@
-/** The limits that must hold before the core sees a file. wasm/io/limits.h has the rest. */
+/** The limits that must hold before the core sees a file. wasm/gltf/limits.h has the rest. */
 import { RigError } from './errors.js';
 
 /** Gives a check, to be called before allocating for `count` things. */

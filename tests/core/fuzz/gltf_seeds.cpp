@@ -1,10 +1,10 @@
+#include "asset/clips.h"
+#include "asset/record.h"
+#include "asset/write.h"
+#include "formats/samples.h"
 #include "fuzz/seeds.h"
-#include "io/clips.h"
-#include "io/record.h"
-#include "io/samples.h"
-#include "io/splat_gltf.h"
-#include "io/surface.h"
-#include "io/write.h"
+#include "gltf/splats.h"
+#include "gltf/surface.h"
 
 namespace marrow::fuzz {
 namespace {
@@ -85,9 +85,9 @@ Document rigged(std::initializer_list<Joint> joints, bool isPosed) {
   }
   const Asset asset = openAsset(documentOf("body", xyz, indices));
   Document document = withNewRig(asset, skeleton, weights);
-  const Eigen::Quaternionf turn(0.8F, 0.6F, 0, 0);
-  const std::array clips{Clip{"bow", {0, 0.1F}, {{"Spine", {turn, turn.inverse()}}}, {}, {}},
-                         Clip{"pose", {0}, {{"Spine", {turn}}}, {}, {}}};
+  const Eigen::Quaternionf rotation(0.8F, 0.6F, 0, 0);
+  const std::array clips{Clip{"bow", {0, 0.1F}, {{"Spine", {rotation, rotation.inverse()}}}, {}, {}},
+                         Clip{"pose", {0}, {{"Spine", {rotation}}}, {}, {}}};
   addClips(document, clips);
   if (isPosed) restInLastAnimation(document, record);
   putRecord(document.json, record, asset.mesh.positions, weights);

@@ -2,8 +2,8 @@
 
 #include <limits>
 
+#include "formats/samples.h"
 #include "fuzz/seeds.h"
-#include "io/samples.h"
 
 namespace marrow::fuzz {
 namespace {

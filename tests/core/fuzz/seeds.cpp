@@ -1,7 +1,7 @@
 #include "fuzz/seeds.h"
 
-#include "io/fbx/write.h"
-#include "io/samples.h"
+#include "formats/fbx/write.h"
+#include "formats/samples.h"
 
 namespace marrow::fuzz {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/gltf.h"
+#include "gltf/read.h"
 
 namespace marrow::fuzz {
 

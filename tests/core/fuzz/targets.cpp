@@ -2,25 +2,25 @@
 
 #include <stdexcept>
 
+#include "asset/chosen_clips.h"
+#include "asset/materials.h"
+#include "asset/morphs.h"
+#include "asset/own_weights.h"
+#include "asset/record.h"
+#include "asset/sequences.h"
+#include "asset/skeleton_file.h"
+#include "asset/write.h"
+#include "formats/bvh/bvh.h"
+#include "formats/fbx/read.h"
+#include "formats/fbx/write.h"
+#include "formats/obj/obj.h"
+#include "formats/ply/ply.h"
+#include "formats/samples.h"
+#include "formats/splat/packed.h"
+#include "formats/stl/stl.h"
+#include "formats/vrm/vrm.h"
 #include "fuzz/seeds.h"
-#include "io/bvh.h"
-#include "io/chosen_clips.h"
-#include "io/fbx/read.h"
-#include "io/fbx/write.h"
-#include "io/morphs.h"
-#include "io/obj.h"
-#include "io/own_weights.h"
-#include "io/paints.h"
-#include "io/ply.h"
-#include "io/record.h"
-#include "io/samples.h"
-#include "io/sequences.h"
-#include "io/skeleton_file.h"
-#include "io/splat_gltf.h"
-#include "io/splat_packed.h"
-#include "io/stl.h"
-#include "io/vrm.h"
-#include "io/write.h"
+#include "gltf/splats.h"
 
 namespace marrow::fuzz {
 namespace {
@@ -188,7 +188,7 @@ bool gltf(std::string_view input) {
       for (const auto& [name, weight] : listBlendShapes(asset))
         applyMorphs(asset, asset.tree.worlds, nullptr, {{name, 1}}, positions);
     });
-    accepts([&] { readPaintwork(asset); });
+    accepts([&] { readMeshMaterials(asset); });
     accepts([&] { readSequences(asset, std::array{0U}); });
     RigSetting upright;
     if (input.size() % 2 == 0) upright.move.emplace().placement = Eigen::Scaling(2.0);

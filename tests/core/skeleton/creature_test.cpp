@@ -9,11 +9,12 @@ namespace {
 using enum Organ;
 
 // Adds a joint for each organ, a `step` apart, and a tip. Returns the first.
-int addChain(Creature& creature, int parent, const std::vector<Organ>& organs, Vec3 place, const Vec3& step) {
+int addChain(Creature& creature, int parent, const std::vector<Organ>& organs, Vec3 position,
+             const Vec3& step) {
   const auto first = static_cast<int>(creature.skeleton.size());
-  for (size_t index = 0; index <= organs.size(); ++index, place += step) {
+  for (size_t index = 0; index <= organs.size(); ++index, position += step) {
     creature.skeleton.push_back(
-        {.name = "", .parent = parent, .position = place, .deforms = index < organs.size()});
+        {.name = "", .parent = parent, .position = position, .deforms = index < organs.size()});
     creature.organs.push_back(organs[std::min(index, organs.size() - 1)]);
     creature.twins.push_back(-1);
     parent = first + static_cast<int>(index);

@@ -29,12 +29,12 @@ Landmarks tPose() {
 }
 
 // Turns the standard bones from `first` to `last` about the first's joint.
-void turn(Landmarks& landmarks, const std::string& first, const std::string& last,
-          const Eigen::AngleAxisf& by) {
+void rotate(Landmarks& landmarks, const std::string& first, const std::string& last,
+            const Eigen::AngleAxisf& by) {
   const Vec3 pivot = landmarks[first].position;
   for (int bone = findStandardBone(first); bone <= findStandardBone(last); ++bone) {
     Landmark& own = landmarks.bones[bone];
-    own = {pivot + by * (own.position - pivot), by * own.facing, own.doubt};
+    own = {pivot + by * (own.position - pivot), by * own.facing, own.uncertainty};
   }
 }
 
@@ -64,7 +64,7 @@ Landmarks personLandmarks(const Solid& solid) {
                                                            {"Foot", leg.last},
                                                            {"ToeBase", leg.tip}})
     put(name, point);
-  for (Landmark& bone : landmarks.bones) bone.doubt = 3;
+  for (Landmark& bone : landmarks.bones) bone.uncertainty = 3;
   return landmarks;
 }
 
@@ -104,7 +104,7 @@ TEST_CASE("the standard skeleton has 52 bones and 13 tips, with Mixamo's axes in
 TEST_CASE("a bone's roll follows a real twist, and not a slight one") {
   for (const auto& [radians, believed] : {std::pair(0.1f, 0.0f), std::pair(kRightAngle, kRightAngle)}) {
     Landmarks landmarks = tPose();
-    turn(landmarks, "LeftHand", "LeftHandPinky4", {radians, Vec3::UnitX()});
+    rotate(landmarks, "LeftHand", "LeftHandPinky4", {radians, Vec3::UnitX()});
     const Vec3 palm = Eigen::AngleAxisf(believed, Vec3::UnitX()) * -Vec3::UnitY();
     CHECK(axisOf(landmarks, "LeftHand", 2).isApprox(palm, 1e-3f));
   }
@@ -112,8 +112,8 @@ TEST_CASE("a bone's roll follows a real twist, and not a slight one") {
 
 TEST_CASE("a bent elbow shows the upper arm's roll where the network missed it") {
   Landmarks landmarks = tPose();
-  turn(landmarks, "LeftForeArm", "LeftHandPinky4", {-kRightAngle, Vec3::UnitY()});
-  turn(landmarks, "LeftArm", "LeftHandPinky4", {-1, Vec3::UnitX()});
+  rotate(landmarks, "LeftForeArm", "LeftHandPinky4", {-kRightAngle, Vec3::UnitY()});
+  rotate(landmarks, "LeftArm", "LeftHandPinky4", {-1, Vec3::UnitX()});
   const Vec3 truth = landmarks["LeftArm"].facing;
   landmarks["LeftArm"].facing = -Vec3::UnitY();
   CHECK(axisOf(landmarks, "LeftArm", 2).isApprox(truth, 1e-3f));
@@ -132,21 +132,21 @@ TEST_CASE("fingers merge into any count, and keep the thumb from two up") {
 
 TEST_CASE("settled joints are inside and mirrored, with knees forward and elbows back") {
   const Solid solid = buildSolid(person());
-  const Eigen::Matrix3f stance = solid.proxy.frame.axes.transpose();
+  const Eigen::Matrix3f bodyFrame = solid.proxy.frame.axes.transpose();
   Landmarks landmarks = personLandmarks(solid);
-  for (Landmark& bone : landmarks.bones) bone.facing = stance * bone.facing;
+  for (Landmark& bone : landmarks.bones) bone.facing = bodyFrame * bone.facing;
   Vec3& wrist = landmarks["LeftHand"].position;
-  wrist = solid.exitPoint(wrist, stance.col(1)) + stance.col(1);
+  wrist = solid.exitPoint(wrist, bodyFrame.col(1)) + bodyFrame.col(1);
   REQUIRE(solid.depthAt(wrist) == 0);
 
-  settleLandmarks(solid, stance, landmarks);
+  settleLandmarks(solid, bodyFrame, landmarks);
   CHECK(solid.depthAt(wrist) > 1);
   CHECK(reflected(wrist).isApprox(landmarks["RightHand"].position));
   for (const std::string& side : sides()) {
     const auto forward = [&](const char* root, const char* hinge, const char* end) {
       const Vec3& point = landmarks[side + hinge].position;
       return (point - Segment{landmarks[side + root].position, landmarks[side + end].position}.nearest(point))
-          .dot(stance.col(2));
+          .dot(bodyFrame.col(2));
     };
     CHECK(forward("UpLeg", "Leg", "Foot") > 0.3f);
     CHECK(forward("Arm", "ForeArm", "Hand") < -0.3f);
@@ -177,14 +177,16 @@ TEST_CASE("what the network calls a tail becomes a chain from the hips") {
 TEST_CASE("a stance obeys hints, keeps a clear turn, and falls back on glTF's axes") {
   Solid solid;
   const Vec3 askew = Vec3(1, 0, 1).normalized();
-  CHECK(settleStance(solid, Vec3::UnitY(), askew, {}).col(2).isApprox(askew));
-  CHECK(settleStance(solid, Vec3(0.2f, 0.1f, 0.9f), Vec3(0.1f, -0.9f, 0), {}).col(1).isApprox(Vec3::UnitZ()));
-  CHECK(settleStance(solid, Vec3(0.1f, 0, 0), Vec3(0, 0, -0.1f), {}).isIdentity(1e-5f));
+  CHECK(settleBodyFrame(solid, Vec3::UnitY(), askew, {}).col(2).isApprox(askew));
+  CHECK(settleBodyFrame(solid, Vec3(0.2f, 0.1f, 0.9f), Vec3(0.1f, -0.9f, 0), {})
+            .col(1)
+            .isApprox(Vec3::UnitZ()));
+  CHECK(settleBodyFrame(solid, Vec3(0.1f, 0, 0), Vec3(0, 0, -0.1f), {}).isIdentity(1e-5f));
   FitHints hints;
   hints.up = Vec3::UnitZ();
-  const Eigen::Matrix3f stance = settleStance(solid, Vec3::UnitY(), Vec3::UnitZ(), hints);
-  CHECK(stance.col(1).isApprox(Vec3::UnitZ()));
-  CHECK(stance.determinant() == doctest::Approx(1));
+  const Eigen::Matrix3f bodyFrame = settleBodyFrame(solid, Vec3::UnitY(), Vec3::UnitZ(), hints);
+  CHECK(bodyFrame.col(1).isApprox(Vec3::UnitZ()));
+  CHECK(bodyFrame.determinant() == doctest::Approx(1));
 }
 
 TEST_CASE("the cascade gives a sound skeleton for any mesh, whatever the networks answer") {

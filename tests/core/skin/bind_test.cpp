@@ -108,10 +108,10 @@ TEST_CASE("skinning turns a joint about its own axes and carries its children") 
   Skeleton skeleton = hinge();
   skeleton[1].rotation = Eigen::AngleAxisf(quarter, Vec3::UnitY());  // its X is the model's -Z
   const Eigen::Quaternionf aboutX(Eigen::AngleAxisf(quarter, Vec3::UnitX()));
-  const std::vector<Eigen::Quaternionf> turns{aboutX, aboutX, Eigen::Quaternionf::Identity()};
+  const std::vector<Eigen::Quaternionf> rotations{aboutX, aboutX, Eigen::Quaternionf::Identity()};
   const Weights weights{2, {0, 0, 1, 0, 0, 1}, {1, 0, 1, 0, 0.5f, 0.5f}};
   const std::vector<Vec3> posed =
-      blendPositions(std::vector<Vec3>(3, {0, 2, 0}), weights, poseSkeleton(skeleton, turns));
+      blendPositions(std::vector<Vec3>(3, {0, 2, 0}), weights, poseSkeleton(skeleton, rotations));
   CHECK(posed[0].isApprox(Vec3(0, 0, 2)));
   CHECK(posed[1].isApprox(Vec3(1, 0, 1)));
   CHECK(posed[2].isApprox(Vec3(0.5f, 0, 1.5f)));

@@ -1,4 +1,4 @@
-#include "skin/clean_up.h"
+#include "skin/cleanup/clean_up.h"
 
 #include "skin/rods.h"
 #include "skin/transfer.h"

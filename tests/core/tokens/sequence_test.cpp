@@ -52,8 +52,8 @@ KnownRig known(const Skeleton& skeleton, std::mt19937& random) {
   return rig;
 }
 
-int nearestJoint(const Skeleton& skeleton, const Vec3& place) {
-  const auto gap = [&](const Joint& joint) { return (joint.position - place).norm(); };
+int nearestJoint(const Skeleton& skeleton, const Vec3& point) {
+  const auto gap = [&](const Joint& joint) { return (joint.position - point).norm(); };
   return static_cast<int>(std::ranges::min_element(skeleton, {}, gap) - skeleton.begin());
 }
 
@@ -63,14 +63,14 @@ TEST_CASE("candidates lie inside the body, and reach every part of it") {
   const auto& [solid, guess, candidates] = theDog();
   CHECK(candidates.mirrored);
   CHECK(std::ranges::all_of(candidates.features.values, [](float value) { return std::abs(value) < 10; }));
-  Skeleton places;
-  for (const Vec3& place : candidates.places) {
-    CHECK(solid.depthAt(candidates.frame.leave(place)) > 0);
-    places.push_back({.name = "", .position = place});
+  Skeleton positions;
+  for (const Vec3& point : candidates.positions) {
+    CHECK(solid.depthAt(candidates.frame.leave(point)) > 0);
+    positions.push_back({.name = "", .position = point});
   }
   for (const Vec3& position : solid.proxy.mesh.positions) {
-    const Vec3 place = candidates.frame.enter(position);
-    REQUIRE((places[nearestJoint(places, place)].position - place).norm() < 0.15f);
+    const Vec3 point = candidates.frame.enter(position);
+    REQUIRE((positions[nearestJoint(positions, point)].position - point).norm() < 0.15f);
   }
 }
 
@@ -173,7 +173,7 @@ TEST_CASE("a head keeps two twigs, and ends at its face") {
   const auto add = [&](int parent, Organ organ, float height, bool deforms) {
     draft.skeleton.push_back({.name = "",
                               .parent = parent,
-                              .position = candidates.places[0] + height * Vec3::UnitY(),
+                              .position = candidates.positions[0] + height * Vec3::UnitY(),
                               .deforms = deforms});
     draft.organs.push_back(organ);
     draft.twins.push_back(-1);
@@ -191,7 +191,7 @@ TEST_CASE("a head keeps two twigs, and ends at its face") {
   REQUIRE(draft.skeleton.size() == 9);
   CHECK(draft.skeleton[2].name == "head_end");
   CHECK(draft.skeleton[2].position.z() > draft.skeleton[1].position.z());
-  CHECK(draft.skeleton[6].position.y() == doctest::Approx(candidates.places[0].y() + 0.08f));
+  CHECK(draft.skeleton[6].position.y() == doctest::Approx(candidates.positions[0].y() + 0.08f));
 }
 
 TEST_CASE("each reward falls with its own fault") {

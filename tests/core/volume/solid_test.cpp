@@ -62,12 +62,12 @@ TEST_CASE("the mirror plane is found at any angle, despite a prop in one hand") 
   std::mt19937 random(1);
   std::normal_distribution<float> normal;
   for (int trial = 0; trial < 4; ++trial) {
-    const auto turn =
+    const auto rotation =
         Eigen::Quaternionf(Eigen::Vector4f::NullaryExpr([&] { return normal(random); })).normalized();
-    const std::optional<Plane> plane =
-        findMirrorPlane(transformed(mesh, turn * Eigen::Scaling(0.55f) * Eigen::Translation3f(0, -0.9f, 0)));
+    const std::optional<Plane> plane = findMirrorPlane(
+        transformed(mesh, rotation * Eigen::Scaling(0.55f) * Eigen::Translation3f(0, -0.9f, 0)));
     REQUIRE(plane);
-    CHECK(std::abs(plane->normal().dot(turn * Vec3::UnitX())) > 0.999f);
+    CHECK(std::abs(plane->normal().dot(rotation * Vec3::UnitX())) > 0.999f);
   }
 }
 

@@ -56,7 +56,8 @@ const SkinProblem& problem() {
   return *prepared;
 }
 
-// The networks' inputs, with the artist's `shares`, the sites' `places` and `areas`, and each bone's joint.
+// The networks' inputs, with the artist's `shares`, the sites' `positions` and `areas`, and each bone's
+// joint.
 Tensors prepare(const Tensors& request) {
   Opened& rig = opened();
   rig.problem.reset();
@@ -73,10 +74,10 @@ Tensors prepare(const Tensors& request) {
   Tensors reply = problem().inputs;
   reply["shares"] = sharesFromWeights(rig.solid, problem(), toWeights(request));
   reply["areas"] = {{count}, sites.areas};
-  Tensor& places = reply["places"] = {{count, 3}, {}};
+  Tensor& positions = reply["places"] = {{count, 3}, {}};
   for (const uint32_t vertex : sites.vertices) {
-    const Vec3 place = rig.solid.proxy.frame.leave(rig.solid.proxy.mesh.positions[vertex]);
-    places.values.insert(places.values.end(), place.begin(), place.end());
+    const Vec3 position = rig.solid.proxy.frame.leave(rig.solid.proxy.mesh.positions[vertex]);
+    positions.values.insert(positions.values.end(), position.begin(), position.end());
   }
   Tensor& joints = reply["bone_joints"] = {reply.at("parents").shape, {}};
   for (const Bone& bone : problem().layout.bones) joints.values.push_back(static_cast<float>(bone.joint));

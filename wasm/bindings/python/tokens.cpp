@@ -44,7 +44,7 @@ Tensors open(const Tensors& request) {
   std::vector<Vec3> joints = toPoints(request.at("joints"));
   for (Vec3& joint : joints) joint = body.solid.proxy.frame.then(found.frame).enter(joint);
   Tensors reply = describeCandidates(found, 1, 0);
-  reply["places"] = fromPoints(found.places);
+  reply["places"] = fromPoints(found.positions);
   reply["mirrored"] = fromNumber(found.mirrored ? 1 : 0);
   reply["guessed"] = fromNumber(static_cast<float>(found.guessedJoints));
   reply["joints"] = fromPoints(joints);
@@ -61,11 +61,11 @@ Tensors lessonOf(const Grammar& finished, float wanted) {
   std::vector<float> chosen;
   std::vector<float> written;
   Grammar grammar(finished.candidates());
-  Prompter prompter(wanted);
+  DecoderPrompt prompt(wanted);
   for (const int token : finished.tokens()) {
     const Slot slot = grammar.slot();
     if (grammar.startsStep()) {
-      prompter.describe(grammar, lesson);
+      prompt.describe(grammar, lesson);
       allowed.resize(allowed.size() + width);
       chosen.resize(chosen.size() + slots, -1);
       written.push_back(static_cast<float>(grammar.current() + (slot == Slot::kCandidate ? 1 : 0)));
@@ -86,7 +86,7 @@ Tensors lessonOf(const Grammar& finished, float wanted) {
 // The lesson that a known rig teaches, with the `sources` of its written joints. It needs no opened body.
 Tensors teach(const Tensors& request) {
   Candidates candidates;
-  candidates.places = toPoints(request.at("places"));
+  candidates.positions = toPoints(request.at("places"));
   candidates.paths =
       Eigen::MatrixXf::Map(request.at("paths").values.data(), kJointCandidates, kJointCandidates);
   candidates.mirrored = number(request, "mirrored") != 0;
@@ -144,11 +144,11 @@ Tensors replay(const Tensors& request) {
 // For each sequence its six `rewards`, their total, its dissent and its merit.
 Tensors judge(const Tensors& /*request*/) {
   Tensor table{{0, 9}, {}};
-  for (const Entrant& entrant : judgeSamples(opened().solid, sampler())) {
-    const Rewards& own = entrant.rewards;
+  for (const ScoredSample& scored : scoreSamples(opened().solid, sampler())) {
+    const Rewards& own = scored.rewards;
     table.values.insert(table.values.end(),
                         {own.coverage, own.containment, own.sparsity, own.smoothness, own.count, own.symmetry,
-                         own.total(), entrant.dissent, entrant.merit()});
+                         own.total(), scored.disagreement, scored.score()});
     ++table.shape[0];
   }
   return {{"rewards", std::move(table)}};
@@ -156,16 +156,16 @@ Tensors judge(const Tensors& /*request*/) {
 
 // Under `prefix`, in model space. `names` holds bytes, each name ending with a zero.
 void addSkeleton(const Skeleton& skeleton, const std::string& prefix, Tensors& reply) {
-  std::vector<Vec3> places;
+  std::vector<Vec3> positions;
   std::map<std::string, std::vector<float>> columns;
   for (const Joint& joint : skeleton) {
-    places.push_back(joint.position);
+    positions.push_back(joint.position);
     columns["parents"].push_back(static_cast<float>(joint.parent));
     columns["names"].insert(columns["names"].end(), joint.name.c_str(),
                             joint.name.c_str() + joint.name.size() + 1);
   }
   for (auto& [name, values] : columns) reply[prefix + name] = {{static_cast<int>(values.size())}, values};
-  reply[prefix + "joints"] = fromPoints(places);
+  reply[prefix + "joints"] = fromPoints(positions);
 }
 
 // The geometric skeleton under `guess_`; the sampled ones, with their skin tokens, under `0_` for the best
@@ -174,9 +174,9 @@ Tensors rank(const Tensors& /*request*/) {
   const Opened& body = opened();
   Tensors reply;
   addSkeleton(body.guess.skeleton, "guess_", reply);
-  int place = 0;
+  int index = 0;
   for (const GeneratedRig& rig : rankSamples(body.solid, sampler(), body.guess)) {
-    const std::string prefix = std::to_string(place++) + "_";
+    const std::string prefix = std::to_string(index++) + "_";
     addSkeleton(rig.fitted.skeleton, prefix, reply);
     reply[prefix + "skin"] = {{static_cast<int>(rig.skin.size())}, {rig.skin.begin(), rig.skin.end()}};
   }

@@ -4,7 +4,7 @@ import { damaged, messageOf, RigError } from '../../api/errors.js';
 import { checkTriangles, checkVertices } from '../../api/limits.js';
 import { type Accessor, type Gltf, itemAt, type Primitive } from './gltf-json.js';
 
-/** DecodedAccessor in wasm/io/gltf.h. */
+/** DecodedAccessor in wasm/gltf/read.h. */
 export interface DecodedAccessor {
   mesh: number;
   primitive: number;

@@ -4,7 +4,7 @@ import { type Gltf, isCount, itemAt, listOf, parseGltf, type Range } from './glt
 import { decodeMeshopt, unpackedSizeOf } from './meshopt.js';
 import type { Picture, SideFiles } from './side-files.js';
 
-/** A glTF file with its buffers resolved and decompressed: GltfParts in wasm/io/gltf.h. */
+/** A glTF file with its buffers resolved and decompressed: GltfParts in wasm/gltf/read.h. */
 export interface GltfParts {
   json: string;
   views: Uint8Array[];

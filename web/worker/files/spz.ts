@@ -104,7 +104,7 @@ async function unpackZstd(bytes: Uint8Array): Promise<Uint8Array> {
   return unpacked;
 }
 
-/** As readSpz in wasm/io/splat_packed.h takes it. Undefined for a gzip of anything else. */
+/** As readSpz in wasm/formats/splat/packed.h takes it. Undefined for a gzip of anything else. */
 export function unpackSpz(bytes: Uint8Array, isNamedSpz: boolean): Promise<Uint8Array | undefined> {
   return headOf(bytes, 4) === 'NGSP' ? unpackZstd(bytes) : unpackGzip(bytes, isNamedSpz);
 }

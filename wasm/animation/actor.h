@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+
+#include "animation/clip.h"
+#include "animation/hull.h"
+#include "geometry/frame.h"
+#include "pose/limbs.h"
+#include "pose/roles.h"
+
+namespace marrow {
+
+struct Leg {
+  Side side = Side::Centre;
+  int rank = 0;              // of its pair, from the front
+  std::vector<int> chain;    // from the hip to the ankle
+  std::vector<Vec3> hinges;  // by place: the axis about which a positive turn folds it
+  int girdle = -1;           // a short bone above the hip
+  bool hasFoot = false;      // or else its ankle is a tip
+  int toe = -1;
+  std::vector<int> sole;  // the last long bone, and every joint below it
+  float length = 0;       // of the chain, straight
+  // From the ankle of a flat foot: what the foot rolls on when its toes rise, and when its heel does.
+  Vec3 heel = Vec3::Zero();
+  Vec3 ball = Vec3::Zero();
+
+  [[nodiscard]] int hip() const { return chain.front(); }
+  [[nodiscard]] int ankle() const { return chain.back(); }
+};
+
+// A rig as motion sees it: on a stage with +X left, +Y up, +Z front and the floor at zero, about one unit
+// across, and in a neutral pose. A humanoid's is a T; any other body's is its bind pose. So one motion
+// serves every unit, axis, bone roll and rest pose.
+class Actor {
+ public:
+  // The stance's columns are the body's left, up and front. The mesh may be empty.
+  Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::span<const Vec3> positions = {},
+        const Weights& weights = {});
+  // Postures point into it.
+  Actor(const Actor&) = delete;
+  Actor& operator=(const Actor&) = delete;
+  ~Actor() = default;
+
+  [[nodiscard]] Posture stand() const { return {rest, bindPose(rest)}; }
+  [[nodiscard]] const Vec3& at(int joint) const { return rest[joint].position; }
+
+  // The joint that is one of a humanoid's standard bones, or -1.
+  [[nodiscard]] int role(std::string_view bone) const;
+
+  // The limbs of a kind that hang from the trunk or the head.
+  [[nodiscard]] std::vector<const LimbChain*> limbs(LimbKind kind) const;
+
+  // A joint and all that it carries.
+  [[nodiscard]] std::vector<int> below(int joint) const;
+
+  // The mean, or a share of the body where there are no legs.
+  [[nodiscard]] float legLength() const;
+
+  // The tracks of the rig itself, for postures of `rest`.
+  [[nodiscard]] Clip record(std::span<const Posture> postures) const;
+
+  Frame stage;
+  Skeleton bind;  // on the stage
+  BodyParts parts;
+  std::optional<Roles> roles;  // of a humanoid
+  Rotations neutral;           // of each joint, from `bind` to `rest`
+  Skeleton rest;               // every joint has the stage's axes
+  Hull hull;
+  std::vector<Leg> legs;
+
+ private:
+  void findLegs(const Eigen::Matrix3f& toStage);
+  void arrangeLegs();
+  void standOnFloor();
+};
+
+// One for the left, minus one for the right, and zero for neither.
+inline float signOf(Side side) {
+  return static_cast<float>(side == Side::Left) - static_cast<float>(side == Side::Right);
+}
+
+// The nearest axes to a stance's up and front.
+Eigen::Matrix3f snapBodyFrame(const Vec3& up, const Vec3& front);
+
+}  // namespace marrow

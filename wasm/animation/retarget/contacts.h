@@ -1,0 +1,17 @@
+#pragma once
+
+#include "animation/footing.h"
+#include "animation/retarget/recording.h"
+
+// Where a recorded body touches the floor. A take here is on its actor's stage.
+namespace marrow {
+
+// Moves a take to start over the origin, with the level that its feet keep returning to at zero.
+void setOnFloor(const Actor& source, Take& take);
+
+// Plants the target's feet wherever the source's are planted, and keeps them out of the floor elsewhere.
+// `legs` gives, for each of the target's, the source's that it copies, or -1.
+void copyContacts(const Actor& source, const Take& take, const Actor& target, std::span<const int> legs,
+                  PoseSequence& sequence);
+
+}  // namespace marrow

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "asset/clips.h"
+#include "rig/correctives.h"
+
+namespace marrow {
+
+// The asset's clips that move its skeleton, without tracks for correctives.
+std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own);
+
+// Gives a clip a track for each corrective, in place of any that it had.
+void keyCorrectives(Clip& clip, const Skeleton& skeleton, std::span<const Corrective> correctives);
+
+// Makes a written file hold exactly some clips. One that the source has already stays as the source stored
+// it, because a glTF animation can say more than a clip can.
+class ClipChoice {
+ public:
+  // `own` is null for a source without a skeleton. The asset must outlive the choice.
+  ClipChoice(const Asset& asset, const OwnSkin* own, bool keepsSkeleton, std::vector<Clip> clips);
+
+  // One for each of the source's animations.
+  [[nodiscard]] const std::vector<bool>& dropped() const { return dropped_; }
+
+  // For a rigged document, written without the dropped animations.
+  void write(Document& document, const Skeleton& skeleton, std::span<const Corrective> correctives) &&;
+
+ private:
+  std::vector<bool> dropped_;
+  std::vector<Clip> added_;
+  std::vector<std::pair<size_t, Clip>> kept_;  // by place among the animations that remain, at its times
+};
+
+}  // namespace marrow

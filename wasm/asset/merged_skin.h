@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gltf/open.h"
+
+namespace marrow {
+
+// An asset's first skin, followed by the joints that other skins of the same joint tree add to it.
+struct MergedSkin {
+  std::vector<int> joints;              // nodes
+  std::vector<Transform> inverseBinds;  // all in the first skin's bind space
+  std::vector<std::string> warnings;    // of the skins left out
+};
+
+// The asset must have a skin.
+MergedSkin mergeSkins(const Asset& asset);
+
+bool isInvertible(const Transform& transform);
+
+// Inverse binds that are all alike say nothing of where the joints were.
+bool areAlike(std::span<const Transform> inverseBinds);
+
+}  // namespace marrow

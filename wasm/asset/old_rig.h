@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gltf/open.h"
+
+namespace marrow {
+
+// What a new skeleton displaces. The flags have one entry a node.
+struct OldRig {
+  std::vector<bool> removed;  // joints, their tips, and armature nodes that hold nothing else
+  std::vector<bool> lifted;   // meshes, cameras and lights that outlive their parent, and become roots
+  std::vector<std::string> warnings;
+
+  // Whether an animation channel goes with the rig.
+  [[nodiscard]] bool owns(const Json& channel) const;
+};
+
+OldRig findOldRig(const Asset& asset);
+
+// Removes the old rig's animation channels, and the extensions that describe its joints.
+void dropRigData(Document& document, const OldRig& rig);
+
+}  // namespace marrow

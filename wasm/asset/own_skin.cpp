@@ -1,0 +1,224 @@
+#include "asset/own_skin.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <utility>
+
+#include "gltf/limits.h"
+#include "gltf/text.h"
+#include "gltf/vertex_transform.h"
+#include "skeleton/standard_bones.h"
+
+namespace marrow {
+namespace {
+
+// `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, and Mixamo's `LeftHandIndex4`, but not `Tendril` or
+// `bend`.
+bool namesATip(const std::string& name) {
+  if (const int bone = findStandardBone(name); bone >= 0) return standardBones()[bone].isTip;
+  const auto is = [&](size_t i, int (*test)(int)) {
+    return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
+  };
+  for (size_t i = 0; i < name.size(); ++i) {
+    const std::string word = lowercase(name.substr(i, 3));
+    const bool starts =
+        i == 0 || !is(i - 1, std::isalpha) || (is(i, std::isupper) && !is(i - 1, std::isupper));
+    if ((word == "end" || word == "nub") && starts && !is(i + 3, std::islower)) return true;
+  }
+  return false;
+}
+
+// The skin's joints go where their inverse binds say, and carry the other nodes along.
+std::vector<Transform> bindPose(const Asset& asset, const MergedSkin& skin, const Transform& fromBindSpace) {
+  std::vector<Transform> worlds = asset.tree.worlds;
+  std::vector<bool> isJoint(worlds.size());
+  for (size_t slot = 0; slot < skin.joints.size(); ++slot) {
+    const int node = skin.joints[slot];
+    worlds[node] = fromBindSpace * skin.inverseBinds[slot].inverse();
+    isJoint[node] = true;
+  }
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (!isJoint[node] && parent >= 0) worlds[node] = worlds[parent] * asset.tree.locals[node];
+  }
+  return worlds;
+}
+
+// The chamfer distance between the joints and a sample of the vertices.
+double residuals(const Asset& asset, std::span<const int> joints, std::span<const Transform> worlds) {
+  constexpr size_t kSamples = 2000;
+  const std::vector<Vec3>& positions = asset.mesh.positions;
+  const size_t step = positions.size() / kSamples + 1;
+  Eigen::MatrixXd distances(joints.size(), (positions.size() + step - 1) / step);
+  for (int sample = 0; sample < distances.cols(); ++sample) {
+    for (int joint = 0; joint < distances.rows(); ++joint) {
+      distances(joint, sample) =
+          (worlds[joints[joint]].translation() - positions[sample * step].cast<double>()).norm();
+    }
+  }
+  return distances.rowwise().minCoeff().mean() + distances.colwise().minCoeff().mean();
+}
+
+bool isBound(const Asset& asset) {
+  return std::ranges::any_of(asset.placements, [&](const Placement& placement) {
+    return isSkinned(asset.model.nodes[placement.node],
+                     asset.primitive(placement, placement.sets[0].primitives[0]));
+  });
+}
+
+// With nothing bound, only the fit can tell whether the mesh stands in the pose of the nodes or of the
+// inverse binds. The nodes win unless they are clearly worse, because then the mesh does not move.
+std::optional<Transform> fitBindSpace(const Asset& asset, const MergedSkin& skin) {
+  std::optional<Transform> best;
+  double least = 0.8 * residuals(asset, skin.joints, asset.tree.worlds);
+  for (const Transform& space : {Transform::Identity(), asset.tree.worlds[asset.placements[0].node]}) {
+    if (!isInvertible(space)) continue;
+    if (const double distance = residuals(asset, skin.joints, bindPose(asset, skin, space));
+        distance < least) {
+      least = distance;
+      best = space;
+    }
+  }
+  return best;
+}
+
+void choosePose(const Asset& asset, OwnSkin& own) {
+  own.worlds = asset.tree.worlds;
+  const MergedSkin& skin = own.skin;
+  const std::span inverseBinds(skin.inverseBinds);
+  const auto skinning = [&](size_t slot) -> Transform {
+    return own.worlds[skin.joints[slot]] * inverseBinds[slot];
+  };
+  const Transform atRoot = skinning(own.slots[0]);
+  if (!std::ranges::all_of(inverseBinds, isInvertible) || !isInvertible(atRoot)) return;
+
+  Box box;
+  for (const Vec3& position : asset.mesh.positions) box.extend(position);
+  const Transform back = atRoot.inverse();
+  const auto agrees = [&](const Transform& transform) {
+    return agreeOn(box, Transform::Identity(), transform);
+  };
+  if (std::ranges::all_of(own.slots, [&](size_t slot) { return agrees(skinning(slot) * back); })) {
+    own.fromBindSpace = agrees(atRoot) ? Transform::Identity() : atRoot;
+    return;
+  }
+  if (areAlike(inverseBinds.first(asset.model.skins[0].joints.size()))) return;
+  own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, skin);
+  if (!own.fromBindSpace) return;
+  own.worlds = bindPose(asset, skin, *own.fromBindSpace);
+  own.mesh = gatherMesh(asset, own.worlds);
+  own.warnings.emplace_back(
+      "Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
+}
+
+// Nodes that hold nothing, one under another, may be bones that were written without their skin.
+Error noSkeleton(const Asset& asset) {
+  const auto isEmpty = [&](int node) {
+    return node >= 0 && asset.model.nodes[node].mesh < 0 && asset.model.nodes[node].camera < 0;
+  };
+  const auto mayBeBone = [&](int node) { return isEmpty(node) && isEmpty(asset.tree.parents[node]); };
+  if (std::ranges::none_of(asset.tree.order, mayBeBone)) {
+    return {"NO_SKELETON",
+            "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF."};
+  }
+  return {"NO_SKELETON",
+          "It has no skin, so none of its nodes is a joint. Blender leaves the skin out when a mesh has an "
+          "Armature modifier but no weights: remove the modifier and export it again. Or use `rig` to fit a "
+          "new skeleton."};
+}
+
+bool hasFaces(const Asset& asset, const Placement& placement) {
+  return std::ranges::any_of(
+      asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives,
+      [](const tinygltf::Primitive& primitive) { return primitive.mode >= TINYGLTF_MODE_TRIANGLES; });
+}
+
+// For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
+std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
+  std::vector<int> nearest(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
+  }
+  std::vector<int> holders;
+  std::set<int> holdersOfFaces;
+  for (const Placement& placement : asset.placements) {
+    holders.push_back(asset.model.nodes[placement.node].skin < 0 ? nearest[placement.node] : -1);
+    if (hasFaces(asset, placement)) holdersOfFaces.insert(holders.back());
+  }
+  if (holdersOfFaces.empty() || holdersOfFaces.contains(-1)) return holders;
+
+  // Every mesh hangs under a joint. The body is on the one above all the others, or else is all of them.
+  const int top = *holdersOfFaces.begin();
+  const bool isAboveAll = std::ranges::all_of(holdersOfFaces, [&](int joint) {
+    while (joint > top) joint = own.skeleton[joint].parent;
+    return joint == top;
+  });
+  std::ranges::replace_if(holders, [&](int joint) { return joint == top || !isAboveAll; }, -1);
+  return holders;
+}
+
+}  // namespace
+
+void orderJoints(const Asset& asset, OwnSkin& own) {
+  const std::vector<int>& nodes = own.skin.joints;
+  std::vector<int> slotOf(asset.model.nodes.size(), -1);
+  for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
+  std::vector<int> jointOf(slotOf.size(), -1);
+  for (const int start : nodes) {
+    std::vector<int> chain;
+    int above = start;
+    for (; above >= 0 && jointOf[above] < 0; above = asset.tree.parents[above]) {
+      if (slotOf[above] >= 0) chain.push_back(above);
+    }
+    for (int parent = above < 0 ? -1 : jointOf[above]; !chain.empty(); chain.pop_back()) {
+      const int node = chain.back();
+      const std::string& name = asset.model.nodes[node].name;
+      if (parent >= 0) own.skeleton[parent].deforms = true;
+      own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
+                              .parent = parent,
+                              .deforms = parent < 0 || !namesATip(name)});
+      own.slots.push_back(slotOf[node]);
+      parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
+    }
+  }
+}
+
+void placeJoints(OwnSkin& own) {
+  for (size_t joint = 0; joint < own.slots.size(); ++joint) {
+    const Transform& world = own.worlds[own.nodeOf(joint)];
+    own.skeleton[joint].position = world.translation().cast<float>();
+    own.skeleton[joint].rotation = rotationOf(world).cast<float>();
+    if (!own.skeleton[joint].position.allFinite()) throw damaged("a joint's position is not a finite number");
+  }
+}
+
+OwnSkin readOwnSkin(const Asset& asset) {
+  if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) throw noSkeleton(asset);
+  OwnSkin own;
+  own.skin = mergeSkins(asset);
+  own.warnings = own.skin.warnings;
+  orderJoints(asset, own);
+  choosePose(asset, own);
+  placeJoints(own);
+  return own;
+}
+
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights) {
+  const std::vector<int> holders = findHolders(asset, own);
+  const auto influences = static_cast<size_t>(weights.influences);
+  for (size_t placement = 0; placement < holders.size(); ++placement) {
+    if (holders[placement] < 0) continue;
+    for (const VertexSet& set : asset.placements[placement].sets) {
+      for (size_t slot = set.first * influences; slot < (set.first + set.count) * influences; ++slot) {
+        const bool isFirst = slot % influences == 0;
+        weights.joints[slot] = isFirst ? static_cast<uint16_t>(holders[placement]) : 0;
+        weights.amounts[slot] = isFirst ? 1 : 0;
+      }
+    }
+  }
+}
+
+}  // namespace marrow

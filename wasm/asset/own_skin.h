@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "asset/merged_skin.h"
+#include "gltf/open.h"
+#include "skeleton/skeleton.h"
+#include "skin/weights.h"
+
+namespace marrow {
+
+// An asset's skeleton in the pose that its mesh was modelled in, which is where weights belong.
+struct OwnSkin {
+  MergedSkin skin;
+  Skeleton skeleton;
+  std::vector<uint16_t> slots;    // each joint's place in `skin`
+  std::vector<Transform> worlds;  // of every node, in that pose
+  // From the space of the skin's inverse binds to world space. None when they are of no use, and the
+  // nodes' own pose is the bind pose.
+  std::optional<Transform> fromBindSpace;
+  std::optional<Mesh> mesh;  // none when the nodes rest in that pose, so the asset's mesh serves
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] int nodeOf(size_t joint) const { return skin.joints[slots[joint]]; }
+};
+
+// Fills in `skeleton`'s names and parents, and `slots`, from `skin.joints`. The skin's own order is kept,
+// except that parents come first.
+void orderJoints(const Asset& asset, OwnSkin& own);
+
+// Fills in `skeleton`'s positions and rotations from `worlds`.
+void placeJoints(OwnSkin& own);
+
+// Throws NO_SKELETON when the asset has no skin.
+OwnSkin readOwnSkin(const Asset& asset);
+
+// Puts each unskinned mesh that hangs under a joint, such as a staff in a hand, wholly on that joint.
+// The weights index `own.skeleton`.
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights);
+
+}  // namespace marrow

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <utility>
+
+#include "animation/guess_body_frame.h"
+#include "asset/clips.h"
+#include "asset/skeleton_file.h"
+#include "gltf/animation.h"
+#include "gltf/clip_limits.h"
+#include "pose/limbs.h"
+#include "pose/pose.h"
+
+namespace marrow {
+namespace {
+
+// `keys` counts those of a whole file.
+Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) {
+  kKeyLimit.check(keys +=
+                  std::max(animation.keyCount(), uint64_t{animation.times().size()} * own.worlds.size()));
+  Take take;
+  for (const float time : animation.times()) {
+    const std::vector<Transform> worlds = animation.worldsAt(time);
+    take.times.push_back(time - animation.times()[0]);
+    Snapshot& frame = take.frames.emplace_back();
+    for (size_t joint = 0; joint < own.slots.size(); ++joint) {
+      const Transform& world = worlds[own.nodeOf(joint)];
+      frame.rotations.push_back(rotationOf(world).cast<float>() * own.skeleton[joint].rotation.conjugate());
+      frame.positions.emplace_back(world.translation().cast<float>());
+      if (!frame.positions.back().allFinite()) throw damaged("an animation moves a joint beyond all bounds");
+    }
+  }
+  return take;
+}
+
+void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
+  int previous = -1;
+  for (const Placement& placement : asset.placements) {
+    const bool isInstance = std::exchange(previous, placement.node) == placement.node;
+    if (isInstance || animation.weightsAt(placement.node, 0).size() == 0) continue;
+    const std::vector<std::string> names =
+        morphNames(asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh));
+    const size_t count = std::min<size_t>(names.size(), animation.weightsAt(placement.node, 0).size());
+    std::vector<std::vector<float>> tracks(count);
+    for (const float time : animation.times()) {
+      const Eigen::VectorXf weights = animation.weightsAt(placement.node, time);
+      for (size_t target = 0; target < count; ++target) tracks[target].push_back(weights[target]);
+    }
+    for (size_t target = 0; target < count; ++target) clip.shapes[names[target]] = std::move(tracks[target]);
+  }
+}
+
+// The offset is what puts the hips in their place, whichever joints above them the file moves.
+Clip toClip(const Take& take, const Skeleton& skeleton, int hips) {
+  Clip clip;
+  clip.times = take.times;
+  std::vector<Rotations> keys;
+  float size = 0;
+  for (const Joint& joint : skeleton) size = std::max(size, (joint.position - skeleton[0].position).norm());
+  for (const Snapshot& frame : take.frames) {
+    keys.push_back(toLocalRotations(skeleton, frame.rotations));
+    clip.offsets.emplace_back(frame.positions[hips] - Posture(skeleton, {keys.back()}).at(hips));
+  }
+  if (std::ranges::all_of(clip.offsets, [&](const Vec3& offset) { return offset.norm() <= 1e-6f * size; }))
+    clip.offsets.clear();
+  setRotationTracks(clip, skeleton, keys);
+  return clip;
+}
+
+// Exporters put the armature's name before a take's, as in `Armature|Walk`.
+size_t findTake(const std::vector<std::string>& names, const std::string& wanted) {
+  auto found = std::ranges::find(names, wanted);
+  if (found == names.end()) {
+    found = std::ranges::find_if(names, [&](const std::string& name) {
+      return lowercase('|' + name).ends_with(lowercase('|' + wanted));
+    });
+  }
+  if (found == names.end()) throw noSuchTake(wanted, names);
+  return found - names.begin();
+}
+
+}  // namespace
+
+std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted) {
+  const std::vector<std::string> names = animationNames(asset.document.json);
+  if (names.empty()) return {};
+  const int hips = findBodyParts(own.skeleton, guessBodyFrame(own.skeleton)).trunk.hips;
+  std::map<size_t, Clip> clips;
+  uint64_t keys = 0;
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (!wanted[index]) continue;
+    const Animation animation(asset, index);
+    if (animation.times().empty()) continue;
+    Clip& clip = clips[index] = toClip(sampleTake(animation, own, keys), own.skeleton, hips);
+    clip.name = names[index];
+    clip.loops = member(member(asset.document.json.at("animations").at(index), "extras"), "loops") == true;
+    readShapes(asset, animation, clip);
+  }
+  return clips;
+}
+
+Recording readRecording(Document document, const std::optional<std::string>& take) {
+  const Asset asset = openNodes(std::move(document));
+  const std::vector<std::string> names = animationNames(asset.document.json);
+  const auto noClip = [] { return Error("NO_CLIP", "It has no animation. Export it with its clips."); };
+  if (names.empty()) throw noClip();
+  const OwnSkin own = readJoints(asset);
+  Recording recording{own.skeleton, {}, true};
+  const size_t first = take ? findTake(names, *take) : 0;
+  uint64_t keys = 0;
+  for (size_t index = first; index < (take ? first + 1 : names.size()); ++index) {
+    const Animation animation(asset, index);
+    if (!animation.times().empty())
+      recording.takes.emplace_back(sampleTake(animation, own, keys)).name = names[index];
+  }
+  if (recording.takes.empty()) throw noClip();
+  return recording;
+}
+
+}  // namespace marrow

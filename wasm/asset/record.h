@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "gltf/open.h"
+#include "skeleton/skeleton.h"
+#include "skin/weights.h"
+
+// What Marrow knows of a rig beyond what glTF can say. It lies in the first skin's `extras.marrow`, so it
+// goes when the skin goes. The members that web/ fills in are listed in docs/formats.md.
+namespace marrow {
+
+constexpr int kRecordVersion = 1;
+
+// Null for a file that has none.
+const Json& findRecord(const Json& json);
+
+// Stores a record, with its version and the means to tell later whether the rig has been changed.
+void putRecord(Json& json, Json record, std::span<const Vec3> positions, const Weights& weights);
+
+// Throws NEWER_VERSION for a record that a later Marrow wrote.
+void checkVersion(const Json& record);
+
+// Whether a file's rig is still the one recorded, in whatever order its vertices now are.
+bool describes(const Json& record, const Skeleton& skeleton, std::span<const Vec3> positions,
+               const Weights& weights);
+
+// Up to the rounding of a chain of nodes.
+bool areSameJoints(const Skeleton& a, const Skeleton& b);
+
+// Makes the first key of the document's last animation the pose that its nodes rest in, and removes that
+// animation. The record notes what they held before.
+void restInLastAnimation(Document& document, Json& record);
+
+// Undoes that, unless another tool has moved the nodes since.
+void restoreBindPose(Json& json);
+
+}  // namespace marrow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "asset/own_skin.h"
+#include "pose/roles.h"
+
+// The optional parts of a VRM.
+namespace marrow {
+
+// `VRMC_vrm.expressions`, from the morph targets' names. Null for none.
+Json findExpressions(const Asset& asset);
+
+// `VRMC_springBone`, for the chains named as hair, ears or tails. Null for none. The positions and weights
+// are in the skeleton's bind pose, and `scale` takes that to metres.
+Json findSprings(const OwnSkin& own, const Roles& roles, std::span<const Vec3> positions,
+                 const Weights& weights, double scale);
+
+}  // namespace marrow

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "skeleton/medial/spine.h"
+#include "skeleton/skeleton.h"
+
+namespace marrow {
+
+// One named tree of joints, in voxels, from the hips outward.
+Skeleton assembleSkeleton(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame,
+                          const Spine& spine, bool humanoid);
+
+}  // namespace marrow

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "skeleton/skeleton.h"
+#include "skin/weights.h"
+#include "volume/solid.h"
+
+namespace marrow {
+
+struct Layout;
+
+struct Flaw {
+  std::string message;         // a sentence, such as "The left hand is fused to the hip, ..."
+  Vec3 centre = Vec3::Zero();  // of a sphere around the place, in model space
+  float radius = 0;
+};
+
+struct SkinAssessment {
+  std::vector<Flaw> flaws;  // worst first, and few
+  float quality = 1;        // 0 to 1
+};
+
+// Bends each joint in turn, to first order, and finds what tears. The weights are for the solid's own mesh.
+SkinAssessment assessSkin(const Solid& solid, const Skeleton& skeleton, const Weights& weights);
+// The same, for a skeleton that is laid out already.
+SkinAssessment assessSkin(const Solid& solid, const Layout& layout, const Weights& weights);
+
+}  // namespace marrow
