@@ -18,7 +18,7 @@ test('each folder of the core includes only those listed above it', () => {
   const includes = CORE.flatMap((file) =>
     captures(textOf(file), /^#include "(\w+\/.+)"/gm).map((header) => [file, `wasm/${header}`] as const),
   );
-  expect(includes).toContainEqual(['wasm/skeleton/skeleton.h', 'wasm/geometry/mesh.h']);
+  expect(includes).toContainEqual(['wasm/anatomy/skeleton.h', 'wasm/geometry/mesh.h']);
   expect(includes.filter(([file, header]) => rankOf(header) > rankOf(file))).toEqual([]);
 });
 

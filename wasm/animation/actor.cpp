@@ -2,25 +2,25 @@
 
 #include <utility>
 
+#include "anatomy/standard_bones.h"
 #include "pose/curves.h"
 #include "rig/neutral.h"
 #include "skeleton/orientation.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
 
 using Eigen::Quaternionf;
 
-Frame stageFor(const Skeleton& skeleton, int hips, const Eigen::Matrix3f& axes,
-               std::span<const Vec3> positions) {
-  Frame stage{skeleton[hips].position, axes};
+Frame canonicalFrame(const Skeleton& skeleton, int hips, const Eigen::Matrix3f& axes,
+                     std::span<const Vec3> positions) {
+  Frame canonical{skeleton[hips].position, axes};
   Box box;
-  for (const Vec3& position : positions) box.extend(stage.enter(position));
+  for (const Vec3& position : positions) box.extend(canonical.enter(position));
   for (size_t joint = 0; positions.empty() && joint < skeleton.size(); ++joint)
-    box.extend(stage.enter(skeleton[joint].position));
+    box.extend(canonical.enter(skeleton[joint].position));
   const float size = box.sizes().maxCoeff();
-  return stage.then({{0, box.min().y(), 0}, Eigen::Matrix3f::Identity(), size > 0 ? size : 1});
+  return canonical.then({{0, box.min().y(), 0}, Eigen::Matrix3f::Identity(), size > 0 ? size : 1});
 }
 
 }  // namespace
@@ -41,15 +41,16 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
       neutral(skeleton.size(), Quaternionf::Identity()) {
   roles = inferRoles(skeleton, parts, bodyFrame);
   // A humanoid's lean and turn are part of its pose, so it plays along the file's axes.
-  stage = stageFor(skeleton, parts.trunk.hips,
-                   roles ? snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)) : bodyFrame, positions);
+  canonical =
+      canonicalFrame(skeleton, parts.trunk.hips,
+                     roles ? snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)) : bodyFrame, positions);
   for (Joint& joint : bind) {
-    joint.position = stage.enter(joint.position);
-    joint.rotation = Quaternionf(stage.axes).normalized().conjugate() * joint.rotation;
+    joint.position = canonical.enter(joint.position);
+    joint.rotation = Quaternionf(canonical.axes).normalized().conjugate() * joint.rotation;
   }
-  std::vector<Vec3> staged;
-  for (const Vec3& position : positions) staged.push_back(stage.enter(position));
-  if (roles) neutral = findNeutralPose(bind, *roles, staged, weights);
+  std::vector<Vec3> vertices;
+  for (const Vec3& position : positions) vertices.push_back(canonical.enter(position));
+  if (roles) neutral = findNeutralPose(bind, *roles, vertices, weights);
 
   const Posture straightened(bind, {toLocalRotations(bind, neutral)});
   rest = bind;
@@ -57,16 +58,16 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
     rest[joint].position = straightened.at(joint) - level(straightened.at(parts.trunk.hips));
     rest[joint].rotation.setIdentity();
   }
-  findLegs(stage.axes.transpose());
+  findLegs(canonical.axes.transpose());
   std::vector<bool> isSole(rest.size());
   for (const Leg& leg : legs) {
     for (const int joint : leg.sole) isSole[joint] = true;
   }
-  hull = Hull(bind, straightened, staged, weights, isSole);
+  hull = Hull(bind, straightened, vertices, weights, isSole);
   standOnFloor();
 }
 
-void Actor::findLegs(const Eigen::Matrix3f& toStage) {
+void Actor::findLegs(const Eigen::Matrix3f& toCanonical) {
   for (const LimbChain* limb : limbs(LimbKind::Leg)) {
     Leg leg;
     leg.side = limb->side;
@@ -75,7 +76,7 @@ void Actor::findLegs(const Eigen::Matrix3f& toStage) {
       if (!leg.chain.empty()) leg.length += (at(joint) - at(leg.ankle())).norm();
       leg.chain.push_back(joint);
       const bool isGiven = !roles && !limb->hinges[index].isZero(0);
-      leg.hinges.emplace_back(isGiven ? Vec3(toStage * limb->hinges[index]) : Vec3::UnitX());
+      leg.hinges.emplace_back(isGiven ? Vec3(toCanonical * limb->hinges[index]) : Vec3::UnitX());
     }
     if (leg.length < 1e-3f) continue;
     if (const size_t next = limb->end + 1; next < limb->joints.size() && rest[limb->joints[next]].deforms)
@@ -167,7 +168,7 @@ Clip Actor::record(std::span<const Posture> postures) const {
     for (int joint = 0; std::cmp_less(joint, rest.size()); ++joint)
       rotations[joint] = posture.rotation(joint) * neutral[joint];
     keys.push_back(toLocalRotations(bind, rotations));
-    clip.offsets.emplace_back(stage.axes * (posture.at(0) - bind[0].position) * stage.unit);
+    clip.offsets.emplace_back(canonical.axes * (posture.at(0) - bind[0].position) * canonical.unit);
   }
   setRotationTracksWithTwists(clip, bind, keys);
   return clip;

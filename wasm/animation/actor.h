@@ -2,11 +2,11 @@
 
 #include <optional>
 
+#include "anatomy/roles.h"
 #include "animation/clip.h"
 #include "animation/hull.h"
 #include "geometry/frame.h"
 #include "pose/limbs.h"
-#include "pose/roles.h"
 
 namespace marrow {
 
@@ -14,7 +14,7 @@ struct Leg {
   Side side = Side::Centre;
   int rank = 0;              // of its pair, from the front
   std::vector<int> chain;    // from the hip to the ankle
-  std::vector<Vec3> hinges;  // by place: the axis about which a positive turn folds it
+  std::vector<Vec3> hinges;  // by index in `chain`: the axis about which a positive rotation bends it
   int girdle = -1;           // a short bone above the hip
   bool hasFoot = false;      // or else its ankle is a tip
   int toe = -1;
@@ -28,12 +28,12 @@ struct Leg {
   [[nodiscard]] int ankle() const { return chain.back(); }
 };
 
-// A rig as motion sees it: on a stage with +X left, +Y up, +Z front and the floor at zero, about one unit
-// across, and in a neutral pose. A humanoid's is a T; any other body's is its bind pose. So one motion
-// serves every unit, axis, bone roll and rest pose.
+// A rig normalised for animation. It is in canonical space (+X left, +Y up, +Z front, the floor at zero,
+// about one unit across) and in a neutral pose: a T for a humanoid, the bind pose for any other body. So one
+// motion serves every unit, axis convention, bone roll and rest pose.
 class Actor {
  public:
-  // The stance's columns are the body's left, up and front. The mesh may be empty.
+  // The body frame's columns are the body's left, up and front. The mesh may be empty.
   Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::span<const Vec3> positions = {},
         const Weights& weights = {});
   // Postures point into it.
@@ -50,26 +50,26 @@ class Actor {
   // The limbs of a kind that hang from the trunk or the head.
   [[nodiscard]] std::vector<const LimbChain*> limbs(LimbKind kind) const;
 
-  // A joint and all that it carries.
+  // A joint and its descendants.
   [[nodiscard]] std::vector<int> below(int joint) const;
 
   // The mean, or a share of the body where there are no legs.
   [[nodiscard]] float legLength() const;
 
-  // The tracks of the rig itself, for postures of `rest`.
+  // Converts postures of `rest` into a clip for the original rig.
   [[nodiscard]] Clip record(std::span<const Posture> postures) const;
 
-  Frame stage;
-  Skeleton bind;  // on the stage
+  Frame canonical;
+  Skeleton bind;  // in canonical space
   BodyParts parts;
   std::optional<Roles> roles;  // of a humanoid
   Rotations neutral;           // of each joint, from `bind` to `rest`
-  Skeleton rest;               // every joint has the stage's axes
+  Skeleton rest;               // every joint's axes are the identity
   Hull hull;
   std::vector<Leg> legs;
 
  private:
-  void findLegs(const Eigen::Matrix3f& toStage);
+  void findLegs(const Eigen::Matrix3f& toCanonical);
   void arrangeLegs();
   void standOnFloor();
 };
@@ -79,7 +79,7 @@ inline float signOf(Side side) {
   return static_cast<float>(side == Side::Left) - static_cast<float>(side == Side::Right);
 }
 
-// The nearest axes to a stance's up and front.
+// The body frame of the model axes nearest to an up and a front.
 Eigen::Matrix3f snapBodyFrame(const Vec3& up, const Vec3& front);
 
 }  // namespace marrow

@@ -10,21 +10,21 @@
 
 namespace marrow {
 
-// Keyed by name, so that it survives edits of the skeleton. Every track has one value a key.
+// Keyed by name, so that it survives edits of the skeleton. Every track has one value per key.
 struct Clip {
   std::string name;
   std::vector<float> times;  // seconds, strictly increasing
-  // Turns about each joint's own bind axes. A joint that is absent stays in its bind pose.
+  // Local rotations, about each joint's own bind axes. A joint that is absent stays in its bind pose.
   std::map<std::string, Rotations> rotations;
   std::vector<Vec3> offsets;                         // of every root, in model space; empty for none
   std::map<std::string, std::vector<float>> shapes;  // morph weights
   bool loops = false;                                // the last key leads back into the first
 };
 
-// Each joint's turn, from its whole rotation away from the bind pose about the model's axes.
+// Each joint's local rotation, from its total rotation away from the bind pose about the model's axes.
 Rotations toLocalRotations(const Skeleton& skeleton, const Rotations& rotations);
 
-// Gives a track to each joint that turns. Each key holds one turn a joint.
+// Gives a track to each joint that rotates. Each key holds one local rotation per joint.
 void setRotationTracks(Clip& clip, const Skeleton& skeleton, std::span<const Rotations> keys);
 
 // The same, after adding what the twist bones take from their limbs.

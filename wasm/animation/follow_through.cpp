@@ -8,9 +8,9 @@ namespace {
 
 constexpr float kLongestStep = 1.0f / 120;  // seconds
 constexpr float kDamping = 0.45f;           // of critical
-constexpr float kMostBend = 40;             // degrees, over a whole chain
+constexpr float kMaxBend = 40;              // degrees, over a whole chain
 
-// From the tip to the mass, in each beat. A loop is run until its end meets its start.
+// From the tip to the mass, in each keyframe. A loop is run until its end meets its start.
 std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
   const float stiffness = toRadians(360 * hertz);
   const auto placeAt = [&](size_t keyframe) -> Vec3 {
@@ -56,7 +56,7 @@ void followThrough(const Actor& actor, PoseSequence& sequence, const std::vector
       Posture& posture = sequence.keyframes[keyframe].posture;
       const Vec3 along = (posture.at(limb.joints.back()) - posture.at(limb.joints[0])).normalized();
       const Vec3 axis = along.cross(lags[keyframe]) / length;
-      const float degrees = kMostBend * std::tanh(1.5f * axis.norm() / toRadians(kMostBend));
+      const float degrees = kMaxBend * std::tanh(1.5f * axis.norm() / toRadians(kMaxBend));
       if (degrees < 1e-3f) continue;
       for (const int joint : std::span(limb.joints).first(bones))
         posture.rotate(joint, rotationAbout(axis.normalized(), degrees / bones));

@@ -10,7 +10,7 @@ namespace {
 
 using Eigen::Quaternionf;
 
-constexpr float kMostReach = 0.992f;  // of a leg's length: a knee that locks would snap
+constexpr float kMaxReach = 0.992f;   // of a leg's length: a knee that locks would snap
 constexpr float kTightestBend = 155;  // degrees
 constexpr float kSmoothing = 0.07f;   // seconds
 constexpr float kRelease = 0.25f;     // seconds for a lifted foot to find its own way again
@@ -94,7 +94,7 @@ Foothold footOver(const Leg& leg, const Vec3& spot, float heelRise, float cleara
   const Vec3& pivot = heelRise > 0 ? leg.ball : leg.heel;
   const Quaternionf tilt = pitch(heelRise);
   return {level(spot) + Vec3(0, clearance - leg.heel.y(), 0) + pivot - tilt * pivot, tilt,
-          heelRise > 0 ? pitch(slack * heelRise) : tilt, clearance, kMostReach * leg.length};
+          heelRise > 0 ? pitch(slack * heelRise) : tilt, clearance, kMaxReach * leg.length};
 }
 
 void reachWithLeg(Posture& posture, const Leg& leg, const Vec3& target) {

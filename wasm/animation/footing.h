@@ -2,10 +2,10 @@
 
 #include "animation/actor.h"
 
-// Puts a posed body on its feet.
+// Foot planting: leg IK, floor clearance and the removal of foot sliding.
 namespace marrow {
 
-// Where one foot is wanted.
+// The IK target of one foot.
 struct Foothold {
   Vec3 ankle = Vec3::Zero();  // its height is a first guess, which `clearance` corrects
   Eigen::Quaternionf foot = Eigen::Quaternionf::Identity();
@@ -17,7 +17,7 @@ struct Foothold {
 // One frame of a motion, in place.
 struct Keyframe {
   Posture posture;
-  std::vector<Foothold> feet;  // one a leg, or none to leave the legs as they are
+  std::vector<Foothold> feet;  // one per leg, or none to leave the legs as they are
   Vec3 travel = Vec3::Zero();  // what root motion adds
 };
 
@@ -48,10 +48,10 @@ void softenSwings(const Actor& actor, Keyframe& keyframe);
 
 void plantFeet(const Actor& actor, Keyframe& keyframe);
 
-// How far the lowest part of a sole has moved over the floor by each beat.
+// How far the lowest part of a sole has moved over the floor by each keyframe.
 std::vector<Vec3> slipsOf(const Actor& actor, const Leg& leg, std::span<const Keyframe> keyframes);
 
-// Returns the pulls on a foot that cancel its drift through each run of planted beats, and fade between them.
+// Returns the offsets that cancel a foot's drift through each run of planted frames, and fade between runs.
 std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool>& planted,
                             const PoseSequence& sequence);
 

@@ -7,7 +7,8 @@
 // What the built-in motions are made of. Angles are in degrees, and a phase runs from 0 to 1.
 namespace marrow {
 
-// A loop of `seconds`. `pose` gets each beat in the neutral pose; it must end as it began, but for travel.
+// A loop of `seconds`. `pose` gets each keyframe in the neutral pose; it must end as it began, but for
+// travel.
 PoseSequence makeLoop(const Actor& actor, float seconds,
                       const std::function<void(Keyframe&, float phase)>& pose);
 

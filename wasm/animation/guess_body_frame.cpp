@@ -1,10 +1,9 @@
 #include "animation/guess_body_frame.h"
 
+#include "anatomy/joint_names.h"
+#include "anatomy/roles.h"
+#include "anatomy/standard_bones.h"
 #include "animation/actor.h"
-#include "pose/roles.h"
-#include "pose/sides.h"
-#include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {

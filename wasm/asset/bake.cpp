@@ -17,8 +17,8 @@ using Eigen::Vector3d;
 // Moves one of POSITION, NORMAL and TANGENT, and its morph targets.
 class AttributeMover {
  public:
-  AttributeMover(Document& out, const Model& model, const VertexTransform& vertexTransform, std::string name,
-                 size_t count)
+  AttributeMover(Document& out, const GltfModel& model, const VertexTransform& vertexTransform,
+                 std::string name, size_t count)
       : out_(out),
         model_(model),
         vertexTransform_(vertexTransform),
@@ -75,13 +75,13 @@ class AttributeMover {
   }
 
   Document& out_;
-  const Model& model_;
+  const GltfModel& model_;
   const VertexTransform& vertexTransform_;
   std::string name_;
   std::vector<double> lengths_;
 };
 
-void moveVertices(Document& out, const Model& model, const tinygltf::Primitive& source,
+void moveVertices(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
                   const VertexTransform& vertexTransform, size_t count, Json& primitive) {
   bakeSplats(out, model, source, vertexTransform, primitive);
   for (const char* name : {"POSITION", "NORMAL", "TANGENT"}) {
@@ -117,7 +117,8 @@ void replaceWeights(Document& out, const VertexSet& set, const Weights& weights,
 }
 
 // A viewer reversed the winding for the mirrored node, and will not for the skinned one.
-void reverseWinding(Document& out, const Model& model, const tinygltf::Primitive& source, Json& primitive) {
+void reverseWinding(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
+                    Json& primitive) {
   std::vector<uint32_t> indices;
   for (const Triangle& triangle : readTriangles(model, source, true))
     indices.insert(indices.end(), triangle.begin(), triangle.end());

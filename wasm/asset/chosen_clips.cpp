@@ -27,7 +27,7 @@ std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own) {
   return moves;
 }
 
-// A clip's turns are normalised on their way through the library.
+// A clip's rotations are normalised on their way through the library.
 bool isSame(const Clip& a, const Clip& b) {
   const auto isSameTrack = [](const auto& one, const auto& other) {
     const auto isSameRotation = [](const auto& x, const auto& y) { return x.isApprox(y, 1e-6f); };

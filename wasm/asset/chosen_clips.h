@@ -12,7 +12,7 @@ std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own);
 void keyCorrectives(Clip& clip, const Skeleton& skeleton, std::span<const Corrective> correctives);
 
 // Makes a written file hold exactly some clips. One that the source has already stays as the source stored
-// it, because a glTF animation can say more than a clip can.
+// it, because a glTF animation can hold more than a Clip.
 class ClipChoice {
  public:
   // `own` is null for a source without a skeleton. The asset must outlive the choice.
@@ -27,7 +27,7 @@ class ClipChoice {
  private:
   std::vector<bool> dropped_;
   std::vector<Clip> added_;
-  std::vector<std::pair<size_t, Clip>> kept_;  // by place among the animations that remain, at its times
+  std::vector<std::pair<size_t, Clip>> kept_;  // by index among the animations that remain, at its times
 };
 
 }  // namespace marrow

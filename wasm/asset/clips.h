@@ -19,8 +19,8 @@ std::vector<std::string> morphNames(const Json& mesh);
 // targets are found by name, and a track that names neither is left out.
 void addClips(Document& document, std::span<const Clip> clips);
 
-// The `wanted` animations, as far as a clip can say them: without scale, and with only the hips' translation.
-// They go by index, because glTF lets two share a name.
+// The `wanted` animations, as far as a Clip can express them: without scale, and with only the hips'
+// translation. They go by index, because glTF lets two share a name.
 std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted);
 
 // A document's skeleton, which needs no mesh, with every take or the one named. Throws NO_CLIP for none.

@@ -98,7 +98,7 @@ bool drivesAllWeights(const Json& channel) {
   return !pointer.is_string() || pointer.get_ref<const std::string&>().ends_with("/weights");
 }
 
-int reshapeKeys(Document& out, const Model& model, const Json& output, const Columns& columns,
+int reshapeKeys(Document& out, const GltfModel& model, const Json& output, const Columns& columns,
                 uint64_t& values) {
   const auto accessor = static_cast<int>(indexBelow(output, model.accessors.size(), "accessors"));
   const size_t rows = model.accessors[accessor].count / columns.before;
@@ -113,7 +113,7 @@ int reshapeKeys(Document& out, const Model& model, const Json& output, const Col
   return addAccessor(out, toBytes(keys), gl::kFloat, 1);
 }
 
-void reshapeAnimations(Document& out, const Model& model, const std::map<size_t, Columns>& byNode) {
+void reshapeAnimations(Document& out, const GltfModel& model, const std::map<size_t, Columns>& byNode) {
   uint64_t values = 0;
   for (Json& clip : items(out.json, "animations")) {
     Json channels = Json::array();

@@ -7,9 +7,9 @@
 
 namespace marrow {
 
-// Gives each baked mesh the correctives that move it, as morph targets after its own and in place of any
-// that it had. Its nodes' weights and its animations get the same targets.
-// `meshes` has one a placement. `toMesh` leads from the correctives' space to that of the baked vertices.
+// Gives each baked mesh the correctives that move it, as morph targets after its own and in place of any that
+// it had. Its nodes' weights and its animations get the same targets. `meshes` has one per placement.
+// `toMesh` leads from the correctives' space to that of the baked vertices.
 void replaceCorrectives(Document& out, const Asset& asset, std::span<const int> meshes,
                         std::span<const Corrective> correctives, const Eigen::Matrix3f& toMesh);
 

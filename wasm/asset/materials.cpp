@@ -26,7 +26,7 @@ int pictureOf(const Document& document, const Json& slot) {
                            : document.pictures[indexBelow(*source, document.pictures.size(), "images")].id;
 }
 
-void readUvs(const Model& model, const tinygltf::Primitive& primitive, const Json& slot,
+void readUvs(const GltfModel& model, const tinygltf::Primitive& primitive, const Json& slot,
              std::span<Vec2> uvs) {
   const auto [set, transform] = uvMapOf(slot);
   const auto found = primitive.attributes.find("TEXCOORD_" + std::to_string(set));
@@ -37,7 +37,7 @@ void readUvs(const Model& model, const tinygltf::Primitive& primitive, const Jso
   }
 }
 
-bool readTints(const Model& model, const tinygltf::Primitive& primitive, std::span<Colour> tints) {
+bool readTints(const GltfModel& model, const tinygltf::Primitive& primitive, std::span<Colour> tints) {
   const auto found = primitive.attributes.find("COLOR_0");
   if (found == primitive.attributes.end()) return false;
   const int width = model.accessors[found->second].type == TINYGLTF_TYPE_VEC3 ? 3 : 4;

@@ -20,7 +20,7 @@ MergedSkin mergeSkins(const Asset& asset);
 
 bool isInvertible(const Transform& transform);
 
-// Inverse binds that are all alike say nothing of where the joints were.
+// Whether the inverse bind matrices are all equal, in which case they hold no joint positions.
 bool areAlike(std::span<const Transform> inverseBinds);
 
 }  // namespace marrow

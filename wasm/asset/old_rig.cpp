@@ -64,16 +64,16 @@ std::vector<bool> findMeshCarriers(const Asset& asset) {
 // Warns of the clips for whose channels `test` holds.
 template <class Test>
 void warnOfClips(const Json& json, const std::string& lead, Test test, OldRig& rig) {
-  constexpr int kMostNamed = 5;
+  constexpr int kMaxNamed = 5;
   std::string names;
   int count = 0;
   for (const Json& clip : items(json, "animations")) {
-    if (!test(items(clip, "channels")) || ++count > kMostNamed) continue;
+    if (!test(items(clip, "channels")) || ++count > kMaxNamed) continue;
     const Json& name = member(clip, "name");
     names += (count > 1 ? ", " : "") +
              (name.is_string() ? excerpt(name.get<std::string>()) : "one without a name");
   }
-  if (count > kMostNamed) names += " and " + std::to_string(count - kMostNamed) + " more";
+  if (count > kMaxNamed) names += " and " + std::to_string(count - kMaxNamed) + " more";
   if (count > 0) rig.warnings.push_back(lead + names + ".");
 }
 

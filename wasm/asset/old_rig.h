@@ -7,7 +7,7 @@
 
 namespace marrow {
 
-// What a new skeleton displaces. The flags have one entry a node.
+// The parts of a file's old rig that a new skeleton replaces. The flags have one entry per node.
 struct OldRig {
   std::vector<bool> removed;  // joints, their tips, and armature nodes that hold nothing else
   std::vector<bool> lifted;   // meshes, cameras and lights that outlive their parent, and become roots

@@ -5,10 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "anatomy/standard_bones.h"
 #include "gltf/limits.h"
 #include "gltf/text.h"
 #include "gltf/vertex_transform.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "anatomy/skeleton.h"
 #include "asset/merged_skin.h"
 #include "gltf/open.h"
-#include "skeleton/skeleton.h"
 #include "skin/weights.h"
 
 namespace marrow {
@@ -15,7 +15,7 @@ namespace marrow {
 struct OwnSkin {
   MergedSkin skin;
   Skeleton skeleton;
-  std::vector<uint16_t> slots;    // each joint's place in `skin`
+  std::vector<uint16_t> slots;    // each joint's index in `skin`
   std::vector<Transform> worlds;  // of every node, in that pose
   // From the space of the skin's inverse binds to world space. None when they are of no use, and the
   // nodes' own pose is the bind pose.

@@ -11,7 +11,7 @@
 namespace marrow {
 namespace {
 
-constexpr double kMostError = 2e-7;  // of a sum that glTF accepts
+constexpr double kMaxError = 2e-7;  // of a sum that glTF accepts
 
 using Slots = std::vector<InfluenceSet>;
 
@@ -40,7 +40,7 @@ void store(std::span<const Influence> found, size_t vertex, Weights& weights) {
   found = found.first(std::min<size_t>(found.size(), weights.influences));
   double sum = 0;
   for (const Influence& influence : found) sum += influence.amount;
-  if (std::abs(sum - 1) < kMostError) sum = 1;
+  if (std::abs(sum - 1) < kMaxError) sum = 1;
   for (size_t slot = vertex * weights.influences; const auto& [joint, amount] : found) {
     weights.joints[slot] = static_cast<uint16_t>(joint);
     weights.amounts[slot++] = static_cast<float>(amount / sum);

@@ -138,7 +138,7 @@ bool areSameJoints(const Skeleton& a, const Skeleton& b) {
 }
 
 void restInLastAnimation(Document& document, Json& record) {
-  const Model model = parseModel(document);
+  const GltfModel model = parseModel(document);
   Json& animation = document.json["animations"].back();
   for (const Json& channel : items(animation, "channels")) {
     const auto output = animation["samplers"][channel["sampler"].get<size_t>()]["output"].get<int>();

@@ -2,12 +2,12 @@
 
 #include <span>
 
+#include "anatomy/skeleton.h"
 #include "gltf/open.h"
-#include "skeleton/skeleton.h"
 #include "skin/weights.h"
 
-// What Marrow knows of a rig beyond what glTF can say. It lies in the first skin's `extras.marrow`, so it
-// goes when the skin goes. The members that web/ fills in are listed in docs/formats.md.
+// The saved work that glTF has no place for. It is stored in the first skin's `extras.marrow`, so it goes
+// when the skin goes. The members that web/ fills in are listed in docs/formats.md.
 namespace marrow {
 
 constexpr int kRecordVersion = 1;

@@ -10,8 +10,8 @@ namespace marrow {
 namespace {
 
 constexpr Limit kSequenceLimit{3000, "3,000 frames", "Cut it shorter."};
-constexpr float kMostStretch = 2.5f;  // of an edge, either way
-constexpr float kMostTorn = 0.2f;     // the share of the edges beyond that
+constexpr float kMaxStretch = 2.5f;  // of an edge, either way
+constexpr float kMaxTorn = 0.2f;     // the share of the edges beyond that
 
 // The share of the mesh's edges that would be far from their length.
 float tornShare(const Mesh& mesh, const Mesh& posed, std::span<const uint32_t> matches) {
@@ -19,7 +19,7 @@ float tornShare(const Mesh& mesh, const Mesh& posed, std::span<const uint32_t> m
     const float before = (mesh.positions[triangle[0]] - mesh.positions[triangle[1]]).norm();
     const float after =
         (posed.positions[matches[triangle[0]]] - posed.positions[matches[triangle[1]]]).norm();
-    return after > kMostStretch * before || before > kMostStretch * after;
+    return after > kMaxStretch * before || before > kMaxStretch * after;
   };
   return static_cast<float>(std::ranges::count_if(mesh.triangles, isTorn)) /
          static_cast<float>(mesh.triangles.size());
@@ -49,7 +49,7 @@ std::vector<Vec3> readPose(const Mesh& mesh, const Mesh& posed, std::span<const 
     if (const float share = tornShare(mesh, posed, byCorner); share < torn)
       std::tie(torn, matches) = std::pair(share, std::move(byCorner));
   }
-  if (torn > kMostTorn) {
+  if (torn > kMaxTorn) {
     const std::string cause = posed.triangles.size() == mesh.triangles.size()
                                   ? "its vertices are in another order, or at another scale"
                                   : "it has " + std::to_string(posed.triangles.size()) + " triangles, not " +

@@ -3,7 +3,7 @@
 #include "discovery/discover.h"
 #include "gltf/open.h"
 
-// One mesh in many poses, as the places of some of its vertices.
+// One mesh in many poses, as the positions of some of its vertices.
 namespace marrow {
 
 // From another file of the same mesh. Throws NO_MATCH where it is not.

@@ -6,7 +6,7 @@ namespace marrow {
 
 struct SkeletonFile {
   Skeleton skeleton;  // in the pose of the nodes
-  // The turn and scale of the nodes above the root, which the skeleton's own clips count on.
+  // The rotation and scale of the nodes above the root, which the skeleton's own clips count on.
   Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
 };
 

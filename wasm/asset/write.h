@@ -1,11 +1,11 @@
 #pragma once
 
+#include "anatomy/skeleton.h"
 #include "asset/old_rig.h"
 #include "asset/own_skin.h"
 #include "gltf/open.h"
 #include "rig/correctives.h"
 #include "rig/move.h"
-#include "skeleton/skeleton.h"
 #include "skin/weights.h"
 
 namespace marrow {
@@ -15,7 +15,7 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
 
 struct RigSetting {
   std::optional<Move> move;  // with one, the skeleton is that of the moved mesh
-  // The turn and even scale of a node above the skeleton. The joints stay where they are.
+  // The rotation and uniform scale of a node above the skeleton. The joints stay where they are.
   Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
   // Of the asset's nodes, when the mesh was rigged in another pose than the one that they show.
   std::span<const Transform> worlds;

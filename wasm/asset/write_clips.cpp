@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "anatomy/joint_names.h"
 #include "animation/transfer_clip.h"
 #include "asset/clips.h"
 #include "gltf/animation.h"
@@ -138,8 +139,7 @@ class ClipWriter {
     };
     return skeleton.size() > 1 && skeleton[1].parent == 0 &&
            std::ranges::count_if(skeleton, isBesideHips) == 1 && findBoneInAnyStyle(skeleton[1].name) == 0 &&
-           !clip_.rotations.contains(skeleton[0].name) &&
-           (skeleton[0].name == "root" || skeleton[0].name == "Root");
+           !clip_.rotations.contains(skeleton[0].name) && isFloorRootName(skeleton[0].name);
   }
 
   // A joint's share of the clip's offsets. Engines move a character by its floor root, so that takes only

@@ -14,7 +14,7 @@ Proxy stagedOf(Subject& subject, const val& request) {
   if (subject.shown().scan() != nullptr)
     throw Error("UNSUPPORTED_FORMAT",
                 "It is made of splats, and discovery needs a mesh. Use `rig` on it instead.");
-  return stageProxy(subject.asset().mesh, toBodyFrame(request["stance"]));
+  return buildCanonicalProxy(subject.asset().mesh, toBodyFrame(request["stance"]));
 }
 
 val trackedVertices(Subject& subject, const val& request) {
@@ -27,8 +27,8 @@ val readFrame(Subject& subject, const val& request) {
 }
 
 // The model itself is the first of the frames given.
-std::vector<Sequence> sequencesOf(Subject& subject, const val& request, const Proxy& staged) {
-  const std::vector<uint32_t> vertices = findTrackedVertices(subject.asset().mesh, staged);
+std::vector<Sequence> sequencesOf(Subject& subject, const val& request, const Proxy& canonicalProxy) {
+  const std::vector<uint32_t> vertices = findTrackedVertices(subject.asset().mesh, canonicalProxy);
   const std::vector<val> frames = itemsOf(request["frames"]);
   if (frames.empty()) return readSequences(subject.asset(), vertices);
   std::vector<Sequence> sequences(1,
@@ -49,7 +49,7 @@ val discover(Subject& subject, const val& request) {
     const Video& video = videos.emplace_back(toVideo(reel));
     takes.push_back({video.name, evenTimes(video.count, video.fps), {}});
   }
-  if (videos.empty()) takes = sequencesOf(subject, request, input.staged);
+  if (videos.empty()) takes = sequencesOf(subject, request, input.canonicalProxy);
   Discovered found = videos.empty() ? discoverRig(input, takes, toProgress(request))
                                     : discoverRig(input, videos, toProgress(request));
 
@@ -59,8 +59,8 @@ val discover(Subject& subject, const val& request) {
   std::vector<Clip> clips;
   UniqueNames names;
   for (size_t take = 0; take < takes.size(); ++take) {
-    Clip& clip =
-        clips.emplace_back(clipOf(found.skeleton, found.sources, input.staged.frame, found.takes[take]));
+    Clip& clip = clips.emplace_back(
+        clipOf(found.skeleton, found.sources, input.canonicalProxy.frame, found.takes[take]));
     clip.name = names.take(takes[take].name, ' ');
     clip.times = takes[take].times;
   }

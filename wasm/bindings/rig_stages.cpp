@@ -3,6 +3,7 @@
 
 #include <ranges>
 
+#include "anatomy/standard_bones.h"
 #include "asset/skeleton_file.h"
 #include "bindings/networks.h"
 #include "bindings/subject.h"
@@ -12,7 +13,6 @@
 #include "skeleton/orientation.h"
 #include "skeleton/recognise.h"
 #include "skeleton/scenery.h"
-#include "skeleton/standard_bones.h"
 #include "skin/bind.h"
 #include "skin/face_joints.h"
 #include "splats/parting.h"
@@ -22,8 +22,8 @@
 namespace marrow::js {
 namespace {
 
-constexpr size_t kMostOffered = 4;  // sampled rigs
-constexpr float kLevel = 0.996f;    // the cosine of 5 degrees
+constexpr size_t kMaxOffered = 4;  // sampled rigs
+constexpr float kLevel = 0.996f;   // the cosine of 5 degrees
 
 // A standard head says which way it looks, however the body stands.
 void addFace(const Solid& solid, FittedSkeleton& fitted) {
@@ -94,7 +94,7 @@ val generate(Subject& subject, const val& request) {
   if (!sampler.isDone()) throw Question{sampler.model(), sampler.question()};
 
   std::vector<GeneratedRig> ranked = rankSamples(body.solid(), sampler, generation->guess);
-  for (GeneratedRig& rig : ranked | std::views::take(kMostOffered)) {
+  for (GeneratedRig& rig : ranked | std::views::take(kMaxOffered)) {
     addFace(body.solid(), rig.fitted);
     val result = val::object();
     result.set("joints", fromSkeleton(rig.fitted.skeleton));

@@ -18,7 +18,7 @@ namespace {
 ProxyRig proxyRigOf(Subject& subject, const val& request) {
   const Eigen::Matrix3f bodyFrame = toBodyFrame(request["stance"]);
   Body& body = subject.bodyOf(request);
-  const Proxy proxy = stageProxy(body.surface(), snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)));
+  const Proxy proxy = buildCanonicalProxy(body.surface(), snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)));
   return {proxy, toSkeleton(request["joints"]),
           gatherWeights(proxy, body.onSurface(subject.weightsOf(request)))};
 }
@@ -59,7 +59,7 @@ val follow(Subject& subject, const val& request) {
   Terms terms;
   for (const val& name : itemsOf(request["without"])) terms.leaveOut(name.as<std::string>());
   const VideoFit videoFit = fitVideo(proxyRig, video, terms, toProgress(request));
-  Clip clip = clipOf(toSkeleton(request["joints"]), proxyRig.sources, proxyRig.stage, videoFit.poses);
+  Clip clip = clipOf(toSkeleton(request["joints"]), proxyRig.sources, proxyRig.canonical, videoFit.poses);
   clip.name = video.name;
   clip.times = evenTimes(video.count, video.fps);
   const val poorBones = val::array();

@@ -5,7 +5,7 @@
 namespace marrow::js {
 namespace {
 
-constexpr float kMostPixels = 1 << 20;
+constexpr float kMaxPixels = 1 << 20;
 
 Eigen::Vector2i sizeOf(const val& pixels) {
   return {pixels["width"].as<int>(), pixels["height"].as<int>()};
@@ -22,7 +22,7 @@ Image<Colour> readImage(const val& pixels, const Eigen::Vector2i& size) {
 Image<Colour> toImage(const val& pixels, Eigen::Vector2i size) {
   const Vec2 own = sizeOf(pixels).cast<float>();
   if (size.isZero())
-    size = (std::min(1.0f, std::sqrt(kMostPixels / own.prod())) * own).cast<int>().cwiseMax(1);
+    size = (std::min(1.0f, std::sqrt(kMaxPixels / own.prod())) * own).cast<int>().cwiseMax(1);
   return pixels["data"]["BYTES_PER_ELEMENT"].as<int>() == 1 ? readImage<uint8_t>(pixels, size)
                                                             : readImage<uint16_t>(pixels, size);
 }

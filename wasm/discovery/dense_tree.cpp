@@ -7,7 +7,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kMostCandidates = 110;
+constexpr float kMaxCandidates = 110;
 constexpr float kBasisWidth = 0.5f;  // in spacings
 constexpr float kMirrorGap = 0.01f;
 
@@ -39,11 +39,12 @@ struct Run {
   }
 };
 
-void findTwins(const Solid& solid, const Frame& stage, GatedRig& rig) {
+void findTwins(const Solid& solid, const Frame& canonical, GatedRig& rig) {
   const Frame& voxels = solid.proxy.frame;
   for (size_t joint = 0; solid.mirrored && joint < rig.candidates.size(); ++joint) {
     Candidate& candidate = rig.candidates[joint];
-    const Vec3 image = stage.enter(voxels.leave(reflected(voxels.enter(stage.leave(candidate.home)))));
+    const Vec3 image =
+        canonical.enter(voxels.leave(reflected(voxels.enter(canonical.leave(candidate.home)))));
     const auto gap = [&](const Candidate& other) { return (other.home - image).norm(); };
     const auto nearest = std::ranges::min_element(rig.candidates, {}, gap);
     if (gap(*nearest) < kMirrorGap && gap(candidate) > 2 * kMirrorGap)
@@ -53,18 +54,18 @@ void findTwins(const Solid& solid, const Frame& stage, GatedRig& rig) {
 
 }  // namespace
 
-GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& geometric, const Proxy& staged,
-                        float spacing) {
-  const Frame& stage = staged.frame;
+GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& geometric,
+                        const Proxy& canonicalProxy, float spacing) {
+  const Frame& canonical = canonicalProxy.frame;
   std::vector<Run> runs(geometric.size());
   for (int joint = static_cast<int>(geometric.size()) - 1; joint >= 0; --joint) {
-    runs[joint].line.from = stage.enter(geometric[joint].position);
+    runs[joint].line.from = canonical.enter(geometric[joint].position);
     if (geometric[joint].parent >= 0) runs[geometric[joint].parent].line.to = runs[joint].line.from;
   }
   float length = 0;
   for (size_t joint = 0; joint < runs.size(); ++joint)
     length += geometric[joint].deforms ? runs[joint].line.length() : 0;
-  spacing = std::max(spacing, length / kMostCandidates);
+  spacing = std::max(spacing, length / kMaxCandidates);
 
   GatedRig rig;
   std::vector<SkinnedPoint> balls;
@@ -83,15 +84,16 @@ GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
       rig.candidates.push_back({organOf(geometric[joint].name), position});
       balls.push_back(skinnedPointAt(position, Influences::only(parent)));
       const Frame& voxels = solid.proxy.frame;
-      rig.radii.push_back(solid.depthAt(voxels.enter(stage.leave(position))) * voxels.unit / stage.unit);
+      rig.radii.push_back(solid.depthAt(voxels.enter(canonical.leave(position))) * voxels.unit /
+                          canonical.unit);
     }
   }
-  findTwins(solid, stage, rig);
+  findTwins(solid, canonical, rig);
 
   InfluenceMean mean;
   for (const Influences& coarse :
-       gatherWeights(staged, bindSkin(mesh, solid, geometric, SkinnedPoint::kSlots))) {
-    const Vec3& position = staged.mesh.positions[rig.points.size()];
+       gatherWeights(canonicalProxy, bindSkin(mesh, solid, geometric, SkinnedPoint::kSlots))) {
+    const Vec3& position = canonicalProxy.mesh.positions[rig.points.size()];
     for (const auto& [joint, amount] : coarse.all()) {
       const Run& run = runs[joint];
       const Eigen::ArrayXf middles =

@@ -14,9 +14,9 @@ namespace marrow {
 namespace {
 
 // Lengths are shares of the body's size.
-constexpr size_t kMostStudied = 24;  // frames
-constexpr float kLeastMotion = 3e-4f;
-constexpr float kLeastExplained = 0.6f;
+constexpr size_t kMaxStudied = 24;  // frames
+constexpr float kMinMotion = 3e-4f;
+constexpr float kMinExplained = 0.6f;
 constexpr int kRounds = 16;
 constexpr int kCheapRounds = 7;
 constexpr int kSettlingRounds = 2;
@@ -71,7 +71,7 @@ std::vector<size_t> chooseVaried(const Observations& observations, const GatedRi
   std::vector<size_t> chosen;
   float squares = 0;
   for (Eigen::Index frame = 0;
-       chosen.size() < kMostStudied && gaps.maxCoeff(&frame) > kLeastMotion * kLeastMotion;) {
+       chosen.size() < kMaxStudied && gaps.maxCoeff(&frame) > kMinMotion * kMinMotion;) {
     chosen.push_back(frame);
     squares += shapes.col(frame).squaredNorm();
     gaps = gaps.cwiseMin((shapes.colwise() - shapes.col(frame)).colwise().squaredNorm().transpose());
@@ -134,7 +134,7 @@ Discovered discover(const DiscoveryInput& input, Observations& observations, Gat
   const float explained = prune(observations, rig, motion, progress);
   Discovered found = nameJoints(input, observations, rig);
   found.explained = explained;
-  if (explained < kLeastExplained)
+  if (explained < kMinExplained)
     found.warnings.emplace_back(
         "Joints repeat little of this motion. It may be cloth, or a change of shape.");
   return found;
@@ -142,10 +142,10 @@ Discovered discover(const DiscoveryInput& input, Observations& observations, Gat
 
 ProxyRig proxyRigOf(const DiscoveryInput& input, const GatedRig& rig) {
   Skeleton skeleton = rig.skeleton;
-  for (Joint& joint : skeleton) joint.position = input.staged.frame.leave(joint.position);
+  for (Joint& joint : skeleton) joint.position = input.canonicalProxy.frame.leave(joint.position);
   std::vector<Influences> onVertices(rig.vertexCount());
   for (size_t vertex = 0; vertex < onVertices.size(); ++vertex) onVertices[vertex] = rig.points[vertex].all();
-  return {input.staged, std::move(skeleton), onVertices};
+  return {input.canonicalProxy, std::move(skeleton), onVertices};
 }
 
 VideoFit followNamed(const ProxyRig& proxyRig, const Video& video, const Progress& progress,
@@ -165,7 +165,7 @@ Glance glanceAt(const Observations& observations, const Pose& pose, const Visibi
   Glance glance{{visibility.posed.begin(), visibility.posed.begin() + std::ssize(observations.areas)},
                 observations.areas,
                 Eigen::Matrix3f::Identity() - kDepthUncertainty * toward * toward.transpose(),
-                bindPose(proxyRig.staged)};
+                bindPose(proxyRig.canonicalSkeleton)};
   for (size_t vertex = 0; vertex < glance.targets.size(); ++vertex) {
     const float trust = agreement[proxyRig.points[vertex].owner()];
     glance.weights[vertex] *=
@@ -194,21 +194,21 @@ std::vector<uint32_t> findTrackedVertices(const Mesh& mesh, const Proxy& proxy) 
 
 Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> sequences,
                        const Progress& progress) {
-  const Frame& stage = input.staged.frame;
-  GatedRig rig = buildDenseTree(input.mesh, input.solid, input.geometric, input.staged, kSpacing);
-  const std::vector<uint32_t> trackedVertices = findTrackedVertices(input.mesh, input.staged);
+  const Frame& canonical = input.canonicalProxy.frame;
+  GatedRig rig = buildDenseTree(input.mesh, input.solid, input.geometric, input.canonicalProxy, kSpacing);
+  const std::vector<uint32_t> trackedVertices = findTrackedVertices(input.mesh, input.canonicalProxy);
   for (size_t vertex = 0; vertex < trackedVertices.size(); ++vertex)
-    rig.points[vertex].rest = stage.enter(input.mesh.positions[trackedVertices[vertex]]);
+    rig.points[vertex].rest = canonical.enter(input.mesh.positions[trackedVertices[vertex]]);
   std::vector<Glance> glances;
   for (const Sequence& sequence : sequences) {
     for (const std::vector<Vec3>& frame : sequence.frames) {
       glances.emplace_back().targets = frame;
-      for (Vec3& target : glances.back().targets) target = stage.enter(target);
+      for (Vec3& target : glances.back().targets) target = canonical.enter(target);
     }
   }
-  Observations observations(input.staged.mesh);
+  Observations observations(input.canonicalProxy.mesh);
   observations.isExact = true;
-  Discovered found = discover(input, observations, rig, glances, kLeastMotion / 4, part(progress, 0, 0.9f));
+  Discovered found = discover(input, observations, rig, glances, kMinMotion / 4, part(progress, 0, 0.9f));
 
   size_t done = 0;
   for (const Sequence& sequence : sequences) {
@@ -225,8 +225,9 @@ Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> se
 
 // The dense tree follows each video first, and what it shows of each vertex is then the evidence.
 Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> videos, const Progress& progress) {
-  GatedRig rig = buildDenseTree(input.mesh, input.solid, input.geometric, input.staged, kVideoSpacing);
-  Observations observations(input.staged.mesh);
+  GatedRig rig =
+      buildDenseTree(input.mesh, input.solid, input.geometric, input.canonicalProxy, kVideoSpacing);
+  Observations observations(input.canonicalProxy.mesh);
   const auto share = [&](float from, float to, size_t video) {
     const float each = (to - from) / static_cast<float>(videos.size());
     return part(progress, from + each * static_cast<float>(video),
@@ -245,7 +246,8 @@ Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> video
   Discovered found =
       discover(input, observations, rig, glances, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
 
-  const ProxyRig pruned(input.staged, found.skeleton, gatherWeights(input.staged, found.weights));
+  const ProxyRig pruned(input.canonicalProxy, found.skeleton,
+                        gatherWeights(input.canonicalProxy, found.weights));
   found.sources = pruned.sources;
   for (size_t video = 0; video < videos.size(); ++video) {
     VideoFit videoFit = followNamed(pruned, videos[video], share(0.7f, 1, video));

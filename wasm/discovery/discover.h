@@ -9,12 +9,12 @@
 // not need are pruned. No trained model takes part. Both throw NO_CLIP where nothing bends.
 namespace marrow {
 
-// A body before its motion is seen.
+// The body at rest, and the settings.
 struct DiscoveryInput {
   const Mesh& mesh;
   const Solid& solid;
-  Skeleton geometric;  // from `fitSkeleton`
-  Proxy staged;        // from `stageProxy`
+  Skeleton geometric;    // from `fitSkeleton`
+  Proxy canonicalProxy;  // from `stageProxy`
   int influences = 4;
   float detail = 0;  // from -1, for fewer joints, to 1
 };

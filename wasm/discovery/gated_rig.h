@@ -5,7 +5,7 @@
 
 namespace marrow {
 
-// What discovery knows of a joint, beside its place in the skeleton.
+// What discovery knows of a joint, beside its entry in the skeleton.
 struct Candidate {
   static constexpr float kOpen = 2.4f;
 
@@ -15,7 +15,7 @@ struct Candidate {
   int twin = -1;             // its mirror image
 };
 
-// A rig that is being discovered, on the stage.
+// A rig that is being discovered, in canonical space.
 struct GatedRig {
   Skeleton skeleton;
   std::vector<Candidate> candidates;  // by joint
@@ -25,7 +25,7 @@ struct GatedRig {
 
   [[nodiscard]] size_t vertexCount() const { return points.size() - radii.size(); }
 
-  // Each hands its weights, its turn and its children to its parent. The root must stay.
+  // Each removed joint passes its weights, rotation and children to its parent. The root must stay.
   void remove(const std::vector<bool>& isGone);
 };
 

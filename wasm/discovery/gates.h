@@ -3,7 +3,7 @@
 #include "discovery/gated_rig.h"
 #include "solver/quadratic.h"
 
-// Hard Concrete gates: Louizos, Welling and Kingma 2018. A joint's turn is scaled by its gate.
+// Hard Concrete gates: Louizos, Welling and Kingma 2018. A joint's rotation is scaled by its gate.
 namespace marrow {
 
 // The gate without its noise, 0 to 1.
@@ -15,9 +15,9 @@ struct Expected {
   float slope = 0;
 };
 
-// That the gate is open at all.
+// The probability that the gate is not zero.
 Expected chanceOpen(float logAlpha);
-// The square of how far it is shut.
+// The square of one minus the gate.
 Expected squareShut(float logAlpha);
 
 // Takes a step on every gate, and returns those that have closed. An open joint costs `price`, and more where

@@ -6,10 +6,10 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kLeastPatch = 6;     // vertices
+constexpr size_t kMinPatch = 6;       // vertices
 constexpr float kPatchArea = 0.004f;  // of the surface
 constexpr float kNearness = 0.003f;   // how much a pivot's distance from its patch counts, beside its slip
-constexpr float kLeastCost = 0.2f;    // of a joint's price, in a patch that is worth a try
+constexpr float kMinCost = 0.2f;      // of a joint's price, in a patch that is worth a try
 
 struct Sighting {
   Bones bones;
@@ -21,7 +21,7 @@ std::vector<uint32_t> patchAround(const Observations& observations, uint32_t see
                                   std::span<const float> misses) {
   std::vector<uint32_t> patch{seed};
   float area = 0;
-  for (size_t next = 0; next < patch.size() && (patch.size() < kLeastPatch || area < kPatchArea); ++next) {
+  for (size_t next = 0; next < patch.size() && (patch.size() < kMinPatch || area < kPatchArea); ++next) {
     for (const uint32_t other : observations.neighbours[patch[next]]) {
       if (misses[other] < 0.2f * misses[seed] || std::ranges::count(patch, other) > 0) continue;
       patch.push_back(other);
@@ -99,7 +99,7 @@ void growJoints(const Observations& observations, GatedRig& rig, size_t count) {
     const Vec3& position = rig.points[seed].rest;
     const int owner = rig.points[seed].owner();
     const bool isWorthIt =
-        patch.size() >= 3 && cost > kLeastCost * observations.price && owner < std::ssize(sightings[0].bones);
+        patch.size() >= 3 && cost > kMinCost * observations.price && owner < std::ssize(sightings[0].bones);
     if (isWorthIt) addJoint(observations, rig, sightings, patch);
     added += isWorthIt ? 1 : 0;
     for (const uint32_t vertex : patch) misses[vertex] = 0;

@@ -5,8 +5,8 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastLikeness = 0.8f;  // the cosine between two joints' turns, over all frames
-constexpr float kLongestBone = 0.12f;   // of the body's size
+constexpr float kMinLikeness = 0.8f;   // the cosine between two joints' turns, over all frames
+constexpr float kLongestBone = 0.12f;  // of the body's size
 
 // Joints that turn as their parent does and are its only child. No two are neighbours.
 std::vector<int> findEchoes(const GatedRig& rig) {
@@ -25,7 +25,7 @@ std::vector<int> findEchoes(const GatedRig& rig) {
       const Vec3 above = vectorOf(pose.rotations[parent]);
       sums += Vec3(own.dot(above), own.squaredNorm(), above.squaredNorm());
     }
-    if (sums.x() > kLeastLikeness * std::sqrt(sums.y() * sums.z())) echoes.push_back(joint);
+    if (sums.x() > kMinLikeness * std::sqrt(sums.y() * sums.z())) echoes.push_back(joint);
   }
   return echoes;
 }

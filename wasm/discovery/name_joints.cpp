@@ -53,16 +53,16 @@ Discovered nameJoints(const DiscoveryInput& input, const Observations& observati
   Creature creature = creatureOf(observations, rig, found.sources);
   found.plan = nameCreature(creature);
   found.skeleton = std::move(creature.skeleton);
-  const Frame& stage = input.staged.frame;
-  for (Joint& joint : found.skeleton) joint.position = stage.leave(joint.position);
-  alignBoneAxes(found.skeleton, stage.axes.col(1), stage.axes.col(2));
+  const Frame& canonical = input.canonicalProxy.frame;
+  for (Joint& joint : found.skeleton) joint.position = canonical.leave(joint.position);
+  alignBoneAxes(found.skeleton, canonical.axes.col(1), canonical.axes.col(2));
 
   std::vector<Influences> onProxy(rig.vertexCount());
   for (size_t vertex = 0; vertex < onProxy.size(); ++vertex)
     onProxy[vertex] = remapJoints(rig.points[vertex], found.sources).all();
   Topology topology;
   topology.neighbours = observations.neighbours;
-  found.weights = transferWeights(input.mesh, input.staged, topology, onProxy, input.influences);
+  found.weights = transferWeights(input.mesh, input.canonicalProxy, topology, onProxy, input.influences);
   return found;
 }
 

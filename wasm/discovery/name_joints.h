@@ -5,8 +5,7 @@
 
 namespace marrow {
 
-// Makes a whole rig of a pruned one: tips, names, bone axes, and weights on the real vertices. It has no
-// takes yet.
+// Completes a pruned rig with tips, names, bone axes, and weights on the real vertices. It has no takes yet.
 Discovered nameJoints(const DiscoveryInput& input, const Observations& observations, const GatedRig& rig);
 
 }  // namespace marrow

@@ -86,7 +86,7 @@ Quadratic costOf(const Observations& observations, const GatedRig& rig, Evidence
   const Bones bones = bonesOf(rig.skeleton, pose);
   const std::vector<Loss> losses = lossesOf(observations, rig, frame, posePoints(rig.points, bones));
   Quadratic cost = linearise(rig.skeleton, bones, rig.points, losses, movesJoints);
-  // A faint spring settles the turns that nothing else does.
+  // A faint spring settles the rotations that nothing else does.
   const float stiffness = kFaintSpring * observations.price / static_cast<float>(observations.frames.size());
   const float total = cost.cost;
   for (Eigen::Index joint = 1; joint < std::ssize(pose.poseCount); ++joint)

@@ -7,7 +7,7 @@
 
 namespace marrow {
 
-// The frames that a rig is discovered from, and the surface that they are about.
+// The frames that a rig is discovered from, and the surface that they show.
 struct Observations {
   explicit Observations(const Mesh& mesh);
 
@@ -16,7 +16,7 @@ struct Observations {
   std::vector<std::unique_ptr<Evidence>> frames;
   float floor = 0;
   float price = 0;       // of a joint, beside the sum of the frames' costs
-  float grain = 0;       // the miss that is worth a whole step in the weights of two neighbours
+  float grain = 0;       // the residual that costs as much as a difference of one between neighbours' weights
   bool isExact = false;  // whether the frames give every vertex in three dimensions
 };
 
@@ -31,7 +31,7 @@ Quadratic costOf(const Observations& observations, const GatedRig& rig, Evidence
 float settlePose(const Observations& observations, const GatedRig& rig, Evidence& frame, Pose& pose,
                  int steps);
 
-// One step on the joints' places and all the poses together.
+// One step on the joints' positions and all the poses together.
 void stepJoints(const Observations& observations, GatedRig& rig);
 
 // One step on each vertex's weights, with the poses as they are.

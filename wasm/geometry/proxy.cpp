@@ -14,7 +14,7 @@ namespace {
 constexpr float kWeldShare = 1e-5f;  // of the square root of the area, which a far speck does not change
 // In squared body sizes; a character has about one. Only a tangle, as scrambled indices give, has more than
 // this, and voxelising or solving on all of it would take hours.
-constexpr float kMostArea = 300;
+constexpr float kMaxArea = 300;
 constexpr uint32_t kSetAside = UINT32_MAX;
 
 [[noreturn]] void refuseFlatMesh() {
@@ -83,7 +83,7 @@ Groups cluster(const Mesh& mesh, size_t maxVertices, float& side) {
 }
 
 void thinTangle(Mesh& mesh) {
-  const auto stride = static_cast<size_t>(surfaceArea(mesh) / kMostArea) + 1;
+  const auto stride = static_cast<size_t>(surfaceArea(mesh) / kMaxArea) + 1;
   size_t index = 0;
   std::erase_if(mesh.triangles, [&](const Triangle& /*triangle*/) { return index++ % stride != 0; });
 }

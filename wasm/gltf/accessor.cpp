@@ -26,7 +26,8 @@ Error fault(int accessor, const std::string& what) {
 
 class Reader {
  public:
-  Reader(const Model& model, int index) : model_(model), index_(index), accessor_(model.accessors[index]) {
+  Reader(const GltfModel& model, int index)
+      : model_(model), index_(index), accessor_(model.accessors[index]) {
     const int width = tinygltf::GetNumComponentsInType(accessor_.type);
     if (accessor_.bufferView >= 0) {
       dense_ =
@@ -110,7 +111,7 @@ class Reader {
     throw fault(index_, "has the wrong component type for its use");
   }
 
-  const Model& model_;
+  const GltfModel& model_;
   int index_;
   const tinygltf::Accessor& accessor_;
   Rows dense_;
@@ -120,15 +121,15 @@ class Reader {
 
 }  // namespace
 
-void checkAccessor(const Model& model, int accessor) {
+void checkAccessor(const GltfModel& model, int accessor) {
   const Reader located(model, accessor);
 }
 
-std::vector<float> readFloats(const Model& model, int accessor, int width, size_t rows) {
+std::vector<float> readFloats(const GltfModel& model, int accessor, int width, size_t rows) {
   return Reader(model, accessor).read<float>(width, rows);
 }
 
-std::vector<uint32_t> readIndices(const Model& model, int accessor) {
+std::vector<uint32_t> readIndices(const GltfModel& model, int accessor) {
   return Reader(model, accessor).read<uint32_t>(1, model.accessors[accessor].count);
 }
 

@@ -43,7 +43,7 @@ Animation::Animation(const Asset& asset, size_t index) : asset_(asset) {
 }
 
 void Animation::readTrack(int node, const std::string& path, const Json& sampler) {
-  const Model& model = asset_.model;
+  const GltfModel& model = asset_.model;
   const auto accessorOf = [&](const char* key) {
     return static_cast<int>(indexBelow(member(sampler, key), model.accessors.size(), "accessors"));
   };

@@ -33,7 +33,7 @@ class Animation {
     bool isStepped = false;
     bool isCubic = false;
     std::vector<float> times;
-    Eigen::MatrixXf values;  // a column a key; for a cubic, three: tangent in, value, tangent out
+    Eigen::MatrixXf values;  // a column per key; for a cubic, three: tangent in, value, tangent out
 
     [[nodiscard]] Eigen::VectorXf at(float time) const;
   };

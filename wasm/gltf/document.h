@@ -29,8 +29,8 @@ constexpr int kIndexBuffer = 34963;
 struct Document {
   Json json = {{"asset", {{"version", "2.0"}, {"generator", "Marrow"}}}};
   std::vector<std::shared_ptr<const Bytes>>
-      views;                      // one a buffer view; empty where the caller keeps the bytes
-  std::vector<Picture> pictures;  // one an image
+      views;                      // one per buffer view; empty where the caller keeps the bytes
+  std::vector<Picture> pictures;  // one per image
   std::vector<std::string> warnings;
 };
 

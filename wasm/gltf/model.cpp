@@ -78,7 +78,7 @@ void checkIndex(int index, const std::vector<Item>& list, const char* what, bool
   if (!optional || index != -1) indexBelow(index, list.size(), what);
 }
 
-void checkPrimitive(const Model& model, const tinygltf::Primitive& primitive) {
+void checkPrimitive(const GltfModel& model, const tinygltf::Primitive& primitive) {
   checkIndex(primitive.indices, model.accessors, "accessors", true);
   for (const auto& [name, accessor] : primitive.attributes)
     checkIndex(accessor, model.accessors, "accessors");
@@ -87,7 +87,7 @@ void checkPrimitive(const Model& model, const tinygltf::Primitive& primitive) {
   }
 }
 
-void checkIndices(const Model& model) {
+void checkIndices(const GltfModel& model) {
   for (const auto& accessor : model.accessors) {
     checkIndex(accessor.bufferView, model.views, "buffer views", true);
     if (!accessor.sparse.isSparse) continue;
@@ -111,9 +111,9 @@ void checkIndices(const Model& model) {
 
 }  // namespace
 
-Model parseModel(const Document& document) {
+GltfModel parseModel(const Document& document) {
   const Json& json = document.json;
-  Model model;
+  GltfModel model;
   model.accessors =
       parseList<tinygltf::Accessor>(items(json, "accessors"), "accessor", tinygltf::ParseAccessor);
   model.views = parseList<tinygltf::BufferView>(items(json, "bufferViews"), "buffer view", parseView);

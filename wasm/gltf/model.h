@@ -10,10 +10,10 @@
 namespace marrow {
 
 // The parts of a document that place and shape its meshes, typed.
-struct Model {
+struct GltfModel {
   std::vector<tinygltf::Accessor> accessors;
   std::vector<tinygltf::BufferView> views;
-  std::vector<std::shared_ptr<const Bytes>> bytes;  // one a view
+  std::vector<std::shared_ptr<const Bytes>> bytes;  // one per view
   std::vector<tinygltf::Mesh> meshes;
   std::vector<tinygltf::Node> nodes;
   std::vector<tinygltf::Skin> skins;
@@ -25,6 +25,6 @@ struct Model {
 };
 
 // Every index from one of these lists into another is in range, or -1 where glTF makes it optional.
-Model parseModel(const Document& document);
+GltfModel parseModel(const Document& document);
 
 }  // namespace marrow

@@ -23,7 +23,7 @@ Transform localTransform(const tinygltf::Node& node) {
                  valueOr<Eigen::Vector3d>(node.scale, Eigen::Vector3d::Ones()));
 }
 
-std::vector<int> findParents(const Model& model) {
+std::vector<int> findParents(const GltfModel& model) {
   std::vector<int> parents(model.nodes.size(), -1);
   for (size_t node = 0; node < parents.size(); ++node) {
     for (const int child : model.nodes[node].children) {
@@ -34,7 +34,7 @@ std::vector<int> findParents(const Model& model) {
   return parents;
 }
 
-void visit(const Model& model, int node, size_t depth, std::vector<int>& order) {
+void visit(const GltfModel& model, int node, size_t depth, std::vector<int>& order) {
   kNodeDepthLimit.check(depth);
   order.push_back(node);
   for (const int child : model.nodes[node].children) visit(model, child, depth + 1, order);
@@ -63,7 +63,7 @@ void setUnlessNear(Json& node, const char* key, const Vector& value, const Vecto
 
 }  // namespace
 
-NodeTree buildNodeTree(const Document& document, const Model& model) {
+NodeTree buildNodeTree(const Document& document, const GltfModel& model) {
   NodeTree tree;
   tree.parents = findParents(model);
   const size_t count = tree.parents.size();

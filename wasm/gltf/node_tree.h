@@ -9,7 +9,7 @@ namespace marrow {
 
 using Transform = Eigen::Affine3d;
 
-// The hierarchy of a document's nodes. Each list has one entry a node.
+// The hierarchy of a document's nodes. Each list has one entry per node.
 struct NodeTree {
   std::vector<int> parents;              // -1 at a root
   std::vector<int> order;                // depth first, so parents precede their children
@@ -20,7 +20,7 @@ struct NodeTree {
 };
 
 // Throws when the nodes form anything but a forest, or too deep a one.
-NodeTree buildNodeTree(const Document& document, const Model& model);
+NodeTree buildNodeTree(const Document& document, const GltfModel& model);
 
 // A zero quaternion counts as no rotation.
 Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyzw,

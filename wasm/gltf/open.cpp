@@ -13,12 +13,12 @@
 namespace marrow {
 namespace {
 
-size_t vertexCount(const Model& model, const tinygltf::Primitive& primitive) {
+size_t vertexCount(const GltfModel& model, const tinygltf::Primitive& primitive) {
   const auto positions = primitive.attributes.find("POSITION");
   return positions == primitive.attributes.end() ? 0 : model.accessors[positions->second].count;
 }
 
-size_t triangleCount(const Model& model, const tinygltf::Primitive& primitive) {
+size_t triangleCount(const GltfModel& model, const tinygltf::Primitive& primitive) {
   const size_t corners =
       primitive.indices < 0 ? vertexCount(model, primitive) : model.accessors[primitive.indices].count;
   if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return corners / 3;
@@ -27,7 +27,7 @@ size_t triangleCount(const Model& model, const tinygltf::Primitive& primitive) {
   return chained && corners > 2 ? corners - 2 : 0;
 }
 
-std::vector<VertexSet> findVertexSets(const Model& model, const tinygltf::Mesh& mesh) {
+std::vector<VertexSet> findVertexSets(const GltfModel& model, const tinygltf::Mesh& mesh) {
   const auto isBefore = [](const tinygltf::Primitive* a, const tinygltf::Primitive* b) {
     return std::tie(a->attributes, a->targets) < std::tie(b->attributes, b->targets);
   };
@@ -43,7 +43,7 @@ std::vector<VertexSet> findVertexSets(const Model& model, const tinygltf::Mesh& 
   return sets;
 }
 
-std::vector<Transform> readInstances(const Model& model, const Json& node) {
+std::vector<Transform> readInstances(const GltfModel& model, const Json& node) {
   const Json& attributes =
       member(member(member(node, "extensions"), "EXT_mesh_gpu_instancing"), "attributes");
   if (attributes.empty()) return {Transform::Identity()};
@@ -71,7 +71,7 @@ std::vector<Transform> readInstances(const Model& model, const Json& node) {
 }
 
 // How many values it takes to read every attribute and morph target of a primitive.
-uint64_t valueCount(const Model& model, const tinygltf::Primitive& primitive) {
+uint64_t valueCount(const GltfModel& model, const tinygltf::Primitive& primitive) {
   uint64_t values = 0;
   const auto add = [&](const std::map<std::string, int>& attributes) {
     for (const auto& [name, accessor] : attributes) {
@@ -90,7 +90,7 @@ struct Tally {
   uint64_t triangles = 0;
   uint64_t values = 0;
 
-  void add(const Model& model, const tinygltf::Mesh& mesh, VertexSet& set) {
+  void add(const GltfModel& model, const tinygltf::Mesh& mesh, VertexSet& set) {
     for (const int primitive : set.primitives)
       kTriangleLimit.check(triangles += triangleCount(model, mesh.primitives[primitive]));
     set.first = vertices;
@@ -166,7 +166,8 @@ void repairBounds(Asset& asset) {
 
 }  // namespace
 
-std::vector<Triangle> readTriangles(const Model& model, const tinygltf::Primitive& primitive, bool reversed) {
+std::vector<Triangle> readTriangles(const GltfModel& model, const tinygltf::Primitive& primitive,
+                                    bool reversed) {
   std::vector<Triangle> triangles(triangleCount(model, primitive));
   if (triangles.empty()) return triangles;
   const size_t vertices = vertexCount(model, primitive);

@@ -26,7 +26,7 @@ struct Placement {
 // A document, untouched, with its default scene as one mesh.
 struct Asset {
   Document document;
-  Model model;
+  GltfModel model;
   NodeTree tree;
   std::vector<Placement> placements;
   Mesh mesh;  // as a viewer shows it: in world space, skinned at rest, with default morph weights
@@ -45,6 +45,7 @@ Asset openNodes(Document document);
 Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds);
 
 // A primitive's triangles, whether listed, in a strip or in a fan; none for points and lines.
-std::vector<Triangle> readTriangles(const Model& model, const tinygltf::Primitive& primitive, bool reversed);
+std::vector<Triangle> readTriangles(const GltfModel& model, const tinygltf::Primitive& primitive,
+                                    bool reversed);
 
 }  // namespace marrow

@@ -9,7 +9,7 @@ namespace {
 using Point = Eigen::Vector2d;
 
 // Bounds the cubic worst case. A polygon that uses it up is finished as a fan.
-constexpr size_t kMostTests = 50'000'000;
+constexpr size_t kMaxTests = 50'000'000;
 
 double signedArea(const Point& a, const Point& b, const Point& c) {
   return (b - a).x() * (c - a).y() - (b - a).y() * (c - a).x();
@@ -59,7 +59,7 @@ std::vector<Triangle> clipEars(std::span<const Point> points, uint32_t at) {
   uint32_t misses = 0;
   for (size_t left = count, tests = 0; left >= 3;) {
     const Triangle ear{at, next[at], next[next[at]]};
-    const bool stuck = misses >= left || tests > kMostTests;
+    const bool stuck = misses >= left || tests > kMaxTests;
     if (stuck || isEar(ear, points, reflex)) {
       ears.push_back(ear);
       next[at] = ear[2];

@@ -21,8 +21,8 @@ struct DecodedAccessor {
 // A glTF or GLB file whose buffers the caller has resolved and decompressed.
 struct GltfParts {
   std::string json;
-  std::vector<Bytes> views;                      // one a buffer view; empty for images and Draco streams
-  std::vector<std::optional<Picture>> pictures;  // one an image; none where it is missing
+  std::vector<Bytes> views;                      // one per buffer view; empty for images and Draco streams
+  std::vector<std::optional<Picture>> pictures;  // one per image; none where it is missing
   std::vector<DecodedAccessor> decoded;
 };
 

@@ -40,7 +40,7 @@ int store(Document& document, std::vector<Row>& rows) {
 }
 
 template <class Row>
-void load(const Model& model, int accessor, std::vector<Row>& rows) {
+void load(const GltfModel& model, int accessor, std::vector<Row>& rows) {
   const std::vector<float> values = readFloats(model, accessor, kWidth<Row>, rows.size());
   std::memcpy(static_cast<void*>(rows.data()), values.data(), values.size() * sizeof(float));
 }
@@ -108,12 +108,12 @@ bool hasShapes(const tinygltf::Primitive& primitive) {
 // Only whole degrees count.
 size_t countHarmonics(const tinygltf::Primitive& primitive) {
   size_t count = 0;
-  while (count < harmonicCount(kMostDegree) && primitive.attributes.contains(harmonicName(count))) ++count;
+  while (count < harmonicCount(kMaxDegree) && primitive.attributes.contains(harmonicName(count))) ++count;
   const auto degrees = static_cast<size_t>(std::sqrt(count));
   return degrees * degrees;
 }
 
-Splats readPlaced(const Model& model, const tinygltf::Primitive& primitive,
+Splats readPlaced(const GltfModel& model, const tinygltf::Primitive& primitive,
                   const VertexTransform& vertexTransform, bool withColour) {
   const auto& attributes = primitive.attributes;
   Splats splats(model.accessors[attributes.at("POSITION")].count, withColour ? countHarmonics(primitive) : 0);
@@ -146,8 +146,8 @@ void paste(const Splats& part, size_t first, Splats& whole) {
 Document splatDocument(const std::string& name, Splats splats) {
   if (splats.size() == 0) throw Error("INVALID_FILE", "It holds no splats. Export it again with some.");
   Document document;
-  if (splats.harmonics.size() > harmonicCount(kMostDegree)) {
-    splats.harmonics.resize(harmonicCount(kMostDegree));
+  if (splats.harmonics.size() > harmonicCount(kMaxDegree)) {
+    splats.harmonics.resize(harmonicCount(kMaxDegree));
     warn(document, "Its spherical harmonics above degree 3 are dropped, as glTF has no place for them.");
   }
   const size_t hidden = hideUnsound(splats);
@@ -213,7 +213,7 @@ Splats gatherSplats(const Asset& asset, std::span<const Transform> worlds, const
   return whole;
 }
 
-void bakeSplats(Document& out, const Model& model, const tinygltf::Primitive& source,
+void bakeSplats(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
                 const VertexTransform& vertexTransform, Json& primitive) {
   if (!hasShapes(source)) return;
   Splats splats = readPlaced(model, source, vertexTransform, true);

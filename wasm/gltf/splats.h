@@ -22,8 +22,8 @@ uint64_t countSplats(const Asset& asset, std::span<const Placement> placements);
 // is no splat gets an invisible one.
 Splats gatherSplats(const Asset& asset, std::span<const Transform> worlds, const Move* move, bool withColour);
 
-// Gives `primitive` the shapes and harmonics that the placer makes of the source's.
-void bakeSplats(Document& out, const Model& model, const tinygltf::Primitive& source,
+// Gives `primitive` the shapes and harmonics of the source's, transformed.
+void bakeSplats(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
                 const VertexTransform& vertexTransform, Json& primitive);
 
 }  // namespace marrow

@@ -18,7 +18,7 @@ struct Surface {
   std::vector<Eigen::Vector2f> uvs;      // origin at the bottom left
   std::vector<Eigen::Vector4f> colours;  // sRGB and alpha, 0 to 1
   std::vector<uint32_t> indices;
-  bool hasPolygons = false;  // whether the triangles are ordered so as to tell them
+  bool hasPolygons = false;  // whether the triangle order encodes polygons
   Drawing drawing = Drawing::Triangles;
   std::optional<int> material;  // a plain matte one when absent
 };

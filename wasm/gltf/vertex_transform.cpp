@@ -7,7 +7,7 @@
 
 namespace marrow {
 
-std::vector<InfluenceSet> readInfluences(const Model& model, const tinygltf::Primitive& primitive,
+std::vector<InfluenceSet> readInfluences(const GltfModel& model, const tinygltf::Primitive& primitive,
                                          size_t count) {
   std::vector<InfluenceSet> sets;
   for (;;) {
@@ -86,7 +86,7 @@ bool isSkinned(const tinygltf::Node& node, const tinygltf::Primitive& primitive)
          primitive.attributes.contains("WEIGHTS_0");
 }
 
-std::vector<Transform> readInverseBinds(const Model& model, const tinygltf::Skin& skin) {
+std::vector<Transform> readInverseBinds(const GltfModel& model, const tinygltf::Skin& skin) {
   std::vector<Transform> binds(skin.joints.size(), Transform::Identity());
   if (skin.inverseBindMatrices < 0) return binds;
   const auto numbers = readFloats(model, skin.inverseBindMatrices, 16, binds.size());

@@ -9,7 +9,7 @@
 
 #include "geometry/mesh.h"
 
-// The vocabulary of generated motion. Angles are in degrees, and a phase is in cycles.
+// Rotations, easing and curves for procedural motion. Angles are in degrees, and a phase is in cycles.
 namespace marrow {
 
 inline float toRadians(float degrees) {

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/name_styles.h"
 #include "pose/shortest_arc.h"
-#include "skeleton/names.h"
 
 namespace marrow {
 namespace {
 
 // Sines of a bend. Below the first it is noise in the joints' places; above the second, the real thing.
-constexpr float kLeastBend = 0.15f;
+constexpr float kMinBend = 0.15f;
 constexpr float kClearBend = 0.4f;
 
 Vec3 across(const Vec3& vector, const Vec3& along) {
@@ -35,10 +36,10 @@ class HingeFinder {
     const Vec3 usual = across(parts_.humanoid ? humanAxis(index, bend) : beastAxis(index), before);
     const Vec3 shown = bend.stableNormalized();
     const float sine = before.dot(after) < 0 && bend.norm() > 0.05f ? 1 : bend.norm();
-    const float trust = std::clamp((sine - kLeastBend) / (kClearBend - kLeastBend), 0.0f, 1.0f);
+    const float trust = std::clamp((sine - kMinBend) / (kClearBend - kMinBend), 0.0f, 1.0f);
     if (shown.dot(usual) > -0.5f) return across(usual + trust * (shown - usual), before);
     // A person's knee may be a little overstretched. A beast's that leans the other way bends that way.
-    return sine > (parts_.humanoid ? kClearBend : kLeastBend) ? shown : usual;
+    return sine > (parts_.humanoid ? kClearBend : kMinBend) ? shown : usual;
   }
 
   // Only a standard finger says where its palm is.
@@ -46,7 +47,7 @@ class HingeFinder {
     const LimbChain& arm = parts_.limbs[limb_.carrier];
     const Joint& elbow = skeleton_[arm.joints[arm.upper + 1]];
     const bool isRolledSo = std::abs(arm.hinges[arm.upper + 1].dot(elbow.rotation * Vec3::UnitZ())) > 0.8f;
-    const bool isThumb = joint(index).name.find("humb") != std::string::npos;
+    const bool isThumb = readPartName(joint(index).name).isThumb;
     if (isThumb || !isRolledSo || !hasStandardAxes(joint(index), joint(index + 1))) return Vec3::Zero();
     return joint(index).rotation * Vec3::UnitX();
   }

@@ -14,10 +14,10 @@ using Eigen::Matrix3f;
 using Eigen::Quaternionf;
 
 constexpr float kSearchStep = 0.06f;  // radians
-constexpr int kSearchSteps = 53;      // half a turn
+constexpr int kSearchSteps = 53;      // half a rotation
 constexpr int kHalvings = 18;
 
-constexpr int kMostRounds = 120;
+constexpr int kMaxRounds = 120;
 // Shares of a chain's length.
 constexpr float kNearEnough = 1e-4f;
 constexpr float kLongestStep = 0.1f;
@@ -43,7 +43,7 @@ void foldTo(Posture& posture, const JointLimits& limits, const LimbChain& limb, 
       const JointLimit& limit = limits[limb.joints[index]];
       if (!limit.isHinge()) continue;
       const float flex = limit.flexOf(bends[index] * limit.along);
-      const float change = std::clamp(std::max(flex, 0.0f) + fold, 0.0f, limit.mostFlex) - flex;
+      const float change = std::clamp(std::max(flex, 0.0f) + fold, 0.0f, limit.maxFlex) - flex;
       posture.setBend(limb.joints[index], AngleAxisf(change, limit.hinge) * bends[index]);
     }
     return (posture.at(limb.joints[limb.end]) - posture.at(limb.joints[limb.upper])).norm() - length;
@@ -67,7 +67,7 @@ void foldTo(Posture& posture, const JointLimits& limits, const LimbChain& limb, 
   excessAt(best);
 }
 
-// The turn about the limb's line that points its first hinge at the pole.
+// The rotation about the limb's line that points its first hinge at the pole.
 float swivelTowards(const Posture& posture, const LimbChain& limb, const Vec3& line, const Vec3& pole) {
   const int middle = limb.joints[limb.upper + 1];
   const Vec3& root = posture.at(limb.joints[limb.upper]);
@@ -123,7 +123,7 @@ class ChainSolver {
     float least = miss();
     float pace = kLongestStep;
     bool isBuckled = (target - posture_.at(chain_[0])).norm() >= length_;
-    for (int round = 0; round < kMostRounds && least > kNearEnough && pace > kNearEnough; ++round) {
+    for (int round = 0; round < kMaxRounds && least > kNearEnough && pace > kNearEnough; ++round) {
       const float before = miss();
       step((target - posture_.at(effector_)) / length_ * std::min(1.0f, pace / before));
       const float after = miss();
@@ -145,7 +145,7 @@ class ChainSolver {
     return (posture_.at(effector_) - posture_.at(joint)) / length_;
   }
 
-  // Keeps of a turn what the joint can do.
+  // Keeps of a rotation what the joint can do.
   [[nodiscard]] Matrix3f freedomOf(int joint) const {
     if (!limits_[joint].isHinge()) return Matrix3f::Identity();
     const Vec3 axis = posture_.carried(joint) * limits_[joint].hinge;

@@ -13,8 +13,8 @@ namespace {
 using Eigen::AngleAxisf;
 using Eigen::Quaternionf;
 
-constexpr float kMostFlex = 155 * kDegree;
-constexpr float kMostFingerFlex = 110 * kDegree;
+constexpr float kMaxFlex = 155 * kDegree;
+constexpr float kMaxFingerFlex = 110 * kDegree;
 constexpr float kRoomAroundRest = 20 * kDegree;
 
 // In degrees. They are roomier than a person's, as a character is often meant to overdo a pose.
@@ -121,8 +121,8 @@ class LimitFinder {
       const Vec3 before = direction(limb.joints[index - 1], joint);
       limit.straight = (before - before.dot(limit.hinge) * limit.hinge).stableNormalized();
       const float rest = limit.flexOf(limit.along);
-      limit.leastFlex = std::min(0.0f, rest);
-      limit.mostFlex = std::max(limb.kind == LimbKind::Finger ? kMostFingerFlex : kMostFlex, rest);
+      limit.minFlex = std::min(0.0f, rest);
+      limit.maxFlex = std::max(limb.kind == LimbKind::Finger ? kMaxFingerFlex : kMaxFlex, rest);
     } else if (parts_.humanoid && index == limb.upper && limb.kind <= LimbKind::Arm) {
       // A person's range lies about the body, whatever pose the mesh is in.
       const float outward = limb.side == Side::Left ? 1 : -1;
@@ -162,7 +162,7 @@ Quaternionf JointLimit::clamp(const Quaternionf& bend) const {
     const float flex = flexOf(direction);
     const float stray = strayOf(direction) - strayOf(along);
     aim = aimAt(flex, stray);
-    allowed = aimAt(clampAngle(flex, leastFlex, mostFlex), std::clamp(stray, -swing, swing));
+    allowed = aimAt(clampAngle(flex, minFlex, maxFlex), std::clamp(stray, -swing, swing));
   } else if (angleBetween(middle, direction) > swing) {
     const Vec3 axis = middle.cross(direction);
     allowed = shortestArc(
@@ -180,8 +180,8 @@ JointLimits findJointLimits(const Skeleton& skeleton, const BodyParts& parts,
 
 JointLimits withoutBounds(JointLimits limits) {
   for (JointLimit& limit : limits) {
-    limit.twist = limit.swing = limit.mostFlex = JointLimit::kFree;
-    limit.leastFlex = -JointLimit::kFree;
+    limit.twist = limit.swing = limit.maxFlex = JointLimit::kFree;
+    limit.minFlex = -JointLimit::kFree;
   }
   return limits;
 }

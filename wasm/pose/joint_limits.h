@@ -22,8 +22,8 @@ struct JointLimit {
   // A hinge bends from `straight` about `hinge`, and strays from that plane by at most `swing`.
   Vec3 hinge = Vec3::Zero();
   Vec3 straight = Vec3::Zero();
-  float leastFlex = -kFree;
-  float mostFlex = kFree;
+  float minFlex = -kFree;
+  float maxFlex = kFree;
 
   [[nodiscard]] bool isHinge() const { return !hinge.isZero(0); }
   // How far a hinge is bent when its bone points this way. Below zero it is bent backward.
@@ -37,7 +37,7 @@ using JointLimits = std::vector<JointLimit>;  // by joint
 JointLimits findJointLimits(const Skeleton& skeleton, const BodyParts& parts,
                             const Eigen::Matrix3f& bodyFrame);
 
-// Allows any turn, but still tells IK which way a hinge bends.
+// Allows any rotation, but still tells IK which way a hinge bends.
 JointLimits withoutBounds(JointLimits limits);
 
 }  // namespace marrow

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pose/roles.h"
+#include "anatomy/roles.h"
 
 namespace marrow {
 namespace {
@@ -81,9 +81,7 @@ void describeLimb(const SkeletonAnalysis& analysis, LimbChain& limb) {
   const int last = limb.end = static_cast<int>(joints.size()) - 1;
   if (limb.kind > LimbKind::Wing) return;
 
-  const Part first = analysis.named[joints[0]];
-  const bool isGirdle = first == Part::kShoulder || first == Part::kHips ||
-                        analysis.skeleton[joints[0]].name.find("_0_") != std::string::npos;
+  const bool isGirdle = readPartName(analysis.skeleton[joints[0]].name).isGirdle;
   if (last > 2 && (isGirdle || analysis.distance(joints[0], joints[1]) <
                                    kShortBone * analysis.distance(joints[1], joints[2])))
     limb.upper = 1;

@@ -7,21 +7,18 @@
 #include <tuple>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/roles.h"
 #include "pose/hinges.h"
 #include "pose/limb_kinds.h"
-#include "pose/roles.h"
-#include "pose/sides.h"
 #include "pose/trunk.h"
 
 namespace marrow {
 namespace {
 
 // Shares of the skeleton's longest side.
-constexpr float kMostOffCentre = 0.025f;
-constexpr float kMostMismatch = 0.08f;  // between a limb's first joint and its twin's image
-
-constexpr std::array kKindNames{"leg",  "arm", "wing",   "fin", "tentacle",
-                                "tail", "ear", "finger", "toe", "other"};
+constexpr float kMaxOffCentre = 0.025f;
+constexpr float kMaxMismatch = 0.08f;  // between a limb's first joint and its twin's image
 
 void followChain(SkeletonAnalysis& analysis, int first) {
   LimbChain limb;
@@ -46,7 +43,7 @@ float mismatch(const SkeletonAnalysis& analysis, const LimbChain& a, const LimbC
     return 0;
   const float spread = analysis.offCentre(a.joints.back()) - analysis.offCentre(b.joints.back());
   if (a.side != Side::Centre || b.side != Side::Centre ||
-      std::abs(spread) < 2 * kMostOffCentre * analysis.size)
+      std::abs(spread) < 2 * kMaxOffCentre * analysis.size)
     return analysis.size;
   return gap(a.joints[0], b.joints[0]) + 0.2f * gap(a.joints.back(), b.joints.back()) +
          std::abs(analysis.reaches[a.joints[0]] - analysis.reaches[b.joints[0]]);
@@ -59,7 +56,7 @@ void pairLimbs(SkeletonAnalysis& analysis) {
     for (int b = 0; b < a; ++b) {
       const bool areRoles = limbs[a].kind == limbs[b].kind && limbs[a].kind <= LimbKind::Arm;
       const float gap = areRoles ? 0 : mismatch(analysis, limbs[a], limbs[b]);
-      if (gap < kMostMismatch * analysis.size) pairs.emplace_back(gap, a, b);
+      if (gap < kMaxMismatch * analysis.size) pairs.emplace_back(gap, a, b);
     }
   }
   std::ranges::sort(pairs);
@@ -146,15 +143,6 @@ BodyParts findBodyParts(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFra
   pairJoints(analysis);
   findHinges(skeleton, bodyFrame, analysis.parts);
   return std::move(analysis.parts);
-}
-
-const char* nameOf(LimbKind kind) {
-  return kKindNames.at(static_cast<size_t>(kind));
-}
-
-const char* nameOf(Side side) {
-  constexpr std::array names{"centre", "left", "right"};
-  return names.at(static_cast<size_t>(side));
 }
 
 }  // namespace marrow

@@ -2,13 +2,11 @@
 
 #include <cstdint>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/parts.h"
+#include "anatomy/skeleton.h"
 
 // What a skeleton's joints are for: what IK, gaits and mirroring need to know.
 namespace marrow {
-
-enum class LimbKind : uint8_t { Leg, Arm, Wing, Fin, Tentacle, Tail, Ear, Finger, Toe, Other };
-enum class Side : uint8_t { Centre, Left, Right };
 
 struct LimbChain {
   LimbKind kind = LimbKind::Other;
@@ -16,10 +14,10 @@ struct LimbChain {
   int twin = -1;            // among the limbs
   int carrier = -1;         // the limb that it forks from; -1 on the trunk or the head
   std::vector<int> joints;  // outward, with any tip. Each is above the next, though not always its parent
-  int upper = 0;            // the place in `joints` of the first long bone, past a collarbone
-  int end = 0;              // the place of the ankle or the wrist; on other kinds, the last
-  // By place: the axis about which a positive turn bends a knee or an elbow more. Model space, bind pose.
-  // Zero at a joint that is no hinge.
+  int upper = 0;            // the index in `joints` of the first long bone, past a collarbone
+  int end = 0;              // the index of the ankle or the wrist; on other kinds, the last
+  // By index in `joints`: the axis about which a positive rotation bends a knee or an elbow more. Model
+  // space, bind pose. Zero at a joint that is no hinge.
   std::vector<Vec3> hinges;
 
   // Whether it is a leg or an arm with a knee or an elbow.
@@ -43,11 +41,8 @@ struct BodyParts {
   std::vector<int> twins;        // by joint: the same one on the other side, or itself
 };
 
-// By names where they say, and otherwise by shape. The stance's columns are the body's left, up and front.
+// By names where they are informative, and otherwise by shape. The body frame's columns are the body's left,
+// up and front.
 BodyParts findBodyParts(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame);
-
-// "leg", "left" and so on, as the library and written files have them.
-const char* nameOf(LimbKind kind);
-const char* nameOf(Side side);
 
 }  // namespace marrow

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "anatomy/joint_names.h"
 #include "pose/shortest_arc.h"
-#include "pose/sides.h"
 
 namespace marrow {
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 
 using Rotations = std::vector<Eigen::Quaternionf>;
 
 struct Pose {
-  std::vector<Eigen::Quaternionf> rotations;  // one a joint, about its own bind axes
+  std::vector<Eigen::Quaternionf> rotations;  // local: one per joint, about its own bind axes
   Vec3 offset = Vec3::Zero();                 // of every root, in model space
 };
 
@@ -15,10 +15,10 @@ inline Pose bindPose(const Skeleton& skeleton) {
   return {std::vector(skeleton.size(), Eigen::Quaternionf::Identity())};
 }
 
-// Turns each twist bone as its limb asks, whatever turn it had.
+// Recomputes each twist bone's rotation from its limb's.
 void resetTwists(const Skeleton& skeleton, Pose& pose);
 
-// A pose being worked on, with its joints' places kept up to date. Everything is in model space.
+// A pose with its forward kinematics kept up to date. Everything is in model space.
 class Posture {
  public:
   // The skeleton must outlive the posture.
@@ -29,9 +29,9 @@ class Posture {
   [[nodiscard]] const Vec3& at(int joint) const { return positions_[joint]; }
   // Away from the bind pose.
   [[nodiscard]] const Eigen::Quaternionf& rotation(int joint) const { return rotations_[joint]; }
-  // What the joint's parent does to it.
+  // The rotation inherited from the parent.
   [[nodiscard]] Eigen::Quaternionf carried(int joint) const;
-  // The joint's own turn, about the model's axes in the bind pose.
+  // The joint's own rotation, about the model's axes in the bind pose.
   [[nodiscard]] Eigen::Quaternionf bend(int joint) const;
 
   // Each of these carries the joint's descendants along.

@@ -4,12 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/roles.h"
 #include "geometry/error.h"
 #include "pose/hinges.h"
-#include "pose/roles.h"
 #include "pose/shortest_arc.h"
-#include "pose/sides.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {
@@ -17,14 +16,14 @@ namespace {
 using Eigen::AngleAxisf;
 using Eigen::Quaternionf;
 
-constexpr int kRounds = 8;                // for a goal that moves with the joints that seek it
-constexpr float kMostEyeRotation = 0.5f;  // radians
+constexpr int kRounds = 8;               // for a goal that moves with the joints that seek it
+constexpr float kMaxEyeRotation = 0.5f;  // radians
 
 void rotateWithinLimit(Posture& posture, const JointLimits& limits, int joint, const Quaternionf& rotation) {
   posture.setBend(joint, limits[joint].clamp(posture.carried(joint).conjugate() * rotation));
 }
 
-// A turn about `up` after a nod, so that the head does not tilt.
+// A rotation about `up` after a nod, so that the head does not tilt.
 Quaternionf levelRotation(const Vec3& from, const Vec3& to, const Vec3& up) {
   const Vec3 fromSide = from.cross(up);
   const Vec3 toSide = to.cross(up);
@@ -175,7 +174,7 @@ void Poser::lookAt(Posture& posture, const Vec3& target) const {
   for (int eye = head + 1; std::cmp_less(eye, skeleton_.size()); ++eye) {
     if (skeleton_[eye].parent != head || readPartName(skeleton_[eye].name).part != Part::kEye) continue;
     AngleAxisf rotation(shortestArc(gaze, posture.rotation(head).conjugate() * (target - posture.at(eye))));
-    rotation.angle() = std::min(rotation.angle(), kMostEyeRotation);
+    rotation.angle() = std::min(rotation.angle(), kMaxEyeRotation);
     posture.setBend(eye, Quaternionf(rotation));
   }
 }

@@ -11,10 +11,10 @@ struct ReachOptions {
   bool isLimited = true;
 };
 
-// Poses one skeleton as a body: it knows which joints to turn for a target, and how far they may go.
+// Poses one skeleton as a body: it knows which joints to rotate for a target, and how far they may go.
 class Poser {
  public:
-  // The stance's columns are the body's left, up and front.
+  // The body frame's columns are the body's left, up and front.
   Poser(Skeleton skeleton, const Eigen::Matrix3f& bodyFrame);
 
   [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }

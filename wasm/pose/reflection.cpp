@@ -9,8 +9,8 @@ namespace marrow {
 namespace {
 
 // Shares of the body's size.
-constexpr float kMostMismatch = 0.02f;
-constexpr float kMostOffCentre = 0.01f;
+constexpr float kMaxMismatch = 0.02f;
+constexpr float kMaxOffCentre = 0.01f;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Reflection::Reflection(const Poser& poser, const Solid& solid)
 bool Reflection::facesTwin(int joint) const {
   const Skeleton& skeleton = poser_.skeleton();
   const Vec3& twin = skeleton[poser_.parts().twins[joint]].position;
-  return (inPlane(skeleton[joint].position) - twin).norm() < kMostMismatch * size_;
+  return (inPlane(skeleton[joint].position) - twin).norm() < kMaxMismatch * size_;
 }
 
 // The joint itself may be the one that is wrong, so its children are asked first.
@@ -72,7 +72,7 @@ Vec3 Reflection::imageOf(const Vec3& point) const {
 
 Side Reflection::sideOf(const Vec3& point) const {
   const float leftward = plane_.signedDistance(point);
-  if (std::abs(leftward) < kMostOffCentre * size_) return Side::Centre;
+  if (std::abs(leftward) < kMaxOffCentre * size_) return Side::Centre;
   return leftward > 0 ? Side::Left : Side::Right;
 }
 

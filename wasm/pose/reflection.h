@@ -5,7 +5,7 @@
 
 namespace marrow {
 
-// Finds the same place on the other side of a body in its bind pose: in the mirror plane where the body is
+// Finds the same point on the other side of a body in its bind pose: in the mirror plane where the body is
 // symmetric, and by way of the twin bone where it is posed.
 class Reflection {
  public:

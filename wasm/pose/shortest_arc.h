@@ -4,7 +4,8 @@
 
 namespace marrow {
 
-// No turn when either direction is zero. Eigen's FromTwoVectors would bring its SVD into the binary.
+// The smallest rotation from one direction to another; the identity when either direction is zero. Eigen's
+// FromTwoVectors would bring its SVD into the binary.
 inline Eigen::Quaternionf shortestArc(const Vec3& from, const Vec3& to) {
   if (from.isZero(0) || to.isZero(0)) return Eigen::Quaternionf::Identity();
   const Vec3 start = from.stableNormalized();

@@ -63,33 +63,4 @@ void SkeletonAnalysis::addLimb(LimbChain limb) {
   parts.limbs.push_back(std::move(limb));
 }
 
-// The first match wins.
-std::optional<LimbKind> kindInName(const std::string& name) {
-  const std::vector<std::string> words = wordsOf(name);
-  for (const LimbKind kind : {LimbKind::Tentacle, LimbKind::Fin, LimbKind::Ear, LimbKind::Toe}) {
-    if (std::ranges::count(words, nameOf(kind)) > 0) return kind;
-  }
-  switch (readPartName(name).part) {
-    case Part::kLeg:
-    case Part::kFoot:
-      return LimbKind::Leg;
-    case Part::kArm:
-    case Part::kHand:
-      return LimbKind::Arm;
-    case Part::kFinger:
-      return LimbKind::Finger;
-    case Part::kTail:
-      return LimbKind::Tail;
-    case Part::kWing:
-      return LimbKind::Wing;
-    case Part::kJaw:
-    case Part::kEye:
-    case Part::kFace:
-    case Part::kTrimming:
-      return LimbKind::Other;
-    default:
-      return std::nullopt;
-  }
-}
-
 }  // namespace marrow

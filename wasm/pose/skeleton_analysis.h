@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "anatomy/joint_names.h"
 #include "pose/limbs.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 
@@ -19,7 +19,7 @@ struct SkeletonAnalysis {
   }
   // Whether a limb that ends at this joint may stand.
   [[nodiscard]] bool isLow(int joint) const;
-  // The child that carries a chain on: one of the same name, or else the one that reaches furthest.
+  // The child that continues a chain: one of the same name, or else the one that reaches furthest.
   [[nodiscard]] int nextOf(int joint) const;
   [[nodiscard]] int lastOf(int joint) const;
 
@@ -37,8 +37,5 @@ struct SkeletonAnalysis {
   float size = 0;  // the longest side of the bounds
   BodyParts parts;
 };
-
-// None for a name that says nothing.
-std::optional<LimbKind> kindInName(const std::string& name);
 
 }  // namespace marrow

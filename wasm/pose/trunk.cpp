@@ -4,10 +4,10 @@
 #include <span>
 #include <utility>
 
-#include "pose/hierarchy.h"
-#include "pose/sides.h"
-#include "skeleton/names.h"
-#include "skeleton/standard_bones.h"
+#include "anatomy/hierarchy.h"
+#include "anatomy/joint_names.h"
+#include "anatomy/name_styles.h"
+#include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "anatomy/name_styles.h"
+#include "anatomy/standard_bones.h"
 #include "pose/angles.h"
-#include "skeleton/names.h"
-#include "skeleton/standard_bones.h"
 #include "skin/transfer.h"
 
 namespace marrow {
@@ -68,7 +68,7 @@ std::vector<Twist> findTwists(const Skeleton& skeleton) {
     const Vec3 own = skeleton[joint].rotation.conjugate() * along;
     const Vec3 axis = own.y() >= 0.7f ? Vec3::UnitY() : Vec3(std::copysign(1.0f, own.x()), 0, 0);
     if (own.dot(axis) < 0.7f) continue;
-    // A forearm follows the hand. An upper arm or a thigh lags behind its own turn, near the trunk.
+    // A forearm follows the hand. An upper arm or a thigh lags behind its own rotation, near the trunk.
     found.push_back(isForearm(bone) ? Twist{joint, next, kShare, axis} : Twist{joint, limb, -kShare, axis});
   }
   return found;

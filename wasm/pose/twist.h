@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "skin/weights.h"
 
-// Twist bones spread a turn about a limb's length, so that linear skinning keeps the limb's volume.
+// Twist bones spread a rotation about a limb's length, so that linear skinning keeps the limb's volume.
 namespace marrow {
 
-// A joint turns about one of its own axes by `share` of its source's turn about the same line.
+// A joint rotates about one of its own axes by `share` of its source's rotation about the same line.
 struct Twist {
   int joint = 0;
   int source = 0;
@@ -42,7 +42,7 @@ void shareWithTwists(const Skeleton& skeleton, std::span<const Vec3> positions, 
 // The skeleton without them. `kept` gets each remaining joint's former index.
 Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept);
 
-// Adds the driven turns to `rotations`, which holds one a joint, about the joint's own bind axes.
+// Adds the twist bones' rotations to `rotations`, which holds one per joint, about the joint's own bind axes.
 void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> rotations);
 // For many poses of one skeleton, with what `findTwists` found.
 void driveTwists(const Skeleton& skeleton, std::span<const Twist> found,

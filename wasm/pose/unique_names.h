@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 

@@ -4,11 +4,12 @@
 #include <numeric>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 #include "pose/shortest_arc.h"
 #include "pose/twist.h"
 #include "rig/neutral.h"
 #include "rig/rest_pose.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
@@ -55,7 +56,7 @@ Lie lieOf(const StandardBone& left) {
   return {left.along, mentions(name, "Hand") || name.ends_with("LeftArm") ? Vec3(-up) : front};
 }
 
-// Godot: +Y runs along a bone, and a positive turn about +X bends it.
+// Godot: +Y runs along a bone, and a positive rotation about +X bends it.
 Eigen::Matrix3f godotAxes(const StandardBone& left) {
   const Lie lie = lieOf(left);
   return boneRotation(lie.along, lie.flexion).toRotationMatrix();
@@ -269,7 +270,7 @@ std::optional<NameStyle> makeStandard(EditableRig& rig) {
   std::vector<bool> dropped;
   for (Joint& joint : plain.skeleton) {
     const auto isNamed = [&](const char* part) { return mentions(joint.name, part); };
-    const bool isFloorRoot = joint.parent < 0 && (joint.name == "root" || joint.name == "Root");
+    const bool isFloorRoot = joint.parent < 0 && isFloorRootName(joint.name);
     dropped.push_back(
         isFloorRoot || findTwistByName(joint.name) >= 0 ||
         (isMannequin && (isRootMarker(joint.name) || std::ranges::any_of(kMannequinOnly, isNamed))));

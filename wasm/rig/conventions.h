@@ -3,14 +3,14 @@
 #include <optional>
 #include <span>
 
-#include "skeleton/names.h"
+#include "anatomy/name_styles.h"
 #include "skin/weights.h"
 
-// The bones and axes that engines expect of a humanoid, and the way back to Mixamo's.
-// A stance's columns are the body's left, up and front.
+// The bones and axes that engines expect of a humanoid, and the way back to Mixamo's. A body frame's columns
+// are the body's left, up and front.
 namespace marrow {
 
-// A rig whose joints come and go.
+// A skeleton and its weights, while joints are added and removed.
 struct EditableRig {
   Skeleton skeleton;
   Weights weights;

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "anatomy/roles.h"
 #include "pose/angles.h"
-#include "pose/roles.h"
 
 namespace marrow {
 namespace {
@@ -15,15 +15,15 @@ using Eigen::Matrix3f;
 
 constexpr float kHingeAngle = 120 * kDegree;
 constexpr float kShoulderAngle = 100 * kDegree;
-constexpr float kMostFlex = 150 * kDegree;
-constexpr float kMostThickening = 2;   // which makes a mitre of a single ring of vertices
+constexpr float kMaxFlex = 150 * kDegree;
+constexpr float kMaxThickening = 2;    // which makes a mitre of a single ring of vertices
 constexpr float kWidening = 0.3f;      // along the axis, for each unit of thickening across it
 constexpr float kTypicalShare = 0.3f;  // of the vertices that lose volume, by how much they lose
-constexpr float kLeastShare = 1e-3f;
+constexpr float kMinShare = 1e-3f;
 
-// Blending a turn with no turn also shrinks a vertex towards the axis. This is the growth that undoes it,
-// for a vertex with `share` of its weight on the side that turns. What is left is a pure rotation, as with
-// dual quaternions (Kavan et al. 2007), and that keeps volume.
+// Blending a rotation with no rotation also shrinks a vertex towards the axis. This is the growth that undoes
+// it, for a vertex with `share` of its weight on the side that turns. What is left is a pure rotation, as
+// with dual quaternions (Kavan et al. 2007), and that keeps volume.
 float growthAt(float share, float angle) {
   return 1 / std::sqrt(1 - 2 * share * (1 - share) * (1 - std::cos(angle))) - 1;
 }
@@ -51,7 +51,7 @@ class Region {
     const Matrix3f thickening = outward * outward.transpose() + kWidening * axis * axis.transpose();
     // A joint that is modelled well bent has its room in the other direction.
     const float rest = std::acos(std::clamp(before.dot(after), -1.0f, 1.0f));
-    const float usual = rest < kMostFlex / 2 ? std::min(kHingeAngle, kMostFlex - rest) : -rest;
+    const float usual = rest < kMaxFlex / 2 ? std::min(kHingeAngle, kMaxFlex - rest) : -rest;
     const Matrix3f growth = acrossAxis(axis) + findThickening(axis, usual, thickening) * thickening;
     return make(axis, kHingeAngle, [&](const Vec3& offset) -> Vec3 { return growth * offset; });
   }
@@ -74,7 +74,7 @@ class Region {
     corrective.joint = joint_;
     corrective.rotation = Eigen::AngleAxisf(angle, own_.rotation.conjugate() * axis);
     for (uint32_t vertex = 0; vertex < shares_.size(); ++vertex) {
-      if (shares_[vertex] < kLeastShare || shares_[vertex] > 1 - kLeastShare) continue;
+      if (shares_[vertex] < kMinShare || shares_[vertex] > 1 - kMinShare) continue;
       const Vec3 shift = growthAt(shares_[vertex], angle) * shiftAt(offsetOf(vertex));
       if (!(shift.norm() > 0)) continue;
       corrective.vertices.push_back(vertex);
@@ -98,7 +98,8 @@ class Region {
   }
 
   // A coarse mesh also loses the volume that its flat faces cut off the bend. This is how much thickening
-  // gives that back. Volumes are of cones from the joint, which a rigid turn keeps, so an open mesh serves.
+  // gives that back. Volumes are of cones from the joint, which a rigid rotation keeps, so an open mesh
+  // serves.
   [[nodiscard]] float findThickening(const Vec3& axis, float angle, const Matrix3f& thickening) const {
     const Matrix3f rotation = Eigen::AngleAxisf(angle, axis).toRotationMatrix();
     double lost = 0;
@@ -107,7 +108,7 @@ class Region {
     for (const Triangle& triangle : mesh_.triangles) {
       const auto [least, most] =
           std::minmax({shares_[triangle[0]], shares_[triangle[1]], shares_[triangle[2]]});
-      if (most < kLeastShare || least > 1 - kLeastShare) continue;
+      if (most < kMinShare || least > 1 - kMinShare) continue;
       Matrix3f rest;
       Matrix3f bent;
       Matrix3f thickened;
@@ -126,7 +127,7 @@ class Region {
     }
     // Faces that are wound both ways cancel, and enclose nothing to measure.
     if (!(std::abs(gained) > 0.1 * stirred)) return 0;
-    return std::clamp(static_cast<float>(lost / gained), 0.0f, kMostThickening);
+    return std::clamp(static_cast<float>(lost / gained), 0.0f, kMaxThickening);
   }
 
   const Mesh& mesh_;

@@ -17,7 +17,7 @@ struct Corrective {
   std::vector<uint32_t> vertices;  // ascending
   std::vector<Vec3> shifts;        // of those vertices: model space, bind pose
 
-  // 0 to 1, for any turn of the joint.
+  // 0 to 1, for any rotation of the joint.
   [[nodiscard]] float weightAt(const Eigen::Quaternionf& posed) const;
 };
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "anatomy/standard_bones.h"
 #include "pose/twist.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
@@ -11,9 +11,9 @@ namespace {
 using Eigen::Vector3d;
 
 // Of the body's size. A vertex farther than this from the proxy is a speck, and is no part of the body.
-constexpr float kMostStray = 0.04f;
+constexpr float kMaxStray = 0.04f;
 
-// The body's bounds along the stance's axes, once it is at `positions`.
+// The body's bounds along the body frame's axes, once it is at `positions`.
 Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<const Vec3> positions,
                              const Eigen::Quaterniond& bodyFrame) {
   Eigen::AlignedBox3d bounds;
@@ -24,7 +24,7 @@ Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<con
   }
   for (size_t vertex = 0; vertex < isUsed.size(); ++vertex) {
     const Vec3 gap = proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[proxy.vertexOf[vertex]];
-    if (isUsed[vertex] != 0 && gap.norm() < kMostStray * solid.size)
+    if (isUsed[vertex] != 0 && gap.norm() < kMaxStray * solid.size)
       bounds.extend(bodyFrame.conjugate() * positions[vertex].cast<double>());
   }
   return bounds;
@@ -110,17 +110,16 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
 
 double lifeScale(const Vector3d& sides, bool isHumanoid) {
   struct Sizes {
-    double least;      // that is taken for metres
-    double leastElse;  // that is taken for centimetres or millimetres, once in metres
+    double least;    // that is taken for metres
+    double minElse;  // that is taken for centimetres or millimetres, once in metres
     double most;
     double usual;
   };
-  const auto [least, leastElse, most, usual] =
-      isHumanoid ? Sizes{0.4, 0.9, 4, 1.75} : Sizes{0.05, 0.3, 30, 2};
+  const auto [least, minElse, most, usual] = isHumanoid ? Sizes{0.4, 0.9, 4, 1.75} : Sizes{0.05, 0.3, 30, 2};
   const double size = isHumanoid ? sides.y() : sides.maxCoeff();
   if (size <= 0 || (size >= least && size <= most)) return 1;
   for (const double unit : {0.01, 0.001}) {
-    if (size * unit >= leastElse && size * unit <= most) return unit;
+    if (size * unit >= minElse && size * unit <= most) return unit;
   }
   return usual / size;
 }

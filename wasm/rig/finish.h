@@ -25,17 +25,17 @@ struct FinishedRig : EditableRig {
   std::vector<Vec3> positions;  // after the move
 };
 
-// Only the place, the size and the root apply to a skeleton that is not standard.
+// Only the placement, the size and the root apply to a skeleton that is not standard.
 FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton& fit, Weights weights,
                       const FinishOptions& options);
 
 // What brings a body with these sides, along its left, up and front, to a plausible size in metres.
 double lifeScale(const Eigen::Vector3d& sides, bool isHumanoid);
 
-// Takes a flaw along with the nearest vertex of the mesh.
+// Moves a flaw as the nearest vertex of the mesh moves.
 void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move);
 
-// `by` turns, shifts and scales evenly.
+// `by` is a similarity transform.
 void moveJoint(Joint& joint, const Eigen::Affine3d& by);
 
 }  // namespace marrow

@@ -4,11 +4,11 @@
 #include <numeric>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/roles.h"
 #include "geometry/error.h"
 #include "pose/reflection.h"
-#include "pose/roles.h"
 #include "pose/shortest_arc.h"
-#include "pose/sides.h"
 #include "pose/twist.h"
 #include "pose/unique_names.h"
 #include "skeleton/bone_axes.h"
@@ -19,7 +19,7 @@ namespace {
 
 using Kind = JointEdit::Kind;
 
-constexpr float kLeastAim = 0.9f;  // the cosine within which a joint's axis counts as pointing at a child
+constexpr float kMinAim = 0.9f;  // the cosine within which a joint's axis counts as pointing at a child
 
 Error refused(const std::string& reason) {
   return {"INVALID_ARGUMENT", reason};
@@ -112,7 +112,7 @@ class Editor {
   // The child that a joint points at, with its +Y or, as in Unreal and 3ds Max, its X. -1 for none.
   [[nodiscard]] int findAim(int joint) const {
     int best = -1;
-    float most = kLeastAim;
+    float most = kMinAim;
     for (const int child : childrenOf(before_, joint)) {
       const Vec3 local =
           before_[joint].rotation.conjugate() * boneTo(before_, joint, child).stableNormalized();

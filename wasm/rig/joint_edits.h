@@ -3,12 +3,12 @@
 #include <optional>
 #include <span>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "volume/solid.h"
 
 namespace marrow {
 
-// One change to a skeleton. Joints go by name, and places are in model space.
+// One change to a skeleton. Joints go by name, and positions are in model space.
 struct JointEdit {
   enum class Kind : uint8_t { Move, Add, Delete, Rename, Reparent };
 

@@ -13,11 +13,11 @@ using DualQuaternion = Eigen::Matrix<double, 8, 1>;
 
 DualQuaternion toDualQuaternion(const Eigen::Isometry3d& motion);
 
-// How a mesh leaves the pose and the place that its file gave it: it is bent, and then placed.
+// A deformation of the whole mesh from its file's pose: skinning, and then a similarity transform.
 struct Move {
-  std::vector<DualQuaternion> pose;                         // one a joint; empty when nothing bends
+  std::vector<DualQuaternion> pose;                         // one per joint; empty when nothing bends
   Weights weights;                                          // that index `pose`
-  Eigen::Affine3d placement = Eigen::Affine3d::Identity();  // turns, shifts and scales evenly
+  Eigen::Affine3d placement = Eigen::Affine3d::Identity();  // a similarity transform
   std::shared_ptr<const Move> before;  // an earlier move, from whose result this one goes on
 
   // Dual-quaternion skinning (Kavan et al. 2007), which keeps the volume of a bent or twisted limb.

@@ -4,11 +4,11 @@
 
 #include <utility>
 
+#include "anatomy/name_styles.h"
+#include "anatomy/standard_bones.h"
 #include "pose/curves.h"
 #include "pose/shortest_arc.h"
 #include "rig/rest_pose.h"
-#include "skeleton/names.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {

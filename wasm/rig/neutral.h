@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "anatomy/roles.h"
 #include "pose/limbs.h"
 #include "pose/pose.h"
-#include "pose/roles.h"
 #include "skin/weights.h"
 
 namespace marrow {

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "anatomy/standard_bones.h"
 #include "pose/angles.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {
@@ -42,7 +42,7 @@ float kept(float angle, float slack) {
   return std::copysign(std::clamp(2 * slack - std::abs(angle), 0.0f, std::abs(angle)), angle);
 }
 
-// A turn is a twist about Y and then a swing, whose axis times angle is in X and Z.
+// A rotation is a twist about Y and then a swing, whose axis times angle is in X and Z.
 Vec3 toAngles(Quaternionf rotation) {
   if (rotation.w() < 0) rotation.coeffs() *= -1;
   const float twist = 2 * std::atan2(rotation.y(), rotation.w());
@@ -60,7 +60,7 @@ Quaternionf straighten(const Quaternionf& frame, const Quaternionf& standard, co
   return standard * toTurn(angles.binaryExpr(slack * kDegree, &kept));
 }
 
-// Of a turn about the vertical.
+// Of a rotation about the vertical.
 float headingOf(const Quaternionf& rotation) {
   const Vec3 left = rotation * Vec3::UnitX();
   return std::atan2(-left.z(), left.x());
@@ -88,7 +88,7 @@ Quaternionf settle(std::span<const Vec3> points) {
   return best;
 }
 
-// Works in the stance: +Y up and +Z front, with the hips at the origin.
+// Works in the body frame: +Y up and +Z front, with the hips at the origin.
 class Straightener {
  public:
   Straightener(const FittedSkeleton& fit, std::span<const Vec3> positions, const Weights& weights)
@@ -198,11 +198,11 @@ class Straightener {
 
   // Some of a joint's vertices as they lie when it has this frame, centred and scaled into a unit ball.
   [[nodiscard]] std::vector<Vec3> shapeOf(int index, const Quaternionf& frame) const {
-    constexpr size_t mostPoints = 1000;
+    constexpr size_t maxPoints = 1000;
     const std::vector<Vec3>& held = held_[index];
     std::vector<Vec3> points;
     Vec3 middle = Vec3::Zero();
-    for (size_t at = 0; at < held.size(); at += held.size() / mostPoints + 1)
+    for (size_t at = 0; at < held.size(); at += held.size() / maxPoints + 1)
       middle += points.emplace_back(frame * (joints_[index].rotation.conjugate() * held[at]));
     float radius = std::numeric_limits<float>::min();
     for (Vec3& point : points) radius = std::max(radius, (point -= middle / points.size()).norm());

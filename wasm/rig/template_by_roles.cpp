@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "anatomy/standard_bones.h"
 #include "pose/shortest_arc.h"
 #include "rig/rest_pose.h"
 #include "rig/template_fit.h"
 #include "skeleton/orientation.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {

@@ -3,11 +3,11 @@
 #include <limits>
 #include <utility>
 
+#include "anatomy/joint_names.h"
 #include "geometry/nearest.h"
 #include "geometry/segment.h"
 #include "pose/shortest_arc.h"
 #include "rig/template_fit.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {
@@ -98,7 +98,7 @@ struct Alignment {
   Matrix3f rotation;
 };
 
-// Turns the points, and stretches their bounds to the target's along the stance's axes, within reason.
+// Turns the points, and stretches their bounds to the target's along the body frame's axes, within reason.
 Alignment boxOnto(std::span<const Vec3> points, std::span<const Vec3> target, const Matrix3f& toBodyFrame,
                   const Matrix3f& bodyFrame) {
   const Box from = boundsOf(points, toBodyFrame);

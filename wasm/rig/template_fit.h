@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pose/roles.h"
+#include "anatomy/roles.h"
 #include "skeleton/fit.h"
 #include "skin/weights.h"
 
-// A graft is the user's skeleton on a body that it was not made for. It keeps its names and hierarchy, and
-// each joint's axes keep their meaning for its bone.
+// Template fitting: the user's skeleton, fitted to a body that it was not made for. It keeps its names and
+// hierarchy, and each joint's axes keep their meaning for its bone.
 namespace marrow {
 
 struct TemplateFit {

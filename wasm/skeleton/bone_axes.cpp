@@ -1,6 +1,6 @@
 #include "skeleton/bone_axes.h"
 
-#include "skeleton/standard_bones.h"
+#include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {

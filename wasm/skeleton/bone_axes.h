@@ -1,6 +1,6 @@
 #pragma once
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kStep = 0.25f;      // voxels
 constexpr float kLongestChord = 6;  // radii. A longer one runs along a limb, or on into the next
-constexpr float kLeastSlope = 0.15f;
+constexpr float kMinSlope = 0.15f;
 constexpr int kRounds = 6;
 
 Vec3 nearestInside(const Solid& solid, const Vec3& point) {
@@ -37,7 +37,7 @@ Vec3 deepened(const Solid& solid, Vec3 point, const Vec3& tangent) {
   const Vec3 v = tangent.cross(u);
   for (;;) {
     const Vec3 from = point;
-    float steepest = kLeastSlope;
+    float steepest = kMinSlope;
     // Two voxels each way, as the outer layer is equally shallow all over.
     for (int x = -2; x <= 2; ++x) {
       for (int y = -2; y <= 2; ++y) {

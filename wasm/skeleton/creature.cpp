@@ -13,8 +13,8 @@ constexpr std::array<const char*, static_cast<size_t>(Organ::kCount)> kStems{
     "spine", "neck", "head", "jaw", "tail", "leg", "arm", "wing", "fin", "tentacle", "ear", "limb"};
 constexpr float kLongestDigit = 0.55f;    // of the limb that carries it
 constexpr float kShortestHindLeg = 0.9f;  // of the foreleg
-constexpr float kLeastAside = 0.01f;
-constexpr float kLeastSerpent = 0.6f;  // of the body's size: the trunk's length in a body with no limbs
+constexpr float kMinAside = 0.01f;
+constexpr float kMinSerpent = 0.6f;  // of the body's size: the trunk's length in a body with no limbs
 
 // Joints in a row that belong to one organ.
 struct Run {
@@ -144,7 +144,7 @@ class Namer {
       const Run& other = runs_[slot];
       const bool isOpposite = isOnLimb(run)
                                   ? carrierOf(other) >= 0 && runs_[carrierOf(run)].twin == carrierOf(other)
-                                  : !isOnLimb(other) && run.aside * other.aside < -kLeastAside * kLeastAside;
+                                  : !isOnLimb(other) && run.aside * other.aside < -kMinAside * kMinAside;
       if (!isOpposite || other.twin >= 0 || other.organ != run.organ || creature_.twins[other.joints[0]] >= 0)
         continue;
       const float gap = (position(run.joints[0]) - position(other.joints[0])).tail<2>().norm() +
@@ -176,7 +176,7 @@ class Namer {
     if (run.organ < Organ::kHead)
       return position(run.joints[0]).z() < position(parent).z() ? "pelvis" : "body";
     if (run.organ == Organ::kHead) return next_[parent] == run.joints[0] ? "snout" : "face";
-    if (run.organ == Organ::kEar && run.twin < 0 && std::abs(run.aside) < kLeastAside) return "face";
+    if (run.organ == Organ::kEar && run.twin < 0 && std::abs(run.aside) < kMinAside) return "face";
     if (isOnLimb(run) && runs_[carrierOf(run)].organ == run.organ) {
       const bool isShort = run.length < kLongestDigit * runs_[carrierOf(run)].length;
       if (run.organ == Organ::kLeg && isShort) return "toe";
@@ -188,7 +188,7 @@ class Namer {
   [[nodiscard]] std::string sideOf(const Run& run) const {
     if (run.twin < 0) {
       const bool hasSide =
-          run.organ >= Organ::kLeg && run.organ <= Organ::kWing && std::abs(run.aside) > kLeastAside;
+          run.organ >= Organ::kLeg && run.organ <= Organ::kWing && std::abs(run.aside) > kMinAside;
       if (!hasSide) return "";
       return run.aside > 0 ? "_L" : "_R";
     }
@@ -234,7 +234,7 @@ class Namer {
     for (int joint = 1; joint < size(); ++joint)
       trunk += (position(joint) - position(skeleton_[joint].parent)).norm();
     const bool isChain = std::ranges::all_of(runs_, isTrunk, &Run::organ) && size() > 10;
-    return isChain && trunk > kLeastSerpent ? "serpent" : "legless";
+    return isChain && trunk > kMinSerpent ? "serpent" : "legless";
   }
 
   Creature& creature_;

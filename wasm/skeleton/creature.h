@@ -1,31 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
-#include "skeleton/skeleton.h"
+#include "anatomy/parts.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
-
-// What a creature's joint belongs to. A network says these by number, so a change here needs a new model.
-enum class Organ : uint8_t {
-  kSpine,
-  kNeck,
-  kHead,
-  kJaw,
-  kTail,
-  kLeg,
-  kArm,
-  kWing,
-  kFin,
-  kTentacle,
-  kEar,  // or an antenna
-  kLimb,
-  kCount,
-};
-
-constexpr bool isTrunk(Organ organ) {
-  return organ <= Organ::kTail;
-}
 
 // A skeleton without names, with x to the left, y up and z to the front, in a body of size one. A joint's
 // first child continues its chain, and every chain ends in a tip.

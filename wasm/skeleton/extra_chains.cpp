@@ -29,7 +29,7 @@ constexpr std::array<Kind, 5> kKinds{{{"tail", "Hips", 0.1f, 3, false},
                                       {"wing", "Spine2", 0.14f, 1, true},
                                       {"extra_arm", "Spine1", 0.18f, 2, true}}};
 constexpr Stride kBone{1, 0.08f};
-constexpr float kLeastChance = 0.4f;
+constexpr float kMinChance = 0.4f;
 constexpr float kTwinGap = 0.08f;  // of the body's size: tips nearer than this are one
 
 struct Strand {
@@ -59,7 +59,7 @@ std::vector<Strand> findStrands(const MedialTree& tree, const Cloud& body, const
     for (int node = tip; node >= 0; node = tree[node].parent) {
       path.push_back(node);
       for (const uint32_t patch : patches.nearest(tree[node].position, 2)) sum += landmarks.extras[patch] / 2;
-      if (const float worth = sum.sum() - kLeastChance * static_cast<float>(path.size()); worth > most) {
+      if (const float worth = sum.sum() - kMinChance * static_cast<float>(path.size()); worth > most) {
         most = worth;
         best.path.assign(path.rbegin(), path.rend());
         sum.maxCoeff(&best.kind);
@@ -110,7 +110,7 @@ std::vector<Curve> withTwin(const Solid& solid, const Curve& curve, const Kind& 
 void addExtraChains(const Solid& solid, const Cloud& body, const Landmarks& landmarks,
                     const Eigen::Matrix3f& bodyFrame, Skeleton& skeleton) {
   if (std::ranges::none_of(landmarks.extras,
-                           [](const ExtraChances& chances) { return chances.sum() > kLeastChance; }))
+                           [](const ExtraChances& chances) { return chances.sum() > kMinChance; }))
     return;
   const MedialTree tree = traceMedialTree(solid);
   std::vector<bool> isTaken(tree.size());

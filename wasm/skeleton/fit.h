@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "volume/solid.h"
 
 namespace marrow {

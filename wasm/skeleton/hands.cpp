@@ -11,7 +11,7 @@ constexpr int kIndexKnuckle = 5;
 constexpr int kMiddleKnuckle = 9;
 constexpr int kMiddleTip = 12;
 constexpr int kLittleKnuckle = 17;
-constexpr float kLeastChanceOfFive = 0.12f;
+constexpr float kMinChanceOfFive = 0.12f;
 constexpr float kSharedDigit = 0.17f;  // half the share of a gap between even fingers
 constexpr float kTwoDigits = 0.55f;    // the middle gap's share, where it alone parts two digits
 constexpr float kPalmTrust = 0.4f;     // how far the body network's palm settles which side the thumb is on
@@ -104,7 +104,7 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
 int countDigits(const std::array<Sighting, 2>& hands) {
   const DigitChances chances = (hands[0].digits + hands[1].digits) / 2;
   int digits = 5;
-  if (chances[5] < kLeastChanceOfFive) chances.maxCoeff(&digits);
+  if (chances[5] < kMinChanceOfFive) chances.maxCoeff(&digits);
   const Eigen::Array3f gaps = (fingerGaps(hands[0].hand) + fingerGaps(hands[1].hand)) / 2;
   if (gaps[1] > kTwoDigits) return std::min(digits, 3);
   return gaps[1] < kSharedDigit ? std::min(digits, 4) : digits;

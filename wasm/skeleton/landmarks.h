@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "skeleton/standard_bones.h"
+#include "anatomy/parts.h"
+#include "anatomy/standard_bones.h"
 #include "volume/cloud.h"
 
 namespace marrow {
@@ -14,11 +15,9 @@ struct Landmark {
   float uncertainty = 0;       // how far off the position is expected to be
 };
 
-// Leans to the surer of two estimates.
+// A mean of two estimates, weighted by their certainty.
 Landmark blend(const Landmark& a, const Landmark& b);
 
-// The parts that the standard has no bones for, as models/bodies/figure.py orders them.
-enum class Extra : uint8_t { kTail, kEar, kHair, kWing, kArm };
 using ExtraChances = Eigen::Array<float, 5, 1>;
 
 struct Landmarks {
@@ -33,7 +32,7 @@ inline std::array<std::string, 2> sides() {
   return {"Left", "Right"};
 }
 
-// The fine pass, on a body that stands as `bodyFrame` says. Of the fingers it finds only the middle tips.
+// The fine pass, in the body's own frame. Of the fingers it finds only the middle tips.
 Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, const RunNetwork& run);
 
 }  // namespace marrow

@@ -1,6 +1,6 @@
 #include "skeleton/orientation.h"
 
-#include "skeleton/standard_bones.h"
+#include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {

@@ -10,15 +10,15 @@ namespace marrow {
 namespace {
 
 constexpr float kSureArrow = 0.5f;
-constexpr float kMostYaw = 0.97f;          // the cosine of what the fine pass takes in its stride
+constexpr float kMaxYaw = 0.97f;           // the cosine of what the fine pass takes in its stride
 constexpr float kFairUncertainty = 0.03f;  // of the body's size: the mean doubt that halves the confidence
-constexpr float kLeastChance = 0.08f;      // of a humanoid, for the fine pass to be asked
+constexpr float kMinChance = 0.08f;        // of a humanoid, for the fine pass to be asked
 constexpr float kEvenUncertainty =
     0.07f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
 constexpr float kSureFront = 0.6f;  // below it, the fine pass also tries the body turned about
 constexpr float kUncertaintyToFlip = 0.88f;
 constexpr float kUncertaintyPower = 5;
-constexpr float kLeastObject = 0.45f;
+constexpr float kMinObject = 0.45f;
 constexpr float kObjectConfidence = 0.15f;
 
 float sureness(const Orientation& seen, const FitHints& hints) {
@@ -27,7 +27,7 @@ float sureness(const Orientation& seen, const FitHints& hints) {
 }
 
 void noteObject(const Orientation& seen, FittedSkeleton& fitted) {
-  if (seen.object < kLeastObject || fitted.confidence <= kObjectConfidence) return;
+  if (seen.object < kMinObject || fitted.confidence <= kObjectConfidence) return;
   fitted.confidence = kObjectConfidence;
   fitted.warnings.emplace_back(
       "This may not be a character: it looks like an object. Check its joints before you use them.");
@@ -83,10 +83,10 @@ struct Humanoid {
   float chance = 1;
 };
 
-// The fine pass is also a second opinion: on a body that is no humanoid, it doubts every joint.
+// The fine pass is also a second opinion: on a body that is no humanoid, it uncertainties every joint.
 std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
                                      const FitHints& hints, const RunNetwork& run) {
-  if (!hints.humanoid.value_or(seen.humanoid > kLeastChance)) return std::nullopt;
+  if (!hints.humanoid.value_or(seen.humanoid > kMinChance)) return std::nullopt;
   Eigen::Matrix3f bodyFrame = settleBodyFrame(solid, seen.up, seen.front, hints);
   Landmarks landmarks = findLandmarks(body, bodyFrame, run);
   if (!hints.front && seen.front.norm() < kSureFront) {
@@ -97,7 +97,7 @@ std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, cons
       landmarks = std::move(other);
     }
   }
-  if (const Vec3 front = frontOf(landmarks, bodyFrame.col(1)); front.dot(bodyFrame.col(2)) < kMostYaw) {
+  if (const Vec3 front = frontOf(landmarks, bodyFrame.col(1)); front.dot(bodyFrame.col(2)) < kMaxYaw) {
     landmarks = findLandmarks(body, boneRotation(bodyFrame.col(1), front).toRotationMatrix(), run);
     bodyFrame = settleBodyFrame(solid, bodyFrame.col(1), frontOf(landmarks, bodyFrame.col(1)), hints);
   }
@@ -121,7 +121,7 @@ FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Human
       humanoid.chance * sureness(seen, hints) /
       (1 + std::pow(meanUncertainty(humanoid.landmarks) / (kFairUncertainty * solid.size), 3.0f));
   if (hints.humanoid) noteObject(seen, fitted);
-  if (seen.humanoid < kLeastChance && fitted.warnings.empty())
+  if (seen.humanoid < kMinChance && fitted.warnings.empty())
     fitted.warnings.emplace_back(
         "It was rigged as a humanoid, but does not look like one. Check its joints.");
   noteGaps(solid, fitted);

@@ -5,8 +5,8 @@
 
 namespace marrow {
 
-// Finds how the body stands and what it is. A humanoid gets the standard skeleton from the cascade of
-// networks (Guo et al. 2025); any other body gets the geometric one.
+// Finds the body's frame and its plan. A humanoid gets the standard skeleton from the cascade of networks
+// (Guo et al. 2025); any other body gets the geometric one.
 FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
                                  const RunNetwork& run);
 

@@ -8,7 +8,7 @@ namespace {
 // A twist within the first angle is taken for the network's noise, and one past the second wholly believed.
 constexpr float kNoiseRadians = 0.2f;
 constexpr float kTwistRadians = 0.45f;
-constexpr float kLeastBend = 0.3f;  // the sine of a bend from which the hinge itself shows the roll
+constexpr float kMinBend = 0.3f;  // the sine of a bend from which the hinge itself shows the roll
 constexpr float kClearBend = 0.6f;
 
 float ramp(float value, float from, float to) {
@@ -29,7 +29,7 @@ int firstChild(int bone) {
 void believeHinge(std::vector<Landmark>& bones, int upper, float armSign) {
   const Vec3 first = (bones[upper + 1].position - bones[upper].position).normalized();
   const Vec3 second = (bones[upper + 2].position - bones[upper + 1].position).normalized();
-  const float share = first.dot(second) < 0 ? 1 : ramp(first.cross(second).norm(), kLeastBend, kClearBend);
+  const float share = first.dot(second) < 0 ? 1 : ramp(first.cross(second).norm(), kMinBend, kClearBend);
   const Vec3 point = first - second;
   for (const auto& [bone, along] : {std::pair(upper, first), std::pair(upper + 1, second)}) {
     const Vec3 shown = armSign == 0 ? across(point, along) : Vec3(armSign * point.cross(along).normalized());

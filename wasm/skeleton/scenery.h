@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 

@@ -5,11 +5,11 @@
 namespace marrow {
 namespace {
 
-constexpr float kMostCentring = 1.5f;     // doubts: a skirt's middle is not a knee's
-constexpr float kMostMismatch = 0.05f;    // of the body's size, between a joint and its twin's image
-constexpr float kMostUnevenness = 0.25f;  // of a bone's length; beyond it, the sides really differ
-constexpr float kLeastBend = 0.012f;      // of the limb's length: how far a hinge stands off its line
-constexpr float kMostOverbend = 0.06f;    // the same; beyond it, the limb really bends backward
+constexpr float kMaxCentring = 1.5f;     // uncertainties: a skirt's middle is not a knee's
+constexpr float kMaxMismatch = 0.05f;    // of the body's size, between a joint and its twin's image
+constexpr float kMaxUnevenness = 0.25f;  // of a bone's length; beyond it, the sides really differ
+constexpr float kMinBend = 0.012f;       // of the limb's length: how far a hinge stands off its line
+constexpr float kMaxOverbend = 0.06f;    // the same; beyond it, the limb really bends backward
 
 // A gap in a robot or a rib cage can hold a joint, so only a short way is gone.
 void moveInside(const Solid& solid, Landmark& joint) {
@@ -36,7 +36,7 @@ void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3&
   const Vec3 tangent =
       ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
   const Vec3 middle = middleOfSection(solid, joint.position, tangent);
-  if ((middle - joint.position).norm() < kMostCentring * joint.uncertainty) joint.position = middle;
+  if ((middle - joint.position).norm() < kMaxCentring * joint.uncertainty) joint.position = middle;
 }
 
 // A bone is as long as its twin in any pose. The more doubtful of its joints gives way.
@@ -50,7 +50,7 @@ void matchLengths(Landmarks& landmarks, const std::string& name) {
     return landmarks.bones[bone].uncertainty * landmarks.bones[bone].uncertainty + 1e-6f;
   };
   const float excess = reach(pair[0]).norm() - reach(pair[1]).norm();
-  if (std::abs(excess) > kMostUnevenness * reach(pair[0]).norm()) return;
+  if (std::abs(excess) > kMaxUnevenness * reach(pair[0]).norm()) return;
   const float step = excess / (slack(pair[0]) + slack(pair[0] + 1) + slack(pair[1]) + slack(pair[1] + 1));
   for (const int bone : pair) {
     const Vec3 shrink = (bone == left ? step : -step) * reach(bone).normalized();
@@ -68,7 +68,7 @@ void matchTwins(const Solid& solid, Landmarks& landmarks, const std::string& fro
   for (int bone = first; bone <= findStandardBone(to); ++bone) {
     const Landmark& own = landmarks.bones[bone];
     const Landmark& twin = landmarks.bones[standard[bone].twin];
-    if ((own.position - reflected(twin.position)).norm() > kMostMismatch * solid.size) return;
+    if ((own.position - reflected(twin.position)).norm() > kMaxMismatch * solid.size) return;
     const Vec3& mean =
         means.emplace_back(blend(own, {reflected(twin.position), reflected(twin.facing), twin.uncertainty}))
             .position;
@@ -88,8 +88,8 @@ void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
   const Vec3 line = end - root;
   const Vec3 outward = line.cross(point).cross(line).normalized();
   const float standOff = (hinge - root).dot(outward);
-  const float least = kLeastBend * line.norm();
-  if (standOff < least && standOff > -kMostOverbend * line.norm()) hinge += (least - standOff) * outward;
+  const float least = kMinBend * line.norm();
+  if (standOff < least && standOff > -kMaxOverbend * line.norm()) hinge += (least - standOff) * outward;
 }
 
 }  // namespace

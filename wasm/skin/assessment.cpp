@@ -10,11 +10,11 @@ namespace {
 
 constexpr float kTearStrain = 4.5f;  // edge lengths a radian: such an edge doubles in a bend of 15 degrees
 // Shares of the surface that earn a warning.
-constexpr float kLeastFused = 0.001f;
-constexpr float kLeastStretched = 0.01f;
-constexpr float kLeastAdrift = 0.005f;
+constexpr float kMinFused = 0.001f;
+constexpr float kMinStretched = 0.01f;
+constexpr float kMinAdrift = 0.005f;
 constexpr float kStrayJoint = 0.03f;  // of the body's size, from the surface that it holds
-constexpr size_t kMostFlaws = 4;
+constexpr size_t kMaxFlaws = 4;
 // Quality falls by a factor of e with each of these shares of the surface.
 constexpr float kTornScale = 0.15f;
 constexpr float kBonelessScale = 0.6f;
@@ -36,7 +36,7 @@ class Findings {
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second.severity; });
     std::vector<Flaw> flaws;
     for (auto& [message, finding] : ranked) {
-      if (finding.severity < 1 || flaws.size() == kMostFlaws) break;
+      if (finding.severity < 1 || flaws.size() == kMaxFlaws) break;
       message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
       const float radius = std::max(finding.bounds.diagonal().norm() / 2, 0.02f * solid.size);
       flaws.push_back(
@@ -79,10 +79,10 @@ float findTears(const Mesh& mesh, const Layout& layout, const std::vector<Influe
       const int first = weights[a].strongest().joint;
       const int second = weights[b].strongest().joint;
       if (seams.isFused(a, b) && layout.names[first].plain != layout.names[second].plain) {
-        findings.add(fusedMessage(layout, first, second), share / kLeastFused, position);
+        findings.add(fusedMessage(layout, first, second), share / kMinFused, position);
       } else {
         findings.add("the surface will stretch where " + layout.names[pull.joint].plain + " bends.",
-                     share / kLeastStretched, position);
+                     share / kMinStretched, position);
       }
       break;
     }
@@ -105,7 +105,7 @@ float findStrayJoints(const Solid& solid, const Layout& layout, const std::vecto
     if (solid.depthAt(position) > 0 || std::ranges::any_of(positions, isNear)) continue;
     adrift += shares[bone.joint];
     findings.add("the joint of " + layout.names[bone.joint].plain + " lies outside the body. Move it inside.",
-                 shares[bone.joint] / kLeastAdrift, position);
+                 shares[bone.joint] / kMinAdrift, position);
   }
   return adrift;
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "skin/weights.h"
 #include "volume/solid.h"
 
@@ -12,7 +12,7 @@ struct Layout;
 
 struct Flaw {
   std::string message;         // a sentence, such as "The left hand is fused to the hip, ..."
-  Vec3 centre = Vec3::Zero();  // of a sphere around the place, in model space
+  Vec3 centre = Vec3::Zero();  // of a sphere around the flaw, in model space
   float radius = 0;
 };
 
@@ -21,7 +21,8 @@ struct SkinAssessment {
   float quality = 1;        // 0 to 1
 };
 
-// Bends each joint in turn, to first order, and finds what tears. The weights are for the solid's own mesh.
+// Bends each joint in turn, to first order, and finds where the surface would tear. The weights are for the
+// solid's own mesh.
 SkinAssessment assessSkin(const Solid& solid, const Skeleton& skeleton, const Weights& weights);
 // The same, for a skeleton that is laid out already.
 SkinAssessment assessSkin(const Solid& solid, const Layout& layout, const Weights& weights);

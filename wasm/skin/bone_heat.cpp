@@ -8,10 +8,10 @@ namespace {
 
 // Heat spreads about this far: a share of the distance to the bone, plus a share of the body's size.
 constexpr float kBlurPerDistance = 0.5f;
-constexpr float kLeastBlur = 0.005f;
-constexpr float kLeastHeat = 0.0002f;
-constexpr float kLeastConductance = 0.02f;
-constexpr float kMostConductance = 100;    // a sliver's cotangent would swamp the rest of the system
+constexpr float kMinBlur = 0.005f;
+constexpr float kMinHeat = 0.0002f;
+constexpr float kMinConductance = 0.02f;
+constexpr float kMaxConductance = 100;     // a sliver's cotangent would swamp the rest of the system
 constexpr float kShellConductance = 0.1f;  // across half the widest gap of a contact
 
 class Conductances {
@@ -52,7 +52,7 @@ void linkSurface(const Mesh& mesh, const Conducts& conducts, Conductances& syste
       const Vec3& apex = mesh.positions[triangle[corner]];
       const float halfCotangent =
           area > 0 ? (mesh.positions[from] - apex).dot(mesh.positions[to] - apex) / (4 * area) : 0;
-      system.link(from, to, std::clamp(halfCotangent, kLeastConductance, kMostConductance));
+      system.link(from, to, std::clamp(halfCotangent, kMinConductance, kMaxConductance));
     }
   }
 }
@@ -119,7 +119,7 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
     for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
       for (int lane = 0; lane < kBatch; ++lane) {
         const auto heat = static_cast<float>(rows[rowOf[vertex]][lane]);
-        if (heat > kLeastHeat) heated[vertex].offer(first + lane, heat);
+        if (heat > kMinHeat) heated[vertex].offer(first + lane, heat);
       }
     }
   }
@@ -136,7 +136,7 @@ std::vector<Influences> boneHeat(const Solid& solid, const Topology& topology, c
   std::vector<HeatSource> sources;
   sources.reserve(priors.size());
   for (const Prior& prior : priors)
-    sources.push_back({prior.influences, kBlurPerDistance * prior.distance + kLeastBlur * solid.size});
+    sources.push_back({prior.influences, kBlurPerDistance * prior.distance + kMinBlur * solid.size});
   return diffuse(solid.proxy.mesh, topology, tree, sources, [](uint32_t, uint32_t) { return true; });
 }
 

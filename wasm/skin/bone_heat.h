@@ -12,7 +12,7 @@ struct HeatSource {
 // Whether heat crosses the edge between two vertices.
 using Conducts = std::function<bool(uint32_t, uint32_t)>;
 
-// Spreads one source a proxy vertex over the surface, with one sparse factorisation.
+// Spreads one source per proxy vertex over the surface, with one sparse factorisation.
 std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, const JointTree& tree,
                                 const std::vector<HeatSource>& sources, const Conducts& conducts);
 

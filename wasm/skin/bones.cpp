@@ -1,7 +1,7 @@
 #include "skin/bones.h"
 
+#include "anatomy/joint_names.h"
 #include "geometry/error.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <Eigen/Cholesky>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 #include "geometry/shells.h"
-#include "skeleton/standard_bones.h"
 #include "skin/bones.h"
-#include "skin/part_names.h"
 #include "skin/rays.h"
 
 namespace marrow {
@@ -14,9 +14,9 @@ namespace {
 // An eyeball's radius, of the head's width.
 constexpr float kSmallestEye = 0.025f;
 constexpr float kLargestEye = 0.3f;
-constexpr float kMostLumpiness = 0.15f;  // of its radius
-constexpr float kMouthDepth = 0.25f;     // of the head's depth
-constexpr float kLeastGape = 2;          // voxels: through less, weights cannot tell the lips apart
+constexpr float kMaxLumpiness = 0.15f;  // of its radius
+constexpr float kMouthDepth = 0.25f;    // of the head's depth
+constexpr float kMinGape = 2;           // voxels: through less, weights cannot tell the lips apart
 constexpr int kProfileRays = 64;
 
 // The surface that is nearest the head's bones, with X to its left, Y up and Z to its front, in voxels.
@@ -103,7 +103,7 @@ std::optional<Ball> fitBall(const Mesh& mesh, const Piece& shell) {
   float squares = 0;
   for (const uint32_t vertex : shell.vertices)
     squares += std::pow((mesh.positions[vertex] - ball.centre).norm() / ball.radius - 1, 2.0f);
-  const bool isRound = std::sqrt(squares / static_cast<float>(shell.vertices.size())) < kMostLumpiness;
+  const bool isRound = std::sqrt(squares / static_cast<float>(shell.vertices.size())) < kMaxLumpiness;
   if (isRound && shell.area > 2 * ball.radius * ball.radius) return ball;
   return std::nullopt;
 }
@@ -167,7 +167,7 @@ std::optional<Segment> findJaw(const Head& head) {
     if (depth <= deepest || throat->z() == head.bounds.min().z()) continue;
     const auto inside = std::ranges::count_if(
         chin, nose, [&](const Vec3& point) { return point.z() < throat->z() + 0.7f * depth; });
-    if (static_cast<float>(inside) * sizes.y() / kProfileRays < kLeastGape) continue;
+    if (static_cast<float>(inside) * sizes.y() / kProfileRays < kMinGape) continue;
     deepest = depth;
     jaw = {Vec3(0, (throat->y() + chin->y()) / 2, throat->z() - 0.1f * sizes.z()), *chin};
   }

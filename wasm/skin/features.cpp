@@ -5,8 +5,8 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastLength = 0.002f;  // of the body's size: added to both sides of a ratio
-constexpr int kMostHops = 7;
+constexpr float kMinLength = 0.002f;  // of the body's size: added to both sides of a ratio
+constexpr int kMaxHops = 7;
 constexpr int kLineSteps = 8;
 
 // Like the identity near zero and like a logarithm far from it, with a bound for stray joints.
@@ -162,7 +162,7 @@ class Describer {
     float walled = 0;  // and that lies in a surface
   };
 
-  [[nodiscard]] float least() const { return kLeastLength * solid_.size; }
+  [[nodiscard]] float least() const { return kMinLength * solid_.size; }
   [[nodiscard]] float ratio(float a, float b) const { return logOf((a + least()) / (b + least())); }
 
   // The length by which a vertex's surroundings are measured.
@@ -188,7 +188,7 @@ class Describer {
     float kinship = 0;
     for (const auto& [other, amount] : heat_[vertex].all()) {
       below += flag(tree_.carries(joint, other)) * amount;
-      kinship += static_cast<float>(std::min(tree_.hops(joint, other), kMostHops)) * amount;
+      kinship += static_cast<float>(std::min(tree_.hops(joint, other), kMaxHops)) * amount;
     }
     float around = heat;
     for (const uint32_t other : topology_.neighbours[vertex]) around += heat_[other].on(joint);
@@ -267,7 +267,7 @@ float relation(const JointTree& tree, int from, int to) {
     kind = 1;
   else if (tree.carries(from, to))
     kind = 2;
-  return static_cast<float>(std::min(tree.hops(from, to), kMostHops) + kind * (kMostHops + 1));
+  return static_cast<float>(std::min(tree.hops(from, to), kMaxHops) + kind * (kMaxHops + 1));
 }
 
 }  // namespace

@@ -13,12 +13,12 @@ constexpr float kSearchMargin =
     0.05f;  // of the body's size: how far past its own ground a bone is considered
 
 // What makes a bone seem nearer or farther than it is.
-constexpr float kRadiusCredit = 0.48f;    // a thick bone owns a surface that a thin one is nearer to
-constexpr float kLeastDistance = 0.002f;  // of the body's size
-constexpr float kFacingCost = 4;          // for a surface that faces the bone, as ribs face an arm
-constexpr float kFacingOnset = 0.5f;      // cosine
-constexpr float kBehindCost = 0.75f;      // for a point behind the bone's joint
-constexpr float kBeyondCost = 0.5f;       // or past its end
+constexpr float kRadiusCredit = 0.48f;  // a thick bone owns a surface that a thin one is nearer to
+constexpr float kMinDistance = 0.002f;  // of the body's size
+constexpr float kFacingCost = 4;        // for a surface that faces the bone, as ribs face an arm
+constexpr float kFacingOnset = 0.5f;    // cosine
+constexpr float kBehindCost = 0.75f;    // for a point behind the bone's joint
+constexpr float kBeyondCost = 0.5f;     // or past its end
 constexpr float kDetourCost = 4;
 constexpr float kDetourSlack = 1;  // voxels
 // A bone stops short of its children: by a share of its length, and of the radius there.
@@ -98,7 +98,7 @@ float boneDistance(const Solid& solid, std::span<const Shaft> bone, const Vec3& 
     const float length = (point - foot).norm();
     const float along = away.dot(direction);
     const float radius = solid.depthAt(foot);
-    float distance = length - kRadiusCredit * std::min(radius, length) + kLeastDistance * solid.size;
+    float distance = length - kRadiusCredit * std::min(radius, length) + kMinDistance * solid.size;
     distance *= 1 + kFacingCost * std::max(0.0f, kFacingOnset * normal.norm() - normal.dot(away));
     distance *= 1 + (along > 0 ? kBeyondCost : kBehindCost) * along * along;
 

@@ -13,7 +13,7 @@ struct Prior {
   Influences nearnessWithin;  // one over one plus the shortest path through the solid
 };
 
-// Geodesic voxel binding: Dionne and de Lasa 2013. One prior a proxy vertex.
+// Geodesic voxel binding: Dionne and de Lasa 2013. One prior per proxy vertex.
 std::vector<Prior> geodesicPrior(const Solid& solid, const Topology& topology,
                                  const std::vector<Bone>& bones);
 

@@ -4,7 +4,7 @@
 
 namespace marrow {
 
-// What each joint holds of the surface under some weights.
+// Statistics of the surface region that each joint's weights cover.
 struct JointRegions {
   JointRegions(const Mesh& mesh, const Layout& layout, const std::vector<Influences>& weights);
 

@@ -4,12 +4,12 @@ namespace marrow {
 namespace {
 
 // A joint farther out than this many body sizes is treated as if it were there.
-constexpr float kMostStray = 100;
+constexpr float kMaxStray = 100;
 
 }  // namespace
 
 JointTree::JointTree(const Solid& solid, const Skeleton& skeleton) {
-  const float limit = kMostStray * solid.size;
+  const float limit = kMaxStray * solid.size;
   for (const Joint& joint : skeleton) {
     std::vector<uint8_t> row(parents_.size() + 1);
     for (int other = 0; other < size(); ++other)

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "anatomy/joint_names.h"
 #include "skin/bones.h"
-#include "skin/part_names.h"
 #include "skin/topology.h"
 
 namespace marrow {
 
-// A skeleton laid in a solid: what every step of skinning starts from.
+// A skeleton in a solid's space: what every step of skinning starts from.
 struct Layout {
   // Throws Error NO_SKELETON when no joint deforms.
   Layout(const Solid& solid, const Skeleton& skeleton);

@@ -9,7 +9,7 @@ namespace marrow {
 namespace {
 
 constexpr float kTypicalGirth = 0.04f;  // of the body's size
-constexpr float kLeastShare = 1e-3f;
+constexpr float kMinShare = 1e-3f;
 constexpr float kHeatFloor = 0.01f;  // as in models/skin/network.py
 
 // Calls `visit(site, slot, joint)` for each candidate, where `slot` indexes the tensor.
@@ -40,7 +40,7 @@ std::vector<Influences> spreadOverPatches(const SkinProblem& problem,
 
 }  // namespace
 
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t mostSites) {
+SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites) {
   Layout layout(solid, skeleton);
   const std::vector<Prior> priors = geodesicPrior(solid, layout.topology, layout.bones);
   std::vector<Influences> heat = boneHeat(solid, layout.topology, layout.tree, priors);
@@ -48,7 +48,7 @@ SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t mos
   std::vector<float> spacing;
   spacing.reserve(priors.size());
   for (const Prior& prior : priors) spacing.push_back(std::sqrt(prior.distance * kTypicalGirth * solid.size));
-  Sites sites = chooseSites(solid.proxy.mesh, layout.topology, spacing, mostSites);
+  Sites sites = chooseSites(solid.proxy.mesh, layout.topology, spacing, maxSites);
   Tensors inputs = describeSkin(solid, layout, priors, heat, sites);
   return {std::move(layout), std::move(heat), std::move(sites), std::move(inputs)};
 }
@@ -62,7 +62,7 @@ Weights weightsFromShares(const Mesh& mesh, const Solid& solid, const SkinProble
                           const Tensor& shares, int influences) {
   std::vector<Influences> onSites(problem.sites.vertices.size());
   forEachCandidate(problem, [&](size_t site, size_t slot, int joint) {
-    if (const float share = shares.values.at(slot); share > kLeastShare && share <= 2)
+    if (const float share = shares.values.at(slot); share > kMinShare && share <= 2)
       onSites[site].offer(joint, share);
   });
   // Candidates come best first, which serves a site where the network's answer is of no use.

@@ -16,12 +16,12 @@ struct SkinProblem {
 };
 
 // The network's time is in proportion to its sites, and three times as many make the weights 1% better.
-constexpr size_t kMostSites = 1000;
+constexpr size_t kMaxSites = 1000;
 
 // Throws Error NO_SKELETON when no joint deforms.
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t mostSites = kMostSites);
+SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites = kMaxSites);
 
-// Runs the `skin` network and cleans up after it. The weights keep the promises of bindSkin.
+// Runs the `skin` network and cleans up after it. The weights have the same guarantees as bindSkin's.
 Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,
                    int influences);
 

@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "skin/weights.h"
 
 namespace marrow {
 
-// Each joint's transform from bind space to posed space. `rotations` holds one rotation a joint, about
-// the joint's own bind axes; all identity is the bind pose. `offset` moves every root but a scan's scenery.
+// Each joint's transform from bind space to posed space. `rotations` holds one rotation per joint, about the
+// joint's own bind axes; all identity is the bind pose. `offset` moves every root but a scan's scenery.
 std::vector<Eigen::Isometry3f> poseSkeleton(const Skeleton& skeleton,
                                             std::span<const Eigen::Quaternionf> rotations,
                                             const Vec3& offset = Vec3::Zero());

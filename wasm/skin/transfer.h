@@ -14,7 +14,7 @@ void keepStrongest(Influences influences, std::span<uint16_t> joints, std::span<
 Weights transferWeights(const Mesh& source, const Proxy& proxy, const Topology& topology,
                         const std::vector<Influences>& onProxy, int slots);
 
-// The way back: each proxy vertex takes the mean of the vertices it stands for.
+// The reverse: each proxy vertex takes the mean of the vertices it stands for.
 std::vector<Influences> gatherWeights(const Proxy& proxy, const Weights& weights);
 
 }  // namespace marrow

@@ -5,7 +5,7 @@
 
 namespace marrow {
 
-// `influences` slots a vertex, strongest first, summing to one. An unused slot is joint 0, weight 0.
+// `influences` slots per vertex, strongest first, summing to one. An unused slot is joint 0, weight 0.
 struct Weights {
   int influences = 4;
   std::vector<uint16_t> joints;

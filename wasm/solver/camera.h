@@ -4,10 +4,10 @@
 
 namespace marrow {
 
-// A pinhole that looks at the stage. Its numbers stay finite as it recedes to a parallel view.
+// A pinhole camera in canonical space. Its parameters stay finite as it recedes to a parallel view.
 struct Camera {
   Eigen::Matrix3f axes = Eigen::Matrix3f::Identity();  // rows: right, up, and toward the camera
-  Vec2 shift = Vec2::Zero();                           // of the stage's origin from the line of sight
+  Vec2 shift = Vec2::Zero();                           // of the canonical origin from the line of sight
   float scale = 1;                                     // pixels a unit, as far off as that origin
   float nearness = 0;                                  // one over that distance
   Vec2 centre = Vec2::Zero();                          // of the image
@@ -22,7 +22,7 @@ struct Camera {
   // How much larger things are at this height toward the camera. It is capped just short of the pinhole.
   [[nodiscard]] float magnification(float height) const { return 1 / std::max(1 - nearness * height, 0.05f); }
 
-  // The place in the image, and the height toward the camera.
+  // The position in the image, and the height toward the camera.
   [[nodiscard]] Vec3 view(const Vec3& point) const {
     const Vec3 turned = axes * point;
     const Vec2 across = scale * magnification(turned.z()) * (turned.head<2>() + shift);

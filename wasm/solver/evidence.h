@@ -7,8 +7,8 @@
 #include "pose/pose.h"
 #include "skin/influences.h"
 
-// Fits work on a stage: +X left, +Y up, +Z front, and the body about one unit across, around the origin.
-// Every joint there has the stage's axes.
+// Pose fitting works in canonical space: +X left, +Y up, +Z front, and the body about one unit across, around
+// the origin. Every joint's bind axes there are the identity.
 namespace marrow {
 
 // Each joint's transform from the bind pose.
@@ -16,7 +16,7 @@ using Bones = std::vector<Eigen::Isometry3f>;
 
 Bones bonesOf(const Skeleton& skeleton, const Pose& pose);
 
-// A point of the skin.
+// A surface point with its skinning weights.
 struct SkinnedPoint {
   static constexpr size_t kSlots = 4;
 
@@ -42,7 +42,7 @@ struct SkinnedPoint {
 
 SkinnedPoint skinnedPointAt(const Vec3& rest, const Influences& influences);
 
-// With each joint's weight given to its heir, or to the first joint where that is -1.
+// Moves each joint's weight to `jointMap[joint]`, or to the first joint where that is -1.
 SkinnedPoint remapJoints(const SkinnedPoint& skinned, std::span<const int> jointMap);
 
 std::vector<Vec3> posePoints(std::span<const SkinnedPoint> skinnedPoints, const Bones& bones);
@@ -60,7 +60,7 @@ struct Loss {
   }
 };
 
-// What one frame shows of a body. Meshes and videos are two kinds. A generative prior would be a third, whose
+// The data term of one frame: a posed mesh or a video frame. A generative prior would be a third kind, whose
 // forces are the gradient of its score.
 class Evidence {
  public:

@@ -7,7 +7,7 @@
 
 #include "geometry/mesh.h"
 
-// Places in an image are in pixels from its top left corner, so the first pixel's centre is at (0.5, 0.5).
+// Positions in an image are in pixels from its top left corner, so the first pixel's centre is at (0.5, 0.5).
 namespace marrow {
 
 using Vec2 = Eigen::Vector2f;
@@ -26,7 +26,7 @@ struct Image {
   [[nodiscard]] T& at(int x, int y) { return pixels[static_cast<size_t>(y) * width + x]; }
   [[nodiscard]] const T& at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
 
-  // These take the nearest pixel for a place outside.
+  // These take the nearest pixel for a position outside.
   [[nodiscard]] const T& near(int x, int y) const {
     return at(std::clamp(x, 0, width - 1), std::clamp(y, 0, height - 1));
   }

@@ -6,11 +6,11 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kMostVertices = 4500;
+constexpr size_t kMaxVertices = 4500;
 constexpr size_t kSamples = 7000;
-constexpr size_t kMostJoints = 128;
+constexpr size_t kMaxJoints = 128;
 // The sum over the surface of the square of how far a radian moves it. This is about a finger's.
-constexpr float kLeastLeverage = 4e-7f;
+constexpr float kMinLeverage = 4e-7f;
 
 Influences blendOn(const Mesh& mesh, uint32_t face, const Vec3& point,
                    std::span<const Influences> onVertices) {
@@ -40,7 +40,7 @@ std::vector<bool> findShowing(const Skeleton& rig, std::span<const SkinnedPoint>
   }
   std::vector<float> ranked = leverages;
   std::ranges::sort(ranked, std::greater());
-  const float least = std::max(kLeastLeverage, rig.size() > kMostJoints ? ranked[kMostJoints] : 0);
+  const float least = std::max(kMinLeverage, rig.size() > kMaxJoints ? ranked[kMaxJoints] : 0);
   std::vector<bool> shows;
   shows.reserve(rig.size());
   for (const float leverage : leverages) shows.push_back(leverage > least || leverage == ranked[0]);
@@ -49,8 +49,8 @@ std::vector<bool> findShowing(const Skeleton& rig, std::span<const SkinnedPoint>
 
 }  // namespace
 
-Proxy stageProxy(const Mesh& source, const Eigen::Matrix3f& bodyFrame) {
-  Proxy proxy = buildProxy(source, kMostVertices);
+Proxy buildCanonicalProxy(const Mesh& source, const Eigen::Matrix3f& bodyFrame) {
+  Proxy proxy = buildProxy(source, kMaxVertices);
   Box bounds;
   for (const Vec3& position : proxy.mesh.positions) bounds.extend(bodyFrame.transpose() * position);
   const Frame turned{bodyFrame * bounds.center(), bodyFrame, bounds.sizes().maxCoeff()};
@@ -61,10 +61,10 @@ Proxy stageProxy(const Mesh& source, const Eigen::Matrix3f& bodyFrame) {
 }
 
 ProxyRig::ProxyRig(const Proxy& proxy, Skeleton rig, std::span<const Influences> onVertices)
-    : stage(proxy.frame), staged(std::move(rig)), mesh(proxy.mesh) {
-  for (Joint& joint : staged) {
-    joint.position = stage.enter(joint.position);
-    joint.rotation = Eigen::Quaternionf(stage.axes.transpose()) * joint.rotation;
+    : canonical(proxy.frame), canonicalSkeleton(std::move(rig)), mesh(proxy.mesh) {
+  for (Joint& joint : canonicalSkeleton) {
+    joint.position = canonical.enter(joint.position);
+    joint.rotation = Eigen::Quaternionf(canonical.axes.transpose()) * joint.rotation;
   }
   for (size_t vertex = 0; vertex < onVertices.size(); ++vertex)
     points.push_back(skinnedPointAt(mesh.positions[vertex], onVertices[vertex]));
@@ -75,8 +75,9 @@ ProxyRig::ProxyRig(const Proxy& proxy, Skeleton rig, std::span<const Influences>
     points.push_back(skinnedPointAt(samples.points[sample],
                                     blendOn(mesh, faces[sample], samples.points[sample], onVertices)));
 
-  const std::vector<bool> shows = findShowing(staged, std::span(points).subspan(firstSample()), sampleArea);
-  for (const Joint& joint : staged) {
+  const std::vector<bool> shows =
+      findShowing(canonicalSkeleton, std::span(points).subspan(firstSample()), sampleArea);
+  for (const Joint& joint : canonicalSkeleton) {
     jointMap.push_back(joint.parent < 0 ? -1 : jointMap[joint.parent]);
     if (!shows[jointMap.size() - 1]) continue;
     sources.push_back(static_cast<int>(jointMap.size()) - 1);
@@ -109,7 +110,7 @@ Vec3 ProxyRig::normalAt(size_t sample, std::span<const Vec3> posed) const {
   return (posed[b] - posed[a]).cross(posed[c] - posed[a]).normalized();
 }
 
-Clip clipOf(const Skeleton& rig, std::span<const int> sources, const Frame& stage,
+Clip clipOf(const Skeleton& rig, std::span<const int> sources, const Frame& canonical,
             std::span<const Pose> poses) {
   Clip clip;
   std::vector<Rotations> keys;
@@ -117,10 +118,10 @@ Clip clipOf(const Skeleton& rig, std::span<const int> sources, const Frame& stag
     Rotations& key = keys.emplace_back(rig.size(), Eigen::Quaternionf::Identity());
     for (size_t joint = 0; joint < sources.size(); ++joint) {
       const Eigen::Quaternionf axes =
-          rig[sources[joint]].rotation.conjugate() * Eigen::Quaternionf(stage.axes);
+          rig[sources[joint]].rotation.conjugate() * Eigen::Quaternionf(canonical.axes);
       key[sources[joint]] = axes * pose.rotations[joint] * axes.conjugate();
     }
-    clip.offsets.emplace_back(stage.unit * (stage.axes * pose.offset));
+    clip.offsets.emplace_back(canonical.unit * (canonical.axes * pose.offset));
   }
   setRotationTracksWithTwists(clip, rig, keys);
   return clip;

@@ -6,10 +6,10 @@
 
 namespace marrow {
 
-// A proxy whose frame leads to the stage. The stance's columns are the body's left, up and front.
-Proxy stageProxy(const Mesh& source, const Eigen::Matrix3f& bodyFrame);
+// A proxy whose frame leads to canonical space. The body frame's columns are the body's left, up and front.
+Proxy buildCanonicalProxy(const Mesh& source, const Eigen::Matrix3f& bodyFrame);
 
-// A rig on the stage, at the detail that a video can show.
+// A low-resolution rig in canonical space, with no more detail than a video can show.
 struct ProxyRig {
   // The rig is in model space.
   ProxyRig(const Proxy& proxy, Skeleton rig, std::span<const Influences> onVertices);
@@ -25,20 +25,20 @@ struct ProxyRig {
   // Unit, at a sample. Its sign means nothing.
   [[nodiscard]] Vec3 normalAt(size_t sample, std::span<const Vec3> posed) const;
 
-  Frame stage;
-  Skeleton staged;            // the whole rig, with its own axes
-  Skeleton skeleton;          // only the joints whose turn would show
-  std::vector<int> sources;   // of each of those, in the rig
-  std::vector<int> jointMap;  // the way back: the nearest of those at or above each of the rig's, or -1
+  Frame canonical;
+  Skeleton canonicalSkeleton;  // the whole rig, with its own axes
+  Skeleton skeleton;           // only the joints whose rotation would show
+  std::vector<int> sources;    // of each of those, in the rig
+  std::vector<int> jointMap;   // by joint of the rig: the nearest of those at or above it, or -1
   Mesh mesh;
   std::vector<SkinnedPoint> points;
   std::vector<uint32_t> faces;  // of the samples
   float sampleArea = 0;
 };
 
-// `sources` gives the rig's joint for each of a pose's turns. The others keep still, or follow as twist
+// `sources` gives the rig's joint for each of a pose's rotations. The others keep still, or follow as twist
 // bones.
-Clip clipOf(const Skeleton& rig, std::span<const int> sources, const Frame& stage,
+Clip clipOf(const Skeleton& rig, std::span<const int> sources, const Frame& canonical,
             std::span<const Pose> poses);
 
 std::vector<float> evenTimes(size_t count, float fps);

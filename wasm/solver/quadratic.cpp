@@ -11,7 +11,7 @@ using Eigen::Index;
 using Eigen::Matrix3f;
 using Screws = Eigen::Matrix<float, 6, 3>;
 
-// Over small screw motions of each bone alone: a turn about the origin, then a shift.
+// Over small screw motions of each bone alone: a rotation about the origin, then a shift.
 Quadratic overBones(const Bones& bones, std::span<const SkinnedPoint> skinnedPoints,
                     std::span<const Loss> losses) {
   const auto size = static_cast<Index>(6 * (bones.size() + 1));

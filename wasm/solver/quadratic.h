@@ -2,7 +2,7 @@
 
 #include "solver/evidence.h"
 
-// Gauss-Newton steps for a pose. A step holds three numbers a joint, which turn it about its parent's axes,
+// Gauss-Newton steps for a pose. A step holds three numbers per joint, which turn it about its parent's axes,
 // and then three that shift the roots.
 namespace marrow {
 
@@ -17,11 +17,12 @@ struct Quadratic {
   void addSpring(Eigen::Index slot, const Vec3& wanted, float stiffness);
 };
 
-// With `movesJoints`, three more numbers a joint follow, which move it in the bind pose.
+// With `movesJoints`, three more numbers per joint follow, which move it in the bind pose.
 Quadratic linearise(const Skeleton& skeleton, const Bones& bones, std::span<const SkinnedPoint> skinnedPoints,
                     std::span<const Loss> losses, bool movesJoints = false);
 
-// The inverse of a positive definite matrix, times columns. One place, as Eigen's solvers are large.
+// The inverse of a positive definite matrix, times columns. It is instantiated once, as Eigen's solvers add
+// much code.
 class Solver {
  public:
   explicit Solver(Eigen::MatrixXf matrix);

@@ -4,8 +4,8 @@
 
 namespace marrow {
 
-// Takes the jitter out of poses that were fitted one at a time. Each gives way only along what its frame left
-// in doubt. It holds a window of frames, so its memory is bounded.
+// Removes jitter from poses that were fitted one at a time. Each pose moves only along the directions that
+// its frame constrains weakly. It holds a window of frames, so its memory is bounded.
 class Smoother {
  public:
   // With no stiffness the poses stay as they are.

@@ -6,12 +6,12 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastContrast = 0.06f;
-constexpr float kNoises = 3;           // how far above the background's own roughness a subject must be
-constexpr float kEdgeShare = 0.45f;    // of the contrast nearby, where a blurred edge is cut
-constexpr float kLeastChroma = 0.15f;  // of a background on which a shadow can be told from a grey subject
+constexpr float kMinContrast = 0.06f;
+constexpr float kNoises = 3;         // how far above the background's own roughness a subject must be
+constexpr float kEdgeShare = 0.45f;  // of the contrast nearby, where a blurred edge is cut
+constexpr float kMinChroma = 0.15f;  // of a background on which a shadow can be told from a grey subject
 constexpr float kDarkestShadow = 0.45f;
-constexpr float kLeastPart = 0.002f;  // of the subject's area
+constexpr float kMinPart = 0.002f;  // of the foreground's area
 
 using Terms = Eigen::Matrix<float, 6, 1>;
 
@@ -44,7 +44,7 @@ class Backdrop {
     for (int channel = 0; channel < 4; ++channel)
       factors_(channel, 0) = medianAtBorder([&](int x, int y) { return picture.at(x, y)[channel]; });
     for (int round = 0; round < 4; ++round) {
-      const float reach = std::max(kLeastContrast / 2, kNoises * medianAtBorder(miss));
+      const float reach = std::max(kMinContrast / 2, kNoises * medianAtBorder(miss));
       std::vector<Eigen::Vector2i> near = round == 0 ? border : all;
       std::erase_if(near, [&](const auto& at) { return miss(at.x(), at.y()) > reach; });
       refit(picture, near);
@@ -85,12 +85,12 @@ class Backdrop {
 
 float contrastOf(const Colour& colour, Colour behind) {
   const Vec3 hue = behind.head<3>();
-  if (hue.maxCoeff() - hue.minCoeff() > kLeastChroma)
+  if (hue.maxCoeff() - hue.minCoeff() > kMinChroma)
     behind.head<3>() *= std::clamp(colour.head<3>().dot(hue) / hue.squaredNorm(), kDarkestShadow, 1.0f);
   return (colour - behind).norm();
 }
 
-// Blur spreads the subject over the background. Its true edge is where the contrast has fallen by half.
+// Blur spreads the foreground over the background. Its true edge is where the contrast has fallen by half.
 void trimBlur(Mask& mask, const Image<float>& contrast) {
   for (int peel = 0; peel < 4; ++peel) {
     for (const auto& [position, outward] : outlineOf(mask)) {
@@ -102,7 +102,7 @@ void trimBlur(Mask& mask, const Image<float>& contrast) {
   }
 }
 
-// Noise makes specks on the background, and pinholes where the subject has its colour.
+// Noise makes specks on the background, and pinholes where the foreground has its colour.
 void dropSpecks(Mask& mask) {
   DisjointSets sets(mask.pixels.size());
   for (int y = 0; y < mask.height; ++y) {
@@ -115,7 +115,7 @@ void dropSpecks(Mask& mask) {
   const Groups parts = sets.groups();
   std::vector<float> areas(parts.count);
   for (const uint32_t part : parts.of) ++areas[part];
-  const float least = std::max(4.0f, kLeastPart * static_cast<float>(std::ranges::count(mask.pixels, 1)));
+  const float least = std::max(4.0f, kMinPart * static_cast<float>(std::ranges::count(mask.pixels, 1)));
   for (size_t pixel = 0; pixel < mask.pixels.size(); ++pixel) {
     if (areas[parts.of[pixel]] < (mask.pixels[pixel] != 0 ? least : least / 4)) mask.pixels[pixel] ^= 1U;
   }
@@ -125,7 +125,7 @@ void dropSpecks(Mask& mask) {
 
 Mask segmentForeground(const Image<Colour>& picture) {
   const Backdrop backdrop(picture);
-  const float least = std::max(kLeastContrast, kNoises * backdrop.noise());
+  const float least = std::max(kMinContrast, kNoises * backdrop.noise());
   Image<float> contrast(picture.width, picture.height, 0);
   Mask mask(picture.width, picture.height, 0);
   for (int y = 0; y < picture.height; ++y) {
@@ -153,7 +153,7 @@ VideoFrame::VideoFrame(const Image<Colour>& picture)
 Blend<Colour> VideoFrame::colourAt(const Vec2& position, int level) const {
   const float zoom = 1 / static_cast<float>(1 << level);
   const auto [value, alongX, alongY] = blendAt(levels[level], zoom * position);
-  // Off the subject the colour fades to black.
+  // Off the foreground the colour fades to black.
   const float each = 1 / (value.w() + 0.02f);
   Blend<Colour> own{each * value, {}, {}};
   own.alongX = zoom * each * (alongX - own.value * alongX.w());

@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-// The subject's pixels in a picture with a plain background, which may shade smoothly from side to side.
+// The foreground pixels in a picture with a plain background, which may shade smoothly from side to side.
 Mask segmentForeground(const Image<Colour>& picture);
 
 // One frame of a video, ready to be fitted.
@@ -15,13 +15,13 @@ struct VideoFrame {
 
   explicit VideoFrame(const Image<Colour>& picture);
 
-  // The subject's own colour about a place, blurred more at each level, with its derivatives.
+  // The foreground's colour around a position, blurred more at each level, with its derivatives.
   [[nodiscard]] Blend<Colour> colourAt(const Vec2& position, int level) const;
 
   Mask mask;
   std::vector<Edge> outline;
-  Image<float> outside;  // distance from the subject
-  // Each half the size of the last. Alpha is the subject's share, and the colours are multiplied by it.
+  Image<float> outside;  // distance from the foreground
+  // Each half the size of the last. Alpha is the foreground's share, and the colours are multiplied by it.
   std::array<Image<Colour>, kLevels> levels;
   Image<float> depth;  // empty without
 };

@@ -13,10 +13,10 @@ namespace {
 
 constexpr size_t kProbes = 400;
 constexpr size_t kNeighbours = 8;
-constexpr float kGapsAlong = 40;    // a clump's longest side
-constexpr float kGapSpacings = 2;   // any less, and a sparse surface falls apart
-constexpr float kLeastMass = 0.2f;  // of the heaviest clump's, for a denser one to be preferred
-constexpr int kMostRounds = 4;
+constexpr float kGapsAlong = 40;   // a cluster's longest side
+constexpr float kGapSpacings = 2;  // any less, and a sparse surface falls apart
+constexpr float kMinMass = 0.2f;   // of the heaviest cluster's, for a denser one to be preferred
+constexpr int kMaxRounds = 4;
 constexpr int64_t kLatticeSide = 1 << 20;
 
 float median(std::vector<float> values) {
@@ -61,7 +61,7 @@ Cluster bestClump(std::span<const Vec3> points, const Vec3& origin, float gap) {
   std::vector<float> scores(groups.count);
   for (const uint32_t cell : cellOf) ++masses[groups.of[cell]];
   for (const uint32_t group : groups.of) ++scores[group];
-  const float least = kLeastMass * std::ranges::max(masses);
+  const float least = kMinMass * std::ranges::max(masses);
   for (uint32_t group = 0; group < groups.count; ++group)
     scores[group] = masses[group] < least ? 0 : masses[group] * std::sqrt(masses[group] / scores[group]);
   const auto best = static_cast<uint32_t>(std::ranges::max_element(scores) - scores.begin());
@@ -84,18 +84,18 @@ float spacingOf(std::span<const Vec3> points) {
   return median(radii) * std::sqrt(std::numbers::pi_v<float> / kNeighbours);
 }
 
-// The gap should suit the clump's size, which only finding it tells. Medians give a start that nothing far
+// The gap should suit the cluster's size, which only finding it tells. Medians give a start that nothing far
 // off can spoil.
 Cluster findMainCluster(std::span<const Vec3> points) {
   const Vec3 middle = medianPoint(points);
   std::vector<float> distances;
   for (const Vec3& point : points) distances.push_back((point - middle).norm());
-  const float leastGap = std::max(kGapSpacings * spacingOf(points), 1e-20f);
-  float gap = std::max(4 * median(distances) / kGapsAlong, leastGap);
+  const float minGap = std::max(kGapSpacings * spacingOf(points), 1e-20f);
+  float gap = std::max(4 * median(distances) / kGapsAlong, minGap);
   for (int round = 1;; ++round) {
     Cluster cluster = bestClump(points, middle, gap);
-    gap = std::max(cluster.size() / kGapsAlong, leastGap);
-    if (round == kMostRounds || std::abs(gap / cluster.gap - 1) < 0.25f) return cluster;
+    gap = std::max(cluster.size() / kGapsAlong, minGap);
+    if (round == kMaxRounds || std::abs(gap / cluster.gap - 1) < 0.25f) return cluster;
   }
 }
 

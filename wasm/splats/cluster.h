@@ -6,11 +6,11 @@
 
 namespace marrow {
 
-// Points that hang together.
+// A connected cluster of points.
 struct Cluster {
   std::vector<Vec3> points;
   Box bounds;
-  float gap = 0;  // about the widest that it spans between two points
+  float gap = 0;  // about the widest gap between neighbours in it
 
   [[nodiscard]] float size() const { return bounds.sizes().maxCoeff(); }
 };
@@ -19,8 +19,8 @@ struct Cluster {
 // least one.
 float spacingOf(std::span<const Vec3> points);
 
-// What a capture is of: the clump that has many points, and has them close together. A scan's background has
-// many too, but thinly spread. There is at least one point.
+// The scanned figure: the cluster with many points, densely packed. A scan's background has many too, but
+// thinly spread. There is at least one point.
 Cluster findMainCluster(std::span<const Vec3> points);
 
 }  // namespace marrow

@@ -12,10 +12,10 @@ namespace marrow {
 namespace {
 
 constexpr float kFinest = 256;  // cells along the figure
-constexpr float kMostCells = 3e6f;
-constexpr size_t kMostSplats = 1'000'000;  // more tell nothing new at that fineness
-constexpr float kCellSpacings = 1.5f;      // any finer, and chance leaves holes that hollow the figure out
-constexpr float kMostDabs = 3e6f;
+constexpr float kMaxCells = 3e6f;
+constexpr size_t kMaxSplats = 1'000'000;  // more tell nothing new at that fineness
+constexpr float kCellSpacings = 1.5f;     // any finer, and chance leaves holes that hollow the figure out
+constexpr float kMaxDabs = 3e6f;
 constexpr float kDeviations = 2;   // how far a splat reaches
 constexpr float kWidest = 0.08f;   // of the figure's size; a wider splat is haze
 constexpr float kOpaque = 0.3f;    // the optical depth across a cell that makes it a wall
@@ -29,7 +29,7 @@ struct Disc {
   float opacity = 0;
 };
 
-// The clump is of a sample, so its cells' neighbours count too.
+// The cluster is of a sample, so its cells' neighbours count too.
 std::vector<uint32_t> findMembers(const Splats& splats, const FigureAndFloor& scene) {
   const Cluster& figure = scene.figure;
   const Frame frame{.origin = figure.bounds.center(), .unit = figure.gap};
@@ -53,7 +53,7 @@ std::vector<uint32_t> findMembers(const Splats& splats, const FigureAndFloor& sc
 }
 
 std::vector<Disc> toDiscs(const Splats& splats, std::span<const uint32_t> members, float widest) {
-  const size_t step = members.size() / kMostSplats + 1;
+  const size_t step = members.size() / kMaxSplats + 1;
   std::vector<Disc> discs;
   for (size_t member = 0; member < members.size(); member += step) {
     const uint32_t splat = members[member];
@@ -82,11 +82,11 @@ float chooseCell(std::span<const Disc> discs, const Cluster& figure) {
   const float spacing =
       spacingOf(figure.points) * std::sqrt(std::min(1.0f, 1.0f * figure.points.size() / discs.size()));
   for (float cell = std::max(figure.size() / kFinest, kCellSpacings * spacing);; cell *= 1.15f) {
-    if ((figure.bounds.sizes() / cell).prod() > kMostCells) continue;
+    if ((figure.bounds.sizes() / cell).prod() > kMaxCells) continue;
     float dabs = 0;
     for (const auto& [centre, axes, opacity] : discs)
       dabs += (2.0f * dabsAlong(axes[0], cell) + 1) * (2.0f * dabsAlong(axes[1], cell) + 1);
-    if (dabs <= kMostDabs) return cell;
+    if (dabs <= kMaxDabs) return cell;
   }
 }
 

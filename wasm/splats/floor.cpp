@@ -12,15 +12,15 @@
 namespace marrow {
 namespace {
 
-constexpr int kMostPlanes = 4;  // walls may come first
+constexpr int kMaxPlanes = 4;  // walls may come first
 constexpr int kDraws = 1500;
-constexpr size_t kMostVoters = 2000;
-constexpr float kLeastThickness = 0.08f;  // in gaps
-constexpr float kLowPart = 0.2f;          // of the figure's size: what hides the floor at its feet
-constexpr float kLeastShown = 0.04f;      // of the figure's own surface
-constexpr float kMostBelow = 0.3f;        // likewise; reflections and a pedestal's sides are there
+constexpr size_t kMaxVoters = 2000;
+constexpr float kMinThickness = 0.08f;  // in gaps
+constexpr float kLowPart = 0.2f;        // of the figure's size: what hides the floor at its feet
+constexpr float kMinShown = 0.04f;      // of the figure's own surface
+constexpr float kMaxBelow = 0.3f;       // likewise; reflections and a pedestal's sides are there
 constexpr int kSectors = 12;
-constexpr int kLeastSectors = 10;
+constexpr int kMinSectors = 10;
 
 // A plane with a thickness to either side.
 struct Slab {
@@ -52,7 +52,7 @@ std::vector<Vec3> evenOut(std::span<const Vec3> points, float cell) {
 Slab fullestSlab(std::span<const Vec3> points, float reach) {
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same scan gives the same rig
   const auto draw = [&] { return points[random() % points.size()]; };
-  const size_t step = points.size() / kMostVoters + 1;
+  const size_t step = points.size() / kMaxVoters + 1;
   Slab best;
   for (int trial = 0, most = 0; trial < kDraws; ++trial) {
     const std::array corners{draw(), draw(), draw()};
@@ -85,7 +85,7 @@ Slab tighten(Slab slab, std::span<const Vec3> points, float gap) {
     offsets.reserve(held.size());
     for (const Vec3& point : held) offsets.push_back(std::abs(slab.middle.heightOf(point)));
     std::ranges::sort(offsets);
-    slab.reach = std::clamp(3 * 1.4826f * offsets[offsets.size() / 2], kLeastThickness * gap, gap);
+    slab.reach = std::clamp(3 * 1.4826f * offsets[offsets.size() / 2], kMinThickness * gap, gap);
   }
   return slab;
 }
@@ -125,8 +125,8 @@ bool standsOn(const Cluster& figure, const Slab& slab, std::span<const Vec3> poi
       ++shown;
     }
   }
-  return shown > kLeastShown * surface.size() && below < kMostBelow * surface.size() &&
-         std::ranges::count(isShown, true) >= kLeastSectors;
+  return shown > kMinShown * surface.size() && below < kMaxBelow * surface.size() &&
+         std::ranges::count(isShown, true) >= kMinSectors;
 }
 
 std::optional<FigureAndFloor> seekFloor(std::span<const Vec3> points, const Cluster& near) {
@@ -134,7 +134,7 @@ std::optional<FigureAndFloor> seekFloor(std::span<const Vec3> points, const Clus
     return near.bounds.exteriorDistance(point) < near.size() / 2;
   };
   std::vector<Vec3> voters = evenOut(select(points, isNear), near.gap);
-  for (int attempt = 0; attempt < kMostPlanes && voters.size() >= kSectors; ++attempt) {
+  for (int attempt = 0; attempt < kMaxPlanes && voters.size() >= kSectors; ++attempt) {
     Slab slab = tighten(fullestSlab(voters, near.gap / 2), voters, near.gap);
     float side = 0;
     for (const Vec3& point : near.points)

@@ -59,7 +59,7 @@ void HarmonicRotation::apply(Splats& splats, size_t splat) const {
   for (size_t degree = 1; harmonicCount(degree) <= splats.harmonics.size(); ++degree) {
     const size_t first = harmonicCount(degree - 1);
     const size_t end = harmonicCount(degree);
-    std::array<Vec3, harmonicCount(kMostDegree)> old;
+    std::array<Vec3, harmonicCount(kMaxDegree)> old;
     for (size_t from = first; from < end; ++from) old[from] = splats.harmonics[from][splat];
     for (size_t to = first; to < end; ++to) {
       Vec3 sum = Vec3::Zero();

@@ -13,7 +13,7 @@ constexpr float kInnerShare = 0.2f;  // of a bone's vertices lie within its radi
 constexpr float kRemote = 2;         // radii from its bones, beyond which a vertex is not flesh
 constexpr float kMargin = 0.01f;     // of the body's size, on top of that: a finger has next to no radius
 constexpr float kGrasp = 0.035f;     // likewise, how far a hand's flesh is from its bones, at most
-constexpr float kLeastProp = 0.01f;  // of the surface
+constexpr float kMinProp = 0.01f;    // of the surface
 constexpr float kOffHand = 0.5f;     // of a held thing's spread, from its centre to the hand, at least
 constexpr float kFacingAway = 0.5f;  // the cosine between flesh's normal and the line from its bone, at least
 constexpr float kBlendEnds = 1.8f;   // upper arm's radii from the shoulder
@@ -129,7 +129,7 @@ class Parting {
       isTaken[seed] = true;
       std::vector part{seed};
       grow(part, isTaken, isRemote);
-      if (part.size() > kLeastProp * count()) parts.push_back(std::move(part));
+      if (part.size() > kMinProp * count()) parts.push_back(std::move(part));
     }
     return parts;
   }
@@ -149,7 +149,7 @@ class Parting {
       if (!isOfHand(vertex)) held.push_back(mesh_.positions[vertex]);
     }
     const auto holder = std::ranges::max_element(votes);
-    if (*holder == 0 || held.size() < kLeastProp * count()) return -1;
+    if (*holder == 0 || held.size() < kMinProp * count()) return -1;
     Vec3 centre = Vec3::Zero();
     for (const Vec3& point : held) centre += point / held.size();
     float variance = 0;

@@ -11,7 +11,7 @@ namespace marrow {
 namespace {
 
 constexpr size_t kSampled = 20'000;  // enough to find the figure and its floor
-constexpr size_t kMostAnchors = 150'000;
+constexpr size_t kMaxAnchors = 150'000;
 constexpr size_t kFewest = 50;
 constexpr float kReach = 0.05f;        // of the figure's size: wisps within it go with the figure
 constexpr float kAnkleDeep = 0.04f;    // likewise: below it, a wisp is more likely the floor's
@@ -127,7 +127,7 @@ Scan::Scan(const Splats& splats) : vertexOf_(splats.size(), kScenery) {
   // The cells' faces stand off from the splats, so each vertex is drawn in to the nearest few.
   const SplatVolume volume = voxelizeSplats(splats, scene);
   const std::vector<uint32_t> firm = sampleSplats(
-      splats, kMostAnchors, [&](const Vec3& centre) { return heightOf(centre) > 0 && volume.holds(centre); });
+      splats, kMaxAnchors, [&](const Vec3& centre) { return heightOf(centre) > 0 && volume.holds(centre); });
   const NearestPoints nearestFirm(centresOf(splats, firm));
   Mesh wrap = extractSurface(volume);
   triangles_ = std::move(wrap.triangles);

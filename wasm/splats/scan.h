@@ -19,14 +19,14 @@ class Scan {
   // The normal of the floor, if there is one.
   [[nodiscard]] const std::optional<Vec3>& up() const { return up_; }
 
-  // The surface hangs on the splats, so it goes wherever their centres have gone.
+  // The surface is attached to the splats, so it follows their centres.
   [[nodiscard]] Mesh surfaceOver(std::span<const Vec3> centres) const;
-  // The splats themselves, joined as the surface is, for a brush to find its way along.
+  // The splat centres with the surface's connectivity, for painting weights.
   [[nodiscard]] Mesh webOver(std::vector<Vec3> centres) const;
 
   // From the surface's vertices to the splats. The scenery goes wholly on `sceneryJoint`.
   [[nodiscard]] Weights spread(const Weights& onSurface, int sceneryJoint = 0) const;
-  // The way back. Spreading the result gives spread weights again.
+  // The reverse. Spreading the result gives spread weights again.
   [[nodiscard]] Weights gather(const Weights& onSplats) const;
   void pinScenery(Weights& onSplats, int joint) const;
 

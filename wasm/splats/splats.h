@@ -8,14 +8,14 @@ namespace marrow {
 
 // A colour channel is a half, plus this times the coefficient of degree 0.
 constexpr float kBaseHarmonic = 0.28209479f;
-constexpr int kMostDegree = 3;  // as in glTF
+constexpr int kMaxDegree = 3;  // as in glTF
 
 // How many harmonics there are up to a degree.
 constexpr size_t harmonicCount(size_t degree) {
   return (degree + 1) * (degree + 1);
 }
 
-// 3D Gaussians (Kerbl et al. 2023). Every list has one value a splat.
+// 3D Gaussians (Kerbl et al. 2023). Every list has one value per splat.
 struct Splats {
   std::vector<Vec3> centres;
   std::vector<Eigen::Vector4f> rotations;  // unit quaternions: x, y, z, w

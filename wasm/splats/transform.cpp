@@ -10,7 +10,7 @@ namespace {
 
 using Eigen::Matrix3f;
 
-constexpr int kMostSweeps = 8;
+constexpr int kMaxSweeps = 8;
 constexpr float kSquare = 1e-6f;  // the cosine of an angle that counts as right
 
 // M = rotation * diag(lengths) * mixing', where `mixing` is a rotation too. A length is negative where M
@@ -43,7 +43,7 @@ Factors factor(Matrix3f columns) {
   const float largest = columns.cwiseAbs().maxCoeff();
   if (!std::isnormal(largest)) return factors;
   columns /= largest;
-  for (int sweep = 0, changes = 1; sweep < kMostSweeps && changes > 0; ++sweep) {
+  for (int sweep = 0, changes = 1; sweep < kMaxSweeps && changes > 0; ++sweep) {
     changes = 0;
     for (int a = 0; a < 3; ++a) changes += square(columns, factors.mixing, a, (a + 1) % 3) ? 1 : 0;
   }

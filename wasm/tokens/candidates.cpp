@@ -8,8 +8,8 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kMostGuessed = 90;
-constexpr size_t kMostRidgeVoxels = 4000;
+constexpr size_t kMaxGuessed = 90;
+constexpr size_t kMaxRidgeVoxels = 4000;
 constexpr float kRidgeSlack = 0.6f;  // voxels by which a neighbour may be deeper
 constexpr float kSheetWorth = 0.5f;  // sheets get candidates at twice the spacing of centre lines
 constexpr float kAcrossMirror = 0.8f;
@@ -51,7 +51,7 @@ std::vector<Vec3> ridgeVoxels(const Solid& solid) {
     if (deepest < solid.depth[voxel] + kRidgeSlack) ridges.push_back(solid.voxels.centre(voxel));
   }
   std::vector<Vec3> some;
-  for (size_t index = 0; index < ridges.size(); index += 1 + ridges.size() / kMostRidgeVoxels)
+  for (size_t index = 0; index < ridges.size(); index += 1 + ridges.size() / kMaxRidgeVoxels)
     some.push_back(ridges[index]);
   return some;
 }
@@ -170,7 +170,7 @@ Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess) {
   std::vector<Vec3> points;
   for (Joint& joint : guessed) {
     joint.position = solid.proxy.frame.enter(joint.position);
-    if (points.size() < kMostGuessed && solid.depthAt(joint.position) > 0) points.push_back(joint.position);
+    if (points.size() < kMaxGuessed && solid.depthAt(joint.position) > 0) points.push_back(joint.position);
   }
   for (const Vec3& point : points) found.guessedGirths.push_back(solid.depthAt(point) / solid.size);
   const MedialTree tree = traceMedialTree(solid);

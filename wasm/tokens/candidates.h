@@ -16,7 +16,7 @@ struct Candidates {
   bool mirrored = false;  // whether the plane x = 0 reflects most of the body onto itself
   int guessedJoints = 1;  // how many deform in the geometric skeleton
   std::vector<float>
-      guessedGirths;  // the body's radius at the first places, which are that skeleton's joints
+      guessedGirths;  // the body's radius at the first positions, which are that skeleton's joints
   Tensor features;    // (1, candidates, features); a change here needs a new model
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kMedianSteps = 5;
 constexpr float kMedianFloor = 0.01f;
-constexpr float kMostMove = 0.45f;  // of a joint's shortest bone
+constexpr float kMaxMove = 0.45f;  // of a joint's shortest bone
 
 const Vec3& nearestJoint(const Skeleton& skeleton, const Vec3& position) {
   const auto gap = [&](const Joint& joint) {
@@ -62,7 +62,7 @@ void drawTowards(const Solid& solid, const Candidates& candidates, std::span<con
     if (candidates.mirrored &&
         (position.x() == 0 || (twin >= 0 && position.x() * (position.x() + 2 * move.x()) <= 0)))
       move.x() = 0;
-    const Vec3 moved = position + move * std::min(1.0f, kMostMove * room[index] / (move.norm() + 1e-9f));
+    const Vec3 moved = position + move * std::min(1.0f, kMaxMove * room[index] / (move.norm() + 1e-9f));
     if (!isInside(solid, candidates.frame, moved) ||
         (twin >= 0 && !isInside(solid, candidates.frame, reflected(moved))))
       continue;

@@ -10,7 +10,7 @@ constexpr float kRoughPath = 1.15f;  // paths between candidates zigzag
 constexpr float kBareCost = 15;      // for each unit by which a guessed joint is out of reach of the bones
 constexpr float kRootReach = 0.3f;
 constexpr float kSlack = 0.02f;
-constexpr float kMostSurplus = 1.4f;  // of the joints wanted; by then, a bare part is left bare
+constexpr float kMaxSurplus = 1.4f;  // of the joints wanted; by then, a bare part is left bare
 
 float flag(bool holds) {
   return holds ? 1 : 0;
@@ -102,7 +102,7 @@ void DecoderPrompt::advise(const Grammar& grammar, std::span<float> logits) cons
     for (size_t guess = 0; guess < candidates.guessedGirths.size(); ++guess)
       bare += std::max(0.0f, toBone_[guess] - candidates.guessedGirths[guess] - 2 * kSlack);
     logits[kEndToken] -=
-        kBareCost * bare * std::max(0.0f, kMostSurplus - static_cast<float>(deforming_) / ample);
+        kBareCost * bare * std::max(0.0f, kMaxSurplus - static_cast<float>(deforming_) / ample);
     return;
   }
   const int from = grammar.joints()[current].candidate;

@@ -4,7 +4,7 @@
 
 namespace marrow {
 
-// Tells the decoder where one sequence stands. A change here needs a new model.
+// Builds the decoder's inputs for each step of one sequence. A change here needs a new model.
 class DecoderPrompt {
  public:
   // `wanted` is about how many joints should deform.
@@ -14,8 +14,8 @@ class DecoderPrompt {
   // The grammar is the same at each call, grown longer.
   void describe(const Grammar& grammar, Tensors& inputs);
 
-  // Geometry's opinion of the step last described, added to the logits of its pointer: against a bone that
-  // would cut through the air, and against ending while a part that geometry found has no bone.
+  // Adds a geometric bias to the pointer logits of the step last described: against a bone that would cut
+  // through the air, and against ending while a part that geometry found has no bone.
   void advise(const Grammar& grammar, std::span<float> logits) const;
 
  private:
@@ -27,7 +27,7 @@ class DecoderPrompt {
   int deforming_ = 0;
   std::vector<float> toJoint_ = std::vector<float>(kJointCandidates, 1);
   std::vector<float> toBone_ = toJoint_;
-  std::vector<int> children_ = std::vector<int>(kMostWrittenJoints);
+  std::vector<int> children_ = std::vector<int>(kMaxWrittenJoints);
 };
 
 }  // namespace marrow

@@ -8,7 +8,7 @@ namespace marrow {
 // The product's settings. `detail` runs from -1, which asks for half the joints, to 1, for twice as many.
 Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail);
 
-// What lasts while the networks run.
+// The state that is kept between runs of the networks.
 struct Generation {
   // A creature's skeleton must be the geometric one. A humanoid's is replaced by that.
   Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail);
@@ -36,7 +36,7 @@ struct GeneratedRig {
   std::vector<Token> skin;  // by joint
 };
 
-// Named rigs in model space, best first. `guess` gives them its stance and its warnings.
+// Named rigs in model space, best first. `guess` gives them its body frame and its warnings.
 std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
                                       const FittedSkeleton& guess);
 

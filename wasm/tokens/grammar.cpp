@@ -50,7 +50,7 @@ bool Grammar::allows(int token) const {
   if (slot_ == Slot::kCandidate) {
     if (token == kEndToken) return count > 0 && opensChain(count);
     // A new chain needs room for its tip too.
-    return jointAt_[token] < 0 && count + (opensChain(count) ? 2 : 1) <= kMostWrittenJoints;
+    return jointAt_[token] < 0 && count + (opensChain(count) ? 2 : 1) <= kMaxWrittenJoints;
   }
   const WrittenJoint& joint = joints_.back();
   switch (slot_) {
@@ -58,7 +58,7 @@ bool Grammar::allows(int token) const {
       return token != kEndToken && token != joint.candidate && jointAt_[token] >= 0 &&
              !joints_[jointAt_[token]].isTip;
     case Slot::kTip:
-      return token == 1 ? !opensChain(count - 1) : count < kMostWrittenJoints;
+      return token == 1 ? !opensChain(count - 1) : count < kMaxWrittenJoints;
     case Slot::kPaired:
       if (joint.parent < 0 || !candidates_->mirrored) return token == 0;
       return (token == 1) == joints_[joint.parent].isPaired || (token == 1 && !joint.isTip);

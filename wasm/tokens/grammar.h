@@ -10,14 +10,14 @@
 // digit.
 namespace marrow {
 
-constexpr int kMostWrittenJoints = 96;  // tips included, and a pair counted once
+constexpr int kMaxWrittenJoints = 96;  // tips included, and a pair counted once
 constexpr int kEndToken = kJointCandidates;
 constexpr int kOffsetBins = 21;
 
-// What the next token says, in the order that a joint says it.
+// The meaning of the next token, in the order of a joint's tokens.
 enum class Slot : uint8_t {
   kCandidate,  // or kEndToken
-  kParent,     // by its candidate; said only where a chain opens
+  kParent,     // by its candidate; only at the start of a chain
   kTip,
   kPaired,
   kOrgan,

@@ -16,9 +16,9 @@ constexpr float kBoneStep = 0.01f;  // in body space, like the next three
 constexpr float kWeightFloor = 0.01f;
 constexpr float kTwinGap = 0.02f;
 constexpr float kLongestEdge = 0.1f;
-constexpr float kLeastWeight = 0.1f;
+constexpr float kMinWeight = 0.1f;
 constexpr int kPoses = 5;
-constexpr float kMostBend = 0.25f;  // of each of a quaternion's x, y and z
+constexpr float kMaxBend = 0.25f;  // of each of a quaternion's x, y and z
 constexpr float kStretchCost = 10;
 
 float toNearestJoint(const Skeleton& skeleton, const Vec3& position) {
@@ -83,7 +83,7 @@ std::vector<Influences> guessWeights(const Candidates& candidates, const Skeleto
 // faults only "more than four" can arise.
 float sparsityOf(const std::vector<Influences>& weights) {
   const auto crowded = std::ranges::count_if(weights, [](const Influences& own) {
-    return own.all().size() > 4 && own.all()[4].amount > kLeastWeight;
+    return own.all().size() > 4 && own.all()[4].amount > kMinWeight;
   });
   return 1 - static_cast<float>(crowded) / static_cast<float>(weights.size());
 }
@@ -92,7 +92,7 @@ float smoothnessOf(const Candidates& candidates, const Skeleton& skeleton,
                    const std::vector<Influences>& weights) {
   const std::vector<Vec3>& positions = candidates.positions;
   std::mt19937 random(0);  // NOLINT(bugprone-random-generator-seed): the same poses for every rig
-  const auto bend = [&] { return kMostBend * (static_cast<float>(random() % 2001) / 1000 - 1); };
+  const auto bend = [&] { return kMaxBend * (static_cast<float>(random() % 2001) / 1000 - 1); };
   float stretch = 0;
   float edges = 1e-6f;
   for (int trial = 0; trial < kPoses; ++trial) {

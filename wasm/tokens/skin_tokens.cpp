@@ -19,27 +19,25 @@ SkinTokens tokensOfBones(const SkinProblem& problem, std::span<const Token> byJo
 }
 
 SkinTokens tokensFromLatents(const Tensor& latents, int perBone) {
-  require(perBone >= 0 && perBone <= kMostSkinTokens);
+  require(perBone >= 0 && perBone <= kMaxSkinTokens);
   SkinTokens skin{.perBone = perBone, .tokens = {}};
-  for (size_t bone = 0; bone < latents.values.size() / (kMostSkinTokens * kFsqWidth); ++bone) {
+  for (size_t bone = 0; bone < latents.values.size() / (kMaxSkinTokens * kFsqWidth); ++bone) {
     for (int index = 0; index < perBone; ++index)
-      skin.tokens.push_back(quantise(std::span(latents.values)
-                                         .subspan((bone * kMostSkinTokens + index) * kFsqWidth)
-                                         .first<kFsqWidth>()));
+      skin.tokens.push_back(quantise(
+          std::span(latents.values).subspan((bone * kMaxSkinTokens + index) * kFsqWidth).first<kFsqWidth>()));
   }
   return skin;
 }
 
 Tensor codesFromTokens(const SkinTokens& skin, int bones) {
-  require(skin.perBone >= 0 && skin.perBone <= kMostSkinTokens &&
+  require(skin.perBone >= 0 && skin.perBone <= kMaxSkinTokens &&
           std::cmp_equal(skin.tokens.size(), bones * skin.perBone));
   constexpr size_t width = kFsqWidth + 1;
-  Tensor codes{{bones, kMostSkinTokens, width}, std::vector<float>(width * bones * kMostSkinTokens)};
+  Tensor codes{{bones, kMaxSkinTokens, width}, std::vector<float>(width * bones * kMaxSkinTokens)};
   for (size_t index = 0; index < skin.tokens.size(); ++index) {
     if (skin.tokens[index] == kNoToken) continue;
     require(skin.tokens[index] < kFsqVocabulary);
-    float* const code =
-        &codes.values[(index / skin.perBone * kMostSkinTokens + index % skin.perBone) * width];
+    float* const code = &codes.values[(index / skin.perBone * kMaxSkinTokens + index % skin.perBone) * width];
     *std::ranges::copy(codeOf(skin.tokens[index]), code).out = 1;
   }
   return codes;

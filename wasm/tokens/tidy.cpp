@@ -4,7 +4,7 @@ namespace marrow {
 namespace {
 
 constexpr float kLongestTwig = 0.2f;
-constexpr size_t kMostTwigs = 2;
+constexpr size_t kMaxTwigs = 2;
 
 // It shares its parent's skin token.
 void insertJoint(Draft& draft, int index, const Joint& joint, Organ organ) {
@@ -66,7 +66,7 @@ void thinHead(Draft& draft) {
   }
   std::ranges::sort(twigs);
   std::vector<bool> isGone(skeleton.size());
-  for (size_t twig = kMostTwigs; twig < twigs.size(); ++twig) isGone[twigs[twig].second] = true;
+  for (size_t twig = kMaxTwigs; twig < twigs.size(); ++twig) isGone[twigs[twig].second] = true;
   removeJoints(draft, std::move(isGone));
 }
 

@@ -2,13 +2,13 @@
 
 #include "tokens/grammar.h"
 
-// Mends what a sampled rig often gets wrong. `frame` leads from voxels to body space, where the draft is.
+// Repairs what a sampled rig often gets wrong. `frame` leads from voxels to body space, where the draft is.
 namespace marrow {
 
 bool isInside(const Solid& solid, const Frame& frame, const Vec3& position);
 
-// A network that is short of the joints that were wanted adds twigs to the head. Keeps the jaw and the
-// longest few, which are no wings.
+// A network that falls short of the requested joint count adds short chains to the head. Keeps the jaw and
+// the longest few, which are no wings.
 void thinHead(Draft& draft);
 
 // Halves each bone of the backbone and the tail that is longer than `longest`, so that they can curve.

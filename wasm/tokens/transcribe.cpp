@@ -8,9 +8,9 @@
 namespace marrow {
 namespace {
 
-constexpr float kTwinGap = 0.02f;      // the mean, between one side's joints and the other's reflection
-constexpr float kLeastAside = 0.012f;  // of the middle of a paired part, from the mirror
-constexpr float kSideFade = 0.1f;  // over which a part that lies aside loses its claim to continue a chain
+constexpr float kTwinGap = 0.02f;    // the mean, between one side's joints and the other's reflection
+constexpr float kMinAside = 0.012f;  // of the middle of a paired part, from the mirror
+constexpr float kSideFade = 0.1f;    // over which a part that lies aside loses its claim to continue a chain
 
 class Transcriber {
  public:
@@ -80,7 +80,7 @@ class Transcriber {
     for (Node& node : nodes_) {
       for (const int left : std::vector(node.children)) {
         nodes_[left].isPaired = node.isPaired;
-        if (node.isPaired || !rig_.skeleton[left].deforms || aside(left) < kLeastAside) continue;
+        if (node.isPaired || !rig_.skeleton[left].deforms || aside(left) < kMinAside) continue;
         const auto gap = [&](int right) {
           return aside(right) < 0 ? gapFromImage(left, right) + gapFromImage(right, left) : kFar;
         };
@@ -107,9 +107,9 @@ class Transcriber {
   void writeChain(int first, std::vector<int>& branches) {
     std::vector<int> chain{first};
     while (!nodes_[chain.back()].children.empty()) chain.push_back(continuation(chain.back()));
-    if (transcript_.sources.size() + chain.size() > kMostWrittenJoints) {
+    if (transcript_.sources.size() + chain.size() > kMaxWrittenJoints) {
       if (first != 0) return;
-      chain.erase(chain.begin() + kMostWrittenJoints - 1, chain.end() - 1);
+      chain.erase(chain.begin() + kMaxWrittenJoints - 1, chain.end() - 1);
     }
     for (const int joint : chain) {
       writeJoint(joint);

@@ -3,7 +3,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kLeastFacing = 0.2f;
+constexpr float kMinFacing = 0.2f;
 constexpr float kSameColour = 0.15f;
 constexpr float kRetake = 1.5f;       // how much better a view must be to replace a colour
 constexpr float kRelight = 0.2f;      // of the change in broad colour, each key
@@ -14,7 +14,7 @@ constexpr float kFineRelight = 0.5f;  // of that, at the finer levels
 void Appearance::learn(const Visibility& visibility, const VideoFrame& videoFrame,
                        std::span<const float> trusts) {
   for (const auto& [point, position, facing, isClear] : visibility.visibleSamples) {
-    if (facing < kLeastFacing || videoFrame.mask.near(position) == 0) continue;
+    if (facing < kMinFacing || videoFrame.mask.near(position) == 0) continue;
     const float own = trusts[visibility.proxyRig.points[point].owner()];
     const float trust = own * std::min(1.0f, 1.6f * facing) * (isClear ? 1 : 0.3f);
     Tint& tint = tints_[point];

@@ -16,10 +16,10 @@ class Appearance {
 
   [[nodiscard]] const Tint& of(size_t point) const { return tints_[point]; }
 
-  // Takes the colours that a fitted frame shows better than any before. `trusts` is by joint, 0 to 1.
+  // Updates the samples that a fitted frame shows better than any before. `trusts` is by joint, 0 to 1.
   void learn(const Visibility& visibility, const VideoFrame& videoFrame, std::span<const float> trusts);
 
-  // By joint, 0 to 1: how much of what shows of its bone has the colour that it should.
+  // By joint, 0 to 1: the share of its visible samples that have the expected colour.
   [[nodiscard]] std::vector<float> agreement(const Visibility& visibility,
                                              const VideoFrame& videoFrame) const;
 

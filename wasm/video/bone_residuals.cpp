@@ -5,12 +5,12 @@
 namespace marrow {
 namespace {
 
-constexpr float kPoorMiss = 1;       // pixels, the mean along a bone's outline
-constexpr float kLeastOutline = 40;  // pixels
+constexpr float kPoorMiss = 1;     // pixels, the mean along a bone's outline
+constexpr float kMinOutline = 40;  // pixels
 constexpr float kPoorAgreement = 0.45f;
 constexpr float kShortestBone = 0.12f;  // of the body's size
-constexpr int kLeastKeys = 3;
-constexpr size_t kMostOffered = 3;
+constexpr int kMinKeys = 3;
+constexpr size_t kMaxOffered = 3;
 
 // By joint: the sum of the misses along its bone's outline, and that outline's length.
 std::vector<Vec2> missesOf(const Visibility& visibility, const VideoFrame& videoFrame) {
@@ -42,16 +42,16 @@ void BoneResiduals::add(const Visibility& visibility, const VideoFrame& videoFra
     const float miss = misses[joint].x() / misses[joint].y();
     const float allowed =
         2 * atRest_[joint] + (agreement[joint] < kPoorAgreement ? kPoorMiss / 2 : kPoorMiss);
-    if (misses[joint].y() > kLeastOutline && miss > allowed && miss * others.y() >= 2 * others.x())
+    if (misses[joint].y() > kMinOutline && miss > allowed && miss * others.y() >= 2 * others.x())
       ++poorKeys_[joint];
   }
 }
 
 std::vector<PoorBone> BoneResiduals::poorBones() const {
-  const Skeleton& rig = proxyRig_.staged;
+  const Skeleton& rig = proxyRig_.canonicalSkeleton;
   std::vector<int> joints;
   for (int joint = 0; joint < std::ssize(poorKeys_); ++joint) {
-    if (poorKeys_[joint] >= std::max(kLeastKeys, keys_ / 3)) joints.push_back(joint);
+    if (poorKeys_[joint] >= std::max(kMinKeys, keys_ / 3)) joints.push_back(joint);
   }
   std::ranges::stable_sort(joints, std::greater(), [&](int joint) { return poorKeys_[joint]; });
   std::vector<PoorBone> bones;
@@ -63,8 +63,8 @@ std::vector<PoorBone> BoneResiduals::poorBones() const {
       if (rig[child].parent == bone.parent && length > longest)
         std::tie(longest, bone.child) = std::pair(length, child);
     }
-    if (bone.child < 0 || bones.size() == kMostOffered) continue;
-    bone.position = proxyRig_.stage.leave((rig[bone.parent].position + rig[bone.child].position) / 2);
+    if (bone.child < 0 || bones.size() == kMaxOffered) continue;
+    bone.position = proxyRig_.canonical.leave((rig[bone.parent].position + rig[bone.child].position) / 2);
     bones.push_back(bone);
   }
   return bones;

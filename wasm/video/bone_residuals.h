@@ -4,14 +4,14 @@
 
 namespace marrow {
 
-// A place on a bone of the rig, in model space.
+// A point on a bone of the rig, in model space.
 struct PoorBone {
   int parent = 0;
   int child = 0;
   Vec3 position;
 };
 
-// Keeps count of where a video's fit is poor, bone by bone.
+// Accumulates a video fit's residuals, bone by bone.
 class BoneResiduals {
  public:
   // From the first frame.
@@ -25,7 +25,7 @@ class BoneResiduals {
  private:
   const ProxyRig& proxyRig_;
   std::vector<int> poorKeys_;  // by joint
-  std::vector<float> atRest_;  // each bone's miss in the first frame, which no joint would mend
+  std::vector<float> atRest_;  // each bone's residual in the first frame, which no joint would remove
   int keys_ = 0;
 };
 

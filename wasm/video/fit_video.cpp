@@ -12,16 +12,16 @@ namespace marrow {
 namespace {
 
 constexpr float kSubjectSide = 280;  // pixels; a larger subject is scaled down to this
-constexpr float kMostPixels = 400'000;
-constexpr float kLeastSubject = 300;  // pixels of area
-constexpr float kLeastFirstOverlap = 0.75f;
-constexpr float kLeastOverlap = 0.6f;
+constexpr float kMaxPixels = 400'000;
+constexpr float kMinSubject = 300;  // pixels of area
+constexpr float kMinFirstOverlap = 0.75f;
+constexpr float kMinOverlap = 0.6f;
 constexpr size_t kLongestGap = 4;   // frames between keys
 constexpr float kSlowSpeed = 0.8f;  // pixels since the last key, below which a frame needs none
 constexpr float kFastSpeed = 8;
-constexpr float kMostRotation = 0.4f;  // radians a step
-constexpr float kSmoothness = 300;     // on the squares of accelerations
-constexpr float kLaterTrust = 0.6f;    // in a colour that the first frame did not show
+constexpr float kMaxRotation = 0.4f;  // radians a step
+constexpr float kSmoothness = 300;    // on the squares of accelerations
+constexpr float kLaterTrust = 0.6f;   // in a colour that the first frame did not show
 
 // How a video's frames are read: scaled to `size`, and then without their bars.
 struct Framing {
@@ -35,14 +35,14 @@ Framing framingOf(const Video& video) {
   const Mask mask = segmentForeground(cropLetterbox(first, bars));
   Eigen::AlignedBox2f bounds;
   for (const Edge& edge : outlineOf(mask)) bounds.extend(edge.position);
-  if (bounds.isEmpty() || static_cast<float>(std::ranges::count(mask.pixels, 1)) < kLeastSubject) {
+  if (bounds.isEmpty() || static_cast<float>(std::ranges::count(mask.pixels, 1)) < kMinSubject) {
     throw Error(
         "NO_MATCH",
         "Its first frame shows nothing that stands out from the background. Use a video of the model on "
         "a plain background of another colour.");
   }
   const Vec2 size(first.width, first.height);
-  const float zoom = std::min(kSubjectSide / bounds.sizes().maxCoeff(), std::sqrt(kMostPixels / size.prod()));
+  const float zoom = std::min(kSubjectSide / bounds.sizes().maxCoeff(), std::sqrt(kMaxPixels / size.prod()));
   return {(zoom > 0.8f ? size : Vec2(zoom * size)).array().round().cast<int>().max(1), bars};
 }
 
@@ -85,7 +85,7 @@ class Follower {
         last_ = videoFrame;
       }
       videoFit.overlaps.push_back(overlapOf(visibility_.raster.mask(), videoFrame->mask));
-      if (videoFit.overlaps.back() < kLeastOverlap) lost.push_back(frame);
+      if (videoFit.overlaps.back() < kMinOverlap) lost.push_back(frame);
       if (3 * lost.size() > video_.count) {
         throw Error("NO_MATCH", "The model cannot be made to match over a third of it, from frame " +
                                     std::to_string(lost[0] + 1) +
@@ -120,7 +120,7 @@ class Follower {
   [[nodiscard]] Visibility firstVisibility() const {
     Visibility visibility(proxyRig_, findViewpoint(proxyRig_, *first_), first_->mask.width,
                           first_->mask.height);
-    if (visibility.viewpoint.overlap < kLeastFirstOverlap) {
+    if (visibility.viewpoint.overlap < kMinFirstOverlap) {
       throw Error(
           "NO_MATCH",
           "Its first frame does not show this model from any side. The video must start with the whole "
@@ -144,7 +144,7 @@ class Follower {
     priors_.addToJoints(pose, quadratic);
     const Eigen::VectorXf change = Solver(quadratic.hessian).solve(quadratic.force);
     if (change.allFinite())
-      pose = stepped(pose, change / std::max(1.0f, change.cwiseAbs().maxCoeff() / kMostRotation));
+      pose = stepped(pose, change / std::max(1.0f, change.cwiseAbs().maxCoeff() / kMaxRotation));
     return quadratic;
   }
 
@@ -197,7 +197,7 @@ VideoFit fitVideo(const ProxyRig& proxyRig, const Video& video, const Terms& ter
 std::vector<Vec2> jointsInFrame(const ProxyRig& proxyRig, const Camera& camera, const Pose& pose) {
   const Bones bones = bonesOf(proxyRig.skeleton, pose);
   std::vector<Vec2> positions;
-  for (const Joint& joint : proxyRig.staged) {
+  for (const Joint& joint : proxyRig.canonicalSkeleton) {
     const int heir = proxyRig.jointMap[positions.size()];
     const Vec3 posed = heir < 0 ? Vec3(joint.position + pose.offset) : bones[heir] * joint.position;
     positions.emplace_back(camera.project(posed).cwiseQuotient(2 * camera.centre));

@@ -8,13 +8,13 @@ namespace marrow {
 
 struct VideoFit {
   Camera camera;
-  std::vector<Pose> poses;  // by frame, of the puppet's skeleton
+  std::vector<Pose> poses;  // by frame, of the proxy rig's skeleton
   std::vector<float> overlaps;
   std::vector<PoorBone> poorBones;  // worst first
   std::vector<std::string> warnings;
 };
 
-// Shown each key once it is fitted, with each joint's `Appearance::agreement`.
+// Called for each keyframe once it is fitted, with each joint's `Appearance::agreement`.
 using KeyObserver =
     std::function<void(const Pose& pose, const Visibility& visibility, std::span<const float> agreement)>;
 

@@ -12,7 +12,7 @@ using Shifts = Image<Vector2i>;
 constexpr int kPatch = 2;      // pixels each way, at a coarse level
 constexpr int kWindow = 3;     // the same at the finest
 constexpr int kFarthest = 14;  // that a search reaches, at the coarsest level
-constexpr float kLeastAlpha = 0.2f;
+constexpr float kMinAlpha = 0.2f;
 constexpr float kPlainness = 1e-4f;   // the squared slope of colour at which a patch is half certain
 constexpr float kTravelCost = 0.03f;  // a pixel, beside the sum of the differences
 
@@ -26,7 +26,7 @@ class PatchMatcher {
         costs_(from.width, from.height, 1e9f) {
     for (int y = kPatch; y < from.height - kPatch; ++y) {
       for (int x = kPatch; x < from.width - kPatch; ++x) {
-        if (from.at(x, y).w() > kLeastAlpha) positions_.emplace_back(x, y);
+        if (from.at(x, y).w() > kMinAlpha) positions_.emplace_back(x, y);
       }
     }
     for (const Vector2i& position : positions_) {
@@ -54,7 +54,7 @@ class PatchMatcher {
  private:
   int draw(int radius) { return static_cast<int>(random_() % (2 * radius + 1)) - radius; }
 
-  // Pixels count by the subject's share, and a longer shift must match a little better.
+  // Pixels count by the foreground's share, and a longer shift must match a little better.
   void offer(const Vector2i& position, const Vector2i& shift) {
     const Vector2i there = position + shift;
     float& best = costs_.at(position.x(), position.y());

@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-// Where a patch of one shot lies in another.
+// Where a patch of one frame lies in another.
 struct Match {
   Vec2 position;
   // From zero to one along each direction: a plain patch fixes neither, and an edge only one.
@@ -17,12 +17,12 @@ struct Match {
 // From a guess within a pixel or two (Lucas and Kanade 1981).
 Match refineMatch(const VideoFrame& from, const Vec2& position, const VideoFrame& to, const Vec2& guess);
 
-// The subject's optical flow between two shots, which must outlive it.
+// The foreground's optical flow between two frames, which must outlive it.
 class Flow {
  public:
   Flow(const VideoFrame& from, const VideoFrame& to);
 
-  // None where the place is hidden in the second shot, as far as matching back can tell.
+  // None where a forward-backward check finds the point occluded in the second frame.
   [[nodiscard]] std::optional<Match> follow(const Vec2& position) const;
 
   // In pixels: how far the fastest few parts move.

@@ -52,7 +52,7 @@ void FrameEvidence::addSilhouette(std::span<Loss> losses) const {
                                        outward * outward.transpose(), kOutlineTolerance * detail_.tolerance),
                       kOutlineWeight * length);
   }
-  // Hidden or not, no part can lie off the subject.
+  // Hidden or not, no part can lie off the foreground.
   for (size_t point = proxyRig.firstSample(); point < proxyRig.firstJoint(); point += kOutsideStride) {
     if (videoFrame_.outside.holds(camera.project(posed[point]), 2))
       losses[point].add(outsideLoss(camera, posed[point], videoFrame_, 4 * detail_.tolerance),

@@ -5,9 +5,10 @@
 
 namespace marrow {
 
-// How sharply a frame is looked at. A fit starts far off with the leads alone, and ends on fine detail.
+// One level of the coarse-to-fine schedule. Early iterations use only correspondences, because the colour
+// term has no gradient when the pose is far off.
 struct DetailLevel {
-  int level = -1;       // of the shot's colours; -1 leaves out all that needs the model drawn
+  int level = -1;       // of the colour pyramid; -1 leaves out the terms that need rendering
   float tolerance = 1;  // in pixels
 };
 

@@ -28,14 +28,14 @@ MotionPriors::MotionPriors(const Visibility& visibility, const Terms& terms)
       last_(bindPose(proxyRig_.skeleton)),
       expected_(last_),
       lastPosed_(visibility.posed) {
-  const BodyParts parts = findBodyParts(proxyRig_.staged, Eigen::Matrix3f::Identity());
-  const JointLimits all = findJointLimits(proxyRig_.staged, parts, Eigen::Matrix3f::Identity());
+  const BodyParts parts = findBodyParts(proxyRig_.canonicalSkeleton, Eigen::Matrix3f::Identity());
+  const JointLimits all = findJointLimits(proxyRig_.canonicalSkeleton, parts, Eigen::Matrix3f::Identity());
   for (const int source : proxyRig_.sources) limits_.push_back(all[source]);
   if (terms.has(Term::Feet)) findFeet(parts);
 }
 
 void MotionPriors::findFeet(const BodyParts& parts) {
-  std::vector<bool> isLeg(proxyRig_.staged.size());
+  std::vector<bool> isLeg(proxyRig_.canonicalSkeleton.size());
   for (const LimbChain& limb : parts.limbs) {
     for (const int joint : limb.joints)
       isLeg[joint] = limb.kind == LimbKind::Leg || limb.kind == LimbKind::Toe;

@@ -7,17 +7,17 @@
 
 namespace marrow {
 
-// How bodies move, whatever a frame shows: smoothly, within their joints' limits, and on their feet. One
-// camera sees little of depth, which these supply.
+// Priors on the motion: smoothness, joint limits and planted feet. They supply the depth that one camera
+// cannot observe.
 class MotionPriors {
  public:
-  // The sight is of the bind pose.
+  // `visibility` is that of the bind pose.
   MotionPriors(const Visibility& visibility, const Terms& terms);
 
   void addToSkin(std::span<const Vec3> posed, std::span<Loss> losses) const;
   void addToJoints(const Pose& pose, Quadratic& quadratic) const;
 
-  // Where the body would be if it went on as it is going.
+  // The next pose, extrapolated from the last two.
   [[nodiscard]] const Pose& expected() const { return expected_; }
   [[nodiscard]] const Pose& last() const { return last_; }
 
@@ -34,7 +34,7 @@ class MotionPriors {
   const ProxyRig& proxyRig_;
   Camera camera_;
   Terms terms_;
-  JointLimits limits_;  // by the puppet's joints
+  JointLimits limits_;  // by the proxy rig's joints
   Pose last_;
   Pose expected_;
   std::vector<Vec3> lastPosed_;

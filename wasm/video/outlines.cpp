@@ -3,7 +3,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kMostPairs = 300;   // each way
+constexpr size_t kMaxPairs = 300;    // each way
 constexpr float kRotationCost = 60;  // in squared pixels, of facing a quarter turn apart
 
 const Edge& nearestLike(const Edge& edge, std::span<const Edge> others) {
@@ -26,7 +26,7 @@ std::vector<EdgePair> pairOutlines(const ProxyRig& proxyRig, std::span<const Vec
   const std::vector<Edge> own = outlineOf(raster.mask());
   std::vector<EdgePair> pairs;
   if (own.empty() || videoFrame.outline.empty()) return pairs;
-  const size_t stride = std::max(own.size(), videoFrame.outline.size()) / kMostPairs + 1;
+  const size_t stride = std::max(own.size(), videoFrame.outline.size()) / kMaxPairs + 1;
   const auto add = [&](const Edge& from, const Edge& to) {
     const int face = raster.faces().near(from.position);
     const size_t point = proxyRig.pointOn(face, raster.cornersAt(face, from.position));

@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-// A point on the model's outline, and the line of the subject's that it should lie on.
+// A point on the model's outline, and the line of the foreground's that it should lie on.
 struct EdgePair {
   size_t point = 0;
   Vec2 target;

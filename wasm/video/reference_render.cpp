@@ -60,8 +60,9 @@ Eigen::Matrix3f chooseView(const ProxyRig& proxyRig) {
 
 class Painter {
  public:
-  Painter(Mesh staged, const MeshMaterials& materials, const std::map<int, Image<Colour>>& textures)
-      : mesh_(std::move(staged)),
+  Painter(Mesh canonicalSkeleton, const MeshMaterials& materials,
+          const std::map<int, Image<Colour>>& textures)
+      : mesh_(std::move(canonicalSkeleton)),
         materials_(materials),
         textures_(textures),
         welds_(groupByCell(mesh_.positions, 1e-5f)),
@@ -151,7 +152,7 @@ Image<Colour> renderReference(const Mesh& mesh, const MeshMaterials& materials,
                               int side) {
   const Camera camera = frameBody(proxyRig, chooseView(proxyRig), 2 * side);
   Image<Colour> image =
-      halved(Painter(proxyRig.stage.enter(mesh), materials, textures).paint(camera, 2 * side));
+      halved(Painter(proxyRig.canonical.enter(mesh), materials, textures).paint(camera, 2 * side));
   const Colour background = chooseBackground(image);
   for (Colour& colour : image.pixels) colour += (1 - colour.w()) * background;
   return image;

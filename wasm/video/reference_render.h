@@ -24,8 +24,8 @@ struct MeshMaterials {
   std::vector<Colour> tints;         // linear
 };
 
-// The view that shows most of the puppet's joints, lit, on a plain background and with room to move.
-// Textures are by their ids. A coat whose texture is absent has only its factor.
+// A reference render: the view that shows most of the proxy rig's joints, lit, on a plain background and with
+// room to move. Textures are by their ids. A material whose texture is absent has only its factor.
 Image<Colour> renderReference(const Mesh& mesh, const MeshMaterials& materials,
                               const std::map<int, Image<Colour>>& textures, const ProxyRig& proxyRig,
                               int side);

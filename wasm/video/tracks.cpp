@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t kFlowCorrespondences = 1200;
 constexpr size_t kVertexTracks = 300;
-constexpr float kLeastFacing = 0.3f;
+constexpr float kMinFacing = 0.3f;
 constexpr float kFlowWeight = 0.03f;  // for each pixel of area
 constexpr float kVertexWeight = 1;
 constexpr float kJointWeight = 0.5f;
@@ -18,7 +18,7 @@ std::vector<Correspondence> followFlow(const Visibility& last, const Flow& flow)
   const size_t stride = last.visibleSamples.size() / kFlowCorrespondences + 1;
   for (size_t at = 0; at < last.visibleSamples.size(); at += stride) {
     const auto& [point, position, facing, isClear] = last.visibleSamples[at];
-    const std::optional<Match> match = facing > kLeastFacing ? flow.follow(position) : std::nullopt;
+    const std::optional<Match> match = facing > kMinFacing ? flow.follow(position) : std::nullopt;
     if (!match) continue;
     const float uncertainty = match->miss / kWorstMiss;
     const float area = static_cast<float>(stride) * last.sampleArea() * facing;
@@ -35,7 +35,7 @@ Tracks::Tracks(const Visibility& visibility, const VideoFrame& first, const Term
   const size_t stride = visibility.visibleSamples.size() / kVertexTracks + 1;
   for (size_t at = 0; terms.has(Term::VertexTracks) && at < visibility.visibleSamples.size(); at += stride) {
     const auto& [point, position, facing, isClear] = visibility.visibleSamples[at];
-    if (isClear && facing > 2 * kLeastFacing) start(point, position, kVertexWeight);
+    if (isClear && facing > 2 * kMinFacing) start(point, position, kVertexWeight);
   }
   // What is tracked is the skin over a joint, so it must be the joint's own.
   const ProxyRig& proxyRig = visibility.proxyRig;

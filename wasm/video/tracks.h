@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-// Where a frame shows one point of the puppet.
+// A point of the proxy rig, and where it is in a frame.
 struct Correspondence {
   size_t point = 0;
   Vec2 target;
@@ -14,13 +14,13 @@ struct Correspondence {
   float weight = 1;
 };
 
-// Carries what shows of the last fitted pose into the next frame.
+// Follows the visible samples of the last fitted pose into the next frame, by optical flow.
 std::vector<Correspondence> followFlow(const Visibility& last, const Flow& flow);
 
-// Points followed from the first frame whatever the fit does, so that its errors do not add up.
+// Points tracked from the first frame independently of the fit, so that the fit does not drift.
 class Tracks {
  public:
-  // The first shot must outlive them.
+  // The first frame must outlive them.
   Tracks(const Visibility& visibility, const VideoFrame& first, const Terms& terms);
 
   // A track ends when it is hidden, or no longer looks as it first did.

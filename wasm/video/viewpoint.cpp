@@ -10,7 +10,7 @@ namespace marrow {
 namespace {
 
 constexpr float kUsualNearness = 0.3f;
-constexpr float kMostHalo = 2.5f;
+constexpr float kMaxHalo = 2.5f;
 constexpr int kThumbnail = 96;
 constexpr size_t kRefined = 8;
 constexpr float kGoodMiss = 0.7f;
@@ -72,7 +72,7 @@ class Search {
   }
 
  private:
-  // Scales and shifts the view to the subject's area and centre.
+  // Scales and shifts the view to the foreground's area and centre.
   Viewpoint framedFrom(const Eigen::Matrix3f& axes) {
     Camera camera{axes, Vec2::Zero(), 0.6f * kThumbnail, kUsualNearness, Vec2::Constant(kThumbnail / 2.0f)};
     thumbnail_.draw(camera, proxyRig_.mesh.positions, proxyRig_.mesh.triangles);
@@ -90,7 +90,7 @@ class Search {
     return {.camera = camera, .overlap = inside / std::max(own.area, 1.0f)};
   }
 
-  // Iterative closest points on the outlines, over a turn, the shift, the scale's logarithm, nearness and
+  // Iterative closest points on the outlines, over a rotation, the shift, the scale's logarithm, nearness and
   // halo.
   void refine(Viewpoint& view, std::initializer_list<float> tolerances) {
     using Vector = Eigen::Matrix<float, 8, 1>;
@@ -122,7 +122,7 @@ class Search {
       camera.shift += step.segment<2>(3);
       camera.scale *= std::exp(std::clamp(step[5], -0.2f, 0.2f));
       camera.nearness = std::clamp(camera.nearness + step[6], 0.0f, 1.0f);
-      view.halo = std::clamp(view.halo + step[7], -kMostHalo, kMostHalo);
+      view.halo = std::clamp(view.halo + step[7], -kMaxHalo, kMaxHalo);
     }
     view.overlap = overlapOf(raster_.mask(), videoFrame_.mask);
   }

@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-// A sample of the skin that nothing hides.
+// A surface sample that is not occluded.
 struct VisibleSample {
   size_t point = 0;
   Vec2 position;
@@ -14,7 +14,7 @@ struct VisibleSample {
   bool isClear = false;
 };
 
-// What the video's camera sees of a posed puppet.
+// What the video's camera sees of a posed proxy rig.
 struct Visibility {
   Visibility(const ProxyRig& shown, Viewpoint from, int width, int height)
       : proxyRig(shown), viewpoint(std::move(from)), raster(width, height) {}

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kBodySamples = 12000;
 constexpr float kHandSamples = 1500;  // for each square of the hand's length
-constexpr float kMostHandSamples = 40000;
+constexpr float kMaxHandSamples = 40000;
 constexpr float kHandReach = 0.8f;  // of its length, from its middle
 constexpr float kOuterDepth = 1.6f;
 
@@ -139,7 +139,7 @@ Cloud sampleHand(const Solid& solid, const Segment& hand) {
   });
   if (surfaceArea(near) < 1e-3f) near.triangles = whole.triangles;
   const float count =
-      std::clamp(kHandSamples * surfaceArea(near) / (length * length), kHandSamples, kMostHandSamples);
+      std::clamp(kHandSamples * surfaceArea(near) / (length * length), kHandSamples, kMaxHandSamples);
 
   // A thigh beside the hand is near in a straight line, but not through the solid.
   Geodesics joined(solid.voxels);

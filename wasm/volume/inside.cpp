@@ -4,7 +4,7 @@ namespace marrow {
 namespace {
 
 // A cell that sees the sky along no more of its 26 directions than this is inside.
-constexpr uint8_t kMostOpenDirections = 2;
+constexpr uint8_t kMaxOpenDirections = 2;
 
 // Adds one to `blocked` wherever a ray that steps by `offset` meets a wall. `shade` is scratch, zero on the
 // border.
@@ -41,7 +41,7 @@ void markInside(Occupancy& occupancy) {
   std::vector<uint8_t> blocked(occupancy.cells.size());
   for (const Grid::Step& step : occupancy.grid.steps()) castShade(occupancy, step.offset, shade, blocked);
   for (size_t cell = 0; cell < blocked.size(); ++cell) {
-    if (occupancy.cells[cell] == Cell::kEmpty && blocked[cell] >= 26 - kMostOpenDirections) {
+    if (occupancy.cells[cell] == Cell::kEmpty && blocked[cell] >= 26 - kMaxOpenDirections) {
       occupancy.cells[cell] = Cell::kInside;
     }
   }

@@ -10,7 +10,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kMostBranches = 64;
+constexpr size_t kMaxBranches = 64;
 
 // How far a part must reach beyond the tree's balls. Lengths are shares of the body's size.
 constexpr float kBulkReach = 0.22f;  // whatever its shape, if thick; twice as far if thin
@@ -50,7 +50,7 @@ class Tracer {
   template <class Test>
   void branchWhere(Test test) {
     for (const int tip : farthestFirst_) {
-      if (branches_ >= kMostBranches) return;
+      if (branches_ >= kMaxBranches) return;
       if (!test(tip)) continue;
       addBranch(tip);
       // A borderline part is kept on both sides or on neither.

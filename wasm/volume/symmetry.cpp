@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kSamples = 8000;
 constexpr size_t kProbeStride = 20;
 constexpr float kMatchDistance = 0.008f;
-constexpr float kLeastMatch = 0.6f;
+constexpr float kMinMatch = 0.6f;
 // A body in a T is nearly symmetric from front to back too, but only its true mirror pairs limbs up.
 constexpr float kPairedBonus = 0.5f;
 constexpr float kResolution = 96;
@@ -130,7 +130,7 @@ std::optional<Plane> findMirrorPlane(const Mesh& mesh) {
       plane = matcher.refine(plane, tolerance * kMatchDistance);
     const float match = matcher.score(plane);
     if (const float score = match * (1 + kPairedBonus * matcher.paired(plane, body));
-        match > kLeastMatch && score > toBeat) {
+        match > kMinMatch && score > toBeat) {
       best = plane;
       toBeat = score + kTie;
     }

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "anatomy/standard_bones.h"
 #include "skeleton/fit.h"
-#include "skeleton/standard_bones.h"
 #include "skin/linear_blend.h"
 #include "support/bodies.h"
 

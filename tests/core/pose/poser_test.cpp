@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "anatomy/joint_names.h"
 #include "pose/mannequin.h"
-#include "pose/sides.h"
 
 namespace marrow::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "anatomy/name_styles.h"
 #include "pose/mannequin.h"
-#include "skeleton/names.h"
 #include "support/soundness.h"
 
 namespace marrow::test {

@@ -25,8 +25,8 @@ TEST_CASE("weights pass smoothly from bone to bone, however dense the mesh") {
     CAPTURE(sides);
     const Mesh mesh = rod(sides);
     const Weights weights = weigh(mesh, hinge());
-    CHECK(mostWeight(mesh, weights, 1, [](const Vec3& p) { return p.y() < 0.7f; }) < 0.02f);
-    CHECK(mostWeight(mesh, weights, 0, [](const Vec3& p) { return p.y() > 1.3f; }) < 0.02f);
+    CHECK(maxWeight(mesh, weights, 1, [](const Vec3& p) { return p.y() < 0.7f; }) < 0.02f);
+    CHECK(maxWeight(mesh, weights, 0, [](const Vec3& p) { return p.y() > 1.3f; }) < 0.02f);
     float steepest = 0;
     for (const Triangle& corners : mesh.triangles) {
       const float step = std::abs(weightOn(weights, corners[0], 1) - weightOn(weights, corners[2], 1));
@@ -58,13 +58,13 @@ TEST_CASE("an arm lying against the ribs does not pull them, though its bone is 
   const Skeleton skeleton{
       {"back", -1, {0, 0, 0}}, {"chest", 0, {0, 1, 0}}, {"arm", 1, {0.255f, 1, 0}}, tip(2, {0.255f, 0, 0})};
   const auto ribs = [](const Vec3& p) { return p.y() < 0.6f && p.x() < 0.201f; };
-  CHECK(mostWeight(mesh, weigh(mesh, skeleton), 2, ribs) < 0.1f);
+  CHECK(maxWeight(mesh, weigh(mesh, skeleton), 2, ribs) < 0.1f);
 }
 
 TEST_CASE("a last joint without a tip still holds what lies beyond it") {
   const Mesh mesh = rod();
   const Weights weights = weigh(mesh, {{"upper", -1, {0, 0, 0}}, {"lower", 0, {0, 1, 0}}});
-  CHECK(mostWeight(mesh, weights, 0, [](const Vec3& p) { return p.y() > 1.3f; }) < 0.02f);
+  CHECK(maxWeight(mesh, weights, 0, [](const Vec3& p) { return p.y() > 1.3f; }) < 0.02f);
 }
 
 TEST_CASE("a root on the floor and its IK target hold nothing") {
@@ -75,14 +75,14 @@ TEST_CASE("a root on the floor and its IK target hold nothing") {
                           {"head", 1, {0, 1.6f, 0}}};
   const Weights weights = weigh(mesh, skeleton);
   for (const int joint : {0, 2})
-    CHECK(mostWeight(mesh, weights, joint, [](const Vec3&) { return true; }) == 0);
+    CHECK(maxWeight(mesh, weights, joint, [](const Vec3&) { return true; }) == 0);
 }
 
 TEST_CASE("a root under the hips holds nothing, even where the body touches it") {
   Mesh mesh = person();
   addBox(mesh, {0, 0.02f, 0}, {0.3f, 0.04f, 0.1f});
   const Skeleton skeleton{{"root", -1, {0, 0, 0}}, {"pelvis", 0, {0, 0.95f, 0}}, {"head", 1, {0, 1.6f, 0}}};
-  CHECK(mostWeight(mesh, weigh(mesh, skeleton), 0, [](const Vec3&) { return true; }) == 0);
+  CHECK(maxWeight(mesh, weigh(mesh, skeleton), 0, [](const Vec3&) { return true; }) == 0);
 }
 
 TEST_CASE("any skeleton gives sound weights: stacked, far away or in several trees") {

@@ -41,7 +41,7 @@ TEST_CASE("weight that has jumped to a neighbouring limb is removed") {
     const bool touching = p.x() < 0 && p.x() > -0.05f && p.y() < 0.5f;
     return touching ? mix(3, 1, 0.4f) : bySide(p);
   });
-  CHECK(mostWeight(mesh, weights, 1, [](const Vec3& p) { return p.x() < 0; }) == 0);
+  CHECK(maxWeight(mesh, weights, 1, [](const Vec3& p) { return p.x() < 0; }) == 0);
 }
 
 TEST_CASE("a forearm and a hand that both claim some of the hip lose it") {
@@ -57,21 +57,21 @@ TEST_CASE("a forearm and a hand that both claim some of the hip lose it") {
     return p.y() > 0.45f ? mix(3, 2, 5 * (p.y() - 0.5f)) : mix(4, 3, 5 * (p.y() - 0.2f));
   });
   for (const int joint : {3, 4})
-    CHECK(mostWeight(mesh, weights, joint, [](const Vec3& p) { return p.x() < 0.205f; }) == 0);
+    CHECK(maxWeight(mesh, weights, joint, [](const Vec3& p) { return p.x() < 0.205f; }) == 0);
 }
 
 TEST_CASE("a skirt passes gradually from leg to leg, but fused legs do not drag each other") {
   const auto beyondTheMiddle = [](const Vec3& p) { return p.x() < -0.03f && p.y() < 0.5f; };
-  CHECK(mostWeight(skirt(), clean(skirt(), legs(0.1f), bySide), 1, beyondTheMiddle) > 0.25f);
-  CHECK(mostWeight(fusedLegs(), clean(fusedLegs(), legs(0.1f), bySide), 1, beyondTheMiddle) < 0.02f);
+  CHECK(maxWeight(skirt(), clean(skirt(), legs(0.1f), bySide), 1, beyondTheMiddle) > 0.25f);
+  CHECK(maxWeight(fusedLegs(), clean(fusedLegs(), legs(0.1f), bySide), 1, beyondTheMiddle) < 0.02f);
 }
 
 TEST_CASE("a plate moves with one bone, while the limb beneath it bends") {
   Mesh mesh = rod();
   addBox(mesh, {0.2f, 0.75f, 0}, {0.05f, 0.4f, 0.2f});
   const Weights weights = clean(mesh, hinge(), [](const Vec3& p) { return mix(0, 1, 2 * (p.y() - 0.8f)); });
-  CHECK(mostWeight(mesh, weights, 1, [](const Vec3& p) { return p.x() > 0.15f; }) == 0);
-  CHECK(mostWeight(mesh, weights, 1, [](const Vec3& p) { return p.y() < 0.96f; }) > 0.15f);
+  CHECK(maxWeight(mesh, weights, 1, [](const Vec3& p) { return p.x() > 0.15f; }) == 0);
+  CHECK(maxWeight(mesh, weights, 1, [](const Vec3& p) { return p.y() < 0.96f; }) > 0.15f);
 }
 
 TEST_CASE("in a body built of plates, even one across a joint stays flat") {
@@ -83,7 +83,7 @@ TEST_CASE("in a body built of plates, even one across a joint stays flat") {
              {0.05f, 0.1f, 0.2f});
     const Weights weights =
         clean(mesh, hinge(), [](const Vec3& p) { return mix(0, 1, 2 * (p.y() - 0.75f)); });
-    return mostWeight(mesh, weights, 1, [](const Vec3& p) { return p.z() > 0.15f; }) > 0;
+    return maxWeight(mesh, weights, 1, [](const Vec3& p) { return p.z() > 0.15f; }) > 0;
   };
   CHECK(bends(0));
   CHECK_FALSE(bends(24));
@@ -97,7 +97,7 @@ TEST_CASE("a held staff goes wholly to the hand, not to its fingers") {
   const Weights weights = clean(mesh, skeleton, [](const Vec3& p) {
     return p.y() < 1.6f ? Influences::only(0) : mix(1, 2, 0.5f + p.x());
   });
-  CHECK(mostWeight(mesh, weights, 2, [](const Vec3& p) { return std::abs(p.x()) > 0.15f; }) == 0);
+  CHECK(maxWeight(mesh, weights, 2, [](const Vec3& p) { return std::abs(p.x()) > 0.15f; }) == 0);
 }
 
 TEST_CASE("a sleeve bends where the arm beneath it does") {
@@ -107,8 +107,8 @@ TEST_CASE("a sleeve bends where the arm beneath it does") {
   const Weights weights = clean(
       mesh, hinge(), [&](const Vec3& p) { return mix(0, 1, 2 * (p.y() - (onSleeve(p) ? 0.55f : 0.75f))); });
   const auto weightAtElbow = [&](bool sleeve) {
-    return mostWeight(mesh, weights, 1,
-                      [&](const Vec3& p) { return p.y() < 1.005f && onSleeve(p) == sleeve; });
+    return maxWeight(mesh, weights, 1,
+                     [&](const Vec3& p) { return p.y() < 1.005f && onSleeve(p) == sleeve; });
   };
   CHECK(std::abs(weightAtElbow(true) - weightAtElbow(false)) < 0.1f);
 }

@@ -67,7 +67,7 @@ TEST_CASE("the weights are the network's, not the prior's") {
     return Tensors{{"shares", shares}};
   };
   const Weights weights = finishSkin(mesh, solid, prepareSkin(solid, hinge()), allOnSecondBone, 4);
-  CHECK(mostWeight(mesh, weights, 0, [](const Vec3& /*p*/) { return true; }) == 0);
+  CHECK(maxWeight(mesh, weights, 0, [](const Vec3& /*p*/) { return true; }) == 0);
 }
 
 TEST_CASE("a joint's name says which part it is") {

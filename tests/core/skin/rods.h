@@ -5,8 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "anatomy/skeleton.h"
 #include "geometry/network.h"
-#include "skeleton/skeleton.h"
 #include "skin/weights.h"
 #include "support/bodies.h"
 
@@ -23,7 +23,7 @@ inline float weightOn(const Weights& weights, size_t vertex, int joint) {
 
 // The most that a joint holds of any vertex in a region, which must not be empty.
 template <class Region>
-float mostWeight(const Mesh& mesh, const Weights& weights, int joint, Region contains) {
+float maxWeight(const Mesh& mesh, const Weights& weights, int joint, Region contains) {
   float most = -1;
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     if (contains(mesh.positions[vertex])) most = std::max(most, weightOn(weights, vertex, joint));

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "skin/weights.h"
 
 // What every rig must satisfy, whatever it was made from.

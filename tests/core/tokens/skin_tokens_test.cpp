@@ -26,13 +26,13 @@ TEST_CASE("weights go to the encoder as shares, and its tokens to the decoder as
   const Tensor shares = sharesFromWeights(solid, problem, bindSkin(mesh, solid, hinge(), 4));
   const std::vector<float> prior = echoPrior("", problem.inputs).at("shares").values;
   CHECK(shares.values.front() == doctest::Approx(prior.front()).epsilon(0.03));
-  Tensor latents{{2, kMostSkinTokens, kFsqWidth}, std::vector<float>(kFsqWidth * 2 * kMostSkinTokens, -9)};
-  latents.values[kMostSkinTokens * kFsqWidth] = 9;
+  Tensor latents{{2, kMaxSkinTokens, kFsqWidth}, std::vector<float>(kFsqWidth * 2 * kMaxSkinTokens, -9)};
+  latents.values[kMaxSkinTokens * kFsqWidth] = 9;
   SkinTokens skin = tokensFromLatents(latents, 2);
   CHECK(skin.tokens == std::vector<Token>{0, 0, 7, 0});
 
   const auto decoder = [](const std::string& model, const Tensors& inputs) {
-    CHECK(inputs.at("codes").values[kMostSkinTokens * (kFsqWidth + 1)] == 0.75f);
+    CHECK(inputs.at("codes").values[kMaxSkinTokens * (kFsqWidth + 1)] == 0.75f);
     return echoPrior(model, inputs);
   };
   expectSound(decodeSkin(mesh, solid, problem, skin, decoder, 4), mesh, hinge());

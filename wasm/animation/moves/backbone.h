@@ -10,7 +10,7 @@ namespace marrow {
 class Backbone {
  public:
   struct Bone {
-    int joint = 0;         // that turns it
+    int joint = 0;         // that rotates it
     Vec3 middle;           // in the neutral pose
     Vec3 forward;          // from its rear end to its front end
     float station = 0;     // of its middle: 0 at the front of the body, and 1 at the back
@@ -28,7 +28,7 @@ class Backbone {
   // As seen from above.
   [[nodiscard]] bool isStraight() const;
 
-  // Rotates each bone of the trunk as its place says. The trunk's middle stays where it was.
+  // Rotates each bone of the trunk by a function of its position. The trunk's middle stays where it was.
   void poseTrunk(Posture& posture,
                  const std::function<Eigen::Quaternionf(const Vec3& position)>& rotation) const;
 

@@ -8,7 +8,7 @@
 // The built-in motions.
 namespace marrow {
 
-// Those that suit a body. The first is its own way of getting about.
+// Those that suit a body. The first is its natural locomotion.
 std::vector<std::string> motionsFor(const Actor& actor);
 
 // A seamless loop. Throws WRONG_BODY for a motion that does not suit.

@@ -2,7 +2,7 @@
 
 #include "animation/footing.h"
 
-// Ways of getting about that use no legs. Any that the body has are drawn in.
+// Locomotion without legs. Any legs that the body has are tucked in.
 namespace marrow::legless {
 
 PoseSequence fly(const Actor& actor);

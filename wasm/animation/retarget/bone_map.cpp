@@ -3,9 +3,9 @@
 #include <map>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 #include "geometry/error.h"
-#include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {

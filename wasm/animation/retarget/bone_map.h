@@ -8,7 +8,7 @@ namespace marrow {
 struct BoneMap {
   struct Link {
     int joint = 0;
-    // It turns `share` of the way from one source joint's rotation to another's.
+    // Its rotation is interpolated by `share` between those of two source joints.
     int from = 0;
     int to = 0;
     float share = 0;

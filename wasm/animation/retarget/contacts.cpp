@@ -10,7 +10,7 @@ constexpr float kPlantedHeight = 0.07f;
 constexpr float kPlantedSpeed = 0.4f;  // a second
 constexpr float kSpeedWindow = 0.03f;  // seconds either way, which hides a capture's jitter
 constexpr float kStepHeight = 0.02f;
-constexpr float kMostPull = 0.3f;
+constexpr float kMaxPull = 0.3f;
 
 int ballOf(const Leg& leg) {
   return leg.toe >= 0 ? leg.toe : leg.ankle();
@@ -99,7 +99,7 @@ void copyContacts(const Actor& source, const Take& take, const Actor& target, st
           wanted < 0 ? lowest
                      : std::max(std::min(wanted, 0.04f * leg.length), stepping * kStepHeight * leg.length);
       const float clearance = std::max(std::lerp(lowest, wanted, nearness), least);
-      const Vec3 pull = pulls[frame] / std::max(1.0f, pulls[frame].norm() / (kMostPull * leg.length));
+      const Vec3 pull = pulls[frame] / std::max(1.0f, pulls[frame].norm() / (kMaxPull * leg.length));
       sequence.keyframes[frame].feet.push_back(
           {posture.at(leg.ankle()) + pull + (clearance - lowest) * Vec3::UnitY(),
            posture.rotation(leg.ankle()), posture.rotation(ballOf(leg)), clearance,

@@ -3,7 +3,7 @@
 #include "animation/footing.h"
 #include "animation/retarget/recording.h"
 
-// Where a recorded body touches the floor. A take here is on its actor's stage.
+// Foot contacts of a recording. A take here is in its actor's canonical space.
 namespace marrow {
 
 // Moves a take to start over the origin, with the level that its feet keep returning to at zero.

@@ -1,9 +1,9 @@
 #include "animation/retarget/recording.h"
 
+#include "anatomy/standard_bones.h"
 #include "animation/actor.h"
 #include "animation/guess_body_frame.h"
 #include "pose/curves.h"
-#include "skeleton/standard_bones.h"
 
 namespace marrow {
 namespace {

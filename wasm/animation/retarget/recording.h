@@ -27,7 +27,7 @@ struct Recording {
 };
 
 // Finds the body's left, up and front, which a file does not declare. If the skeleton's own pose is
-// meaningless, or lies along other axes than its motion, it is given one that stands.
+// meaningless, or lies along other axes than its motion, it is replaced by an upright one.
 Eigen::Matrix3f standRecording(Recording& recording);
 
 }  // namespace marrow

@@ -32,14 +32,14 @@ Vec3 pelvisOf(const Actor& actor, const Place& place) {
   return sum / actor.legs.size();
 }
 
-// Afterwards, turns are from the neutral pose and positions are on the stage.
+// Afterwards, turns are from the neutral pose and positions are in canonical space.
 void enterStage(const Actor& source, Take& take) {
-  const Quaternionf axes = Quaternionf(source.stage.axes).normalized();
+  const Quaternionf axes = Quaternionf(source.canonical.axes).normalized();
   for (Snapshot& frame : take.frames) {
     for (size_t joint = 0; joint < frame.rotations.size(); ++joint) {
       frame.rotations[joint] =
           (axes.conjugate() * frame.rotations[joint] * axes * source.neutral[joint].conjugate()).normalized();
-      frame.positions[joint] = source.stage.enter(frame.positions[joint]);
+      frame.positions[joint] = source.canonical.enter(frame.positions[joint]);
     }
   }
 }
@@ -230,7 +230,7 @@ Retargeted retarget(Recording recording, const Actor& target, const MotionOption
   const Eigen::Matrix3f bodyFrame = standRecording(recording);
   const Actor source(recording.skeleton, bodyFrame);
   // A skeleton that hangs from the origin by its hips says nothing of the floor.
-  const float lowest = bodyFrame.col(1).dot(source.stage.origin) / source.stage.unit;
+  const float lowest = bodyFrame.col(1).dot(source.canonical.origin) / source.canonical.unit;
   const Retargeter retargeter(source, target,
                               recording.restsOnFloor && std::abs(lowest) < 0.3f * source.legLength());
   for (Take& take : recording.takes) enterStage(source, take);

@@ -6,7 +6,7 @@
 namespace marrow {
 
 struct Retargeted {
-  std::vector<Clip> clips;            // one a take, with every frame and a name of its own
+  std::vector<Clip> clips;            // one per take, with every frame and a name of its own
   std::vector<std::string> unmapped;  // the recording's bones whose motion is lost
 };
 

@@ -1,5 +1,5 @@
+#include "anatomy/standard_bones.h"
 #include "bindings/python/calls.h"
-#include "skeleton/standard_bones.h"
 #include "volume/cloud.h"
 
 namespace marrow::python {

@@ -15,7 +15,7 @@ namespace {
 using Scene = std::unique_ptr<ufbx_scene, decltype(&ufbx_free_scene)>;
 
 // For the parser's scratch, and again for its result. WASM has 4 GiB in all.
-constexpr size_t kMostBytes = size_t{3} << 29;
+constexpr size_t kMaxBytes = size_t{3} << 29;
 
 constexpr std::string_view kBinaryStart = "Kaydara";
 
@@ -82,7 +82,7 @@ Scene parse(std::span<const uint8_t> file) {
 
   ufbx_load_opts options{};
   options.file_format = UFBX_FILE_FORMAT_FBX;
-  options.temp_allocator.memory_limit = options.result_allocator.memory_limit = kMostBytes;
+  options.temp_allocator.memory_limit = options.result_allocator.memory_limit = kMaxBytes;
   options.node_depth_limit = kNodeDepthLimit.most;
   options.target_axes = ufbx_axes_right_handed_y_up;
   options.target_unit_meters = 1;

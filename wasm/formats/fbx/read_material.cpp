@@ -127,7 +127,7 @@ Json MaterialReader::refer(const ufbx_texture* given, const ufbx_mesh& mesh,
   Json reference;
   const bool isClamped = texture->wrap_u == UFBX_WRAP_CLAMP && texture->wrap_v == UFBX_WRAP_CLAMP;
   reference["index"] = addTexture(document_, *picture, nameOf(*texture), isClamped);
-  for (size_t set = 1; set < std::min(mesh.uv_sets.count, kMostUvSets); ++set) {
+  for (size_t set = 1; set < std::min(mesh.uv_sets.count, kMaxUvSets); ++set) {
     if (textOf(mesh.uv_sets[set].name) == textOf(texture->uv_set)) reference["texCoord"] = set;
   }
   const Eigen::Vector3d scale = toVector(texture->uv_transform.scale);

@@ -9,13 +9,13 @@
 namespace marrow::fbx {
 namespace {
 
-constexpr size_t kMostInfluences = 8;
+constexpr size_t kMaxInfluences = 8;
 
 std::span<const ufbx_skin_weight> weightsOf(const MeshBinding& binding, uint32_t vertex) {
   if (binding.skin == nullptr || vertex >= binding.skin->vertices.count) return {};
   const ufbx_skin_vertex& own = binding.skin->vertices[vertex];
   // The parser puts the strongest first.
-  return {binding.skin->weights.data + own.weight_begin, std::min<size_t>(own.num_weights, kMostInfluences)};
+  return {binding.skin->weights.data + own.weight_begin, std::min<size_t>(own.num_weights, kMaxInfluences)};
 }
 
 double totalOf(std::span<const ufbx_skin_weight> weights) {
@@ -42,7 +42,7 @@ class PartReader {
       : document_(document),
         mesh_(mesh),
         binding_(binding),
-        uvSets_(std::min(mesh.uv_sets.count, kMostUvSets)) {}
+        uvSets_(std::min(mesh.uv_sets.count, kMaxUvSets)) {}
 
   Json read(const ufbx_mesh_part& part, std::optional<int> material) && {
     Surface surface = gather(part);
@@ -119,7 +119,7 @@ class PartReader {
 
   // glTF has no vertex without a weight, so such a one goes with the first joint.
   void addWeights(Json& attributes) {
-    for (size_t first = 0; first < std::min(binding_.skin->max_weights_per_vertex, kMostInfluences);
+    for (size_t first = 0; first < std::min(binding_.skin->max_weights_per_vertex, kMaxInfluences);
          first += 4) {
       std::vector<uint16_t> joints(4 * sources_.size());
       std::vector<float> amounts(joints.size());

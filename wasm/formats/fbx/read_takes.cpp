@@ -118,10 +118,10 @@ class TakeReader {
 
 // Baked keys are met exactly, and sparse ones are filled in at the scene's rate.
 std::vector<double> sampleTimes(const Extent& extent, double sceneRate) {
-  constexpr double kLeastBakedRate = 20;
-  constexpr double kMostRate = 240;
-  const double filled = sceneRate >= kLeastBakedRate ? sceneRate : 30;
-  const double rate = std::min(extent.rate >= kLeastBakedRate ? extent.rate : filled, kMostRate);
+  constexpr double kMinBakedRate = 20;
+  constexpr double kMaxRate = 240;
+  const double filled = sceneRate >= kMinBakedRate ? sceneRate : 30;
+  const double rate = std::min(extent.rate >= kMinBakedRate ? extent.rate : filled, kMaxRate);
   const double span = extent.end - extent.begin;
   const auto steps = static_cast<size_t>(std::min(std::round(span * rate), 1e9));
   kFrameLimit.check(steps + 1);

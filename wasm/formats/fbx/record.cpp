@@ -11,7 +11,7 @@ using namespace std::string_view_literals;
 
 constexpr uint32_t kVersion = 7400;
 constexpr size_t kTerminatorSize = 13;
-constexpr size_t kLeastPiece = 1 << 16;  // bytes: smaller values are copied into their neighbours' piece
+constexpr size_t kMinPiece = 1 << 16;  // bytes: smaller values are copied into their neighbours' piece
 constexpr Limit kSizeLimit{INT32_MAX, "the 2 GiB that an FBX file can hold",
                            "Shrink its textures or decimate it."};
 
@@ -110,7 +110,7 @@ class Record::Packer {
       appendNumber(pending_, static_cast<uint32_t>(word));
     pending_.push_back(record.name_.size());
     appendText(pending_, record.name_);
-    if (record.values_.size() < kLeastPiece) {
+    if (record.values_.size() < kMinPiece) {
       pending_.insert(pending_.end(), record.values_.begin(), record.values_.end());
     } else {
       flush();

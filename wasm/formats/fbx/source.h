@@ -10,7 +10,7 @@
 // What the parts of the FBX reader share.
 namespace marrow::fbx {
 
-constexpr size_t kMostUvSets = 4;
+constexpr size_t kMaxUvSets = 4;
 
 inline std::string textOf(const ufbx_string& text) {
   return {text.data, text.length};
@@ -67,7 +67,7 @@ struct NodeMapping {
   int node = -1;
   int meshNode = -1;    // where its mesh is
   bool moves = true;    // false for a skinned mesh, which only its joints move
-  Transform scaling;    // what is left of its world transform once place and rotation are taken out
+  Transform scaling;    // what is left of its world transform once translation and rotation are taken out
   Transform unscaling;  // the inverse
 };
 

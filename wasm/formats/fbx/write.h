@@ -20,7 +20,7 @@ struct FbxOptions {
 };
 
 // A rigged document's skeleton, meshes, materials and clips as binary FBX. No bone rests with a scale.
-// `warnings` hears of what FBX cannot hold.
+// `warnings` lists what FBX cannot hold.
 Glb writeFbx(Document document, const FbxOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace marrow

@@ -12,8 +12,8 @@ namespace {
 constexpr size_t kChunk = 256;  // splats that share their bounds in a compressed file
 constexpr size_t kRowsAtOnce = 16'384;
 // A logarithm and a logit must be finite for other programs to read them.
-constexpr float kLeastScale = 1e-30f;
-constexpr float kLeastOpacity = 1e-7f;
+constexpr float kMinScale = 1e-30f;
+constexpr float kMinOpacity = 1e-7f;
 
 std::string numbered(const char* stem, size_t number) {
   return stem + std::to_string(number);
@@ -232,9 +232,9 @@ void appendRow(const Splats& splats, size_t splat, std::vector<float>& row) {
     for (size_t harmonic = 1; harmonic < splats.harmonics.size(); ++harmonic)
       row.push_back(splats.harmonics[harmonic][splat][channel]);
   }
-  const float opacity = std::clamp(splats.opacities[splat], kLeastOpacity, 1 - kLeastOpacity);
+  const float opacity = std::clamp(splats.opacities[splat], kMinOpacity, 1 - kMinOpacity);
   row.push_back(std::log(opacity / (1 - opacity)));
-  add(splats.scales[splat].array().max(kLeastScale).log());
+  add(splats.scales[splat].array().max(kMinScale).log());
   row.push_back(splats.rotations[splat].w());
   add(splats.rotations[splat].head<3>());
 }

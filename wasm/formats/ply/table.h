@@ -19,7 +19,7 @@ struct PlyProperty {
   PlyType type;
   std::optional<PlyType> lengthType;  // of a list
   std::vector<float> values;          // floats hold every index below the vertex limit exactly
-  std::vector<uint32_t> lengths;      // one a row of a list
+  std::vector<uint32_t> lengths;      // one per row of a list
 };
 
 struct PlyElement {

@@ -20,7 +20,7 @@ inline Vec3 toBaseHarmonic(const Vec3& colour) {
   return (colour.array() - 0.5f) / kBaseHarmonic;
 }
 
-// A unit quaternion from all but its largest component, which is positive and belongs at `position`.
+// A unit quaternion from all but its largest component, which is positive and belongs at `index`.
 inline Eigen::Vector4f withLargest(const Vec3& others, uint32_t index) {
   Eigen::Vector4f whole;
   for (uint32_t other = 0; other < 3; ++other) whole[other < index ? other : other + 1] = others[other];

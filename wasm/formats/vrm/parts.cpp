@@ -6,12 +6,12 @@
 #include <set>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 #include "asset/clips.h"
 #include "geometry/segment.h"
 #include "gltf/text.h"
 #include "rig/correctives.h"
-#include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "anatomy/roles.h"
 #include "asset/own_skin.h"
-#include "pose/roles.h"
 
 // The optional parts of a VRM.
 namespace marrow {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 #include "animation/actor.h"
 #include "asset/node_editor.h"
 #include "asset/own_weights.h"
@@ -10,8 +12,6 @@
 #include "geometry/error.h"
 #include "gltf/material.h"
 #include "rig/finish.h"
-#include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
 
 namespace marrow {
 namespace {
@@ -114,7 +114,7 @@ class AvatarWriter {
     };
     const bool bends = std::ranges::any_of(requiredBones(), isBent);
     if (!bends && !own_.mesh) return own_.worlds;
-    const Quaternionf stage(actor_.stage.axes);
+    const Quaternionf stage(actor_.canonical.axes);
     Rotations rotations;
     for (const Quaternionf& rotation : actor_.neutral)
       rotations.push_back(stage * rotation * stage.conjugate());
@@ -141,7 +141,7 @@ class AvatarWriter {
   // Stands it on the origin, facing +Z, by a node above all but the skinned meshes. Returns that node's
   // scale.
   double place(std::span<const Transform> worlds) {
-    const Eigen::Matrix3d upright = actor_.stage.axes.transpose().cast<double>();
+    const Eigen::Matrix3d upright = actor_.canonical.axes.transpose().cast<double>();
     Eigen::AlignedBox3d bounds;
     for (const Vec3& position : gatherMesh(asset_, worlds).positions)
       bounds.extend(upright * position.cast<double>());

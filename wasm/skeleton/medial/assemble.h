@@ -1,7 +1,7 @@
 #pragma once
 
+#include "anatomy/skeleton.h"
 #include "skeleton/medial/spine.h"
-#include "skeleton/skeleton.h"
 
 namespace marrow {
 

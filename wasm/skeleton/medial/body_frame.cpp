@@ -16,7 +16,7 @@ constexpr float kToesHead = 0.5f;
 constexpr float kHeadFront = 0.1f;
 constexpr float kLyingOnSide = 0.4f;
 constexpr float kOuterHalf = 0.7f;
-constexpr float kLeastSupport = 0.04f;  // a fin gives less
+constexpr float kMinSupport = 0.04f;  // a fin gives less
 
 Vec3 modelAxis(const Solid& solid, const Vec3& axis) {
   return solid.proxy.frame.axes.transpose() * axis;
@@ -118,7 +118,7 @@ BodyFrameGuess guessBodyFrame(const Solid& solid, const Anatomy& anatomy, const 
   const float most = held.empty() ? 0 : std::ranges::max(held);
   for (size_t limb = 0; limb < held.size(); ++limb) {
     const int twin = anatomy.limbs[limb].twin;
-    bodyFrame.isLeg.push_back(twin >= 0 && most > kLeastSupport &&
+    bodyFrame.isLeg.push_back(twin >= 0 && most > kMinSupport &&
                               std::max(held[limb], held[twin]) > 0.2f * most);
   }
 

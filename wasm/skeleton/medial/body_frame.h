@@ -5,7 +5,7 @@
 
 namespace marrow {
 
-// How a body stands: a guess from its limbs alone. Directions are model axes, turned into voxel space.
+// A body's up and front, guessed from its limbs alone. Directions are model axes, in voxel space.
 struct BodyFrameGuess {
   Vec3 up;
   Vec3 front;

@@ -13,10 +13,10 @@ namespace marrow {
 namespace {
 
 // Lengths are shares of the body's size. Heft is length squared times the share of the volume.
-constexpr float kLeastLimbLength = 0.05f;
-constexpr float kLeastLimbHeft = 2e-5f;
-constexpr float kLeastTwigLength = 0.14f;  // a twig hangs from a limb
-constexpr float kLeastTwigHeft = 1e-4f;
+constexpr float kMinLimbLength = 0.05f;
+constexpr float kMinLimbHeft = 2e-5f;
+constexpr float kMinTwigLength = 0.14f;  // a twig hangs from a limb
+constexpr float kMinTwigHeft = 1e-4f;
 constexpr float kSheetRadius = 0.012f;
 constexpr float kWebFill = 0.85f;      // share of the way between two branches that a web fills
 constexpr float kSteepestWeb = 0.85f;  // cosine
@@ -102,8 +102,8 @@ class Dissector {
     if (tips_[tip].twin < 0) free = snappedToMirror(solid_, free);
     const float length = free.length() / solid_.size;
     const float volume = beyond_[path[exit]];
-    if (length < (carrier < 0 ? kLeastLimbLength : kLeastTwigLength)) return std::nullopt;
-    if (length * length * volume < (carrier < 0 ? kLeastLimbHeft : kLeastTwigHeft)) return std::nullopt;
+    if (length < (carrier < 0 ? kMinLimbLength : kMinTwigLength)) return std::nullopt;
+    if (length * length * volume < (carrier < 0 ? kMinLimbHeft : kMinTwigHeft)) return std::nullopt;
     const Vec3 joint = carrying.at(carrying.nearestArc(tree_[path[fork]].position));
     return Limb{fromPivot(solid_, shapeLimbEnd(solid_, free), joint, sideways(tip, exit, joint)), volume,
                 carrier};

@@ -12,7 +12,7 @@ constexpr float kStrayingCost = 30;
 constexpr float kNarrowingReward = 0.15f;
 
 constexpr Stride kShortestLimbBone{0.7f, 0.05f};
-constexpr int kMostChainBones = 24;
+constexpr int kMaxChainBones = 24;
 
 struct Division {
   std::vector<float> arcs;
@@ -83,9 +83,9 @@ float narrowing(const Solid& solid, const Curve& curve, float arc, float window)
   return std::max(0.0f, 1 - (here + 1) / (std::min(before, after) + 1));
 }
 
-std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int mostBones) {
+std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int maxBones) {
   const float shortest = kShortestLimbBone.length(solid, meanRadius(solid, limb));
-  switch (std::min(mostBones, static_cast<int>(limb.length() / shortest))) {
+  switch (std::min(maxBones, static_cast<int>(limb.length() / shortest))) {
     case 0:
     case 1:
       return {0};
@@ -106,7 +106,7 @@ std::vector<float> spaceChain(const Solid& solid, const Curve& chain, const Stri
     passed.push_back((passed.empty() ? 0 : passed.back()) +
                      step / stride.length(solid, solid.depthAt(point)));
   }
-  const int bones = std::min(static_cast<int>(std::lround(passed.back())), kMostChainBones);
+  const int bones = std::min(static_cast<int>(std::lround(passed.back())), kMaxChainBones);
   if (bones <= 1) return {0};
   std::vector<float> ends;
   for (int bone = 1; bone <= bones; ++bone) {

@@ -16,7 +16,7 @@ struct Stride {
 };
 
 // Hinges, as in an arm or a leg: up to `mostBones` bones, fewer on a stub.
-std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int mostBones);
+std::vector<float> spaceLimb(const Solid& solid, const Curve& limb, int maxBones);
 
 // Bones of like length, as in a spine or a tail.
 std::vector<float> spaceChain(const Solid& solid, const Curve& chain, const Stride& stride);

@@ -15,8 +15,8 @@ constexpr Stride kHeadBone{1.2f, 0.08f};
 constexpr Stride kShortestTail{0.5f, 0.06f};
 constexpr float kShortestNeck = 0.025f;  // of the body's size
 constexpr float kShortestSnout = 0.2f;
-constexpr float kLeastNarrowing = 0.1f;  // that counts as a neck
-constexpr float kHeadLift = 0.2f;        // from the neck towards the middle of the skull
+constexpr float kMinNarrowing = 0.1f;  // that counts as a neck
+constexpr float kHeadLift = 0.2f;      // from the neck towards the middle of the skull
 
 // The arc with the highest score, in steps of one voxel.
 template <class Score>
@@ -103,7 +103,7 @@ class SpineFitter {
       return narrowing(solid_, trunk_, arc, window) * std::min(1.0f, skull / 0.03f);
     };
     const float neck = bestArc(from, end, neckness);
-    if (neckness(neck) > kLeastNarrowing) {
+    if (neckness(neck) > kMinNarrowing) {
       const float skull =
           bestArc(neck, std::min(end, neck + window), [&](float arc) { return radius(arc) - 0.1f * arc; });
       return std::lerp(neck, skull, kHeadLift);

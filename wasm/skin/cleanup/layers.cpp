@@ -6,11 +6,11 @@
 namespace marrow {
 namespace {
 
-constexpr float kReach = 0.03f;          // of the body's size
-constexpr float kLeastCover = 0.3f;      // of a shell's area
-constexpr float kLeastAgreement = 0.5f;  // the cosine between the two surfaces
-constexpr int kMostLayers = 2;           // over the body
-constexpr size_t kMostTriangles = 600;   // in a cell; only a tangle has more
+constexpr float kReach = 0.03f;        // of the body's size
+constexpr float kMinCover = 0.3f;      // of a shell's area
+constexpr float kMinAgreement = 0.5f;  // the cosine between the two surfaces
+constexpr int kMaxLayers = 2;          // over the body
+constexpr size_t kMaxTriangles = 600;  // in a cell; only a tangle has more
 
 struct Beneath {
   uint32_t vertex;
@@ -43,7 +43,7 @@ class TriangleCells {
  private:
   void add(const Vec3& point, uint32_t triangle) {
     std::vector<uint32_t>& cell = cells_[cellAt(point)];
-    if (cell.empty() || (cell.back() != triangle && cell.size() < kMostTriangles)) cell.push_back(triangle);
+    if (cell.empty() || (cell.back() != triangle && cell.size() < kMaxTriangles)) cell.push_back(triangle);
   }
 
   float side_;
@@ -64,7 +64,7 @@ std::optional<Beneath> lookBeneath(const Mesh& mesh, const Topology& topology, c
       if (topology.shellOf[triangle[0]] == topology.shellOf[vertex]) continue;
       const std::optional<RayHit> hit = castRay(mesh.positions[vertex], inward, mesh, triangle);
       if (!hit || hit->distance < 0 || hit->distance > (nearest ? nearest->hit.distance : 1)) continue;
-      if (-areaVector(mesh, triangle).normalized().dot(inward) > kLeastAgreement * reach)
+      if (-areaVector(mesh, triangle).normalized().dot(inward) > kMinAgreement * reach)
         nearest = {vertex, index, *hit};
     }
   }
@@ -85,7 +85,7 @@ std::vector<Beneath> findLayers(const Solid& solid, const Topology& topology) {
       }
     }
     // A torso is no garment of the arm that is pushed into it.
-    if (covering < kLeastCover * shell.area) layers.resize(first);
+    if (covering < kMinCover * shell.area) layers.resize(first);
   }
   return layers;
 }
@@ -96,7 +96,7 @@ void followLayers(const Solid& solid, const Topology& topology, std::vector<Infl
   if (topology.shells.size() == 1) return;
   const std::vector<Beneath> layers = findLayers(solid, topology);
   InfluenceMean mean;
-  for (int pass = 0; pass < kMostLayers; ++pass) {
+  for (int pass = 0; pass < kMaxLayers; ++pass) {
     for (const auto& [vertex, triangle, hit] : layers) {
       for (int corner = 0; corner < 3; ++corner)
         mean.add(weights[solid.proxy.mesh.triangles[triangle][corner]], hit.corners[corner]);

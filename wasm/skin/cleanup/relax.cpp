@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kBlurPerGirth = 0.2f;
 constexpr float kBlurPerPatch = 0.32f;  // of the side of a site's patch
-constexpr float kMostStrain = 3;        // edge lengths a radian
+constexpr float kMaxStrain = 3;         // edge lengths a radian
 constexpr float kBlurPerLever = 0.14f;
 constexpr float kBlurFade = 0.4f;  // lost with each voxel from a tear
 
@@ -28,8 +28,8 @@ std::vector<float> blursForTears(const Mesh& mesh, const Layout& layout, const S
       const float run =
           (mesh.positions[sites.vertices[sites.of[a]]] - mesh.positions[sites.vertices[sites.of[b]]]).norm();
       const Pull pull = layout.tree.pull(mesh.positions[a], weights[a], weights[b]);
-      if (pull.length <= kMostStrain * run) continue;
-      const float excess = 1 - kMostStrain * run / pull.length;
+      if (pull.length <= kMaxStrain * run) continue;
+      const float excess = 1 - kMaxStrain * run / pull.length;
       const float blur =
           kBlurPerLever * std::sqrt(excess) * (mesh.positions[a] - layout.tree.position(pull.joint)).norm();
       widen(a, blur);

@@ -68,7 +68,7 @@ class Judge {
     if (shell.vertices.size() <= 4) return std::nullopt;
     if (inAssembly && hold > kAssemblyHold) return Influences::only(holder);
     const bool isClosed = shell.rim < kOpenRim * std::sqrt(shell.area);
-    if (hold > kFirmHold && (isClosed || leastWeight(shell, holder) > kLooseHold))
+    if (hold > kFirmHold && (isClosed || minWeight(shell, holder) > kLooseHold))
       return Influences::only(holder);
     // A button keeps its shape, and rides on the blend beneath it.
     if (isClosed && shell.radius < kTrinket * solid_.size) return mean;
@@ -76,7 +76,7 @@ class Judge {
   }
 
  private:
-  [[nodiscard]] float leastWeight(const Shell& shell, int joint) const {
+  [[nodiscard]] float minWeight(const Shell& shell, int joint) const {
     float least = 1;
     for (const uint32_t vertex : shell.vertices) least = std::min(least, weights_[vertex].on(joint));
     return least;

@@ -14,7 +14,8 @@ struct Stroke {
   bool goesThrough = false;  // to all that is within the radius, connected or not
 };
 
-// A mesh as a brush sees it. Vertices at one position are one spot, so painting cannot open a seam.
+// A mesh prepared for weight painting. Vertices at one position are welded into one spot, so painting cannot
+// open a seam.
 class PaintSurface {
  public:
   struct Cover {

@@ -10,9 +10,9 @@ namespace {
 
 using Covers = std::vector<PaintSurface::Cover>;
 
-constexpr float kLeastWeight = 1e-4f;
+constexpr float kMinWeight = 1e-4f;
 constexpr float kBlurRadii = 0.5f;  // how far one smoothing stroke spreads a weight
-constexpr float kMostPasses = 100;
+constexpr float kMaxPasses = 100;
 
 // Softer than a cone at both ends.
 float pressureOf(const Touch& touch, const PaintSurface::Cover& cover) {
@@ -71,7 +71,7 @@ class Painter {
     }
     if (!(length > 0)) return;
     const float steps = kBlurRadii * touch.stroke.radius * edges / length;
-    for (auto pass = static_cast<int>(std::clamp(steps * steps, 1.0f, kMostPasses)); pass > 0; --pass) {
+    for (auto pass = static_cast<int>(std::clamp(steps * steps, 1.0f, kMaxPasses)); pass > 0; --pass) {
       const std::vector<Influences> last = values;
       for (size_t index = 0; index < rings.size(); ++index) {
         mean_.add(last[index], 1);
@@ -100,7 +100,7 @@ class Painter {
   // Unlike `keepStrongest`, this takes nothing off what it keeps, or each stroke would wear the weights down.
   void write(uint32_t spot, const Influences& influences) {
     std::span<const Influence> kept = influences.all().first(std::min(influences.all().size(), slots_));
-    while (kept.size() > 1 && kept.back().amount < kLeastWeight) kept = kept.first(kept.size() - 1);
+    while (kept.size() > 1 && kept.back().amount < kMinWeight) kept = kept.first(kept.size() - 1);
     double sum = 0;
     for (const Influence& influence : kept) sum += influence.amount;
     for (const uint32_t vertex : paintSurface_.verticesAt(spot)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 #include "skin/paint/paint_surface.h"
 #include "skin/weights.h"
 

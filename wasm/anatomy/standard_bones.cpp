@@ -1,4 +1,4 @@
-#include "skeleton/standard_bones.h"
+#include "anatomy/standard_bones.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 

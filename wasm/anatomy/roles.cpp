@@ -1,13 +1,12 @@
-#include "pose/roles.h"
+#include "anatomy/roles.h"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <utility>
 
-#include "pose/hierarchy.h"
-#include "skeleton/standard_bones.h"
-#include "skin/part_names.h"
+#include "anatomy/joint_names.h"
+#include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {
@@ -234,11 +233,6 @@ class RoleFinder {
 
 std::optional<Roles> findRoles(const Skeleton& skeleton) {
   return RoleFinder(skeleton).run();
-}
-
-bool carries(const Skeleton& skeleton, int ancestor, int descendant) {
-  while (descendant > ancestor) descendant = skeleton[descendant].parent;
-  return descendant == ancestor && ancestor >= 0;
 }
 
 }  // namespace marrow

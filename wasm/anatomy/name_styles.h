@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 

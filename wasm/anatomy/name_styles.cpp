@@ -1,4 +1,4 @@
-#include "skeleton/names.h"
+#include "anatomy/name_styles.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "skeleton/standard_bones.h"
+#include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {

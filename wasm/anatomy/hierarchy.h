@@ -2,11 +2,17 @@
 
 #include <vector>
 
-#include "pose/roles.h"
+#include "anatomy/skeleton.h"
 
 namespace marrow {
 
-// The lowest joint that carries both, or -1.
+// Whether `ancestor` is `descendant` or above it.
+inline bool carries(const Skeleton& skeleton, int ancestor, int descendant) {
+  while (descendant > ancestor) descendant = skeleton[descendant].parent;
+  return descendant == ancestor && ancestor >= 0;
+}
+
+// The lowest common ancestor, or -1.
 inline int commonAncestor(const Skeleton& skeleton, int joint, int other) {
   while (joint >= 0 && !carries(skeleton, joint, other)) joint = skeleton[joint].parent;
   return joint;

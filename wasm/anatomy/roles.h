@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "skeleton/skeleton.h"
+#include "anatomy/hierarchy.h"
 
 namespace marrow {
 
@@ -12,8 +12,5 @@ using Roles = std::vector<int>;
 // Reads a humanoid's parts from its names, in any common convention, and its spine from its hierarchy.
 // None unless it has both upper and lower arms and legs.
 std::optional<Roles> findRoles(const Skeleton& skeleton);
-
-// Whether `ancestor` is `descendant` or above it.
-bool carries(const Skeleton& skeleton, int ancestor, int descendant);
 
 }  // namespace marrow
