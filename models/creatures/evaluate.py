@@ -1,4 +1,4 @@
-"""Prints how near the rig writer's skeletons are to artists', on the creatures of a folder."""
+"""Prints how near the rig transformer's skeletons are to artists', on the creatures of a folder."""
 
 import argparse
 from collections import defaultdict
@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial import cKDTree
 
+from models.common.anatomy import find_tips
 from models.common.core import ROOT
 from models.common.corpus import chances, read_corpus
 from models.common.rig import Rig
 from models.creatures.native import open_body
 from models.creatures.sampling import Networks, from_files, ranked_rigs, sample
 from models.creatures.skeletons import deforming_joints
-from models.skin.native import find_tips
 
 
 def compare(rig: Rig, artist: Rig) -> tuple[float, float]:
@@ -27,9 +27,9 @@ def measure(artist: Rig, networks: Networks, seed: int = 0) -> dict[str, tuple[f
     """`compare`, and for sampled rigs the reward too."""
     open_body(artist.positions, artist.triangles, artist.joints)
     rewards = sample(networks, seed)
-    totals = rewards["total"][np.argsort(-rewards["merit"], kind="stable")]
+    totals = rewards["total"][np.argsort(-rewards["score"], kind="stable")]
     rigs = ranked_rigs(artist)
-    rows = [(*compare(rigs[str(place)][0], artist), total) for place, total in enumerate(totals)]
+    rows = [(*compare(rigs[str(rank)][0], artist), total) for rank, total in enumerate(totals)]
     geometric = compare(rigs["guess"][0], artist)
     return {"geometric": geometric, "one sample": tuple(np.mean(rows, 0)), "best sample": rows[0]}
 

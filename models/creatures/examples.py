@@ -28,7 +28,7 @@ _VOXELS = 30000  # under half of the product's, for speed
 
 
 @dataclass
-class Subject:
+class SourceRig:
     """A rig that stands on Y and faces +Z, with what is worked out once for all its variants."""
 
     rig: Rig
@@ -45,7 +45,7 @@ class Subject:
 
     @cached_property
     def poses(self) -> Array:
-        """The artist's own, less the travel and turn of the body as a whole."""
+        """The artist's own, less the translation and rotation of the body as a whole."""
         if self.path is None:
             return np.zeros(0)
         poses = Glb(self.path).poses()
@@ -85,8 +85,8 @@ class Subject:
         return self.body(rig) | labels | {"skin": self.skin[sources]}
 
 
-def subject_of(entry: Entry) -> Subject:
-    return Subject(entry.rig, entry.kind, entry.path)
+def source_rig_of(entry: Entry) -> SourceRig:
+    return SourceRig(entry.rig, entry.kind, entry.path)
 
 
 class Sources:
@@ -98,41 +98,43 @@ class Sources:
             own = [each for each in entries if not each.held_out and (each.kind == "humanoid") == is_humanoid]
             # A blob with three joints teaches little.
             odds = chances(own) * np.sqrt([min(len(entry.rig.names), 30) for entry in own])
-            self.groups.append(([subject_of(entry) for entry in own], odds / odds.sum()))
+            self.groups.append(([source_rig_of(entry) for entry in own], odds / odds.sum()))
 
-    def draw(self, rng: Random) -> Subject:
+    def draw(self, rng: Random) -> SourceRig:
         choice = rng.random()
-        subjects, odds = self.groups[choice > _GENERATED + _HUMANOID]
-        if choice < _GENERATED or not subjects:
-            return Subject(make_creature(rng), "generated")
-        subject: Subject = subjects[rng.choice(len(subjects), p=odds)]
-        return subject
+        creatures, odds = self.groups[choice > _GENERATED + _HUMANOID]
+        if choice < _GENERATED or not creatures:
+            return SourceRig(make_creature(rng), "generated")
+        creature: SourceRig = creatures[rng.choice(len(creatures), p=odds)]
+        return creature
 
     def example(self, rng: Random) -> Arrays:
-        subject = self.draw(rng)
-        return subject.example(subject.varied(rng))
+        creature = self.draw(rng)
+        return creature.example(creature.varied(rng))
 
 
 def _curled(rng: Random) -> Arrays:
     """Coiled serpents and the like, which random bends never give."""
-    subject = Subject(make_creature(rng, evenly=True), "generated")
-    rig = subject.rig
-    turns, is_trunk = (
+    creature = SourceRig(make_creature(rng, evenly=True), "generated")
+    rig = creature.rig
+    rotations, is_trunk = (
         np.zeros_like(rig.joints),
-        np.isin(subject.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL]),
+        np.isin(creature.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL]),
     )
-    sway = [0.35, 1, 0.1] * np.array(28 if (subject.organs <= Organ.TAIL).all() else 9)  # degrees a joint
+    sway = [0.35, 1, 0.1] * np.array(28 if (creature.organs <= Organ.TAIL).all() else 9)  # degrees a joint
     for joint, parent in list(enumerate(rig.parents))[1:]:
         fresh = rng.normal(0, sway if is_trunk[joint] else 11, 3)
-        turns[joint] = 0.8 * turns[parent] + 0.6 * fresh if parent == joint - 1 else fresh
-    rig = rig.moved(rig.inherited(turn(turns)))
-    return subject.example(fuse(rig, rng, int(rng.integers(80, 130))) if rng.random() < 0.5 else rig)
+        rotations[joint] = 0.8 * rotations[parent] + 0.6 * fresh if parent == joint - 1 else fresh
+    rig = rig.moved(rig.inherited(turn(rotations)))
+    return creature.example(fuse(rig, rng, int(rng.integers(80, 130))) if rng.random() < 0.5 else rig)
 
 
-def held_out(entries: list[Entry]) -> list[Subject]:
+def held_out(entries: list[Entry]) -> list[SourceRig]:
     """A small folder may hold no creature out. Generated ones then stand in."""
-    subjects = [subject_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
-    return subjects or [Subject(make_creature(np.random.default_rng(seed)), "generated") for seed in range(4)]
+    creatures = [source_rig_of(entry) for entry in entries if entry.held_out and entry.kind != "humanoid"]
+    return creatures or [
+        SourceRig(make_creature(np.random.default_rng(seed)), "generated") for seed in range(4)
+    ]
 
 
 def _store(examples: list[Arrays], path: Path) -> None:
@@ -148,7 +150,7 @@ def load_examples(options: argparse.Namespace) -> tuple[list[Arrays], list[Array
     if not all(path.exists() for path in paths):
         entries = read_corpus(options.rigs)
         if not paths[0].exists():
-            _store([subject.example(subject.rig) for subject in held_out(entries)], paths[0])
+            _store([creature.example(creature.rig) for creature in held_out(entries)], paths[0])
         sources = Sources(entries)
         for shard, path in enumerate(paths[1:]):
             if not path.exists():

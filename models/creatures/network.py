@@ -15,7 +15,7 @@ from models.creatures.organs import Organ
 
 WIDTH = 96
 _HEADS = 4
-_FEATURES, _STEP_FEATURES, _PAIR_FEATURES = 52, 21, 14  # see candidates.cpp and prompter.cpp
+_FEATURES, _STEP_FEATURES, _PAIR_FEATURES = 52, 21, 14  # see candidates.cpp and decoder_prompt.cpp
 _PAIR_WIDTH = 24
 _PLACE_SCALE = 4  # body space to the range that `Places` resolves
 
@@ -49,13 +49,16 @@ class Encoder(nn.Module):
         return memory
 
 
-class Writer(nn.Module):
-    """`read` sees the shape once. `write` then takes any number of steps: all in training, one in use."""
+class RigTransformer(nn.Module):
+    """`encode` runs once for a shape. `decode` then takes any number of steps: all in training, one in use.
+
+    The shipped files call the conditioning, a requested joint count, `wishes`, and its embedding `wish`.
+    """
 
     def __init__(self, encoder_depth: int = 3, depth: int = 2) -> None:
         super().__init__()
         self.encoder = Encoder(encoder_depth)
-        self.wish = nn.Linear(2, WIDTH)
+        self.condition = nn.Linear(2, WIDTH)
         self.step, self.place = nn.Linear(_STEP_FEATURES, WIDTH), Places(WIDTH)
         self.fades = _fades()
         self.to_past, self.to_shape = (
@@ -69,20 +72,20 @@ class Writer(nn.Module):
             nn.Linear(WIDTH, _PAIR_WIDTH),
         )
         self.details = nn.Linear(WIDTH, vocabularies()[-1].stop - vocabularies()[Slot.TIP].start + 1)
-        # Only for training: every candidate says its organ, and the way to the nearest joint.
+        # Only for training: every candidate predicts its organ and its offset to the nearest joint.
         self.hints = nn.Linear(WIDTH, len(Organ) + 3)
 
-    def read(self, features: Tensor, paths: Tensor, wishes: Tensor) -> dict[str, Tensor]:
-        """The `past` starts with a key and value of zeros, on which attention may rest."""
+    def encode(self, features: Tensor, paths: Tensor, conditioning: Tensor) -> dict[str, Tensor]:
+        """The `past` starts with a key and value of zeros, as an attention sink."""
         memory = self.encoder(features, paths)
         shape = torch.stack(
             [part for attend in _attentions(self.to_shape) for part in attend.remember(memory)]
         )
-        wish = self.wish(2 * wishes)[:, None]
-        past = torch.zeros(len(shape), wishes.shape[0], _HEADS, 1, WIDTH // _HEADS)
-        return {"memory": memory, "keys": self.keys(memory), "shape": shape, "wish": wish, "past": past}
+        condition = self.condition(2 * conditioning)[:, None]
+        past = torch.zeros(len(shape), conditioning.shape[0], _HEADS, 1, WIDTH // _HEADS)
+        return {"memory": memory, "keys": self.keys(memory), "shape": shape, "wish": condition, "past": past}
 
-    def write(
+    def decode(
         self, kept: dict[str, Tensor], steps: Tensor, anchors: Tensor, pairs: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The state after each step, and the longer past. `pairs` is (batch, steps, candidates, features)."""
@@ -90,7 +93,7 @@ class Writer(nn.Module):
         anchor = (anchors == torch.arange(memory.shape[1])).float() @ memory
         tokens = self.step(steps) + self.place(_PLACE_SCALE * steps[..., :3]) + anchor + kept["wish"]
         tokens, near, grown = self.feeds[0](tokens), self.fades * pairs[:, None, :, :, 0], []
-        # Sequences about one shape ask it together, which spares a copy of it for each.
+        # Sequences for one shape attend to it in one batch, which spares a copy of it for each.
         shapes = memory.shape[0]
         near = near.unflatten(0, (shapes, -1)).transpose(1, 2).flatten(2, 3)
         for layer, (to_past, to_shape) in enumerate(
@@ -114,27 +117,27 @@ class Writer(nn.Module):
         return logits[..., 0]
 
 
-class ShapeReader(nn.Module):
+class ShippedEncoder(nn.Module):
     """models/shipped/rig-encoder.onnx."""
 
     OUTPUTS = ("keep_memory", "keep_keys", "keep_shape", "keep_wish", "keep_past")
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, transformer: RigTransformer) -> None:
         super().__init__()
-        self.writer = writer
+        self.transformer = transformer
 
     def forward(self, features: Tensor, paths: Tensor, wishes: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.writer.read(features, paths, wishes).values())
+        return tuple(self.transformer.encode(features, paths, wishes).values())
 
 
-class StepWriter(nn.Module):
+class ShippedDecoder(nn.Module):
     """models/shipped/rig-decoder.onnx: one step for each of several sequences about one shape."""
 
     OUTPUTS = ("logits", "keep_past")
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, transformer: RigTransformer) -> None:
         super().__init__()
-        self.writer = writer
+        self.transformer = transformer
 
     def forward(
         self,
@@ -148,6 +151,6 @@ class StepWriter(nn.Module):
         past: Tensor,
     ) -> tuple[Tensor, Tensor]:
         kept = {"memory": memory, "shape": shape, "wish": wish, "past": past}
-        states, past = self.writer.write(kept, steps[:, None], anchors[:, None], pairs[:, None])
-        pointer = self.writer.point(states[:, 0], keys, pairs)
-        return torch.cat([pointer, self.writer.details(states[:, 0])], 1), past
+        states, past = self.transformer.decode(kept, steps[:, None], anchors[:, None], pairs[:, None])
+        pointer = self.transformer.point(states[:, 0], keys, pairs)
+        return torch.cat([pointer, self.transformer.details(states[:, 0])], 1), past

@@ -1,10 +1,10 @@
 """What an artist's joints belong to, as far as their names say."""
 
-import re
 from enum import IntEnum
 
 import numpy as np
 
+from models.common.anatomy import read_names
 from models.common.core import Array
 from models.common.rig import Rig
 
@@ -12,7 +12,7 @@ UNKNOWN = -1
 
 
 class Organ(IntEnum):
-    """As in wasm/skeleton/creature.h."""
+    """As in wasm/anatomy/parts.h."""
 
     SPINE = 0
     NECK = 1
@@ -28,34 +28,16 @@ class Organ(IntEnum):
     LIMB = 11
 
 
-# The first match wins. Artists call forelegs arms and wings' struts fingers, so ARM is settled by position.
-_PATTERNS = {
-    Organ.WING: "wing|feather",
-    Organ.FIN: "fin(?!ger)|flipper|fluke",
-    Organ.TENTACLE: "tentacle",
-    Organ.JAW: "jaw|chin|lower_?mouth|mouth_?lower",
-    Organ.EAR: r"(?<![a-z])ear|antenna",
-    Organ.LIMB: "horn|whisker|hair|cape|skirt|palp|fang|teeth|tongue|eye|brow|stomach|belly|breast|^limb",
-    Organ.TAIL: "tail|sting",
-    Organ.LEG: "leg|thigh|shin|calf|knee|ankle|foot|feet|toe|femur|heel|paw|hoof",
-    Organ.ARM: "arm(?!ature)|elbow|wrist|hand|palm|finger|thumb|index|pinky|humerus",
-    Organ.NECK: "neck",
-    Organ.HEAD: "head|nose|face|skull|snout",
-    Organ.SPINE: "spine|torso|chest|thorax|hips|pelvis|body|root",
-}
 _FOOT_HEIGHT = 0.12  # of the body's height
 _ASIDE = 0.02  # of its size
 
 
-def _named(name: str) -> int:
-    return next((organ for organ, pattern in _PATTERNS.items() if re.search(pattern, name.lower())), UNKNOWN)
-
-
 def find_organs(rig: Rig, kind: str) -> Array:
     """`kind` is the corpus's, such as fish, or `generated` for a rig whose names are exact."""
-    organs = np.array([_named(name) for name in rig.names])
+    organs = read_names(rig.names)["organs"]
     if kind == "generated":
         return organs
+    # Artists call forelegs arms and wings' struts fingers, so those are settled by position.
     heights = (rig.joints[:, 1] - rig.positions[:, 1].min()) / np.ptp(rig.positions[:, 1])
     lowest, widest = heights.copy(), np.abs(rig.joints[:, 0]) / rig.size
     hung = np.flatnonzero(rig.parents >= 0)

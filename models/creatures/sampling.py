@@ -11,7 +11,7 @@ from models.common.core import Array, call
 from models.common.rig import Rig
 from models.common.runtime import run_model
 from models.creatures.native import Arrays
-from models.creatures.network import ShapeReader, StepWriter, Writer
+from models.creatures.network import RigTransformer, ShippedDecoder, ShippedEncoder
 
 Networks = Callable[[str, Arrays], Arrays]  # from a model's name and its inputs to its outputs
 REWARDS = (
@@ -22,8 +22,8 @@ REWARDS = (
     "count",
     "symmetry",
     "total",
-    "dissent",
-    "merit",
+    "disagreement",
+    "score",
 )
 
 
@@ -31,12 +31,12 @@ def from_files(folder: Path) -> Networks:
     return lambda model, inputs: run_model(folder / f"{model}.onnx", inputs)
 
 
-def from_writer(writer: Writer) -> Networks:
-    reader, stepper = ShapeReader(writer), StepWriter(writer)
+def from_transformer(transformer: RigTransformer) -> Networks:
+    encoder, decoder = ShippedEncoder(transformer), ShippedDecoder(transformer)
 
     @torch.no_grad()
     def run(model: str, inputs: Arrays) -> Arrays:
-        network = reader if model == "rig-encoder" else stepper
+        network = encoder if model == "rig-encoder" else decoder
         outputs = network(**{name: torch.from_numpy(values) for name, values in inputs.items()})
         return {name: values.numpy() for name, values in zip(network.OUTPUTS, outputs, strict=True)}
 
@@ -45,14 +45,14 @@ def from_writer(writer: Writer) -> Networks:
 
 def sample(networks: Networks, seed: int, **settings: float) -> Arrays:
     """Each of `REWARDS` for every sequence. `settings` replace the product's."""
-    question = call("rig_start", seed=[seed], **{name: [value] for name, value in settings.items()})
+    request = call("rig_start", seed=[seed], **{name: [value] for name, value in settings.items()})
     model = "rig-encoder"
     kept: Arrays = {}
-    while question:
-        outputs = networks(model, kept | question)
+    while request:
+        outputs = networks(model, kept | request)
         kept |= {name[5:]: outputs.pop(name) for name in list(outputs) if name.startswith("keep_")}
-        model, question = "rig-decoder", call("rig_advance", **outputs)
-    return dict(zip(REWARDS, call("rig_judge")["rewards"].T, strict=True))
+        model, request = "rig-decoder", call("rig_advance", **outputs)
+    return dict(zip(REWARDS, call("rig_score")["rewards"].T, strict=True))
 
 
 def ranked_rigs(mesh: Rig) -> dict[str, tuple[Rig, Array | None]]:

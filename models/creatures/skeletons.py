@@ -1,17 +1,16 @@
 """Reduces an artist's skeleton to what a sequence says: one tree, with no clutter and a tip on each leaf."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from models.common.anatomy import read_names
 from models.common.core import Array
 from models.common.rig import Rig
 
 _DEFORMING = 0.05  # the weight that a joint holds somewhere
 _SHORTEST_BONE = 0.016  # of the body's size, like the next
 _SHORTEST_BRANCH = 0.045
-_FACE = "lid|brow|lip(?!p)|cheek|eye|tongue|teeth|forehead|temple"
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def _children(rig: Rig, kept: Array) -> dict[int, list[int]]:
 
 
 def simplify(rig: Rig) -> Tree:
-    is_face = np.array([re.search(_FACE, name, re.IGNORECASE) is not None for name in rig.names])
+    is_face = read_names(rig.names)["facial"] > 0
     deforms = deforming_joints(rig)
     children = _children(rig, deforms & ~is_face if (deforms & ~is_face).any() else deforms)
 

@@ -1,4 +1,4 @@
-"""Trains the rig writer to imitate artists and the generator."""
+"""Trains the rig transformer to imitate artists and the generator."""
 
 import argparse
 from pathlib import Path
@@ -11,9 +11,9 @@ from models.common import training
 from models.common.export import export
 from models.common.rig import Random
 from models.creatures.examples import SHARD, load_examples
-from models.creatures.lessons import collate, losses, teach
 from models.creatures.native import Arrays
-from models.creatures.network import ShapeReader, StepWriter, Writer
+from models.creatures.network import RigTransformer, ShippedDecoder, ShippedEncoder
+from models.creatures.targets import collate, losses, make_targets
 
 _BATCH = 12
 
@@ -24,20 +24,24 @@ def arguments(description: str | None, steps: int) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def export_writer(writer: Writer, example: Arrays, folder: Path) -> None:
-    batch = collate([teach(example, np.random.default_rng(seed)) for seed in range(3)])
+def export_transformer(transformer: RigTransformer, example: Arrays, folder: Path) -> None:
+    batch = collate([make_targets(example, np.random.default_rng(seed)) for seed in range(3)])
     rows = {0: "sequences"}
     shape = {"features": batch["features"][:1], "paths": batch["paths"][:1], "wishes": batch["wishes"]}
     sizes = {name: rows if name == "wishes" else {} for name in shape}
-    export(ShapeReader(writer), shape, list(ShapeReader.OUTPUTS), folder / "rig-encoder.onnx", sizes)
+    export(
+        ShippedEncoder(transformer), shape, list(ShippedEncoder.OUTPUTS), folder / "rig-encoder.onnx", sizes
+    )
 
     with torch.no_grad():
-        kept = writer.read(**shape)
+        kept = transformer.encode(**shape)
     kept["past"] = torch.randn(kept["past"].repeat(1, 1, 1, 5, 1).shape)
     inputs = {name: batch[name][:, 4].contiguous() for name in ("steps", "anchors", "pairs")} | kept
     sizes = {name: {} if name in ("memory", "keys", "shape") else rows for name in inputs}
     sizes["past"] = {1: "sequences", 3: "length"}
-    export(StepWriter(writer), inputs, list(StepWriter.OUTPUTS), folder / "rig-decoder.onnx", sizes)
+    export(
+        ShippedDecoder(transformer), inputs, list(ShippedDecoder.OUTPUTS), folder / "rig-decoder.onnx", sizes
+    )
 
 
 def main() -> None:
@@ -52,22 +56,22 @@ def main() -> None:
         ]
     )
     torch.manual_seed(options.seed)
-    writer = Writer()
-    check = collate([teach(example, np.random.default_rng(0), noise=0) for example in checks])
+    transformer = RigTransformer()
+    check = collate([make_targets(example, np.random.default_rng(0), noise=0) for example in checks])
 
     def draw(rng: Random) -> dict[str, Tensor]:
         pool = rng.choice(len(examples), 4 * _BATCH)
         chosen = pool[np.argsort(lengths[pool])].reshape(4, _BATCH)[rng.integers(4)]
-        return losses(writer, collate([teach(examples[index], rng) for index in chosen]))
+        return losses(transformer, collate([make_targets(examples[index], rng) for index in chosen]))
 
     def validate() -> dict[str, float]:
-        return {f"held-out {name}": loss.item() for name, loss in losses(writer, check).items()}
+        return {f"held-out {name}": loss.item() for name, loss in losses(transformer, check).items()}
 
     checkpoint = options.work / f"rig-{options.seed}.pt"
     training.train(
-        writer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1
+        transformer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1
     )
-    export_writer(writer, checks[0], options.out)
+    export_transformer(transformer, checks[0], options.out)
 
 
 if __name__ == "__main__":

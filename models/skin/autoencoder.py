@@ -10,10 +10,10 @@ from torch.nn import functional
 
 from models.common.layers import FeedForward
 from models.skin.examples import importance
-from models.skin.fsq import LEVELS, MOST_TOKENS
+from models.skin.fsq import LEVELS, MAX_TOKENS
 from models.skin.network import MEMBERS, WIDTH, Neighbourhood, PairBlock, SkinNetwork
 
-_CODES = MOST_TOKENS * (len(LEVELS) + 1)
+_CODES = MAX_TOKENS * (len(LEVELS) + 1)
 _STATES = MEMBERS * WIDTH
 _MODES = 32
 
@@ -29,7 +29,7 @@ class Encoder(nn.Module):
         self.mix = nn.Sequential(
             nn.Linear(2 * _MODES + 2, WIDTH),
             FeedForward(WIDTH, 2 * WIDTH),
-            nn.Linear(WIDTH, MOST_TOKENS * len(LEVELS)),
+            nn.Linear(WIDTH, MAX_TOKENS * len(LEVELS)),
         )
 
     def forward(
@@ -46,7 +46,7 @@ class Encoder(nn.Module):
             0, around.bones.flatten()[:, None].expand_as(terms), terms
         )
         latents: Tensor = self.mix(sums[:, :-1] / (sums[:, -1:] + 1e-4))
-        return torch.unflatten(latents, 1, (MOST_TOKENS, len(LEVELS)))
+        return torch.unflatten(latents, 1, (MAX_TOKENS, len(LEVELS)))
 
 
 class Decoder(nn.Module):

@@ -13,7 +13,7 @@ from models.common.rig import Rig
 from models.common.runtime import run_model
 from models.skin.native import finish, prepare
 
-_TOKENS = (0, 1, 2, 3, 4, 6)  # a bone
+_TOKENS = (0, 1, 2, 3, 4, 6)  # per bone
 
 
 def measure(rig: Rig, models: Path, tokens: tuple[int, ...] = _TOKENS) -> dict[str, float]:

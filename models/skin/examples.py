@@ -37,7 +37,7 @@ def _drifts(rig: Rig, example: Example, rng: Random) -> Array:
     """(sites, candidates, poses * 3): how far each bone alone misplaces a site, in body sizes."""
     joints = example["bone_joints"].astype(int)[example["candidates"].astype(int)]
     bare = replace(rig, positions=rig.positions[:0], weights=rig.weights[:0])
-    arms = example["places"][:, None] - rig.joints[joints]
+    arms = example["site_positions"][:, None] - rig.joints[joints]
     drifts = []
     for _ in range(_POSES):
         world = rig.inherited(turn(rng.normal(0, _BEND_DEGREES / np.sqrt(3), rig.joints.shape)))
@@ -53,7 +53,7 @@ def make_example(rig: Rig, rng: Random) -> Example:
     odds = importance(example["areas"].astype(float)) * np.where(covered > 0.5, 1, 1e-9)
     example["shares"] /= np.maximum(covered, 1e-6)[:, None]
     drawn = rng.choice(len(odds), _SITES, p=odds / odds.sum())
-    for name in ("points", "candidates", "pairs", "shares", "places"):
+    for name in ("points", "candidates", "pairs", "shares", "site_positions"):
         example[name] = example[name][drawn]
     example["drifts"] = _drifts(rig, example, rng)
     return {name: example[name].astype(np.float16) for name in (*_BY_SITE, "bones", "parents", "relations")}

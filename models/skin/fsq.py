@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 LEVELS = (8, 5, 5, 5)
-MOST_TOKENS = 6  # a bone
+MAX_TOKENS = 6  # per bone
 
 
 def quantise(latents: Tensor) -> Tensor:
@@ -23,5 +23,5 @@ def tokens_of(codes: Tensor) -> Tensor:
 
 def first_codes(codes: Tensor, counts: Tensor) -> Tensor:
     """The decoder's input: each bone's first `counts` codes, each with a one, then zeros."""
-    kept = (torch.arange(MOST_TOKENS) < counts[:, None]).float()[..., None]
+    kept = (torch.arange(MAX_TOKENS) < counts[:, None]).float()[..., None]
     return torch.cat([codes * kept, kept], 2)

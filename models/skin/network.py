@@ -60,7 +60,7 @@ class Neighbourhood:
 
 
 class PairBlock(nn.Module):
-    """A site attends to its candidates, and each candidate hears from its parent and its children."""
+    """A site attends to its candidates, and each candidate gets messages from its parent and children."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,7 +107,7 @@ class Member(nn.Module):
 
 
 class SkinNetwork(nn.Module):
-    """The mean of two small networks. Each learns its artists' habits by heart, and each differently."""
+    """The mean of two small networks. Each overfits its artists' styles, but differently."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -13,7 +13,7 @@ from models.skin.fitting import errors, export_skin, load_examples, losses_of, s
 from models.skin.native import INPUTS
 from models.skin.network import MEMBERS, NAME_FEATURES, SkinNetwork
 
-_RIGS, _SITES = 18, 40  # a batch
+_RIGS, _SITES = 18, 40  # per batch
 _NAMELESS = 0.4  # the share of rigs whose joints' names are hidden
 _NOISE = 0.15  # makes it harder to recognise a rig, and so its artist
 

@@ -9,11 +9,11 @@ from models.common.training import load_earlier, train
 from models.skin.autoencoder import Autoencoder, ShippedDecoder, ShippedEncoder
 from models.skin.examples import Batch, draw_batch
 from models.skin.fitting import export_skin, load_examples, losses_of, skin_arguments
-from models.skin.fsq import LEVELS, MOST_TOKENS, first_codes, quantise
+from models.skin.fsq import LEVELS, MAX_TOKENS, first_codes, quantise
 from models.skin.native import INPUTS
 from models.skin.network import SkinNetwork
 
-_RIGS, _SITES = 3, 384  # a batch: the encoder needs many sites on each bone
+_RIGS, _SITES = 3, 384  # per batch: the encoder needs many sites on each bone
 _DICE = 0.5
 
 
@@ -44,7 +44,7 @@ def main() -> None:
         batch = draw_batch(learned, rng, _RIGS, _SITES)
         # A random prefix for each rig orders the tokens from coarse to fine.
         lengths = torch.from_numpy(
-            rng.choice(MOST_TOKENS + 1, _RIGS, p=[0.04, *[0.96 / MOST_TOKENS] * MOST_TOKENS])
+            rng.choice(MAX_TOKENS + 1, _RIGS, p=[0.04, *[0.96 / MAX_TOKENS] * MAX_TOKENS])
         )
         return round_trip(batch, lengths.repeat_interleave(torch.tensor(batch.bone_counts)))
 
@@ -56,14 +56,14 @@ def main() -> None:
             f"held-out-l1-{count}": round_trip(batch, torch.full([batch.around.bone_count], count))[
                 "l1"
             ].item()
-            for count in (1, MOST_TOKENS)
+            for count in (1, MAX_TOKENS)
         }
 
     train(coder, losses, validate, options.work / "skin-tokens.pt", steps=options.steps, seed=options.seed)
     example = {name: torch.from_numpy(values).float() for name, values in learned[0].items()}
     inputs = {name: example[name] for name in INPUTS}
     artist = {"shares": example["shares"], "areas": torch.rand(len(example["shares"]))}
-    codes = {"codes": torch.rand(len(example["bones"]), MOST_TOKENS, len(LEVELS) + 1)}
+    codes = {"codes": torch.rand(len(example["bones"]), MAX_TOKENS, len(LEVELS) + 1)}
     export_skin(
         ShippedEncoder(skin, coder.encoder), inputs | artist, "latents", options.out / "skin-encoder.onnx"
     )

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
+from models.common.anatomy import find_tips
 from models.common.core import Array
 from models.common.damage import damage, fuse
 from models.common.rig import Random, Rig, bend, reshape
-from models.skin.native import find_tips
 
 
 def vary_mesh(rig: Rig, poses: Array, rng: Random) -> Rig:

@@ -10,7 +10,7 @@ from models.bodies.poses import pose, reproportion
 from models.bodies.roles import find_roles
 from models.bodies.standardise import standardise
 from models.common.damage import fuse
-from models.common.rig import unit
+from models.common.rig import Rig, unit
 
 NO_MOTION = np.zeros((0, len(NAMES), 3))
 
@@ -47,13 +47,17 @@ def test_fusing_leaves_a_closed_surface():
         ["upperarm_{s}", "lowerarm_{s}", "thigh_{s}", "calf_{s}"],
         ["DEF-upper_arm.{S}", "DEF-forearm.{S}", "DEF-thigh.{S}", "DEF-shin.{S}"],
         ["Bip01 {S} UpperArm", "Bip01 {S} Forearm", "Bip01 {S} Thigh", "Bip01 {S} Calf"],
+        ["{Side}Shoulder", "{Side}Elbow", "{Side}Hip", "{Side}Knee"],
     ],
 )
 def test_limbs_are_found_under_the_usual_names(names):
     spelled = [
         name.format(Side=side, S=side[0], s=side[0].lower()) for side in ("Left", "Right") for name in names
     ]
-    roles = find_roles(replace(make_person(np.random.default_rng(0)), names=spelled))
+    parents = np.array([-1, 0, -1, 2, -1, 4, -1, 6])
+    roles = find_roles(
+        Rig(np.zeros((1, 3)), np.zeros((0, 3)), np.ones((1, 8)), spelled, parents, np.zeros((8, 3)))
+    )
     assert roles == {
         side + limb: 4 * half + at
         for half, side in enumerate(("Left", "Right"))

@@ -46,15 +46,15 @@ def randomised(network):
 
 def test_the_core_tokenises_exactly_as_training_does():
     rng = np.random.default_rng(0)
-    latents = rng.normal(0, 1.5, (4000, fsq.MOST_TOKENS, len(fsq.LEVELS))).astype(np.float32)
+    latents = rng.normal(0, 1.5, (4000, fsq.MAX_TOKENS, len(fsq.LEVELS))).astype(np.float32)
     # Half lie within a few floats of the step between two levels.
     for axis, levels in enumerate(fsq.LEVELS):
         half, offset = 1.001 * (levels - 1) / 2, (1 - levels % 2) / 2
-        between = rng.integers(levels - 1, size=(2000, fsq.MOST_TOKENS)) - levels // 2 + 0.5
+        between = rng.integers(levels - 1, size=(2000, fsq.MAX_TOKENS)) - levels // 2 + 0.5
         steps = np.arctanh((between + offset) / half) - np.arctanh(offset / half)
         latents[:2000, :, axis] = steps * (1 + rng.normal(0, 1e-7, steps.shape))
     codes = fsq.quantise(torch.from_numpy(latents))
-    for count in (1, fsq.MOST_TOKENS):
+    for count in (1, fsq.MAX_TOKENS):
         core = call("skin_tokenise", latents=latents, per_bone=[count])
         np.testing.assert_array_equal(core["tokens"], fsq.tokens_of(codes)[:, :count])
         np.testing.assert_array_equal(core["codes"], fsq.first_codes(codes, torch.full([len(codes)], count)))

@@ -6,6 +6,8 @@
 #include <ranges>
 #include <utility>
 
+#include "anatomy/standard_bones.h"
+
 namespace marrow {
 namespace {
 
@@ -196,7 +198,10 @@ std::string mirroredName(std::string_view name) {
 }
 
 bool isTipName(std::string_view name) {
-  return mentions(wordsOf(name), " end nub ");
+  // Mixamo's `LeftHandIndex4` is one too.
+  if (const int bone = findStandardBone(name); bone >= 0) return standardBones()[bone].isTip;
+  return std::ranges::any_of(wordsOf(name),
+                             [](const std::string& word) { return word == "end" || word == "nub"; });
 }
 
 bool isFloorRootName(std::string_view name) {

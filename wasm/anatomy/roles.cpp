@@ -44,7 +44,7 @@ std::vector<std::string> bareNames(const Skeleton& skeleton) {
     for (const std::string& other : names)
       shared.push_back(std::ranges::mismatch(name, other).in1 - name.begin());
     std::ranges::sort(shared);
-    // Only what nearly all share may end inside a word.
+    // A prefix may end inside a word only if nearly all names share it.
     size_t length = shared[(shared.size() - 1) / 2];
     while (length > shared[shared.size() / 10] && isLetter(name[length - 1])) --length;
     bare.push_back(name.substr(length));
@@ -52,7 +52,7 @@ std::vector<std::string> bareNames(const Skeleton& skeleton) {
   return bare;
 }
 
-// In one case throughout, `leftforearm` is a single word.
+// Splits a side off a name without capitals, such as `leftforearm`.
 std::vector<std::string> wordsAndSide(const std::string& name) {
   std::vector<std::string> words;
   for (const std::string& word : wordsOf(name)) {
@@ -139,7 +139,7 @@ class RoleFinder {
     return true;
   }
 
-  // One bone of a limb may have been renamed, and is then known by its place between the others.
+  // One bone of a limb may have been renamed, and is then known by its position between the others.
   void fillGap(int& upper, int& lower, int last) const {
     if (last < 0 || skeleton_[last].parent < 0) return;
     const int middle = skeleton_[last].parent;

@@ -40,7 +40,7 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
       parts(findBodyParts(skeleton, bodyFrame)),
       neutral(skeleton.size(), Quaternionf::Identity()) {
   roles = inferRoles(skeleton, parts, bodyFrame);
-  // A humanoid's lean and turn are part of its pose, so it plays along the file's axes.
+  // A humanoid's lean and heading are part of its pose, so its canonical frame follows the file's axes.
   canonical =
       canonicalFrame(skeleton, parts.trunk.hips,
                      roles ? snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)) : bodyFrame, positions);
@@ -89,7 +89,7 @@ void Actor::findLegs(const Eigen::Matrix3f& toCanonical) {
   if (!roles) arrangeLegs();
 }
 
-// By where they stand, since a skeleton fitted to a turning body may have paired them wrongly.
+// Pairs legs by position, since a skeleton fitted to a turning body may have paired them wrongly.
 void Actor::arrangeLegs() {
   float middle = 0;
   for (const Leg& leg : legs) middle += at(leg.ankle()).x() / legs.size();
@@ -103,7 +103,7 @@ void Actor::arrangeLegs() {
         legs, [&](const Leg& other) { return other.side == leg.side && lead(other) > lead(leg); }));
   }
   std::ranges::stable_sort(legs, {}, [](const Leg& leg) { return std::pair(leg.rank, leg.side); });
-  // A beast's wrist folds its foot back, even where the straight foreleg leans a little the other way.
+  // A quadruped's wrist folds its foot back, even where the straight foreleg leans a little the other way.
   for (Leg& leg : legs) {
     if (leg.rank > 0 || legs.back().rank != 1 || leg.chain.size() < 4) continue;
     const size_t wrist = leg.chain.size() - 2;

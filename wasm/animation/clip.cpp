@@ -24,7 +24,7 @@ void setRotationTracks(Clip& clip, const Skeleton& skeleton, std::span<const Rot
     Rotations& track = clip.rotations[names[joint]];
     for (const Rotations& key : keys) {
       Eigen::Quaternionf rotation = key[joint].normalized();
-      // Some players blend the four numbers as they are, and would take the long way round.
+      // Some players interpolate quaternion components directly, and would take the long way round.
       if ((track.empty() ? rotation.w() : rotation.dot(track.back())) < 0) rotation.coeffs() *= -1;
       track.push_back(rotation);
     }

@@ -13,13 +13,13 @@ using Eigen::Quaternionf;
 constexpr float kMaxReach = 0.992f;   // of a leg's length: a knee that locks would snap
 constexpr float kTightestBend = 155;  // degrees
 constexpr float kSmoothing = 0.07f;   // seconds
-constexpr float kRelease = 0.25f;     // seconds for a lifted foot to find its own way again
+constexpr float kRelease = 0.25f;     // seconds over which a lifted foot's correction fades
 
-// A leg's bones, to be folded by one number: -1 straightens every joint, and 1 bends each as far as it goes.
-// All bend together, so a hock or a spider's knee keeps its character.
-class Concertina {
+// A leg's bones with one bend parameter: -1 straightens every joint, and 1 bends each as far as it goes. All
+// bend together, so a hock or a spider's knee keeps its shape.
+class LegChain {
  public:
-  Concertina(const Posture& posture, const Leg& leg) {
+  LegChain(const Posture& posture, const Leg& leg) {
     for (size_t index = 0; index + 1 < leg.chain.size(); ++index) {
       const Vec3 bone = posture.at(leg.chain[index + 1]) - posture.at(leg.chain[index]);
       Link link{bone, posture.carried(leg.chain[index]) * leg.hinges[index], 0};
@@ -39,7 +39,7 @@ class Concertina {
     for (const Link& link : std::span(links_).subspan(1)) {
       // A joint that is bent the wrong way starts from straight.
       const float from = std::max(link.bend, 0.0f);
-      // A beast's straight wrist stays locked under its weight, and folds only in the air.
+      // A quadruped's straight wrist stays locked under its weight, and folds only in the air.
       const bool locks = links_.size() > 2 && &link == &links_.back() && from < 15;
       const float share = locks ? fold * ease(fold, 0.1f, 0.4f) : fold;
       const float bend = from + (fold < 0 ? fold * from : share * std::max(kTightestBend - from, 0.0f));
@@ -55,7 +55,7 @@ class Concertina {
     return span;
   }
 
-  // The least fold that makes it this short. Joints that all bend one way would curl past it.
+  // The smallest bend that gives this length. Joints that all bend one way would curl past it.
   [[nodiscard]] float foldFor(float distance) const {
     constexpr float step = 0.1f;
     float open = -1;
@@ -99,11 +99,11 @@ Foothold footOver(const Leg& leg, const Vec3& spot, float heelRise, float cleara
 
 void reachWithLeg(Posture& posture, const Leg& leg, const Vec3& target) {
   const Vec3 wanted = target - posture.at(leg.hip());
-  const Concertina bones(posture, leg);
+  const LegChain bones(posture, leg);
   const float fold = bones.foldFor(wanted.norm());
   const Rotations rotations = bones.rotationsAt(fold);
   const Vec3 span = bones.spanAt(fold);
-  // A leg that sticks out sideways rows about the vertical, which keeps its knee up.
+  // A leg that sticks out sideways swings about the vertical, which keeps its knee up.
   const Vec3 left = posture.carried(leg.hip()) * Vec3::UnitX();
   const float sprawl =
       ease(std::min(std::abs(span.dot(left)), std::abs(wanted.dot(left))) / leg.length, 0.2f, 0.5f);
@@ -192,7 +192,7 @@ std::vector<Vec3> plantedPulls(std::span<const Vec3> drifts, const std::vector<b
     Vec3 mean = Vec3::Zero();
     for (end = begin; end < count && planted[end] == planted[begin]; ++end) mean += drifts[end];
     mean /= end - begin;
-    // A loop's ends must get no pull, or they would part.
+    // A loop's first and last frames get no offset, so that they still match.
     if (loops && (begin == 0 || end == count)) mean = drifts[begin == 0 ? 0 : count - 1];
     for (size_t frame = begin; planted[begin] && frame < end; ++frame) pulls[frame] = mean - drifts[frame];
   }
@@ -263,7 +263,7 @@ void liftLooseParts(const Actor& actor, Posture& posture, float floor) {
       const int joint = limb.joints[index];
       const int next = limb.joints[index + 1];
       const Vec3 bone = posture.at(next) - posture.at(joint);
-      // One that hangs straight down trails behind.
+      // A chain that hangs straight down is bent backward.
       const Vec3 outward = (level(bone) - 0.05f * bone.norm() * Vec3::UnitZ()).normalized();
       const Vec3 axis = outward.cross(Vec3::UnitY());
       const Quaternionf start = posture.rotation(joint);

@@ -34,7 +34,7 @@ Foothold stepAt(const Leg& leg, const Vec3& home, const Step& step, float phase)
                                                                          {1.22f, step.curl},
                                                                          {1.9f, -step.heelStrike},
                                                                          {2, -step.heelStrike}});
-  // It rises before it moves on, and stops before it lands, so that it never scuffs.
+  // The foot rises before it moves forward, and stops before it lands, so that it never drags.
   const float ahead = step.stride * (duty / 2 - phase + ease(swing, 0.03f, 0.97f));
   const float arc = std::pow(swing, std::log(0.5f) / std::log(step.peak));
   const float clearance = step.lift * std::max(sine(arc / 2), 0.0f) * ease(swing, -0.1f, 0.12f);

@@ -8,7 +8,7 @@
 namespace marrow {
 namespace {
 
-// A beast may have a person's names, so only legs in line with the trunk overrule +Y.
+// A quadruped may have a person's names, so only legs in line with the trunk overrule +Y.
 Vec3 upOf(const Skeleton& skeleton) {
   const std::optional<Roles> roles = findRoles(skeleton);
   if (!roles) return Vec3::UnitY();
@@ -36,7 +36,7 @@ Eigen::Matrix3f guessBodyFrame(const Skeleton& skeleton) {
       ahead += (part == Part::kTail ? -1.0f : 1.0f) * (joint.position - skeleton[joint.parent].position);
   }
   Eigen::Matrix3f bySides = snapBodyFrame(up, left.isZero(0) ? Vec3::UnitZ() : left.cross(up));
-  // Sides are often misnamed, and so are heads. Where they disagree, glTF's own front settles it.
+  // Sides and heads are both often misnamed. Where they disagree, glTF's +Z decides.
   const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm() && !findRoles(skeleton);
   const bool isConfirmed = !left.isZero(0) && bySides(2, 2) > 0;
   return liesAlong && !isConfirmed ? snapBodyFrame(up, ahead) : bySides;

@@ -132,7 +132,7 @@ void reverseWinding(Document& out, const GltfModel& model, const tinygltf::Primi
 Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
               std::span<const Transform> worlds, const Weights& weights, const Move* move) {
   Json mesh = asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh);
-  // A primitive without vertices draws nothing and can have no weights, so it does not return.
+  // A primitive without vertices draws nothing and can have no weights, so it is dropped.
   std::map<int, Json> baked;
   for (const VertexSet& set : placement.sets) {
     const VertexTransform vertexTransform(asset, placement, set, worlds, move);

@@ -27,7 +27,7 @@ std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own) {
   return moves;
 }
 
-// A clip's rotations are normalised on their way through the library.
+// Compared with a tolerance, because the library normalises a clip's rotations.
 bool isSame(const Clip& a, const Clip& b) {
   const auto isSameTrack = [](const auto& one, const auto& other) {
     const auto isSameRotation = [](const auto& x, const auto& y) { return x.isApprox(y, 1e-6f); };

@@ -1,33 +1,16 @@
 #include "asset/own_skin.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
-#include "anatomy/standard_bones.h"
+#include "anatomy/joint_names.h"
 #include "gltf/limits.h"
 #include "gltf/text.h"
 #include "gltf/vertex_transform.h"
 
 namespace marrow {
 namespace {
-
-// `HeadTop_End`, `toe.L_end_012` and `Bip01 HeadNub`, and Mixamo's `LeftHandIndex4`, but not `Tendril` or
-// `bend`.
-bool namesATip(const std::string& name) {
-  if (const int bone = findStandardBone(name); bone >= 0) return standardBones()[bone].isTip;
-  const auto is = [&](size_t i, int (*test)(int)) {
-    return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
-  };
-  for (size_t i = 0; i < name.size(); ++i) {
-    const std::string word = lowercase(name.substr(i, 3));
-    const bool starts =
-        i == 0 || !is(i - 1, std::isalpha) || (is(i, std::isupper) && !is(i - 1, std::isupper));
-    if ((word == "end" || word == "nub") && starts && !is(i + 3, std::islower)) return true;
-  }
-  return false;
-}
 
 // The skin's joints go where their inverse binds say, and carry the other nodes along.
 std::vector<Transform> bindPose(const Asset& asset, const MergedSkin& skin, const Transform& fromBindSpace) {
@@ -67,8 +50,8 @@ bool isBound(const Asset& asset) {
   });
 }
 
-// With nothing bound, only the fit can tell whether the mesh stands in the pose of the nodes or of the
-// inverse binds. The nodes win unless they are clearly worse, because then the mesh does not move.
+// With no mesh bound, the joints' distance to the mesh decides between the nodes' pose and the inverse
+// binds'. The nodes win unless they are clearly worse, because then the mesh does not move.
 std::optional<Transform> fitBindSpace(const Asset& asset, const MergedSkin& skin) {
   std::optional<Transform> best;
   double least = 0.8 * residuals(asset, skin.joints, asset.tree.worlds);
@@ -150,7 +133,8 @@ std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
   }
   if (holdersOfFaces.empty() || holdersOfFaces.contains(-1)) return holders;
 
-  // Every mesh hangs under a joint. The body is on the one above all the others, or else is all of them.
+  // Every mesh is under a joint. The body is the one whose joint is an ancestor of all the others; without
+  // such a one, all are the body.
   const int top = *holdersOfFaces.begin();
   const bool isAboveAll = std::ranges::all_of(holdersOfFaces, [&](int joint) {
     while (joint > top) joint = own.skeleton[joint].parent;
@@ -179,7 +163,7 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
       if (parent >= 0) own.skeleton[parent].deforms = true;
       own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
                               .parent = parent,
-                              .deforms = parent < 0 || !namesATip(name)});
+                              .deforms = parent < 0 || !isTipName(name)});
       own.slots.push_back(slotOf[node]);
       parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
     }

@@ -48,7 +48,7 @@ void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
   }
 }
 
-// The offset is what puts the hips in their place, whichever joints above them the file moves.
+// The offset gives the hips' position, whichever joints above them the file moves.
 Clip toClip(const Take& take, const Skeleton& skeleton, int hips) {
   Clip clip;
   clip.times = take.times;

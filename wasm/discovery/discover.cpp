@@ -22,7 +22,7 @@ constexpr int kCheapRounds = 7;
 constexpr int kSettlingRounds = 2;
 constexpr size_t kSprouts = 5;         // joints tried at a time
 constexpr float kTolerance = 0.5f;     // of the motion
-constexpr float kWorthwhile = 0.025f;  // of the motion: what a joint must take off the miss
+constexpr float kWorthwhile = 0.025f;  // of the motion: by how much a joint must lower the residual
 constexpr float kGrain = 0.1f;         // of the motion
 constexpr float kVideoGrain = 0.006f;
 constexpr float kDepthUncertainty = 0.97f;
@@ -40,23 +40,23 @@ Error stillness() {
           "which its limbs move."};
 }
 
-// A frame, before it is chosen for study.
-struct Glance {
+// One frame's targets, before frames are selected.
+struct FrameTargets {
   std::vector<Vec3> targets;
   std::vector<float> weights;
   Eigen::Matrix3f metric = Eigen::Matrix3f::Identity();
   Pose pose;
 };
 
-// The frames least like each other and the bind pose, once each is moved back as one piece. `motion` becomes
-// the root mean square of how far those are from the bind pose.
+// Farthest-point selection of frames, starting from the bind pose, after removing each frame's rigid motion.
+// `motion` becomes their root mean square distance from the bind pose.
 std::vector<size_t> chooseVaried(const Observations& observations, const GatedRig& rig,
-                                 std::span<const Glance> glances, float& motion) {
+                                 std::span<const FrameTargets> candidateFrames, float& motion) {
   const size_t stride = rig.vertexCount() / 400 + 1;
   const auto rows = static_cast<Eigen::Index>(3 * (rig.vertexCount() / stride + 1));
-  Eigen::MatrixXf shapes = Eigen::MatrixXf::Zero(rows, std::ssize(glances));
+  Eigen::MatrixXf shapes = Eigen::MatrixXf::Zero(rows, std::ssize(candidateFrames));
   for (Eigen::Index frame = 0; frame < shapes.cols(); ++frame) {
-    const std::vector<Vec3>& targets = glances[frame].targets;
+    const std::vector<Vec3>& targets = candidateFrames[frame].targets;
     RigidFit fit;
     for (size_t vertex = 0; vertex < targets.size(); vertex += stride)
       fit.add(targets[vertex], rig.points[vertex].rest, observations.areas[vertex]);
@@ -81,7 +81,7 @@ std::vector<size_t> chooseVaried(const Observations& observations, const GatedRi
   return chosen;
 }
 
-// The price starts low, so that joints are pruned a few at a time while the others move to cover for them.
+// The price starts low, so that joints are pruned a few at a time while the others move to compensate.
 // Returns the share of the motion that is explained.
 float prune(const Observations& observations, GatedRig& rig, float motion, const Progress& progress) {
   const auto settle = [&](int steps) {
@@ -115,18 +115,18 @@ float prune(const Observations& observations, GatedRig& rig, float motion, const
   return std::max(0.0f, 1 - left);
 }
 
-// `noise` is the miss over the whole body that the frames' own errors could hide.
+// `noise` is the residual over the whole body that the frames' own errors could hide.
 Discovered discover(const DiscoveryInput& input, Observations& observations, GatedRig& rig,
-                    std::span<const Glance> glances, float noise, const Progress& progress) {
+                    std::span<const FrameTargets> candidateFrames, float noise, const Progress& progress) {
   float motion = 0;
-  for (const size_t frame : chooseVaried(observations, rig, glances, motion)) {
-    const Glance& glance = glances[frame];
-    const std::vector<float>& weights = observations.isExact ? observations.areas : glance.weights;
-    observations.frames.push_back(
-        std::make_unique<PointEvidence>(glance.targets, weights, glance.metric, kTolerance * motion));
+  for (const size_t frame : chooseVaried(observations, rig, candidateFrames, motion)) {
+    const FrameTargets& candidateFrame = candidateFrames[frame];
+    const std::vector<float>& weights = observations.isExact ? observations.areas : candidateFrame.weights;
+    observations.frames.push_back(std::make_unique<PointEvidence>(
+        candidateFrame.targets, weights, candidateFrame.metric, kTolerance * motion));
     rig.poses.push_back(observations.isExact
-                            ? guessPose(rig.skeleton, rig.points, glance.targets, observations.areas)
-                            : glance.pose);
+                            ? guessPose(rig.skeleton, rig.points, candidateFrame.targets, observations.areas)
+                            : candidateFrame.pose);
   }
   const float worthwhile = std::max(kWorthwhile * motion, noise) * std::pow(2.0f, -input.detail);
   observations.price = static_cast<float>(observations.frames.size()) * worthwhile * worthwhile / 2;
@@ -157,24 +157,26 @@ VideoFit followNamed(const ProxyRig& proxyRig, const Video& video, const Progres
   }
 }
 
-// A vertex counts as far as it shows and its bone's colours agree. Its depth is the fit's guess.
-Glance glanceAt(const Observations& observations, const Pose& pose, const Visibility& visibility,
-                std::span<const float> agreement) {
+// A vertex is weighted by its visibility and by its bone's colour agreement. Its depth is the fit's estimate.
+FrameTargets glanceAt(const Observations& observations, const Pose& pose, const Visibility& visibility,
+                      std::span<const float> agreement) {
   const ProxyRig& proxyRig = visibility.proxyRig;
   const Vec3 toward = visibility.camera().toward();
-  Glance glance{{visibility.posed.begin(), visibility.posed.begin() + std::ssize(observations.areas)},
-                observations.areas,
-                Eigen::Matrix3f::Identity() - kDepthUncertainty * toward * toward.transpose(),
-                bindPose(proxyRig.canonicalSkeleton)};
-  for (size_t vertex = 0; vertex < glance.targets.size(); ++vertex) {
+  FrameTargets candidateFrame{
+      {visibility.posed.begin(), visibility.posed.begin() + std::ssize(observations.areas)},
+      observations.areas,
+      Eigen::Matrix3f::Identity() - kDepthUncertainty * toward * toward.transpose(),
+      bindPose(proxyRig.canonicalSkeleton)};
+  for (size_t vertex = 0; vertex < candidateFrame.targets.size(); ++vertex) {
     const float trust = agreement[proxyRig.points[vertex].owner()];
-    glance.weights[vertex] *=
-        visibility.raster.shows(visibility.camera().view(glance.targets[vertex])) ? 2 * trust * trust : 0.02f;
+    candidateFrame.weights[vertex] *=
+        visibility.raster.shows(visibility.camera().view(candidateFrame.targets[vertex])) ? 2 * trust * trust
+                                                                                          : 0.02f;
   }
   for (size_t joint = 0; joint < pose.rotations.size(); ++joint)
-    glance.pose.rotations[proxyRig.sources[joint]] = pose.rotations[joint];
-  glance.pose.offset = pose.offset;
-  return glance;
+    candidateFrame.pose.rotations[proxyRig.sources[joint]] = pose.rotations[joint];
+  candidateFrame.pose.offset = pose.offset;
+  return candidateFrame;
 }
 
 }  // namespace
@@ -199,31 +201,33 @@ Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> se
   const std::vector<uint32_t> trackedVertices = findTrackedVertices(input.mesh, input.canonicalProxy);
   for (size_t vertex = 0; vertex < trackedVertices.size(); ++vertex)
     rig.points[vertex].rest = canonical.enter(input.mesh.positions[trackedVertices[vertex]]);
-  std::vector<Glance> glances;
+  std::vector<FrameTargets> candidateFrames;
   for (const Sequence& sequence : sequences) {
     for (const std::vector<Vec3>& frame : sequence.frames) {
-      glances.emplace_back().targets = frame;
-      for (Vec3& target : glances.back().targets) target = canonical.enter(target);
+      candidateFrames.emplace_back().targets = frame;
+      for (Vec3& target : candidateFrames.back().targets) target = canonical.enter(target);
     }
   }
   Observations observations(input.canonicalProxy.mesh);
   observations.isExact = true;
-  Discovered found = discover(input, observations, rig, glances, kMinMotion / 4, part(progress, 0, 0.9f));
+  Discovered found =
+      discover(input, observations, rig, candidateFrames, kMinMotion / 4, part(progress, 0, 0.9f));
 
   size_t done = 0;
   for (const Sequence& sequence : sequences) {
     std::vector<Pose>& take = found.takes.emplace_back();
-    for (const Glance& glance : std::span(glances).subspan(done, sequence.frames.size())) {
-      PointEvidence frame(glance.targets, observations.areas, glance.metric, 1);
-      take.push_back(guessPose(rig.skeleton, rig.points, glance.targets, observations.areas));
+    for (const FrameTargets& candidateFrame :
+         std::span(candidateFrames).subspan(done, sequence.frames.size())) {
+      PointEvidence frame(candidateFrame.targets, observations.areas, candidateFrame.metric, 1);
+      take.push_back(guessPose(rig.skeleton, rig.points, candidateFrame.targets, observations.areas));
       settlePose(observations, rig, frame, take.back(), 6);
-      progress(0.9f + 0.1f * static_cast<float>(++done) / static_cast<float>(glances.size()));
+      progress(0.9f + 0.1f * static_cast<float>(++done) / static_cast<float>(candidateFrames.size()));
     }
   }
   return found;
 }
 
-// The dense tree follows each video first, and what it shows of each vertex is then the evidence.
+// The dense tree is fitted to each video first, and the fitted vertex positions become the evidence.
 Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> videos, const Progress& progress) {
   GatedRig rig =
       buildDenseTree(input.mesh, input.solid, input.geometric, input.canonicalProxy, kVideoSpacing);
@@ -233,18 +237,18 @@ Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> video
     return part(progress, from + each * static_cast<float>(video),
                 from + each * static_cast<float>(video + 1));
   };
-  std::vector<Glance> glances;
+  std::vector<FrameTargets> candidateFrames;
   float pixel = 0;
   const ProxyRig dense = proxyRigOf(input, rig);
   for (size_t video = 0; video < videos.size(); ++video) {
     followNamed(dense, videos[video], share(0, 0.45f, video),
                 [&](const Pose& pose, const Visibility& visibility, std::span<const float> agreement) {
-                  glances.push_back(glanceAt(observations, pose, visibility, agreement));
+                  candidateFrames.push_back(glanceAt(observations, pose, visibility, agreement));
                   pixel = std::max(pixel, 1 / visibility.camera().scale);
                 });
   }
   Discovered found =
-      discover(input, observations, rig, glances, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
+      discover(input, observations, rig, candidateFrames, kVideoNoise * pixel, part(progress, 0.45f, 0.7f));
 
   const ProxyRig pruned(input.canonicalProxy, found.skeleton,
                         gatherWeights(input.canonicalProxy, found.weights));

@@ -22,11 +22,11 @@ Expected chanceBelow(float level, float logAlpha) {
   return {chance, -chance * (1 - chance)};
 }
 
-// One frame's pose, as far as its cost is quadratic: how freely each number can change while the others
-// make up for it (Hassibi and Stork 1993).
-class Slack {
+// A quadratic model of one frame's cost: its inverse Hessian gives the cost of changing one parameter while
+// the others compensate (Optimal Brain Surgeon: Hassibi and Stork 1993).
+class InverseHessian {
  public:
-  Slack(const Pose& pose, const Quadratic& cost)
+  InverseHessian(const Pose& pose, const Quadratic& cost)
       : start_(stepBetween({std::vector(pose.rotations.size(), Eigen::Quaternionf::Identity())}, pose)),
         covariance_(Solver(cost.hessian).solve(Eigen::MatrixXf::Identity(start_.size(), start_.size()))),
         rotations_(start_ + covariance_ * cost.force) {}
@@ -82,15 +82,16 @@ Expected squareShut(float logAlpha) {
   return sum;
 }
 
-// Where the paper samples the gates, their expected cost is taken whole. They go one at a time, the least
-// worth first: two joints that could stand in for each other would otherwise both close.
+// The paper samples the gates; here their expected cost is computed exactly. Gates are updated one at a time,
+// the least useful first: two joints that could replace each other would otherwise both close.
 std::vector<bool> stepGates(GatedRig& rig, std::span<const Quadratic> costs, float price) {
-  std::vector<Slack> slacks;
-  slacks.reserve(costs.size());
-  for (size_t frame = 0; frame < costs.size(); ++frame) slacks.emplace_back(rig.poses[frame], costs[frame]);
+  std::vector<InverseHessian> inverseHessians;
+  inverseHessians.reserve(costs.size());
+  for (size_t frame = 0; frame < costs.size(); ++frame)
+    inverseHessians.emplace_back(rig.poses[frame], costs[frame]);
   const auto worthOf = [&](int joint) {
     float worth = 0;
-    for (const Slack& slack : slacks) worth += slack.worthOf(joint);
+    for (const InverseHessian& inverseHessian : inverseHessians) worth += inverseHessian.worthOf(joint);
     return std::max(worth, 0.0f);
   };
   std::vector<int> waiting(rig.skeleton.size() - 1);
@@ -103,15 +104,15 @@ std::vector<bool> stepGates(GatedRig& rig, std::span<const Quadratic> costs, flo
     const float twin = own.twin < 0 ? 0.5f : openingOf(rig.candidates[own.twin].logAlpha);
     const float opens = -worthOf(joint) * squareShut(own.logAlpha).slope;
     const float shuts = price * (1 + kAsymmetry * (1 - 2 * twin)) * chanceOpen(own.logAlpha).slope;
-    // The slope is normalised, as Adam would.
+    // The gradient is normalised, as Adam would.
     own.logAlpha = std::min(Candidate::kOpen, own.logAlpha + kRate * (opens - shuts) / (opens + shuts));
     const float opening = openingOf(own.logAlpha);
     isClosed[joint] = opening == 0;
     if (opening > 0.95f) continue;
-    for (Slack& slack : slacks) slack.scale(joint, opening);
+    for (InverseHessian& inverseHessian : inverseHessians) inverseHessian.scale(joint, opening);
   }
   for (size_t frame = 0; frame < costs.size(); ++frame) {
-    const Eigen::VectorXf step = slacks[frame].step();
+    const Eigen::VectorXf step = inverseHessians[frame].step();
     if (step.allFinite()) rig.poses[frame] = stepped(rig.poses[frame], step);
   }
   return isClosed;

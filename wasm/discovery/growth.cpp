@@ -11,7 +11,7 @@ constexpr float kPatchArea = 0.004f;  // of the surface
 constexpr float kNearness = 0.003f;   // how much a pivot's distance from its patch counts, beside its slip
 constexpr float kMinCost = 0.2f;      // of a joint's price, in a patch that is worth a try
 
-struct Sighting {
+struct PosedFrame {
   Bones bones;
   std::vector<Vec3> targets;
 };
@@ -31,15 +31,15 @@ std::vector<uint32_t> patchAround(const Observations& observations, uint32_t see
   return patch;
 }
 
-// The bone and the point about which the patch turns with least slip (Anguelov et al. 2004).
-Joint findPivot(const GatedRig& rig, std::span<const Sighting> sightings, const Bones& motions,
+// The bone and the point about which the patch rotates with least slip (Anguelov et al. 2004).
+Joint findPivot(const GatedRig& rig, std::span<const PosedFrame> posedFrames, const Bones& motions,
                 const Vec3& centre) {
   std::pair<float, Joint> best{1e20f, {"", 0, centre}};
-  for (int parent = 0; parent < std::ssize(sightings[0].bones); ++parent) {
-    const float nearness = kNearness * static_cast<float>(sightings.size());
+  for (int parent = 0; parent < std::ssize(posedFrames[0].bones); ++parent) {
+    const float nearness = kNearness * static_cast<float>(posedFrames.size());
     Eigen::Matrix4f gram = Eigen::Matrix4f::Zero();
-    for (size_t frame = 0; frame < sightings.size(); ++frame) {
-      const Eigen::Matrix4f slip = motions[frame].matrix() - sightings[frame].bones[parent].matrix();
+    for (size_t frame = 0; frame < posedFrames.size(); ++frame) {
+      const Eigen::Matrix4f slip = motions[frame].matrix() - posedFrames[frame].bones[parent].matrix();
       gram += slip.transpose() * slip;
     }
     const Vec3 pivot = (gram.topLeftCorner<3, 3>() + nearness * Eigen::Matrix3f::Identity()).inverse() *
@@ -53,21 +53,21 @@ Joint findPivot(const GatedRig& rig, std::span<const Sighting> sightings, const 
   return best.second;
 }
 
-void addJoint(const Observations& observations, GatedRig& rig, std::span<const Sighting> sightings,
+void addJoint(const Observations& observations, GatedRig& rig, std::span<const PosedFrame> posedFrames,
               std::span<const uint32_t> patch) {
   Vec3 centre = Vec3::Zero();
   for (const uint32_t vertex : patch) centre += rig.points[vertex].rest / patch.size();
   const int owner = rig.points[patch[0]].owner();
   Bones motions;
-  for (const auto& [bones, targets] : sightings) {
+  for (const auto& [bones, targets] : posedFrames) {
     RigidFit fit;
     for (const uint32_t vertex : patch)
       fit.add(rig.points[vertex].rest, targets[vertex], observations.areas[vertex]);
     motions.push_back(fit.motion(Eigen::Quaternionf(bones[owner].linear())));
   }
-  const Joint joint = findPivot(rig, sightings, motions, centre);
-  for (size_t frame = 0; frame < sightings.size(); ++frame)
-    rig.poses[frame].rotations.emplace_back(sightings[frame].bones[joint.parent].linear().transpose() *
+  const Joint joint = findPivot(rig, posedFrames, motions, centre);
+  for (size_t frame = 0; frame < posedFrames.size(); ++frame)
+    rig.poses[frame].rotations.emplace_back(posedFrames[frame].bones[joint.parent].linear().transpose() *
                                             motions[frame].linear());
   for (const uint32_t vertex : patch)
     rig.points[vertex] =
@@ -79,10 +79,10 @@ void addJoint(const Observations& observations, GatedRig& rig, std::span<const S
 }  // namespace
 
 void growJoints(const Observations& observations, GatedRig& rig, size_t count) {
-  std::vector<Sighting> sightings;
+  std::vector<PosedFrame> posedFrames;
   std::vector<float> misses(rig.vertexCount());  // squares, summed over the frames
   for (size_t frame = 0; frame < observations.frames.size(); ++frame) {
-    Sighting& seen = sightings.emplace_back(bonesOf(rig.skeleton, rig.poses[frame]));
+    PosedFrame& seen = posedFrames.emplace_back(bonesOf(rig.skeleton, rig.poses[frame]));
     seen.targets = posePoints(rig.points, seen.bones);
     const std::vector<Loss> losses = observations.frames[frame]->losses(seen.targets);
     for (size_t vertex = 0; vertex < misses.size(); ++vertex) {
@@ -99,8 +99,8 @@ void growJoints(const Observations& observations, GatedRig& rig, size_t count) {
     const Vec3& position = rig.points[seed].rest;
     const int owner = rig.points[seed].owner();
     const bool isWorthIt =
-        patch.size() >= 3 && cost > kMinCost * observations.price && owner < std::ssize(sightings[0].bones);
-    if (isWorthIt) addJoint(observations, rig, sightings, patch);
+        patch.size() >= 3 && cost > kMinCost * observations.price && owner < std::ssize(posedFrames[0].bones);
+    if (isWorthIt) addJoint(observations, rig, posedFrames, patch);
     added += isWorthIt ? 1 : 0;
     for (const uint32_t vertex : patch) misses[vertex] = 0;
     for (size_t vertex = 0; vertex < misses.size(); ++vertex) {

@@ -5,10 +5,10 @@
 namespace marrow {
 namespace {
 
-constexpr float kMinLikeness = 0.8f;   // the cosine between two joints' turns, over all frames
+constexpr float kMinLikeness = 0.8f;   // the cosine between two joints' rotations, over all frames
 constexpr float kLongestBone = 0.12f;  // of the body's size
 
-// Joints that turn as their parent does and are its only child. No two are neighbours.
+// Joints that rotate as their parent does and are its only child. No two are neighbours.
 std::vector<int> findEchoes(const GatedRig& rig) {
   const Skeleton& skeleton = rig.skeleton;
   std::vector<int> echoes;

@@ -41,7 +41,7 @@ Creature creatureOf(const Observations& observations, const GatedRig& rig, std::
                                  .deforms = false});
     creature.organs.push_back(organ);
   }
-  // Twins are left to the namer, as a pair's chains may have kept different joints.
+  // `nameCreature` pairs the twins, as a pair's chains may have kept different joints.
   creature.twins.assign(creature.skeleton.size(), -1);
   return creature;
 }

@@ -5,7 +5,7 @@
 namespace marrow {
 namespace {
 
-// Beside a frame's cost, which is half the mean square of its misses.
+// Weights relative to a frame's cost, which is half its mean squared residual.
 constexpr float kContact = 1e-3f;
 constexpr float kContactTolerance = 0.01f;
 constexpr float kRoam = 0.04f;        // a move from the centre line that costs half a joint
@@ -86,13 +86,13 @@ Quadratic costOf(const Observations& observations, const GatedRig& rig, Evidence
   const Bones bones = bonesOf(rig.skeleton, pose);
   const std::vector<Loss> losses = lossesOf(observations, rig, frame, posePoints(rig.points, bones));
   Quadratic cost = linearise(rig.skeleton, bones, rig.points, losses, movesJoints);
-  // A faint spring settles the rotations that nothing else does.
+  // A weak spring regularises the rotations that nothing else constrains.
   const float stiffness = kFaintSpring * observations.price / static_cast<float>(observations.frames.size());
   const float total = cost.cost;
-  for (Eigen::Index joint = 1; joint < std::ssize(pose.poseCount); ++joint)
-    cost.addSpring(joint, -vectorOf(pose.poseCount[joint]), stiffness);
+  for (Eigen::Index joint = 1; joint < std::ssize(pose.rotations); ++joint)
+    cost.addSpring(joint, -vectorOf(pose.rotations[joint]), stiffness);
   cost.addSpring(0, Vec3::Zero(), stiffness);
-  cost.addSpring(std::ssize(pose.poseCount), Vec3::Zero(), stiffness);
+  cost.addSpring(std::ssize(pose.rotations), Vec3::Zero(), stiffness);
   cost.cost = total;
   return cost;
 }

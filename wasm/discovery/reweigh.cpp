@@ -8,7 +8,7 @@ constexpr int kChoices = 8;
 using Amounts = Eigen::Matrix<float, kChoices, 1>;
 using Gram = Eigen::Matrix<float, kChoices, kChoices>;
 
-struct Seen {
+struct PosedFrame {
   Bones bones;
   std::vector<Vec3> posed;
   std::vector<Loss> losses;
@@ -36,7 +36,7 @@ void descend(const Gram& gram, const Amounts& force, const Eigen::Array<bool, kC
 }
 
 // The bone that alone would carry a vertex best, which may lie across a gap in the surface.
-int bestCarrier(const Vec3& rest, size_t vertex, std::span<const Seen> seen) {
+int bestCarrier(const Vec3& rest, size_t vertex, std::span<const PosedFrame> seen) {
   Eigen::ArrayXf costs = Eigen::ArrayXf::Zero(std::ssize(seen[0].bones));
   for (size_t frame = 0; frame < seen.size(); frame += seen.size() / 6 + 1) {
     const Loss& loss = seen[frame].losses[vertex];
@@ -50,10 +50,10 @@ int bestCarrier(const Vec3& rest, size_t vertex, std::span<const Seen> seen) {
 }
 
 SkinnedPoint reweigh(const Observations& observations, const GatedRig& rig, size_t vertex,
-                     std::span<const Seen> seen, InfluenceMean& mean) {
+                     std::span<const PosedFrame> seen, InfluenceMean& mean) {
   const SkinnedPoint& own = rig.points[vertex];
   const std::vector<uint32_t>& around = observations.neighbours[vertex];
-  // A far neighbour says little, and on a coarse mesh all are far.
+  // Smoothing weakens with a neighbour's distance, so that it does not flatten a coarse mesh.
   for (const auto& [joint, amount] : own.influences) mean.add(joint, amount);
   for (const uint32_t other : around) {
     const float nearness = 0.02f / (0.02f + (rig.points[other].rest - own.rest).norm());
@@ -102,7 +102,7 @@ SkinnedPoint reweigh(const Observations& observations, const GatedRig& rig, size
 
 // After Le and Deng 2014, with a pull toward the neighbours' weights.
 void stepWeights(const Observations& observations, GatedRig& rig) {
-  std::vector<Seen> seen(observations.frames.size());
+  std::vector<PosedFrame> seen(observations.frames.size());
   for (size_t frame = 0; frame < seen.size(); ++frame) {
     seen[frame].bones = bonesOf(rig.skeleton, rig.poses[frame]);
     seen[frame].posed = posePoints(rig.points, seen[frame].bones);

@@ -100,7 +100,7 @@ Transform compose(const Eigen::Vector3d& translation, const Eigen::Vector4d& xyz
   return transform;
 }
 
-// Y, which runs along a bone, is the axis kept exactly; a mirror is put down to X.
+// Y, which runs along a bone, is the axis kept exactly; a mirror is attributed to X.
 Eigen::Quaterniond rotationOf(const Transform& transform) {
   Eigen::Matrix3d axes;
   axes.col(1) = transform.linear().col(1).normalized();

@@ -11,7 +11,7 @@ namespace {
 
 using Numbers = std::set<size_t>;
 
-// The places in a document that hold an index into one list.
+// The JSON values that hold an index into one list.
 class References {
  public:
   void add(Json* index) {

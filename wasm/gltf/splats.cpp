@@ -92,7 +92,7 @@ int addPointColours(Document& document, const Splats& splats) {
   return accessor;
 }
 
-// All that turns with a splat.
+// The attributes that rotate with a splat.
 void storeTurning(Document& document, Splats& splats, Json& attributes) {
   attributes[kRotation] = store(document, splats.rotations);
   attributes[kScale] = store(document, splats.scales);

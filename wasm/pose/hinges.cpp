@@ -9,7 +9,7 @@
 namespace marrow {
 namespace {
 
-// Sines of a bend. Below the first it is noise in the joints' places; above the second, the real thing.
+// Sines of a bend. Below the first it is noise in the joints' positions; above the second, a real bend.
 constexpr float kMinBend = 0.15f;
 constexpr float kClearBend = 0.4f;
 
@@ -38,7 +38,7 @@ class HingeFinder {
     const float sine = before.dot(after) < 0 && bend.norm() > 0.05f ? 1 : bend.norm();
     const float trust = std::clamp((sine - kMinBend) / (kClearBend - kMinBend), 0.0f, 1.0f);
     if (shown.dot(usual) > -0.5f) return across(usual + trust * (shown - usual), before);
-    // A person's knee may be a little overstretched. A beast's that leans the other way bends that way.
+    // A person's knee may be a little overstretched. A quadruped's that leans the other way bends that way.
     return sine > (parts_.humanoid ? kClearBend : kMinBend) ? shown : usual;
   }
 

@@ -23,7 +23,7 @@ constexpr float kNearEnough = 1e-4f;
 constexpr float kLongestStep = 0.1f;
 constexpr float kDamping = 0.04f;
 
-// The place between `failing` and `passing` where a test starts to pass.
+// By bisection, the value between `failing` and `passing` where a test starts to pass.
 template <class Test>
 float bisect(float failing, float passing, Test passes) {
   for (int halving = 0; halving < kHalvings; ++halving) {
@@ -33,7 +33,7 @@ float bisect(float failing, float passing, Test passes) {
   return passing;
 }
 
-// Every hinge gives by the same angle, which keeps the shape of a leg that zigzags.
+// Every hinge bends by the same angle, which keeps the shape of a leg that zigzags.
 void foldTo(Posture& posture, const JointLimits& limits, const LimbChain& limb, float length) {
   std::vector<Quaternionf> bends;
   bends.reserve(limb.joints.size());
@@ -145,7 +145,7 @@ class ChainSolver {
     return (posture_.at(effector_) - posture_.at(joint)) / length_;
   }
 
-  // Keeps of a rotation what the joint can do.
+  // Projects a rotation onto the joint's degrees of freedom.
   [[nodiscard]] Matrix3f freedomOf(int joint) const {
     if (!limits_[joint].isHinge()) return Matrix3f::Identity();
     const Vec3 axis = posture_.carried(joint) * limits_[joint].hinge;
@@ -171,7 +171,7 @@ class ChainSolver {
       response += cross.transpose() * turnsByPull.back();
     }
     const Vec3 pull = response.inverse() * shift;
-    // From the end inward, so that each joint turns about the axis that was worked out for it.
+    // From the end inward, so that each joint rotates about the axis that was computed for it.
     for (size_t index = chain_.size(); index-- > 0;) {
       const float give = limits_[chain_[index]].give;
       const bool isStopped = rotate(chain_[index], turnsByPull[index] * pull);
@@ -179,7 +179,7 @@ class ChainSolver {
     }
   }
 
-  // A straight chain that is pushed along its length has no reason to bend one way or another.
+  // A straight chain is singular for a target along its length, so it gets a small initial bend.
   void buckle() {
     const Vec3 axis = leverOf(chain_[0]).isZero(0) ? Vec3::UnitX() : leverOf(chain_[0]).unitOrthogonal();
     for (const int joint : chain_.subspan(1)) {

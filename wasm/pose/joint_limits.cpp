@@ -17,7 +17,7 @@ constexpr float kMaxFlex = 155 * kDegree;
 constexpr float kMaxFingerFlex = 110 * kDegree;
 constexpr float kRoomAroundRest = 20 * kDegree;
 
-// In degrees. They are roomier than a person's, as a character is often meant to overdo a pose.
+// In degrees. They are wider than a person's, as characters are often posed with exaggeration.
 struct Range {
   float swing;
   float twist;
@@ -25,7 +25,7 @@ struct Range {
 };
 
 constexpr Range kSpine{40, 35, 0.5f};
-constexpr Range kSpineOnLegs{30, 25, 0.05f};  // a beast lowers its head with its neck
+constexpr Range kSpineOnLegs{30, 25, 0.05f};  // an animal lowers its head with its neck
 constexpr Range kNeck{55, 45};
 constexpr Range kHead{55, 60};
 constexpr Range kJaw{45, 5};
@@ -124,7 +124,7 @@ class LimitFinder {
       limit.minFlex = std::min(0.0f, rest);
       limit.maxFlex = std::max(limb.kind == LimbKind::Finger ? kMaxFingerFlex : kMaxFlex, rest);
     } else if (parts_.humanoid && index == limb.upper && limb.kind <= LimbKind::Arm) {
-      // A person's range lies about the body, whatever pose the mesh is in.
+      // A humanoid's limits are relative to the body frame, whatever pose the mesh is in.
       const float outward = limb.side == Side::Left ? 1 : -1;
       const Vec3 middle =
           limb.kind == LimbKind::Leg ? Vec3(0.3f * outward, -0.7f, 0.8f) : Vec3(outward, 0, 0.6f);

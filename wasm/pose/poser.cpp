@@ -85,7 +85,7 @@ void Poser::reach(Posture& posture, int joint, const Vec3& target, const ReachOp
   std::vector<int> chain;
   for (int above = skeleton_[joint].parent; above > parts_.trunk.hips; above = skeleton_[above].parent)
     chain.insert(chain.begin(), above);
-  // A back that stands on legs at both ends would kneel to spare the neck.
+  // On four legs the spine is left out, or IK would bend the forelegs to move the head.
   const auto neck = parts_.trunk.neck.empty() ? chain.end() : std::ranges::find(chain, parts_.trunk.neck[0]);
   if (neck != chain.end() && std::ranges::count(parts_.limbs, LimbKind::Leg, &LimbChain::kind) > 2)
     chain.erase(chain.begin(), neck);
@@ -135,7 +135,7 @@ void Poser::limit(Posture& posture) const {
   }
 }
 
-// Where the head looks in the bind pose: along a beast's snout, or out of a standard head's +Z.
+// Where the head looks in the bind pose: along an animal's snout, or out of a standard head's +Z.
 Vec3 Poser::gazeOf(int head) const {
   Vec3 snout = Vec3::Zero();
   for (int joint = head + 1; std::cmp_less(joint, skeleton_.size()); ++joint) {

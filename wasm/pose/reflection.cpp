@@ -30,7 +30,7 @@ bool Reflection::facesTwin(int joint) const {
   return (inPlane(skeleton[joint].position) - twin).norm() < kMaxMismatch * size_;
 }
 
-// The joint itself may be the one that is wrong, so its children are asked first.
+// The joint itself may be the one that is wrong, so its children are tested first.
 bool Reflection::isSymmetricAt(int joint) const {
   const Skeleton& skeleton = poser_.skeleton();
   bool isLast = true;

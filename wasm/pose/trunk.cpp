@@ -4,15 +4,15 @@
 #include <span>
 #include <utility>
 
-#include "anatomy/hierarchy.h"
 #include "anatomy/joint_names.h"
 #include "anatomy/name_styles.h"
+#include "anatomy/roles.h"
 #include "anatomy/standard_bones.h"
 
 namespace marrow {
 namespace {
 
-// Beasts are often rigged with a person's names.
+// Animals are often rigged with a person's names.
 bool standsUp(const SkeletonAnalysis& analysis, const Roles& roles) {
   const auto role = [&](const char* name) { return roles[findStandardBone(name)]; };
   if (findBoneByName(analysis.skeleton[role("LeftForeArm")].name) >= 0) return true;

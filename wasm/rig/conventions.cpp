@@ -39,12 +39,12 @@ bool isOfFoot(std::string_view name) {
 }
 
 // Directions are those of the left side in a T-pose, with +X left, +Y up and +Z front.
-struct Lie {
+struct BoneDirections {
   Vec3 along;
   Vec3 flexion;  // where the bone's far end goes as its joint bends
 };
 
-Lie lieOf(const StandardBone& left) {
+BoneDirections directionsOf(const StandardBone& left) {
   const std::string_view name = left.name;
   const Vec3 up = Vec3::UnitY();
   const Vec3 front = Vec3::UnitZ();
@@ -58,18 +58,19 @@ Lie lieOf(const StandardBone& left) {
 
 // Godot: +Y runs along a bone, and a positive rotation about +X bends it.
 Eigen::Matrix3f godotAxes(const StandardBone& left) {
-  const Lie lie = lieOf(left);
-  return boneRotation(lie.along, lie.flexion).toRotationMatrix();
+  const BoneDirections directions = directionsOf(left);
+  return boneRotation(directions.along, directions.flexion).toRotationMatrix();
 }
 
 // Unreal: X runs along a bone, and it bends about Z. The left leg's X points back up it.
 Eigen::Matrix3f unrealAxes(const StandardBone& left) {
   const std::string_view name = left.name;
-  const Lie lie = lieOf(left);
+  const BoneDirections directions = directionsOf(left);
   const bool isUpward = name.ends_with("Leg") || name.ends_with("Foot");
-  Vec3 y = mentions(name, "Hand") ? lie.flexion : Vec3(-Vec3::UnitZ());
+  Vec3 y = mentions(name, "Hand") ? directions.flexion : Vec3(-Vec3::UnitZ());
   if (name.ends_with("ToeBase")) y = Vec3::UnitY();
-  const Eigen::Matrix3f plain = boneRotation(isUpward ? Vec3::UnitY() : lie.along, y).toRotationMatrix();
+  const Eigen::Matrix3f plain =
+      boneRotation(isUpward ? Vec3::UnitY() : directions.along, y).toRotationMatrix();
   Eigen::Matrix3f axes;
   axes << plain.col(1), plain.col(2), plain.col(0);
   return axes;

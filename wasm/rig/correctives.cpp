@@ -22,7 +22,7 @@ constexpr float kTypicalShare = 0.3f;  // of the vertices that lose volume, by h
 constexpr float kMinShare = 1e-3f;
 
 // Blending a rotation with no rotation also shrinks a vertex towards the axis. This is the growth that undoes
-// it, for a vertex with `share` of its weight on the side that turns. What is left is a pure rotation, as
+// it, for a vertex with `share` of its weight on the side that rotates. What is left is a pure rotation, as
 // with dual quaternions (Kavan et al. 2007), and that keeps volume.
 float growthAt(float share, float angle) {
   return 1 / std::sqrt(1 - 2 * share * (1 - share) * (1 - std::cos(angle))) - 1;
@@ -49,14 +49,15 @@ class Region {
   [[nodiscard]] Corrective forHinge(const Vec3& axis, const Vec3& before, const Vec3& after) const {
     const Vec3 outward = axis.cross(before + after).stableNormalized();
     const Matrix3f thickening = outward * outward.transpose() + kWidening * axis * axis.transpose();
-    // A joint that is modelled well bent has its room in the other direction.
+    // A joint that is modelled strongly bent gets its corrective for straightening.
     const float rest = std::acos(std::clamp(before.dot(after), -1.0f, 1.0f));
     const float usual = rest < kMaxFlex / 2 ? std::min(kHingeAngle, kMaxFlex - rest) : -rest;
     const Matrix3f growth = acrossAxis(axis) + findThickening(axis, usual, thickening) * thickening;
     return make(axis, kHingeAngle, [&](const Vec3& offset) -> Vec3 { return growth * offset; });
   }
 
-  // It fades away from the joint: linear skinning's shortcut suits an armpit, which would otherwise sag.
+  // The correction fades away from the joint: linear skinning's shrinkage suits an armpit, which would
+  // otherwise sag.
   [[nodiscard]] Corrective forShoulder(const Vec3& axis, const Vec3& bone) const {
     const float radius = radiusAlong(bone / 2);
     return make(axis, kShoulderAngle, [&](const Vec3& offset) -> Vec3 {
@@ -83,7 +84,8 @@ class Region {
     return corrective;
   }
 
-  // The median distance to a piece of the bone, of what turns beside it. Infinite if nothing does.
+  // The median distance to a piece of the bone, of the vertices that rotate with it. Infinite if nothing
+  // does.
   [[nodiscard]] float radiusAlong(const Vec3& piece) const {
     std::vector<float> distances;
     for (size_t vertex = 0; vertex < shares_.size(); ++vertex) {
@@ -133,7 +135,7 @@ class Region {
   const Mesh& mesh_;
   int joint_;
   const Joint& own_;
-  std::vector<float> shares_;  // by vertex: how much of its weight turns with the joint
+  std::vector<float> shares_;  // by vertex: how much of its weight rotates with the joint
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Other people's bone axes mean nothing, so the skeleton is restated as a standard one, with axes read
-// from its shape, and that is straightened.
+// Other rigs' bone axes follow no convention, so the skeleton is converted to a standard one, with axes
+// derived from its joint positions, and that is straightened.
 #include "rig/neutral.h"
 
 #include <utility>
@@ -17,12 +17,12 @@ using Eigen::Quaternionf;
 
 // Degrees.
 constexpr float kClearBend = 30;  // of an elbow or a knee, beyond which it shows its hinge
-constexpr float kUpright = 12;    // the lean of a trunk whose curve is all anatomy
-constexpr float kSplay = 15;      // of a leg that has taken its foot along
+constexpr float kUpright = 12;    // a trunk that leans less is taken to be upright
+constexpr float kSplay = 15;      // of a leg, beyond which its foot is taken to have tilted with it
 
-class Restater {
+class Standardiser {
  public:
-  Restater(const Skeleton& skeleton, const Roles& roles) : skeleton_(skeleton), roles_(roles) {}
+  Standardiser(const Skeleton& skeleton, const Roles& roles) : skeleton_(skeleton), roles_(roles) {}
 
   // Every standard bone, in order. One that the skeleton lacks continues its parent.
   [[nodiscard]] Skeleton run() const {
@@ -192,7 +192,7 @@ Rotations findNeutralPose(const Skeleton& skeleton, const Roles& roles, std::spa
     strongest.joints.push_back(boneOf[weights.joints[vertex * weights.influences]]);
 
   FittedSkeleton standard;
-  standard.skeleton = Restater(skeleton, roles).run();
+  standard.skeleton = Standardiser(skeleton, roles).run();
   std::vector<Eigen::Isometry3d> pose = findRestPose(standard, positions, strongest, Rest::T);
   if (positions.empty()) carrySplayedFeet(pose);
   Rotations rotations;

@@ -1,5 +1,5 @@
-// A line between two joints is partly pose and partly anatomy, and only the pose must go. So each bone
-// keeps a small departure from the standard frame, and loses a large one altogether.
+// A bone's direction is partly pose and partly the body's build, and only the pose must be removed. So each
+// bone keeps a small deviation from the standard frame, and loses a large one altogether.
 #include "rig/rest_pose.h"
 
 #include <algorithm>
@@ -22,7 +22,7 @@ constexpr float kToeOut = 25 * kDegree;
 constexpr float kStandingShin = 20 * kDegree;  // the most that the shin of a planted foot turns
 constexpr float kNowhere = std::numeric_limits<float>::infinity();
 
-// Degrees that pass for anatomy, about a bone's X (flexion), Y (twist) and Z (sideways).
+// Degrees of deviation that are kept, about a bone's X (flexion), Y (twist) and Z (sideways).
 Vec3 slackOf(std::string_view name) {
   if (name.ends_with("Thumb1")) return {40, 180, 40};
   if (name.ends_with("Thumb2") || name.ends_with("Thumb3")) return {20, 180, 20};
@@ -37,7 +37,7 @@ Vec3 slackOf(std::string_view name) {
   return {13, 4, 3};
 }
 
-// All of an angle within the slack, none of one beyond twice that.
+// Keeps an angle within the slack whole, and fades to zero at twice the slack.
 float kept(float angle, float slack) {
   return std::copysign(std::clamp(2 * slack - std::abs(angle), 0.0f, std::abs(angle)), angle);
 }
@@ -147,7 +147,7 @@ class Straightener {
     const std::string_view name = joint.name;
     Quaternionf standard = standardFrame(bone);
     if (bone <= findStandardBone("Spine2")) {
-      // In a trunk that leans, a curve is part of the lean.
+      // A trunk that leans is posed, so the curve of its spine is removed too.
       const Quaternionf raise = raiseTrunk();
       const float ease = std::max(0.0f, 1 - AngleAxisf(raise).angle() / kStoop);
       return straighten(raise * joint.rotation, standard, ease * slackOf(name));

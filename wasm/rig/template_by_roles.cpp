@@ -12,7 +12,7 @@ namespace {
 
 using Eigen::Quaternionf;
 
-// A limb's bone points at the next joint. Any other's line is partly anatomy, which differs between bodies.
+// A limb's bone points at the next joint. Any other bone's direction depends on the body's build.
 bool isAimed(std::string_view name) {
   return name.ends_with("Arm") || name.ends_with("Leg") || name.find("Hand") != std::string_view::npos;
 }
@@ -125,7 +125,7 @@ class TemplateFitter {
     return next < 0 ? -1 : roles_[next];
   }
 
-  // A handle stays on the joint that it lies on. A root or any other control keeps its place on the floor.
+  // A handle stays on the joint that it lies on. A root or any other control keeps its position on the floor.
   void placeControl(int joint) {
     const int hip = findStandardBone("LeftUpLeg");
     const float reach = 0.02f * (theirs(hip) - theirs(hip + 1)).norm();

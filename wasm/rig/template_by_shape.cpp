@@ -29,12 +29,12 @@ struct Sample {
 };
 
 // A skeleton as lines, without the handles and the root on the floor, which lie outside the body.
-struct Wire {
+struct SampledBones {
   std::vector<Vec3> positions;
   std::vector<bool> inBody;
   std::vector<Sample> samples;
 
-  Wire(const Skeleton& skeleton, const Vec3& up) {
+  SampledBones(const Skeleton& skeleton, const Vec3& up) {
     Eigen::AlignedBox<float, 1> levels;
     Box bounds;
     for (const Joint& joint : skeleton) {
@@ -98,7 +98,7 @@ struct Alignment {
   Matrix3f rotation;
 };
 
-// Turns the points, and stretches their bounds to the target's along the body frame's axes, within reason.
+// Rotates the points, and stretches their bounds to the target's along the body frame's axes, within reason.
 Alignment boxOnto(std::span<const Vec3> points, std::span<const Vec3> target, const Matrix3f& toBodyFrame,
                   const Matrix3f& bodyFrame) {
   const Box from = boundsOf(points, toBodyFrame);
@@ -143,7 +143,7 @@ Alignment align(const std::vector<Vec3>& points, const std::vector<Vec3>& target
 // Least squares for shifts from `start` that close the pairs and differ little along a bone. Only a joint
 // and its parent are coupled, so the system is solved by elimination up the tree.
 void bend(const Skeleton& skeleton, std::span<const Vec3> start, const std::vector<Vec3>& target,
-          float stiffness, Wire& wire) {
+          float stiffness, SampledBones& wire) {
   const size_t count = start.size();
   std::vector<float> diagonal(count, 1e-2f);
   std::vector<float> coupling(count);
@@ -177,7 +177,7 @@ void bend(const Skeleton& skeleton, std::span<const Vec3> start, const std::vect
   }
 }
 
-// The nearest place inside, favouring depth, so that a joint ends in a limb and not in its skin.
+// The nearest point inside, favouring depth, so that a joint ends in a limb and not in its skin.
 Vec3 drawInside(const Solid& solid, const Vec3& position) {
   const Vec3 point = solid.proxy.frame.enter(position);
   if (solid.depthAt(point) > 0) return position;
@@ -191,8 +191,8 @@ Vec3 drawInside(const Solid& solid, const Vec3& position) {
   return solid.proxy.frame.leave(solid.voxels.centre(best));
 }
 
-// Each joint turns with its parent, and then by the least that points its one bone the new way.
-void rotateAxes(const Skeleton& given, const Wire& wire, TemplateFit& templateFit) {
+// Each joint rotates with its parent, and then by the shortest arc that points its one bone the new way.
+void rotateAxes(const Skeleton& given, const SampledBones& wire, TemplateFit& templateFit) {
   std::vector<Quaternionf> rotations;
   for (int joint = 0; std::cmp_less(joint, given.size()); ++joint) {
     Quaternionf& rotation = rotations.emplace_back(
@@ -210,15 +210,15 @@ void rotateAxes(const Skeleton& given, const Wire& wire, TemplateFit& templateFi
 }  // namespace
 
 TemplateFit fitTemplateByShape(const Skeleton& given, const FittedSkeleton& fit, const Solid& solid) {
-  const std::vector<Vec3> target = Wire(fit.skeleton, Vec3::Zero()).points();
-  Wire wire(given, Vec3::UnitY());
+  const std::vector<Vec3> target = SampledBones(fit.skeleton, Vec3::Zero()).points();
+  SampledBones wire(given, Vec3::UnitY());
   const Alignment alignment = align(wire.points(), target, fit.bodyFrame);
   for (Vec3& position : wire.positions) position = alignment.map * position;
 
   const std::vector<Vec3> start = wire.positions;
   const auto strays = std::ranges::count_if(
       wire.points(), [&](const Vec3& point) { return solid.depthAt(solid.proxy.frame.enter(point)) == 0; });
-  // An artist's placing is better than ours, where it is made for this very body.
+  // A skeleton that already fits this body keeps its artist's positions.
   const bool fitsAlready =
       alignment.map.matrix().isIdentity(0) && std::cmp_less(10 * strays, wire.samples.size());
   TemplateFit templateFit{given, Quaternionf(alignment.rotation).normalized()};

@@ -51,7 +51,8 @@ class Namer {
   [[nodiscard]] int size() const { return static_cast<int>(skeleton_.size()); }
   [[nodiscard]] const Vec3& position(int joint) const { return skeleton_[joint].position; }
 
-  // Each joint was labelled alone. A chain is some trunk, in its order, and then one limb.
+  // The network labelled each joint independently. This makes a chain consistent: trunk organs in order, and
+  // then one limb.
   void settleChain(int first) {
     std::vector<Organ>& organs = creature_.organs;
     std::vector<int> chain;

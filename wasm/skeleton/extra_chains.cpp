@@ -37,7 +37,7 @@ struct Strand {
   int kind = 0;
 };
 
-// From each tip, as far back as the network mostly sees no standard part.
+// From each tip, back to where the network's label becomes a standard part.
 std::vector<Strand> findStrands(const MedialTree& tree, const Cloud& body, const Landmarks& landmarks) {
   std::vector<Vec3> centres;
   centres.reserve(body.patches.size());

@@ -24,7 +24,8 @@ Vec3 palmOf(const Hand& hand, float sign) {
   return sign * (hand[kMiddleKnuckle].position - hand[0].position).cross(thumbward).normalized();
 }
 
-// Views may disagree on the thumb's side. Their mean would then be no hand, so only the best's allies count.
+// Views may disagree on the thumb's side, and their mean would be meaningless, so only those that agree with
+// the best are averaged.
 Hand reconcile(const std::vector<Hand>& views, const Vec3& expectedPalm, float sign) {
   const Vec3 palm =
       palmOf(std::ranges::min(views, {},
@@ -61,18 +62,18 @@ Eigen::Array3f fingerGaps(const Hand& hand) {
 
 using DigitChances = Eigen::Array<float, 6, 1>;
 
-struct Sighting {
+struct HandEstimate {
   Hand hand;
   DigitChances digits = DigitChances::Zero();
 };
 
-// The least change in a line picks other points, and backends differ in their last digits.
+// A tiny change in the line samples other points, and backends differ in their last digits, so it is rounded.
 Segment rounded(const Segment& line) {
   return {(4 * line.from).array().round() / 4, (4 * line.to).array().round() / 4};
 }
 
-std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const std::array<Segment, 2>& lines,
-                             const RunNetwork& run) {
+std::array<HandEstimate, 2> look(const Solid& solid, const Landmarks& body,
+                                 const std::array<Segment, 2>& lines, const RunNetwork& run) {
   const std::array<Cloud, 2> clouds{sampleHand(solid, rounded(lines[0])),
                                     sampleHand(solid, rounded(lines[1]))};
   std::vector<CloudView> views;
@@ -83,7 +84,7 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
   }
   const Tensors answer = run("hand", describeClouds(views, kHandPatches));
 
-  std::array<Sighting, 2> sightings;
+  std::array<HandEstimate, 2> estimates;
   for (int side = 0; side < 2; ++side) {
     std::vector<Hand> hands;
     for (int view = side * kViews; view < (side + 1) * kViews; ++view) {
@@ -93,15 +94,15 @@ std::array<Sighting, 2> look(const Solid& solid, const Landmarks& body, const st
         hand[joint].uncertainty = views[view].frame.unit * valueAt(answer.at("doubts"), view, joint);
       }
       for (int count = 0; count <= 5; ++count)
-        sightings[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
+        estimates[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
     }
-    sightings[side].hand = reconcile(hands, body[sides()[side] + "Hand"].facing, side == 0 ? 1 : -1);
+    estimates[side].hand = reconcile(hands, body[sides()[side] + "Hand"].facing, side == 0 ? 1 : -1);
   }
-  return sightings;
+  return estimates;
 }
 
 // Hands are nearly always alike, so one that is clenched or hidden gains from the other.
-int countDigits(const std::array<Sighting, 2>& hands) {
+int countDigits(const std::array<HandEstimate, 2>& hands) {
   const DigitChances chances = (hands[0].digits + hands[1].digits) / 2;
   int digits = 5;
   if (chances[5] < kMinChanceOfFive) chances.maxCoeff(&digits);
@@ -117,12 +118,12 @@ int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run)
   for (int side = 0; side < 2; ++side)
     lines[side] = {landmarks[sides()[side] + "Hand"].position,
                    landmarks[sides()[side] + "HandMiddle4"].position};
-  const std::array<Sighting, 2> first = look(solid, landmarks, lines, run);
+  const std::array<HandEstimate, 2> first = look(solid, landmarks, lines, run);
   for (int side = 0; side < 2; ++side) {
     const Hand& hand = first[side].hand;
     lines[side] = {blend(landmarks[sides()[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
   }
-  const std::array<Sighting, 2> second = look(solid, landmarks, lines, run);
+  const std::array<HandEstimate, 2> second = look(solid, landmarks, lines, run);
 
   const int digits = countDigits(second);
   for (int side = 0; side < 2; ++side) {

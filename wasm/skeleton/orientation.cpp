@@ -31,7 +31,7 @@ Orientation look(const Cloud& body, const Eigen::Matrix3f& axes, const RunNetwor
   return mean;
 }
 
-// A second look would not change such an answer.
+// A second pass would not change so confident an answer.
 bool isPlainHumanoid(const Orientation& seen) {
   return seen.humanoid > kPlainChance && std::min(seen.up.norm(), seen.front.norm()) > kPlainArrow;
 }

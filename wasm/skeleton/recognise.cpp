@@ -10,12 +10,14 @@ namespace marrow {
 namespace {
 
 constexpr float kSureArrow = 0.5f;
-constexpr float kMaxYaw = 0.97f;           // the cosine of what the fine pass takes in its stride
-constexpr float kFairUncertainty = 0.03f;  // of the body's size: the mean doubt that halves the confidence
-constexpr float kMinChance = 0.08f;        // of a humanoid, for the fine pass to be asked
+constexpr float kMaxYaw =
+    0.97f;  // the cosine of the largest error in orientation that the fine pass tolerates
+constexpr float kFairUncertainty =
+    0.03f;                           // of the body's size: the mean uncertainty that halves the confidence
+constexpr float kMinChance = 0.08f;  // of a humanoid, for the fine pass to be asked
 constexpr float kEvenUncertainty =
-    0.07f;  // in the cloud's units: the mean doubt that speaks neither for nor against one
-constexpr float kSureFront = 0.6f;  // below it, the fine pass also tries the body turned about
+    0.07f;  // in the cloud's units: the mean uncertainty at which the fine pass leaves that chance unchanged
+constexpr float kSureFront = 0.6f;  // below it, the fine pass also tries the body facing backward
 constexpr float kUncertaintyToFlip = 0.88f;
 constexpr float kUncertaintyPower = 5;
 constexpr float kMinObject = 0.45f;
@@ -39,7 +41,7 @@ FittedSkeleton fitCreature(const Solid& solid, const Orientation& seen, FitHints
   hints.likelyUp = (1 - seen.object) * toModel * seen.up;
   hints.likelyFront = (1 - seen.object) * toModel * seen.front;
   FittedSkeleton fitted = fitSkeleton(solid, hints);
-  // That fit knows only the model's axes. A body turned between them stands as the network sees it.
+  // The geometric fit considers only the model's axes. A body rotated between them takes the network's frame.
   hints.up = fitted.up;
   const bool agrees = hints.likelyFront.dot(fitted.front) > kSureArrow;
   const Vec3 front = agrees ? seen.front : Vec3(toModel.transpose() * fitted.front);
@@ -83,7 +85,7 @@ struct Humanoid {
   float chance = 1;
 };
 
-// The fine pass is also a second opinion: on a body that is no humanoid, it uncertainties every joint.
+// The fine pass also checks the class: on a body that is no humanoid, every joint's uncertainty is high.
 std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
                                      const FitHints& hints, const RunNetwork& run) {
   if (!hints.humanoid.value_or(seen.humanoid > kMinChance)) return std::nullopt;

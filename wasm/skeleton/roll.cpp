@@ -5,7 +5,7 @@
 namespace marrow {
 namespace {
 
-// A twist within the first angle is taken for the network's noise, and one past the second wholly believed.
+// A twist within the first angle is taken for the network's noise, and one past the second is kept whole.
 constexpr float kNoiseRadians = 0.2f;
 constexpr float kTwistRadians = 0.45f;
 constexpr float kMinBend = 0.3f;  // the sine of a bend from which the hinge itself shows the roll

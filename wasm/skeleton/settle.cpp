@@ -5,13 +5,13 @@
 namespace marrow {
 namespace {
 
-constexpr float kMaxCentring = 1.5f;     // uncertainties: a skirt's middle is not a knee's
+constexpr float kMaxCentring = 1.5f;     // in uncertainties: a skirt's middle is not the knee
 constexpr float kMaxMismatch = 0.05f;    // of the body's size, between a joint and its twin's image
 constexpr float kMaxUnevenness = 0.25f;  // of a bone's length; beyond it, the sides really differ
 constexpr float kMinBend = 0.012f;       // of the limb's length: how far a hinge stands off its line
 constexpr float kMaxOverbend = 0.06f;    // the same; beyond it, the limb really bends backward
 
-// A gap in a robot or a rib cage can hold a joint, so only a short way is gone.
+// A joint may rightly lie in a gap of a robot or a rib cage, so it moves only a short way.
 void moveInside(const Solid& solid, Landmark& joint) {
   if (solid.depthAt(joint.position) > 0) return;
   const int reach = std::min(static_cast<int>(2 * joint.uncertainty) + 1, 12);
@@ -39,7 +39,7 @@ void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3&
   if ((middle - joint.position).norm() < kMaxCentring * joint.uncertainty) joint.position = middle;
 }
 
-// A bone is as long as its twin in any pose. The more doubtful of its joints gives way.
+// A bone is as long as its twin in any pose. The less certain of its joints moves more.
 void matchLengths(Landmarks& landmarks, const std::string& name) {
   const int left = findStandardBone("Left" + name);
   const std::array<int, 2> pair{left, standardBones()[left].twin};

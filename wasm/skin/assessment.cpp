@@ -62,7 +62,7 @@ std::string fusedMessage(const Layout& layout, int a, int b) {
          ", so the surface between them will stretch. Model them apart.";
 }
 
-// Each of these returns the share of the surface that it found.
+// Each check returns the share of the surface that is affected.
 float findTears(const Mesh& mesh, const Layout& layout, const std::vector<Influences>& weights,
                 Findings& findings) {
   const Seams seams(mesh, layout, weights);

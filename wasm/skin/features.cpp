@@ -41,10 +41,10 @@ struct Axes {
   float length = 0;         // to that child
 };
 
-class Describer {
+class FeatureWriter {
  public:
-  Describer(const Solid& solid, const Layout& layout, const std::vector<Prior>& priors,
-            const std::vector<Influences>& heat)
+  FeatureWriter(const Solid& solid, const Layout& layout, const std::vector<Prior>& priors,
+                const std::vector<Influences>& heat)
       : solid_(solid),
         mesh_(solid.proxy.mesh),
         layout_(layout),
@@ -68,7 +68,8 @@ class Describer {
     }
   }
 
-  // The hottest and nearest bones, and the hottest one's ancestors, to which artists often give a share.
+  // The bones with the most heat, the nearest ones, and the first one's ancestors, to which artists often
+  // give a share.
   [[nodiscard]] Influences candidates(uint32_t vertex) {
     const Prior& prior = priors_[vertex];
     votes_.add(heat_[vertex], 1);
@@ -157,7 +158,7 @@ class Describer {
   }
 
  private:
-  struct Sight {
+  struct LineOfSight {
     float inside = 0;  // the share of a line that lies in the solid
     float walled = 0;  // and that lies in a surface
   };
@@ -170,8 +171,8 @@ class Describer {
     return layout_.bone(heat_[vertex].strongest().joint).distance(mesh_.positions[vertex]) + least();
   }
 
-  [[nodiscard]] Sight sightAlong(const Segment& line) const {
-    Sight sight;
+  [[nodiscard]] LineOfSight sightAlong(const Segment& line) const {
+    LineOfSight sight;
     for (int step = 1; step <= kLineSteps; ++step) {
       const int voxel = solid_.voxels.at(line.at(static_cast<float>(step) / kLineSteps));
       sight.inside += flag(voxel >= 0) / kLineSteps;
@@ -180,7 +181,7 @@ class Describer {
     return sight;
   }
 
-  // What the geometric methods think of a bone here, nearby and on the whole shell.
+  // A bone's geometric weights at this vertex, nearby and on the whole shell.
   void describeClaims(uint32_t vertex, int joint, Tensor& pairs) const {
     const Prior& prior = priors_[vertex];
     const float heat = heat_[vertex].on(joint);
@@ -221,7 +222,7 @@ class Describer {
     const Vec3 startPlane = (axes.in + axes.out).normalized();
     const Vec3 endPlane = (axis + onward).normalized();
     const float straight = (point - foot).norm();
-    const Sight sight = sightAlong({point, foot});
+    const LineOfSight sight = sightAlong({point, foot});
     append(pairs, {2 * ratio(straight, girth),
                    ratio(straight, solid_.depthAt(foot)),
                    ratio(straight, regions_.girths[joint]),
@@ -274,7 +275,7 @@ float relation(const JointTree& tree, int from, int to) {
 
 Tensors describeSkin(const Solid& solid, const Layout& layout, const std::vector<Prior>& priors,
                      const std::vector<Influences>& heat, const Sites& sites) {
-  Describer describer(solid, layout, priors, heat);
+  FeatureWriter describer(solid, layout, priors, heat);
   const auto siteCount = static_cast<int>(sites.vertices.size());
   const auto boneCount = static_cast<int>(layout.bones.size());
   Tensors inputs;

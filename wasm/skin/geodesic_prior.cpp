@@ -10,9 +10,9 @@ namespace {
 
 constexpr int kFalloffSquarings = 4;  // a bone's share falls with the 16th power of distance
 constexpr float kSearchMargin =
-    0.05f;  // of the body's size: how far past its own ground a bone is considered
+    0.05f;  // of the body's size: how far past its own region a bone is considered
 
-// What makes a bone seem nearer or farther than it is.
+// Adjustments to a bone's distance.
 constexpr float kRadiusCredit = 0.48f;  // a thick bone owns a surface that a thin one is nearer to
 constexpr float kMinDistance = 0.002f;  // of the body's size
 constexpr float kFacingCost = 4;        // for a surface that faces the bone, as ribs face an arm
@@ -53,7 +53,8 @@ struct Seed {
   float gap;
 };
 
-// Where a bone runs outside the solid, its paths start at the nearest voxel with the gap already paid.
+// Where a bone runs outside the solid, its paths start at the nearest voxel with the gap as their initial
+// length.
 std::vector<Seed> seedsOf(const Bone& bone, const Solid& solid, Locator& locator) {
   std::vector<Seed> seeds;
   for (const Segment& segment : bone.segments) {

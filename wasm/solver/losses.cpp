@@ -3,7 +3,7 @@
 namespace marrow {
 namespace {
 
-// From a plain square's force and metric, by iteratively reweighted least squares.
+// The Cauchy loss, from a squared residual's force and metric, by iteratively reweighted least squares.
 Loss robust(float square, const Vec3& force, const Eigen::Matrix3f& metric, float tolerance) {
   const float scale = tolerance * tolerance;
   const float weight = 1 / (1 + square / scale);

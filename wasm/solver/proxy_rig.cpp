@@ -9,7 +9,8 @@ namespace {
 constexpr size_t kMaxVertices = 4500;
 constexpr size_t kSamples = 7000;
 constexpr size_t kMaxJoints = 128;
-// The sum over the surface of the square of how far a radian moves it. This is about a finger's.
+// A joint is fitted only above this sum, over the surface, of the squared motion per radian. It is about a
+// finger's.
 constexpr float kMinLeverage = 4e-7f;
 
 Influences blendOn(const Mesh& mesh, uint32_t face, const Vec3& point,

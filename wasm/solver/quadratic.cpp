@@ -41,7 +41,7 @@ Quadratic overBones(const Bones& bones, std::span<const SkinnedPoint> skinnedPoi
 }
 
 // Lets each bone's motion carry its descendants, as in the composite rigid body algorithm (Featherstone
-// 2008). The last place stands for the whole body.
+// 2008). The last block stands for the whole body.
 void carryDescendants(const Skeleton& skeleton, Quadratic& sum) {
   const Index count = std::ssize(skeleton);
   const auto above = [&](Index joint) {
@@ -56,28 +56,28 @@ void carryDescendants(const Skeleton& skeleton, Quadratic& sum) {
     sum.force.segment<6>(above(joint)) += sum.force.segment<6>(6 * joint);
 }
 
-// What three numbers of a step do to one bone and its descendants.
-struct Freedom {
+// The screw motions that three parameters of a step give one bone and its descendants.
+struct JacobianBlock {
   Index offset;
   Screws screws;
 };
 
-std::vector<Freedom> freedomsOf(const Skeleton& skeleton, const Bones& bones, bool movesJoints) {
+std::vector<JacobianBlock> freedomsOf(const Skeleton& skeleton, const Bones& bones, bool movesJoints) {
   const Index count = std::ssize(skeleton);
-  std::vector<Freedom> freedoms(movesJoints ? 2 * count + 1 : count + 1, {6 * count, Screws::Zero()});
-  freedoms[count].screws.bottomRows<3>().setIdentity();
+  std::vector<JacobianBlock> blocks(movesJoints ? 2 * count + 1 : count + 1, {6 * count, Screws::Zero()});
+  blocks[count].screws.bottomRows<3>().setIdentity();
   for (Index joint = 0; joint < count; ++joint) {
     const int parent = skeleton[joint].parent;
     const Matrix3f axes = parent < 0 ? Matrix3f::Identity() : Matrix3f(bones[parent].linear());
-    freedoms[joint].offset = 6 * joint;
-    freedoms[joint].screws.topRows<3>() = axes;
-    freedoms[joint].screws.bottomRows<3>() =
+    blocks[joint].offset = 6 * joint;
+    blocks[joint].screws.topRows<3>() = axes;
+    blocks[joint].screws.bottomRows<3>() =
         Matrix3f((bones[joint] * skeleton[joint].position).asSkewSymmetric()) * axes;
     if (!movesJoints) continue;
-    freedoms[count + 1 + joint].offset = 6 * joint;
-    freedoms[count + 1 + joint].screws.bottomRows<3>() = axes - bones[joint].linear();
+    blocks[count + 1 + joint].offset = 6 * joint;
+    blocks[count + 1 + joint].screws.bottomRows<3>() = axes - bones[joint].linear();
   }
-  return freedoms;
+  return blocks;
 }
 
 }  // namespace
@@ -96,15 +96,15 @@ Quadratic linearise(const Skeleton& skeleton, const Bones& bones, std::span<cons
                     std::span<const Loss> losses, bool movesJoints) {
   Quadratic sum = overBones(bones, skinnedPoints, losses);
   carryDescendants(skeleton, sum);
-  const std::vector<Freedom> freedoms = freedomsOf(skeleton, bones, movesJoints);
-  const Index count = std::ssize(freedoms);
+  const std::vector<JacobianBlock> blocks = freedomsOf(skeleton, bones, movesJoints);
+  const Index count = std::ssize(blocks);
   Quadratic result{sum.cost, Eigen::VectorXf(3 * count), Eigen::MatrixXf(3 * count, 3 * count)};
   for (Index column = 0; column < count; ++column) {
-    const auto& [offset, screws] = freedoms[column];
+    const auto& [offset, screws] = blocks[column];
     result.force.segment<3>(3 * column) = screws.transpose() * sum.force.segment<6>(offset);
     for (Index row = column; row < count; ++row) {
-      const Screws half = sum.hessian.block<6, 6>(freedoms[row].offset, offset) * screws;
-      const Matrix3f block = freedoms[row].screws.transpose() * half;
+      const Screws half = sum.hessian.block<6, 6>(blocks[row].offset, offset) * screws;
+      const Matrix3f block = blocks[row].screws.transpose() * half;
       result.hessian.block<3, 3>(3 * row, 3 * column) = block;
       result.hessian.block<3, 3>(3 * column, 3 * row) = block.transpose();
     }
@@ -112,7 +112,7 @@ Quadratic linearise(const Skeleton& skeleton, const Bones& bones, std::span<cons
   return result;
 }
 
-// Rounding can leave a stiff matrix just short of definite, and a heavier diagonal mends that.
+// Rounding can leave a stiff matrix just short of definite, so the diagonal is increased until it factorises.
 Solver::Solver(Eigen::MatrixXf matrix) {
   for (int attempt = 0; attempt < 8; ++attempt) {
     matrix.diagonal() *= 1 + 1e-5f * std::pow(10.0f, static_cast<float>(attempt));

@@ -7,9 +7,9 @@ namespace marrow {
 namespace {
 
 constexpr float kMinContrast = 0.06f;
-constexpr float kNoises = 3;         // how far above the background's own roughness a subject must be
+constexpr float kNoises = 3;         // how far above the background's own roughness the foreground must be
 constexpr float kEdgeShare = 0.45f;  // of the contrast nearby, where a blurred edge is cut
-constexpr float kMinChroma = 0.15f;  // of a background on which a shadow can be told from a grey subject
+constexpr float kMinChroma = 0.15f;  // of a background on which a shadow can be told from a grey foreground
 constexpr float kDarkestShadow = 0.45f;
 constexpr float kMinPart = 0.002f;  // of the foreground's area
 
@@ -22,10 +22,10 @@ float medianOf(std::vector<float> values) {
 }
 
 // A quadratic in x and y for each channel.
-class Backdrop {
+class BackgroundModel {
  public:
   // It starts as the border's median, and is refitted to all that lies near it.
-  explicit Backdrop(const Image<Colour>& picture) : size_(picture.width, picture.height) {
+  explicit BackgroundModel(const Image<Colour>& picture) : size_(picture.width, picture.height) {
     std::vector<Eigen::Vector2i> border;
     std::vector<Eigen::Vector2i> all;
     const int stride = std::max(1, (picture.width + picture.height) / 100);
@@ -124,13 +124,13 @@ void dropSpecks(Mask& mask) {
 }  // namespace
 
 Mask segmentForeground(const Image<Colour>& picture) {
-  const Backdrop backdrop(picture);
-  const float least = std::max(kMinContrast, kNoises * backdrop.noise());
+  const BackgroundModel backgroundModel(picture);
+  const float least = std::max(kMinContrast, kNoises * backgroundModel.noise());
   Image<float> contrast(picture.width, picture.height, 0);
   Mask mask(picture.width, picture.height, 0);
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
-      contrast.at(x, y) = contrastOf(picture.at(x, y), backdrop.at(x, y));
+      contrast.at(x, y) = contrastOf(picture.at(x, y), backgroundModel.at(x, y));
       mask.at(x, y) = contrast.at(x, y) > least ? 1 : 0;
     }
   }

@@ -39,7 +39,7 @@ int64_t keyOf(const Eigen::Vector3i& cell) {
   return cell.x() + kLatticeSide * (cell.y() + kLatticeSide * cell.z());
 }
 
-// Points hang together when their cells touch.
+// Points are connected when their cells touch.
 Cluster bestClump(std::span<const Vec3> points, const Vec3& origin, float gap) {
   constexpr float reach = kLatticeSide / 2.0f - 2;
   std::unordered_map<int64_t, uint32_t> cells;
@@ -84,8 +84,8 @@ float spacingOf(std::span<const Vec3> points) {
   return median(radii) * std::sqrt(std::numbers::pi_v<float> / kNeighbours);
 }
 
-// The gap should suit the cluster's size, which only finding it tells. Medians give a start that nothing far
-// off can spoil.
+// The cell size depends on the cluster's size, which is not known yet, so it is iterated. The first estimate
+// uses medians, which outliers cannot spoil.
 Cluster findMainCluster(std::span<const Vec3> points) {
   const Vec3 middle = medianPoint(points);
   std::vector<float> distances;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr float kFinest = 256;  // cells along the figure
 constexpr float kMaxCells = 3e6f;
-constexpr size_t kMaxSplats = 1'000'000;  // more tell nothing new at that fineness
+constexpr size_t kMaxSplats = 1'000'000;  // more add nothing at that resolution
 constexpr float kCellSpacings = 1.5f;     // any finer, and chance leaves holes that hollow the figure out
 constexpr float kMaxDabs = 3e6f;
 constexpr float kDeviations = 2;   // how far a splat reaches
@@ -64,7 +64,7 @@ std::vector<Disc> toDiscs(const Splats& splats, std::span<const uint32_t> member
     discs.push_back({splats.centres[splat],
                      {axes.col((thinnest + 1) % 3), axes.col((thinnest + 2) % 3)},
                      splats.opacities[splat] * static_cast<float>(step)});
-    // It still says that something is there.
+    // Even so, it marks its cell as occupied.
     if (longest > widest) {
       for (Vec3& axis : discs.back().axes) axis *= widest / longest;
     }
@@ -72,12 +72,12 @@ std::vector<Disc> toDiscs(const Splats& splats, std::span<const uint32_t> member
   return discs;
 }
 
-// How many dabs, a cell apart, lie to each side of a disc's centre.
+// How many samples, a cell apart, lie to each side of a disc's centre.
 int dabsAlong(const Vec3& axis, float cell) {
   return static_cast<int>(kDeviations * axis.norm() / cell);
 }
 
-// Fine, but no finer than the splats lie, and within the budgets.
+// The finest cell size that the splats' spacing and the budgets allow.
 float chooseCell(std::span<const Disc> discs, const Cluster& figure) {
   const float spacing =
       spacingOf(figure.points) * std::sqrt(std::min(1.0f, 1.0f * figure.points.size() / discs.size()));

@@ -9,8 +9,9 @@
 namespace marrow {
 namespace {
 
-constexpr float kInnerShare = 0.2f;  // of a bone's vertices lie within its radius; the rest may be baggage
-constexpr float kRemote = 2;         // radii from its bones, beyond which a vertex is not flesh
+constexpr float kInnerShare =
+    0.2f;                     // of a bone's vertices lie within its radius; the rest may be carried objects
+constexpr float kRemote = 2;  // radii from its bones, beyond which a vertex is not flesh
 constexpr float kMargin = 0.01f;     // of the body's size, on top of that: a finger has next to no radius
 constexpr float kGrasp = 0.035f;     // likewise, how far a hand's flesh is from its bones, at most
 constexpr float kMinProp = 0.01f;    // of the surface
@@ -161,7 +162,8 @@ class Parting {
     return static_cast<int>(holder - votes.begin());
   }
 
-  // The side of a thing that leans on the body faces the body's bones, so it ends where the normals turn.
+  // The side of an object that leans on the body faces the body's bones, so the object ends where the normals
+  // flip.
   void giveToHand(std::vector<uint32_t> part, int hand) {
     std::vector<bool> isTaken(count());
     for (const uint32_t vertex : part) isTaken[vertex] = true;
@@ -174,7 +176,7 @@ class Parting {
              (outward.norm() > radii_[bone.joint] &&
               outward.normalized().dot(normals_[vertex].normalized()) < kFacingAway);
     });
-    // The fingers keep their grip, and the wrist its blend.
+    // The fingers and the wrist keep their own weights.
     const int forearm = layout_.tree.parent(hand);
     InfluenceMean mean;
     for (const uint32_t vertex : part) {

@@ -72,11 +72,11 @@ void fillUp(const Solid& solid, const MedialTree& tree, std::vector<Vec3>& chose
 }
 
 // What lies beyond each node of a medial tree, in voxels.
-struct Beyond {
+struct Subtrees {
   std::vector<float> length;
   std::vector<float> volume;
 
-  explicit Beyond(const MedialTree& tree) : length(tree.size()), volume(tree.size()) {
+  explicit Subtrees(const MedialTree& tree) : length(tree.size()), volume(tree.size()) {
     for (size_t node = tree.size(); node-- > 0;) {
       volume[node] += tree[node].volume;
       if (const int parent = tree[node].parent; parent >= 0) {
@@ -88,9 +88,9 @@ struct Beyond {
   }
 };
 
-class Describer {
+class FeatureWriter {
  public:
-  Describer(const Solid& solid, const MedialTree& tree, const Skeleton& guess, Candidates& found)
+  FeatureWriter(const Solid& solid, const MedialTree& tree, const Skeleton& guess, Candidates& found)
       : solid_(solid), tree_(tree), guess_(guess), found_(found), bounds_(boundsIn(found.frame, solid)) {}
 
   void describe(const Vec3& point) {
@@ -115,7 +115,7 @@ class Describer {
     return found_.frame.axes.transpose() * voxels / (voxels.norm() + 0.02f * solid_.size);
   }
 
-  // The way out along each axis and each long diagonal.
+  // The distance to the outside along each axis and each long diagonal.
   void addSurroundings(const Vec3& point, const Vec3& position) {
     const float depth = solid_.depthAt(point);
     const float opposite = solid_.depthAt(found_.frame.leave(reflected(position)));
@@ -158,7 +158,7 @@ class Describer {
   const Skeleton& guess_;  // in voxels
   Candidates& found_;
   Box bounds_;
-  Beyond beyond_{tree_};
+  Subtrees beyond_{tree_};
 };
 
 }  // namespace
@@ -176,7 +176,7 @@ Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess) {
   const MedialTree tree = traceMedialTree(solid);
   fillUp(solid, tree, points);
 
-  Describer describer(solid, tree, guessed, found);
+  FeatureWriter describer(solid, tree, guessed, found);
   for (const Vec3& point : points) {
     describer.describe(point);
     found.positions.push_back(found.frame.enter(point));

@@ -10,7 +10,8 @@ constexpr float kRoughPath = 1.15f;  // paths between candidates zigzag
 constexpr float kBareCost = 15;      // for each unit by which a guessed joint is out of reach of the bones
 constexpr float kRootReach = 0.3f;
 constexpr float kSlack = 0.02f;
-constexpr float kMaxSurplus = 1.4f;  // of the joints wanted; by then, a bare part is left bare
+constexpr float kMaxSurplus =
+    1.4f;  // of the joints wanted; beyond it, a part without a bone is no longer penalised
 
 float flag(bool holds) {
   return holds ? 1 : 0;
@@ -90,7 +91,8 @@ void DecoderPrompt::advise(const Grammar& grammar, std::span<float> logits) cons
   const Candidates& candidates = grammar.candidates();
   const int current = grammar.current();
   if (current < 0) {
-    // The first candidate is geometry's root. Some artists root a snake at its head, which no gait expects.
+    // The first candidate is the geometric skeleton's root. Some artists root a snake at its head, which no
+    // gait expects.
     for (int root = 0; root < kJointCandidates; ++root)
       logits[root] -= kAirCost * std::max(0.0f, candidates.paths(root, 0) - kRootReach);
     return;

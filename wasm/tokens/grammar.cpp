@@ -27,7 +27,7 @@ int sizeOf(Slot slot) {
 
 }  // namespace
 
-// The two pointers are never asked in one step, so they share their logits.
+// The two pointers never occur in one step, so they share their logits.
 Vocabulary vocabularyOf(Slot slot) {
   int first = 0;
   for (Slot before = Slot::kParent; before < slot; before = after(before)) first += sizeOf(before);

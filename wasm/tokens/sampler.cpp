@@ -10,7 +10,7 @@ namespace {
 constexpr float kWidestLogit = 1e4f;
 constexpr float kTypicalJoints = 30;
 
-// Of the legal tokens, in proportion; the likeliest has one.
+// Unnormalised probabilities of the legal tokens; the likeliest has one.
 std::vector<float> oddsOf(const Grammar& grammar, std::span<const float> logits) {
   std::vector<float> odds(logits.size(), -3 * kWidestLogit);
   for (size_t token = 0; token < logits.size(); ++token) {
@@ -22,7 +22,7 @@ std::vector<float> oddsOf(const Grammar& grammar, std::span<const float> logits)
   return odds;
 }
 
-// The token under a share of the way through the odds.
+// The token at a quantile of the distribution.
 int quantile(std::vector<float> odds, float share) {
   std::partial_sum(odds.begin(), odds.end(), odds.begin());
   return static_cast<int>(std::ranges::lower_bound(odds, share * odds.back()) - odds.begin());
@@ -88,10 +88,11 @@ int Sampler::choose(const Grammar& grammar, std::span<const float> logits) {
   std::vector<float> odds = oddsOf(grammar, logits);
   const Slot slot = grammar.slot();
   if (slot == Slot::kOrgan) return static_cast<int>(std::ranges::max_element(odds) - odds.begin());
-  // Offsets and skin digits are ordered, and noise in them helps nobody.
+  // Offsets and skin digits are ordinal, so they take their median and not a random draw.
   if (slot >= Slot::kX) return quantile(std::move(odds), 0.5f);
   if (slot == Slot::kCandidate) {
-    // Going on is spread over many tokens and ending is one, so a low temperature alone would end early.
+    // The probability of continuing is spread over many tokens and that of ending is on one, so a low
+    // temperature alone would end early.
     const float ending = std::exchange(odds[kEndToken], 0.0f);
     if (draw({std::reduce(odds.begin(), odds.end()), ending}) == 1) return kEndToken;
   }

@@ -49,7 +49,7 @@ class Transcriber {
  private:
   struct Node {
     std::vector<int> children;
-    std::vector<Vec3> below;  // its own place and its descendants'
+    std::vector<Vec3> below;  // its own position and its descendants'
     float length = 0;         // of the bones below
     float rank = 0;
     bool isPaired = false;

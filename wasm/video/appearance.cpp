@@ -23,7 +23,8 @@ void Appearance::learn(const Visibility& visibility, const VideoFrame& videoFram
         tint.levels[level] = videoFrame.colourAt(position, level).value;
       tint.trust = trust;
     } else if (isClear && tint.trust > 0) {
-      // Shading changes as a limb turns. Broad colour follows it, while fine detail stays to stop drift.
+      // Shading changes as a limb rotates. The coarse levels adapt to it, while the fine ones stay fixed to
+      // prevent drift.
       const Colour change = kRelight * own * (videoFrame.colourAt(position, 2).value - tint.levels[2]);
       tint.levels[2] += change;
       tint.levels[1] += kFineRelight * change;

@@ -12,7 +12,7 @@ constexpr float kShortestBone = 0.12f;  // of the body's size
 constexpr int kMinKeys = 3;
 constexpr size_t kMaxOffered = 3;
 
-// By joint: the sum of the misses along its bone's outline, and that outline's length.
+// By joint: the sum of the residuals along its bone's outline, and that outline's length.
 std::vector<Vec2> missesOf(const Visibility& visibility, const VideoFrame& videoFrame) {
   std::vector<Vec2> misses(visibility.proxyRig.skeleton.size(), Vec2(0, 1));
   for (const auto& [point, target, outward, length] : pairOutlines(

@@ -11,7 +11,7 @@
 namespace marrow {
 namespace {
 
-constexpr float kSubjectSide = 280;  // pixels; a larger subject is scaled down to this
+constexpr float kSubjectSide = 280;  // pixels; a larger foreground is scaled down to this
 constexpr float kMaxPixels = 400'000;
 constexpr float kMinSubject = 300;  // pixels of area
 constexpr float kMinFirstOverlap = 0.75f;
@@ -46,9 +46,9 @@ Framing framingOf(const Video& video) {
   return {(zoom > 0.8f ? size : Vec2(zoom * size)).array().round().cast<int>().max(1), bars};
 }
 
-class Follower {
+class FrameFitter {
  public:
-  Follower(const ProxyRig& proxyRig, const Video& video, const Terms& terms)
+  FrameFitter(const ProxyRig& proxyRig, const Video& video, const Terms& terms)
       : proxyRig_(proxyRig),
         video_(video),
         terms_(terms),
@@ -168,7 +168,7 @@ class Follower {
     smoother_.add(frame, std::move(pose), std::move(cost.hessian));
   }
 
-  // A colour taken from a poor fit would hold the fit there.
+  // Colours are learned only from good fits, as those of a poor one would lock its error in.
   void learn(const VideoFrame& videoFrame, std::vector<float> trusts) {
     for (float& trust : trusts) trust = kLaterTrust * std::clamp((trust - 0.4f) / 0.4f, 0.0f, 1.0f);
     appearance_.learn(visibility_, videoFrame, trusts);
@@ -191,7 +191,7 @@ class Follower {
 
 VideoFit fitVideo(const ProxyRig& proxyRig, const Video& video, const Terms& terms, const Progress& progress,
                   const KeyObserver& observer) {
-  return Follower(proxyRig, video, terms).follow(progress, observer);
+  return FrameFitter(proxyRig, video, terms).follow(progress, observer);
 }
 
 std::vector<Vec2> jointsInFrame(const ProxyRig& proxyRig, const Camera& camera, const Pose& pose) {

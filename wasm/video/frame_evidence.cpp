@@ -14,7 +14,7 @@ constexpr float kOutlineWeight = 0.3f;
 constexpr float kOutsideWeight = 0.015f;
 constexpr float kDepthWeight = 0.01f;
 constexpr float kColourTolerance = 0.06f;
-constexpr float kOutlineTolerance = 1.5f;  // times the focus's
+constexpr float kOutlineTolerance = 1.5f;  // times the detail level's
 
 }  // namespace
 
@@ -52,7 +52,7 @@ void FrameEvidence::addSilhouette(std::span<Loss> losses) const {
                                        outward * outward.transpose(), kOutlineTolerance * detail_.tolerance),
                       kOutlineWeight * length);
   }
-  // Hidden or not, no part can lie off the foreground.
+  // Every point, occluded or not, must project inside the foreground.
   for (size_t point = proxyRig.firstSample(); point < proxyRig.firstJoint(); point += kOutsideStride) {
     if (videoFrame_.outside.holds(camera.project(posed[point]), 2))
       losses[point].add(outsideLoss(camera, posed[point], videoFrame_, 4 * detail_.tolerance),

@@ -6,7 +6,8 @@ namespace {
 constexpr float kSameColour = 0.08f;
 constexpr int kSoftEdge = 3;  // pixels that compression smears
 
-// A bar is the corner's colour all along, and ends where a whole line is not. No subject fills a whole line.
+// A bar is the corner's colour all along, and ends where a whole line is not. The foreground never fills a
+// whole line.
 float barAcross(const Image<Colour>& picture, bool isUpright) {
   const int lines = isUpright ? picture.width : picture.height;
   const int length = isUpright ? picture.height : picture.width;

@@ -51,7 +51,7 @@ void MotionPriors::findFeet(const BodyParts& parts) {
 void MotionPriors::addToSkin(std::span<const Vec3> posed, std::span<Loss> losses) const {
   const float pixels = camera_.scale * camera_.scale;
   for (size_t point = proxyRig_.firstSample(); point < proxyRig_.firstJoint(); point += kStride) {
-    // What hardly moves across the view hardly moves along it either.
+    // A point that hardly moves in the image is assumed not to move in depth either.
     const float across = (camera_.axes * (posed[point] - lastPosed_[point])).head<2>().squaredNorm() * pixels;
     if (terms_.has(Term::Smoothness)) {
       losses[point].add(
@@ -62,7 +62,7 @@ void MotionPriors::addToSkin(std::span<const Vec3> posed, std::span<Loss> losses
       losses[point].add(heightLoss(posed[point], Vec3::UnitY(), floor_ - kSoleHeight, kSlip),
                         kFloorWeight * pixels);
   }
-  // The loss lets go of a foot that the video shows to move.
+  // The robust loss releases a foot that moves in the video.
   for (const auto& [point, position] : footholds_) {
     if (position.y() < floor_ + kSoleHeight)
       losses[point].add(pointLoss(posed[point], position, Eigen::Matrix3f::Identity(), kSlip / 2),
@@ -84,7 +84,7 @@ void MotionPriors::addToJoints(const Pose& pose, Quadratic& quadratic) const {
       quadratic.addSpring(joint, back, kLimitStiffness * back.normalized() * back.normalized().transpose());
   }
   quadratic.addSpring(count, onward.tail<3>(), kSteadyStiffness);
-  // Only the body's size tells how far off it is.
+  // The root's depth is observed only through apparent size, so it needs a prior.
   const Vec3 toward = camera_.toward();
   const float across = (camera_.axes * pose.offset).head<2>().squaredNorm() / (kWander * kWander);
   quadratic.addSpring(count, -pose.offset, kHomeStiffness / (1 + across) * toward * toward.transpose());

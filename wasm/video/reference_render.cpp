@@ -42,8 +42,8 @@ float scoreView(const ProxyRig& proxyRig, const Eigen::Matrix3f& axes, Raster& r
   return score;
 }
 
-// Only from in front, which tells the fit which of two like outlines it has. Limbs swing forward and back, so
-// a view that is three-quarters on is preferred.
+// Only views from the front, which resolves the front-back ambiguity of a silhouette. Limbs swing forward and
+// back, so a three-quarter view is preferred.
 Eigen::Matrix3f chooseView(const ProxyRig& proxyRig) {
   Raster raster(kSketch, kSketch);
   std::pair<float, Eigen::Matrix3f> best{-1, Eigen::Matrix3f::Identity()};
@@ -58,11 +58,10 @@ Eigen::Matrix3f chooseView(const ProxyRig& proxyRig) {
   return best.second;
 }
 
-class Painter {
+class Renderer {
  public:
-  Painter(Mesh canonicalSkeleton, const MeshMaterials& materials,
-          const std::map<int, Image<Colour>>& textures)
-      : mesh_(std::move(canonicalSkeleton)),
+  Renderer(Mesh canonicalMesh, const MeshMaterials& materials, const std::map<int, Image<Colour>>& textures)
+      : mesh_(std::move(canonicalMesh)),
         materials_(materials),
         textures_(textures),
         welds_(groupByCell(mesh_.positions, 1e-5f)),
@@ -76,7 +75,7 @@ class Painter {
     }
   }
 
-  // Clear where the body is not.
+  // Transparent outside the body.
   [[nodiscard]] Image<Colour> paint(const Camera& camera, int side) const {
     Raster raster(side, side);
     Image<Colour> image(side, side, Colour::Zero());
@@ -133,7 +132,7 @@ class Painter {
   std::vector<Vec3> normals_;  // by weld
 };
 
-// The colour that least of the body could be taken for, in light or in shadow.
+// The background colour that is least like the body's, lit or shaded.
 Colour chooseBackground(const Image<Colour>& body) {
   const std::array<Colour, 3> choices{Colour(0.55f, 0.75f, 0.95f, 1), Colour(0.55f, 0.9f, 0.6f, 1),
                                       Colour(0.95f, 0.62f, 0.88f, 1)};
@@ -152,7 +151,7 @@ Image<Colour> renderReference(const Mesh& mesh, const MeshMaterials& materials,
                               int side) {
   const Camera camera = frameBody(proxyRig, chooseView(proxyRig), 2 * side);
   Image<Colour> image =
-      halved(Painter(proxyRig.canonical.enter(mesh), materials, textures).paint(camera, 2 * side));
+      halved(Renderer(proxyRig.canonical.enter(mesh), materials, textures).paint(camera, 2 * side));
   const Colour background = chooseBackground(image);
   for (Colour& colour : image.pixels) colour += (1 - colour.w()) * background;
   return image;

@@ -43,7 +43,7 @@ class Search {
         subject_(blobOf(videoFrame.mask)),
         raster_(videoFrame.mask.width, videoFrame.mask.height) {}
 
-  // The best of the views with this way up.
+  // The best of the views with this up direction.
   Viewpoint around(const Eigen::Matrix3f& upright) {
     std::vector<Viewpoint> views;
     for (int yaw = 0; yaw < 360; yaw += 15) {
@@ -141,7 +141,7 @@ class Search {
 Viewpoint findViewpoint(const ProxyRig& proxyRig, const VideoFrame& videoFrame) {
   Search search(proxyRig, videoFrame);
   Viewpoint best = search.around(Eigen::Matrix3f::Identity());
-  // The body's up is a guess.
+  // The body's up may be wrong, so other directions are tried.
   for (const Vec3& rotation :
        {Vec3(90, 0, 0), Vec3(-90, 0, 0), Vec3(0, 0, 90), Vec3(0, 0, -90), Vec3(180, 0, 0)}) {
     if (best.miss < kGoodMiss) break;

@@ -1,4 +1,4 @@
-// Whatever the skeleton or the file, a clip comes out sound or is refused with an error.
+// For any skeleton or file, the clip is valid or an error is thrown.
 #include <doctest/doctest.h>
 
 #include <random>

@@ -1,4 +1,4 @@
-// Whatever is done to a file, it is refused with an error or opens sound and can be written.
+// A damaged file is either refused with an error, or opens as a valid asset that can be written.
 #include <doctest/doctest.h>
 
 #include "fuzz/mutate.h"
@@ -31,7 +31,7 @@ TEST_CASE("damaged files never crash") {
   }
 }
 
-// The sanitizers are the judge.
+// The sanitizers report any fault.
 TEST_CASE("a number that no integer can hold is not taken for an index, a set or a count") {
   struct Finding {
     std::string_view target;

@@ -36,7 +36,7 @@ int indexOf(const Poser& poser, const std::string& name) {
   return static_cast<int>(&jointNamed(poser.skeleton(), name) - poser.skeleton().data());
 }
 
-// The mannequin's own axes are the truth, whatever the poser was shown of them.
+// Measured in the mannequin's own axes, whichever axes the poser was given.
 float flexOf(const Posture& posture, const Skeleton& truth, int hinge) {
   const std::string& name = truth[hinge].name;
   Vec3 axis = -Vec3::UnitX();
@@ -52,7 +52,7 @@ struct Person {
   Poser poser;
 };
 
-// In a T, an A and a crouch, lying down, and with bone axes that say nothing.
+// In a T, an A and a crouch, lying down, and with arbitrary bone axes.
 std::vector<Person> people() {
   const Mannequin plain;
   const Mannequin relaxed = plain.posed({{"LeftArm", {60, 0, 0}}, {"RightArm", {60, 0, 0}}});

@@ -43,7 +43,7 @@ std::ptrdiff_t countNamed(const Skeleton& skeleton, const std::string& prefix) {
       skeleton, [&](const Joint& joint) { return joint.deforms && joint.name.starts_with(prefix); });
 }
 
-// Three joints in a row, each near its true place.
+// Three joints in a row, each near its true position.
 void expectLimb(const Skeleton& skeleton, const LimbJoints& limb, float side) {
   const Joint* above = nullptr;
   for (Vec3 point : {limb.root, limb.middle, limb.last}) {

@@ -28,7 +28,7 @@ Landmarks tPose() {
   return landmarks;
 }
 
-// Turns the standard bones from `first` to `last` about the first's joint.
+// Rotates the standard bones from `first` to `last` about the first's joint.
 void rotate(Landmarks& landmarks, const std::string& first, const std::string& last,
             const Eigen::AngleAxisf& by) {
   const Vec3 pivot = landmarks[first].position;
@@ -68,7 +68,7 @@ Landmarks personLandmarks(const Solid& solid) {
   return landmarks;
 }
 
-// Answers in the right shapes, with numbers that mean nothing.
+// A network whose outputs have the right shapes and arbitrary values.
 RunNetwork babbling(std::mt19937& random) {
   return [&random](const std::string& model, const Tensors& inputs) {
     for (const auto& [name, tensor] : inputs)

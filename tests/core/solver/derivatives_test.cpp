@@ -57,7 +57,7 @@ void expectForceIsSlope(const std::function<Loss(const Vec3&)>& lossAt, float re
   CHECK(agreed > 0.9 * pulled);
 }
 
-// Where a loss is at its least, its metric is its whole curvature.
+// At a loss's minimum, its metric equals its Hessian.
 void expectMetricIsCurvature(const std::function<Loss(const Vec3&)>& lossAt, const Vec3& least) {
   for (const Vec3& nudge : {Vec3(2e-4f, 0, 0), Vec3(1e-4f, 2e-4f, 0), Vec3(0, -1e-4f, 2e-4f)}) {
     const float rise = lossAt(least + nudge).cost + lossAt(least - nudge).cost;
@@ -126,7 +126,7 @@ TEST_CASE("the joint count and a gate's expected loss have their true derivative
   CHECK(openingOf(Candidate::kOpen) == 1);
 }
 
-// Springs are how smoothness, limits and symmetry enter.
+// The smoothness, limit and symmetry terms are all springs.
 TEST_CASE("a cost's derivatives carry through any tree to turns, the shift and the joints' places") {
   std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
   for (int trial = 0; trial < 5; ++trial) {

@@ -15,7 +15,7 @@ namespace {
 
 // Of a leg, for the vertices that the hull leaves out.
 constexpr float kFloorGap = 1.2e-3f;
-// A walker carries its tail, and does not drag it.
+// A walking body holds its tail off the floor.
 constexpr float kTailGap = 0.08f;
 
 struct Motion {
@@ -109,7 +109,7 @@ Clip makeMotion(const Actor& actor, const std::string& name, const MotionOptions
   }
   PoseSequence sequence = motion->makeLoop(actor);
   for (Keyframe& keyframe : sequence.keyframes) spaceArms(actor, keyframe.posture, options.armSpacing);
-  // In these the tail is the motor.
+  // In these motions the tail is driven, so it gets no follow-through.
   std::vector<bool> isDriven(actor.rest.size());
   if (name == "swim" || name == "slither") {
     const Backbone backbone(actor);

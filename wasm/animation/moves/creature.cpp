@@ -11,10 +11,10 @@ using Eigen::Quaternionf;
 
 enum class Pace : uint8_t { Walk, Run };
 
-// Where a creature's feet belong, and how it carries itself between them.
-class Beast {
+// A creature's neutral footholds, and the pose of its body over them.
+class CreaturePoser {
  public:
-  explicit Beast(const Actor& actor) : actor_(actor), backbone_(actor), sprawls_(sprawls(actor)) {
+  explicit CreaturePoser(const Actor& actor) : actor_(actor), backbone_(actor), sprawls_(sprawls(actor)) {
     for (const Leg& leg : actor.legs) {
       ranks_ = std::max(ranks_, leg.rank + 1);
       leg_ = std::min(leg_, leg.length);
@@ -37,7 +37,7 @@ class Beast {
   [[nodiscard]] std::vector<Vec3> homes(float sweep) const {
     std::vector<Vec3> homes;
     for (const Leg& leg : actor_.legs) {
-      // A model caught in mid-stride stands square.
+      // A body modelled in mid-stride gets symmetric footholds.
       Vec3 out = Vec3::Zero();
       float count = 0;
       for (const Leg& other : actor_.legs) {
@@ -72,7 +72,7 @@ class Beast {
     if (trunk.head >= 0) posture.setRotation(trunk.head, head);
   }
 
-  // Of limbs that were modelled spread, arms hang, and wings are carried raised and swept back.
+  // Limbs modelled spread out are relaxed: arms hang, and wings are raised and swept back.
   void relaxLimbs(Posture& posture) const {
     for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
       const Vec3 span = actor_.at(arm->joints[arm->end]) - actor_.at(arm->joints[arm->upper]);
@@ -224,29 +224,30 @@ bool sprawls(const Actor& actor) {
 }
 
 PoseSequence walk(const Actor& actor) {
-  return Beast(actor).go(Pace::Walk);
+  return CreaturePoser(actor).go(Pace::Walk);
 }
 
 PoseSequence run(const Actor& actor) {
-  return Beast(actor).go(Pace::Run);
+  return CreaturePoser(actor).go(Pace::Run);
 }
 
 PoseSequence idle(const Actor& actor) {
-  const Beast beast(actor);
-  const std::vector<Vec3> homes = beast.homes(0);
+  const CreaturePoser creature(actor);
+  const std::vector<Vec3> homes = creature.homes(0);
   // No snake rests as straight as it is modelled.
-  const bool curls = actor.legs.empty() && beast.backbone().isSerpent() && beast.backbone().isStraight();
+  const bool curls =
+      actor.legs.empty() && creature.backbone().isSerpent() && creature.backbone().isStraight();
   return makeLoop(actor, 6, [&](Keyframe& keyframe, float phase) {
     Posture& posture = keyframe.posture;
     const float breath = sine(2 * phase);
     if (!actor.legs.empty()) {
-      beast.backbone().poseTrunk(posture,
-                                 [&](const Vec3&) { return roll(sine(phase)) * pitch(0.4f * breath); });
-      posture.shift(beast.leg() *
+      creature.backbone().poseTrunk(posture,
+                                    [&](const Vec3&) { return roll(sine(phase)) * pitch(0.4f * breath); });
+      posture.shift(creature.leg() *
                     Vec3(0.02f * sine(phase), 0.008f * breath - 0.015f, 0.012f * cosine(phase)));
     }
     if (curls) {
-      beast.backbone().undulate(posture, [&](float station) {
+      creature.backbone().undulate(posture, [&](float station) {
         return (55 + 3 * breath) * ease(station, 0, 0.2f) * sine(1.5f * station + 0.02f * sine(phase));
       });
     }
@@ -261,15 +262,16 @@ PoseSequence idle(const Actor& actor) {
                                  {0.94f, 0}});
     };
     const float sniff = curve(phase, {{0.05f, 0}, {0.25f, -5}, {0.5f, 7}, {0.72f, -3}, {0.95f, 0}});
-    beast.poseHead(posture, yaw(0.6f * glance(0.02f)) * pitch(sniff - breath), yaw(glance(0)) * pitch(sniff));
-    beast.relaxLimbs(posture);
+    creature.poseHead(posture, yaw(0.6f * glance(0.02f)) * pitch(sniff - breath),
+                      yaw(glance(0)) * pitch(sniff));
+    creature.relaxLimbs(posture);
     swayAppendages(actor, posture, 2 * phase, curls ? 8 : 32);
     for (const LimbChain* ear : actor.limbs(LimbKind::Ear)) {
       const float since = phase - (ear->side == Side::Left ? 0.3f : 0.62f);
       bendChain(posture, ear->joints, -Vec3::UnitZ(),
                 [&](float) { return curve(since, {{0, 0}, {0.02f, 25}, {0.07f, 0}}); });
     }
-    beast.stand(keyframe, homes);
+    creature.stand(keyframe, homes);
   });
 }
 

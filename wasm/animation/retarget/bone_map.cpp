@@ -34,7 +34,7 @@ class Mapper {
   }
 
  private:
-  // The first link of a joint stays.
+  // A joint that already has a link keeps it.
   void link(int joint, int from, int to, float share) {
     if (joint >= 0 && from >= 0 && to >= 0) links_.try_emplace(joint, BoneMap::Link{joint, from, to, share});
   }
@@ -144,7 +144,7 @@ class Mapper {
     return -1;
   }
 
-  // A bone above a mapped one passes its motion on.
+  // An ancestor of a mapped bone is not lost: its motion is inherited.
   [[nodiscard]] std::vector<std::string> findUnmapped() const {
     std::vector<bool> isUsed(source_.rest.size());
     for (const int joint : covered_) isUsed[joint] = true;

@@ -29,7 +29,8 @@ struct BodyLines {
     }
   }
 
-  // Of unit length when it stands straight. The legs count for more, as a beast may have a person's names.
+  // Of unit length when it stands straight. The legs count for more, as a quadruped may have a person's
+  // names.
   [[nodiscard]] Vec3 up() const {
     return 0.3f * trunk.normalized() + 0.35f * (thighs.normalized() + shins.normalized());
   }
@@ -38,7 +39,7 @@ struct BodyLines {
   }
 };
 
-// Makes a pose the skeleton's own.
+// Makes a frame the skeleton's rest pose.
 void rebase(Recording& recording, const Snapshot& pose) {
   for (size_t joint = 0; joint < recording.skeleton.size(); ++joint) {
     recording.skeleton[joint].position = pose.positions[joint];

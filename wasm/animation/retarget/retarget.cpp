@@ -32,7 +32,7 @@ Vec3 pelvisOf(const Actor& actor, const Place& place) {
   return sum / actor.legs.size();
 }
 
-// Afterwards, turns are from the neutral pose and positions are in canonical space.
+// Afterwards, rotations are from the neutral pose and positions are in canonical space.
 void enterStage(const Actor& source, Take& take) {
   const Quaternionf axes = Quaternionf(source.canonical.axes).normalized();
   for (Snapshot& frame : take.frames) {
@@ -82,7 +82,7 @@ void shareTwist(const Actor& actor, Posture& posture, int forearm, int hand) {
   const Vec3 along = (actor.at(hand) - actor.at(forearm)).normalized();
   const auto twistOf = [&](int joint) { return twistAbout(posture.bend(joint), along) / kDegree; };
   const float most = std::max(std::abs(twistOf(forearm)), std::abs(twistOf(hand)));
-  // Near a half turn, the way round is in doubt.
+  // Near a half turn, the direction of the twist is ambiguous.
   const float share = ease(most, 35, 95) * ease(most, 180, 155);
   const Quaternionf held = posture.rotation(hand);
   posture.setBend(
@@ -99,7 +99,7 @@ bool closes(const Take& take) {
                             });
 }
 
-// Takes the body's way over the floor out of its postures, and leaves its sway in them.
+// Removes the root's travel from the postures, and keeps its sway.
 void separateTravel(const Actor& actor, PoseSequence& sequence) {
   const std::vector<float>& times = sequence.times;
   std::vector<Vec3> path;
@@ -183,7 +183,7 @@ class Retargeter {
     return posture;
   }
 
-  // Legs of different builds agree only in where their feet go.
+  // Legs of different structure are matched by their foot positions alone.
   void copySteps(const Snapshot& frame, Posture& posture) const {
     const Quaternionf& body = posture.rotation(target_.parts.trunk.hips);
     for (size_t index = 0; index < map_.legs.size(); ++index) {
@@ -229,7 +229,7 @@ class Retargeter {
 Retargeted retarget(Recording recording, const Actor& target, const MotionOptions& options) {
   const Eigen::Matrix3f bodyFrame = standRecording(recording);
   const Actor source(recording.skeleton, bodyFrame);
-  // A skeleton that hangs from the origin by its hips says nothing of the floor.
+  // A skeleton that hangs from the origin by its hips does not show where the floor is.
   const float lowest = bodyFrame.col(1).dot(source.canonical.origin) / source.canonical.unit;
   const Retargeter retargeter(source, target,
                               recording.restsOnFloor && std::abs(lowest) < 0.3f * source.legLength());

@@ -25,6 +25,31 @@ Mesh toMesh(const Tensors& request) {
   return mesh;
 }
 
+std::vector<std::string> toNames(const Tensor& bytes) {
+  std::vector<std::string> names(1);
+  for (const float byte : bytes.values) {
+    if (byte == 0)
+      names.emplace_back();
+    else
+      names.back() += static_cast<char>(static_cast<int>(byte));
+  }
+  names.pop_back();
+  return names;
+}
+
+Skeleton toSkeleton(const Tensors& request) {
+  const std::vector<Vec3> positions = toPoints(request.at("joints"));
+  Skeleton skeleton;
+  for (const std::string& name : toNames(request.at("names"))) {
+    const size_t joint = skeleton.size();
+    skeleton.push_back({.name = name,
+                        .parent = static_cast<int>(request.at("parents").values.at(joint)),
+                        .position = positions.at(joint),
+                        .deforms = request.at("deforms").values.at(joint) != 0});
+  }
+  return skeleton;
+}
+
 // NOLINTBEGIN(readability-identifier-naming): C symbols.
 extern "C" {
 
@@ -35,7 +60,7 @@ Reply* marrow_new() {
 // No exception may reach Python.
 Reply* marrow_call(const char* name, const Tensors* request) {
   try {
-    for (const Calls& calls : {cloudCalls(), skinCalls(), tokenCalls()}) {
+    for (const Calls& calls : {anatomyCalls(), cloudCalls(), skinCalls(), tokenCalls()}) {
       if (const auto found = calls.find(name); found != calls.end())
         return new Reply{found->second(*request), ""};
     }

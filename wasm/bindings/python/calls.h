@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "anatomy/skeleton.h"
 #include "geometry/mesh.h"
 #include "geometry/network.h"
 
@@ -12,6 +13,7 @@ namespace marrow::python {
 using Calls = std::map<std::string, Tensors (*)(const Tensors& request)>;
 
 // Each comes from the file of that name.
+Calls anatomyCalls();
 Calls cloudCalls();
 Calls skinCalls();
 Calls tokenCalls();
@@ -19,5 +21,9 @@ Calls tokenCalls();
 std::vector<Vec3> toPoints(const Tensor& tensor);
 // From `positions` and `triangles`.
 Mesh toMesh(const Tensors& request);
+// Each name ends with a zero byte.
+std::vector<std::string> toNames(const Tensor& bytes);
+// From `names`, `parents`, `joints` and `deforms`.
+Skeleton toSkeleton(const Tensors& request);
 
 }  // namespace marrow::python

@@ -9,22 +9,6 @@ namespace {
 
 constexpr size_t kTrainingSites = 3000;  // each is an example, so more than are used in a rig
 
-// `names` holds bytes, each name ending with a zero.
-Skeleton toSkeleton(const Tensors& request) {
-  Skeleton skeleton;
-  auto letter = request.at("names").values.begin();
-  for (const Vec3& position : toPoints(request.at("joints"))) {
-    const size_t index = skeleton.size();
-    Joint& joint = skeleton.emplace_back();
-    for (; *letter != 0; ++letter) joint.name += static_cast<char>(static_cast<int>(*letter));
-    ++letter;
-    joint.parent = static_cast<int>(request.at("parents").values[index]);
-    joint.position = position;
-    joint.deforms = request.at("deforms").values[index] != 0;
-  }
-  return skeleton;
-}
-
 Weights toWeights(const Tensors& request) {
   const Tensor& joints = request.at("weight_joints");
   return {joints.shape[1], {joints.values.begin(), joints.values.end()}, request.at("weight_amounts").values};
@@ -56,7 +40,7 @@ const SkinProblem& problem() {
   return *prepared;
 }
 
-// The networks' inputs, with the artist's `shares`, the sites' `positions` and `areas`, and each bone's
+// The networks' inputs, with the artist's `shares`, `site_positions`, `areas`, and each bone's
 // joint.
 Tensors prepare(const Tensors& request) {
   Opened& rig = opened();
@@ -74,7 +58,7 @@ Tensors prepare(const Tensors& request) {
   Tensors reply = problem().inputs;
   reply["shares"] = sharesFromWeights(rig.solid, problem(), toWeights(request));
   reply["areas"] = {{count}, sites.areas};
-  Tensor& positions = reply["places"] = {{count, 3}, {}};
+  Tensor& positions = reply["site_positions"] = {{count, 3}, {}};
   for (const uint32_t vertex : sites.vertices) {
     const Vec3 position = rig.solid.proxy.frame.leave(rig.solid.proxy.mesh.positions[vertex]);
     positions.values.insert(positions.values.end(), position.begin(), position.end());

@@ -44,7 +44,7 @@ Tensors open(const Tensors& request) {
   std::vector<Vec3> joints = toPoints(request.at("joints"));
   for (Vec3& joint : joints) joint = body.solid.proxy.frame.then(found.frame).enter(joint);
   Tensors reply = describeCandidates(found, 1, 0);
-  reply["places"] = fromPoints(found.positions);
+  reply["candidates"] = fromPoints(found.positions);
   reply["mirrored"] = fromNumber(found.mirrored ? 1 : 0);
   reply["guessed"] = fromNumber(static_cast<float>(found.guessedJoints));
   reply["joints"] = fromPoints(joints);
@@ -56,7 +56,7 @@ Tensors open(const Tensors& request) {
 Tensors lessonOf(const Grammar& finished, float wanted) {
   const auto slots = static_cast<int>(Slot::kDone);
   const int width = vocabularyOf(Slot::kDone).first;
-  Tensors lesson{{"wishes", describeCandidates(finished.candidates(), wanted, 1).at("wishes")}};
+  Tensors targets{{"wishes", describeCandidates(finished.candidates(), wanted, 1).at("wishes")}};
   std::vector<float> allowed;
   std::vector<float> chosen;
   std::vector<float> written;
@@ -65,7 +65,7 @@ Tensors lessonOf(const Grammar& finished, float wanted) {
   for (const int token : finished.tokens()) {
     const Slot slot = grammar.slot();
     if (grammar.startsStep()) {
-      prompt.describe(grammar, lesson);
+      prompt.describe(grammar, targets);
       allowed.resize(allowed.size() + width);
       chosen.resize(chosen.size() + slots, -1);
       written.push_back(static_cast<float>(grammar.current() + (slot == Slot::kCandidate ? 1 : 0)));
@@ -77,16 +77,16 @@ Tensors lessonOf(const Grammar& finished, float wanted) {
     grammar.push(token);
   }
   const auto steps = static_cast<int>(written.size());
-  lesson["allowed"] = {{steps, width}, std::move(allowed)};
-  lesson["chosen"] = {{steps, slots}, std::move(chosen)};
-  lesson["written"] = {{steps}, std::move(written)};
-  return lesson;
+  targets["allowed"] = {{steps, width}, std::move(allowed)};
+  targets["chosen"] = {{steps, slots}, std::move(chosen)};
+  targets["written"] = {{steps}, std::move(written)};
+  return targets;
 }
 
-// The lesson that a known rig teaches, with the `sources` of its written joints. It needs no opened body.
-Tensors teach(const Tensors& request) {
+// The targets that a known rig teaches, with the `sources` of its written joints. It needs no opened body.
+Tensors makeTargets(const Tensors& request) {
   Candidates candidates;
-  candidates.positions = toPoints(request.at("places"));
+  candidates.positions = toPoints(request.at("candidates"));
   candidates.paths =
       Eigen::MatrixXf::Map(request.at("paths").values.data(), kJointCandidates, kJointCandidates);
   candidates.mirrored = number(request, "mirrored") != 0;
@@ -105,10 +105,10 @@ Tensors teach(const Tensors& request) {
       transcribe(candidates, rig,
                  {static_cast<uint32_t>(number(request, "seed")), number(request, "order"),
                   number(request, "choice"), number(request, "jitter")});
-  Tensors lesson = lessonOf(transcript.grammar, number(request, "wanted"));
+  Tensors targets = lessonOf(transcript.grammar, number(request, "wanted"));
   const std::vector<int>& sources = transcript.sources;
-  lesson["sources"] = {{static_cast<int>(sources.size())}, {sources.begin(), sources.end()}};
-  return lesson;
+  targets["sources"] = {{static_cast<int>(sources.size())}, {sources.begin(), sources.end()}};
+  return targets;
 }
 
 Sampler& sampler() {
@@ -135,7 +135,7 @@ Tensors advance(const Tensors& request) {
   return sampler().isDone() ? Tensors{} : sampler().question();
 }
 
-// The lesson of the sampled sequence at `index`.
+// The targets of the sampled sequence at `index`.
 Tensors replay(const Tensors& request) {
   return lessonOf(sampler().sequences().at(static_cast<size_t>(number(request, "index"))),
                   sampler().wanted());
@@ -199,8 +199,9 @@ Tensors layOut(const Tensors& /*request*/) {
 }  // namespace
 
 Calls tokenCalls() {
-  return {{"rig_open", open},     {"rig_teach", teach}, {"rig_start", start}, {"rig_advance", advance},
-          {"rig_replay", replay}, {"rig_judge", judge}, {"rig_rank", rank},   {"rig_layout", layOut}};
+  return {{"rig_open", open},       {"rig_targets", makeTargets}, {"rig_start", start},
+          {"rig_advance", advance}, {"rig_replay", replay},       {"rig_score", judge},
+          {"rig_rank", rank},       {"rig_layout", layOut}};
 }
 
 }  // namespace marrow::python

@@ -189,13 +189,14 @@ class SceneReader {
     mapping.node = attach(std::move(json), mapping.moves ? above.node : -1);
   }
 
-  // The first mesh on a joint says where that was bound, and a later mesh is posed to agree.
+  // The first mesh on a joint sets its bind pose, and a later mesh is posed to match.
   MeshBinding bindMesh(const ufbx_node& node, const ufbx_skin_deformer& skin) {
     MeshBinding mapping{toTransform(node.geometry_to_world), &skin, {}, {}};
     const auto toJoint = [&](const ufbx_skin_cluster& cluster) -> Transform {
       return mappings_[cluster.bone_node->typed_id].scaling * toTransform(cluster.geometry_to_bone);
     };
-    // The mesh's node may have moved since it was bound, so a joint that rests as it was bound knows better.
+    // The mesh's node may have moved since it was bound, so a joint that still rests in its bind pose is the
+    // more reliable reference.
     const ufbx_skin_cluster* guide = *std::ranges::min_element(skin.clusters, {}, [&](const auto* cluster) {
       return std::pair(!binds_[cluster->bone_node->typed_id], cluster->bone_node->node_depth);
     });
@@ -233,7 +234,7 @@ class SceneReader {
     if (skin != nullptr) holder["skin"] = 0;
   }
 
-  // A joint that holds no mesh keeps its place beside the nearest one above it that does, or else the first.
+  // A joint that holds no mesh keeps its offset from the nearest one above it that does, or else the first.
   void addSkin() {
     std::vector<Transform> shifts(scene_.nodes.count, Transform::Identity());
     for (const ufbx_node* joint : joints_) {

@@ -155,7 +155,7 @@ void readTakes(Document& document, const ufbx_scene& scene, std::span<const Node
       const std::vector<const ufbx_blend_channel*> channels = channelsOf(*node->mesh);
       if (std::ranges::any_of(channels, isKeyed)) take.addShapes(channels, mapping.meshNode);
     }
-    // Mixamo gives every take this one name, and the file a telling one.
+    // Mixamo gives every take this one name, so the file's name is used.
     const std::string own = textOf(stack->name);
     std::move(take).finish(own == "mixamo.com" || own.empty() ? name : own);
   }

@@ -64,7 +64,7 @@ std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec
   return held;
 }
 
-// From the left limbs to the right, or the reverse: zero when nothing says.
+// From the left limbs to the right, or the reverse; zero without a pair.
 Vec3 sideAxis(const Solid& solid, const Anatomy& anatomy) {
   if (solid.mirrored) return Vec3::UnitX();
   Vec3 sum = Vec3::Zero();

@@ -25,9 +25,9 @@ constexpr float kFreeRadii = 0.6f;     // how far out of its carrier a limb coun
 constexpr int kOnTrunk = -1;
 constexpr int kUnowned = -2;
 
-class Dissector {
+class LimbExtractor {
  public:
-  explicit Dissector(const Solid& solid)
+  explicit LimbExtractor(const Solid& solid)
       : solid_(solid),
         tree_(traceMedialTree(solid)),
         tips_(findTips(solid, tree_)),
@@ -117,7 +117,7 @@ class Dissector {
       return std::ranges::all_of(std::array{0.45f, 0.6f, 0.75f}, [&](float share) {
         const Vec3 own = curve.at(share * curve.length());
         const Vec3 other = limb.curve.at(std::max(limb.curve.nearestArc(own), 0.2f * limb.curve.length()));
-        // A way that leads back along the branch and through the body is no web.
+        // A path back along the branch and through the body does not count as a web.
         if ((other - own).normalized().dot(curve.direction(share * curve.length(), 0)) > kSteepestWeb)
           return false;
         const std::vector<Vec3> web = Curve({own, other}).part(0, (own - other).norm()).points();
@@ -183,7 +183,7 @@ class Dissector {
 }  // namespace
 
 Anatomy findAnatomy(const Solid& solid) {
-  return Dissector(solid).dissect();
+  return LimbExtractor(solid).dissect();
 }
 
 float attachment(const Anatomy& anatomy, const Limb& limb) {

@@ -6,7 +6,7 @@ namespace marrow {
 namespace {
 
 constexpr float kFaint = 0.03f;  // weight below this connects nothing
-// A patch stands on its own if it holds some vertex firmly, and is large beside its joint's main patch or its
+// A patch is kept outright if it holds some vertex firmly, and is large beside its joint's main patch or its
 // shell, as on a sleeve or a ring.
 constexpr float kFirm = 0.5f;
 constexpr float kLarge = 0.35f;
@@ -67,8 +67,8 @@ std::vector<Patch> measurePatches(const Layout& layout, const Seams& seams, cons
   return patches;
 }
 
-// Soundness passes from joint to joint, down the tree and back up, so that the patches which a hand and its
-// forearm leave on a hip cannot vouch for each other.
+// A kept patch also keeps the patches of adjacent joints that touch it, down the tree and back up. So the
+// patches that a hand and its forearm leave on a hip cannot keep each other.
 void judgePatches(const Layout& layout, std::vector<Patch>& patches) {
   std::vector<std::vector<Patch*>> byJoint(layout.tree.size());
   for (Patch& patch : patches) {

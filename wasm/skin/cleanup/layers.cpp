@@ -12,7 +12,7 @@ constexpr float kMinAgreement = 0.5f;  // the cosine between the two surfaces
 constexpr int kMaxLayers = 2;          // over the body
 constexpr size_t kMaxTriangles = 600;  // in a cell; only a tangle has more
 
-struct Beneath {
+struct LayerHit {
   uint32_t vertex;
   uint32_t triangle;
   RayHit hit;
@@ -51,10 +51,10 @@ class TriangleCells {
   std::vector<std::vector<uint32_t>> cells_;
 };
 
-std::optional<Beneath> lookBeneath(const Mesh& mesh, const Topology& topology, const TriangleCells& cells,
-                                   uint32_t vertex, float reach) {
+std::optional<LayerHit> lookBeneath(const Mesh& mesh, const Topology& topology, const TriangleCells& cells,
+                                    uint32_t vertex, float reach) {
   const Vec3 inward = -reach * topology.normals[vertex].normalized();
-  std::optional<Beneath> nearest;
+  std::optional<LayerHit> nearest;
   int visited = -1;
   for (const float along : {0.0f, 0.33f, 0.67f, 1.0f}) {
     const int cell = cells.cellAt(mesh.positions[vertex] + along * inward);
@@ -71,10 +71,10 @@ std::optional<Beneath> lookBeneath(const Mesh& mesh, const Topology& topology, c
   return nearest;
 }
 
-std::vector<Beneath> findLayers(const Solid& solid, const Topology& topology) {
+std::vector<LayerHit> findLayers(const Solid& solid, const Topology& topology) {
   const float reach = kReach * solid.size;
   const TriangleCells cells(solid.proxy.mesh, reach);
-  std::vector<Beneath> layers;
+  std::vector<LayerHit> layers;
   for (const Shell& shell : topology.shells) {
     const size_t first = layers.size();
     float covering = 0;
@@ -84,7 +84,7 @@ std::vector<Beneath> findLayers(const Solid& solid, const Topology& topology) {
         covering += topology.areas[vertex];
       }
     }
-    // A torso is no garment of the arm that is pushed into it.
+    // A torso must not be taken for clothing over an arm that penetrates it.
     if (covering < kMinCover * shell.area) layers.resize(first);
   }
   return layers;
@@ -94,7 +94,7 @@ std::vector<Beneath> findLayers(const Solid& solid, const Topology& topology) {
 
 void followLayers(const Solid& solid, const Topology& topology, std::vector<Influences>& weights) {
   if (topology.shells.size() == 1) return;
-  const std::vector<Beneath> layers = findLayers(solid, topology);
+  const std::vector<LayerHit> layers = findLayers(solid, topology);
   InfluenceMean mean;
   for (int pass = 0; pass < kMaxLayers; ++pass) {
     for (const auto& [vertex, triangle, hit] : layers) {

@@ -15,14 +15,15 @@ constexpr float kLooseHold = 0.4f;     // the least weight anywhere on an open s
 constexpr float kHomeShare = 0.5f;     // of a joint's area
 constexpr float kPropReach = 3;        // in girths of the joint that holds it
 constexpr float kLargestEye = 0.12f;   // radius, of the body's size
-// A robot is an assembly: many shells, and rigid ones on much of its surface. Its other parts need less hold.
+// A robot has many shells, and rigid ones on much of its surface. Its other shells are then made rigid at a
+// lower threshold.
 constexpr size_t kAssemblyShells = 20;
 constexpr float kAssemblyShare = 0.25f;
 constexpr float kAssemblyHold = 0.45f;
 
-class Judge {
+class RigidityClassifier {
  public:
-  Judge(const Solid& solid, const Layout& layout, const std::vector<Influences>& weights)
+  RigidityClassifier(const Solid& solid, const Layout& layout, const std::vector<Influences>& weights)
       : solid_(solid),
         layout_(layout),
         weights_(weights),
@@ -38,7 +39,7 @@ class Judge {
     }
   }
 
-  // The joint with most rigid area is left out, since a head of hair makes no robot.
+  // The joint with most rigid area is left out, so that hair in many shells is not taken for a robot.
   [[nodiscard]] bool isAssembly() const {
     const std::vector<Shell>& shells = layout_.topology.shells;
     if (shells.size() < kAssemblyShells) return false;
@@ -70,7 +71,7 @@ class Judge {
     const bool isClosed = shell.rim < kOpenRim * std::sqrt(shell.area);
     if (hold > kFirmHold && (isClosed || minWeight(shell, holder) > kLooseHold))
       return Influences::only(holder);
-    // A button keeps its shape, and rides on the blend beneath it.
+    // A small shell such as a button stays rigid, with the mean of its blended weights.
     if (isClosed && shell.radius < kTrinket * solid_.size) return mean;
     return std::nullopt;
   }
@@ -135,10 +136,10 @@ Influences handedOver(const Influences& influences, int from, int to, InfluenceM
 void holdRigidParts(const Solid& solid, const Layout& layout, std::vector<Influences>& weights) {
   const std::vector<Shell>& shells = layout.topology.shells;
   if (shells.size() == 1) return;
-  const Judge judge(solid, layout, weights);
-  const bool isAssembly = judge.isAssembly();
+  const RigidityClassifier classifier(solid, layout, weights);
+  const bool isAssembly = classifier.isAssembly();
   for (size_t index = 0; index < shells.size(); ++index) {
-    if (const std::optional<Influences> rigid = judge.rigidWeights(index, isAssembly)) {
+    if (const std::optional<Influences> rigid = classifier.rigidWeights(index, isAssembly)) {
       for (const uint32_t vertex : shells[index].vertices) weights[vertex] = *rigid;
     }
   }

@@ -14,7 +14,7 @@ constexpr float kMinWeight = 1e-4f;
 constexpr float kBlurRadii = 0.5f;  // how far one smoothing stroke spreads a weight
 constexpr float kMaxPasses = 100;
 
-// Softer than a cone at both ends.
+// A smooth falloff from the centre to the radius.
 float pressureOf(const Touch& touch, const PaintSurface::Cover& cover) {
   return std::abs(touch.strength) * cover.nearness * cover.nearness * (3 - 2 * cover.nearness);
 }

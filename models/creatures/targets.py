@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from models.common.core import Array, call
 from models.common.rig import Random
 from models.creatures.native import Arrays, Slot, offsets, vocabularies
-from models.creatures.network import Writer
+from models.creatures.network import RigTransformer
 from models.creatures.organs import UNKNOWN, Organ
 
 Batch = dict[str, Tensor]
@@ -20,36 +20,36 @@ _OFFSET_BLUR = 0.004
 _FORBIDDEN = -1e4
 
 
-def _hints(example: Arrays, joints: Array, places: Array) -> Arrays:
+def _hints(example: Arrays, joints: Array, candidates: Array) -> Arrays:
     bones = np.linspace(joints[example["parents"][1:]], joints[1:], 6)[1:-1]
-    nearest_bone = cKDTree(bones.reshape(-1, 3)).query(places)[1] % bones.shape[1]
+    nearest_bone = cKDTree(bones.reshape(-1, 3)).query(candidates)[1] % bones.shape[1]
     own, above = example["organs"][1:], example["organs"][example["parents"][1:]]
     deforming = joints[~example["tips"]]
     return {
         "hint_organs": np.where(own == above, own, UNKNOWN)[nearest_bone],
-        "hint_offsets": deforming[cKDTree(deforming).query(places)[1]] - places,
+        "hint_offsets": deforming[cKDTree(deforming).query(candidates)[1]] - candidates,
     }
 
 
-def teach(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
-    """One of the many sequences that spell an example's rig, on a body stretched a little."""
+def make_targets(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
+    """One of the many sequences that encode an example's rig, on a body stretched a little."""
     scale = np.exp(noise * rng.normal(0, 0.08, 3)).astype(np.float32)
-    joints, places, features = (
+    joints, candidates, features = (
         example["joints"] * scale,
-        example["places"] * scale,
+        example["candidates"] * scale,
         example["features"].copy(),
     )
     features[:, :3] *= scale
-    # Noise that a whole body shares keeps the network from knowing a rig by its exact proportions.
+    # Noise that a whole body shares keeps the network from memorising a rig by its exact proportions.
     features[:, 3:] += noise * (
         rng.normal(0, 0.12, features.shape[1] - 3) + rng.normal(0, 0.06, features[:, 3:].shape)
     )
     stray = noise * rng.random() ** 2
-    lesson = call(
-        "rig_teach",
+    sequence = call(
+        "rig_targets",
         **{name: example[name] for name in ("paths", "mirrored", "parents", "tips")},
         guessed=example["guessed"] * np.exp(noise * rng.normal(0, 0.1)) + 0.5,
-        places=places,
+        candidates=candidates,
         joints=joints,
         organs=np.where(example["organs"] == UNKNOWN, Organ.LIMB, example["organs"]),
         skin=np.maximum(example["skin"], 0),
@@ -59,34 +59,38 @@ def teach(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
         choice=[0.004 * noise],
         jitter=[0.012 * stray],
     )
-    sources = lesson.pop("sources").astype(int)
-    joint = sources[np.minimum(lesson.pop("written").astype(int), len(sources) - 1)]
-    chosen = lesson["chosen"]
+    sources = sequence.pop("sources").astype(int)
+    joint = sources[np.minimum(sequence.pop("written").astype(int), len(sources) - 1)]
+    chosen = sequence["chosen"]
     chosen[(example["organs"][joint] == UNKNOWN) | example["tips"][joint], Slot.ORGAN] = UNKNOWN
     chosen[example["skin"][joint] == UNKNOWN, Slot.SKIN :] = UNKNOWN
-    lesson["goals"] = joints[joint]
+    sequence["goals"] = joints[joint]
     length = np.flatnonzero(chosen.max(1) >= 0)[-1] + 1
-    rows = {name: values[:length] for name, values in lesson.items()} | {"wishes": lesson["wishes"][0]}
+    rows = {name: values[:length] for name, values in sequence.items()} | {"wishes": sequence["wishes"][0]}
     return (
         rows
-        | {"features": features, "paths": example["paths"], "places": places}
-        | _hints(example, joints, places)
+        | {"features": features, "paths": example["paths"], "candidates": candidates}
+        | _hints(example, joints, candidates)
     )
 
 
-def collate(lessons: list[Arrays]) -> Batch:
+def collate(sequences: list[Arrays]) -> Batch:
     return {
         name: pad_sequence(
-            [torch.from_numpy(lesson[name]) for lesson in lessons], True, UNKNOWN if name == "chosen" else 0
+            [torch.from_numpy(sequence[name]) for sequence in sequences],
+            True,
+            UNKNOWN if name == "chosen" else 0,
         )
-        for name in lessons[0]
+        for name in sequences[0]
     }
 
 
-def log_chances(writer: Writer, kept: dict[str, Tensor], batch: Batch) -> dict[int, tuple[Tensor, Tensor]]:
+def log_probabilities(
+    transformer: RigTransformer, kept: dict[str, Tensor], batch: Batch
+) -> dict[int, tuple[Tensor, Tensor]]:
     """By slot: which steps fill it, and their log-probabilities over its vocabulary, under the grammar."""
-    states, _ = writer.write(kept, batch["steps"], batch["anchors"], batch["pairs"])
-    details, fills = writer.details(states), batch["chosen"] >= 0
+    states, _ = transformer.decode(kept, batch["steps"], batch["anchors"], batch["pairs"])
+    details, fills = transformer.details(states), batch["chosen"] >= 0
     first_detail = vocabularies()[Slot.TIP].start - 1  # the end token's
     found = {}
     for slot, words in enumerate(vocabularies()):
@@ -94,7 +98,7 @@ def log_chances(writer: Writer, kept: dict[str, Tensor], batch: Batch) -> dict[i
         if slot <= Slot.PARENT:
             keys = kept["keys"].expand(len(rows), -1, -1)
             pointer = [
-                writer.point(own[filled], own_keys[None], pairs[filled])
+                transformer.point(own[filled], own_keys[None], pairs[filled])
                 for own, own_keys, pairs, filled in zip(states, keys, batch["pairs"], rows, strict=True)
             ]
             logits = torch.cat([torch.cat(pointer), details[..., :1][rows]], 1)
@@ -108,11 +112,11 @@ def log_chances(writer: Writer, kept: dict[str, Tensor], batch: Batch) -> dict[i
 
 
 def _target(slot: int, rows: Tensor, chances: Tensor, batch: Batch) -> Tensor:
-    """Any candidate or bin about as near to the true joint is about as right."""
+    """A soft label: candidates and bins share it by their distance to the true joint."""
     exact = functional.one_hot(batch["chosen"][..., slot][rows].long(), chances.shape[1]).float()
     goals = batch["goals"][rows]
     if slot == Slot.CANDIDATE:
-        gaps = (batch["places"][rows.nonzero()[:, 0]] - goals[:, None]).norm(dim=2)
+        gaps = (batch["candidates"][rows.nonzero()[:, 0]] - goals[:, None]).norm(dim=2)
         gaps = gaps.masked_fill(chances[:, :-1] < _FORBIDDEN / 2, 9)
         near = (-(gaps - gaps.amin(1, keepdim=True)) / _POINTER_BLUR * 2).softmax(1)
         return torch.cat([near * (1 - exact[:, -1:]), exact[:, -1:]], 1)
@@ -123,19 +127,19 @@ def _target(slot: int, rows: Tensor, chances: Tensor, batch: Batch) -> Tensor:
     return exact
 
 
-def losses(writer: Writer, batch: Batch) -> dict[str, Tensor]:
+def losses(transformer: RigTransformer, batch: Batch) -> dict[str, Tensor]:
     """Each is a mean for one joint."""
-    kept = writer.read(batch["features"], batch["paths"], batch["wishes"])
+    kept = transformer.encode(batch["features"], batch["paths"], batch["wishes"])
     joints = (batch["chosen"][..., Slot.TIP] >= 0).sum()
     terms: dict[str, Tensor] = {}
-    for slot, (rows, chances) in log_chances(writer, kept, batch).items():
+    for slot, (rows, chances) in log_probabilities(transformer, kept, batch).items():
         name, weight = {Slot.X: ("offset", 0.5), Slot.SKIN: ("skin", 0.1)}.get(
             Slot(slot if slot < Slot.X else Slot.X if slot < Slot.SKIN else Slot.SKIN), ("", 1)
         )
         name = name or Slot(slot).name.lower()
         loss = -weight * (_target(slot, rows, chances, batch) * chances.clamp(min=-50)).sum() / joints
         terms[name] = terms.get(name, 0) + loss
-    hints = writer.hints(kept["memory"]).flatten(0, 1)
+    hints = transformer.hints(kept["memory"]).flatten(0, 1)
     organs = functional.cross_entropy(hints[:, 3:], batch["hint_organs"].flatten(), ignore_index=UNKNOWN)
-    misses = (hints[:, :3] - 20 * batch["hint_offsets"].flatten(0, 1)).abs().mean()
-    return terms | {"hints": 0.5 * organs.nan_to_num() + misses}
+    errors = (hints[:, :3] - 20 * batch["hint_offsets"].flatten(0, 1)).abs().mean()
+    return terms | {"hints": 0.5 * organs.nan_to_num() + errors}
