@@ -2,7 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
-if (process.env.npm_command !== 'exec' || !existsSync('dist/lib/cli.js')) {
+const isBuilt =
+  process.env.MARROW_IS_BUILT || (process.env.npm_command === 'exec' && existsSync('dist/lib/cli.js'));
+if (!isBuilt) {
   // Standard output may be `npm pack`'s, which scripts read. The bundlers' lists matter only on failure.
   console.error('Building Marrow…');
   const { status, stdout, stderr } = spawnSync('npm run --silent build', { shell: true, encoding: 'utf8' });

@@ -21,10 +21,15 @@ install_judges() {
 step "The committed WASM matches its sources"
 [ "$(scripts/stamp.sh)" = "$(cat web/core/stamp)" ] || fail "web/core is stale: run npm run build:core and commit it."
 
+# Once, and before anything reads dist/. The test runners would otherwise each rebuild it.
+step "Build"
+npm run --silent build >/dev/null
+export MARROW_IS_BUILT=1
+
 step "Biome and tsc"
 npm run --silent lint
 
-# The C++ and Python checks share no file with the rest, so they run beside it and report last.
+# The C++ and Python checks write no file that the rest read, so they run beside it and report last.
 core_log=$(mktemp)
 (
   step "Native tests, with sanitizers"

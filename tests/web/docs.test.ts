@@ -4,7 +4,12 @@ import { expect, test } from 'vitest';
 import { captures, filesIn, textOf } from './support/project.js';
 import { PROJECT } from './support/scratch.js';
 
-const PAGES = ['README.md', ...filesIn('docs', /\.md$/), ...filesIn('models/shipped', /\.md$/)];
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...filesIn('docs', /\.md$/),
+  ...filesIn('models/shipped', /\.md$/),
+];
 
 const proseOf = (page: string) => textOf(page).replace(/^```[\s\S]*?^```/gm, '');
 

@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
 
 export default function build(): void {
-  execSync('npm run --silent build:library');
+  if (!process.env.MARROW_IS_BUILT) execSync('npm run --silent build:library');
 }
