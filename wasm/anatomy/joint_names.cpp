@@ -62,7 +62,9 @@ constexpr auto kOrganTerms = std::to_array<std::pair<std::string_view, Organ>>({
     {" fin fins flipper fluke ", Organ::kFin},
     {" tentacle tentacles ", Organ::kTentacle},
     {" ear ears antenna antennae ", Organ::kEar},
-    {" horn whisker palp fang teeth tongue brow eyebrow eyelid stomach belly breast limb ", Organ::kLimb},
+    {" lowermouth mouthlower ", Organ::kJaw},
+    {" horn whisker palp fang stomach belly breast limb ", Organ::kLimb},
+    {" teeth tongue lip lips cheek eyes brow eyebrow lid eyelid ", Organ::kLimb},
     {" sting stinger ", Organ::kTail},
     {" legs feet femur ", Organ::kLeg},
     {" humerus ", Organ::kArm},
@@ -70,7 +72,8 @@ constexpr auto kOrganTerms = std::to_array<std::pair<std::string_view, Organ>>({
     {" thorax root ", Organ::kSpine},
 });
 
-// By Part. A shoulder belongs to the limb that it carries, which its name does not give.
+// By Part. A shoulder, like a hip with a side, belongs to the limb that it carries, which its name does not
+// give.
 constexpr std::array<std::optional<Organ>, static_cast<size_t>(Part::kCount)> kOrganOfPart{
     std::nullopt, Organ::kSpine, Organ::kSpine, Organ::kNeck, Organ::kHead, Organ::kJaw,
     Organ::kLimb, std::nullopt,  std::nullopt,  Organ::kArm,  Organ::kArm,  Organ::kArm,
@@ -82,6 +85,16 @@ bool mentions(const std::vector<std::string>& words, std::string_view spellings)
   };
   for (size_t index = 0; index < words.size(); ++index) {
     if (listed(words[index]) || (index > 0 && listed(words[index - 1] + words[index]))) return true;
+  }
+  return false;
+}
+
+// For names such as `frontleg` and `bhead`. Other short spellings are too often part of an unrelated word.
+bool runsInto(const std::vector<std::string>& words, std::string_view spellings) {
+  for (const auto letters : std::views::split(spellings, ' ')) {
+    const std::string_view spelling(letters.begin(), letters.end());
+    const auto holds = [&](const std::string& word) { return word.find(spelling) != std::string::npos; };
+    if ((spelling.size() > 3 || spelling == "leg") && std::ranges::any_of(words, holds)) return true;
   }
   return false;
 }
@@ -182,10 +195,17 @@ std::optional<LimbKind> kindInName(std::string_view name) {
 
 std::optional<Organ> organInName(std::string_view name) {
   const std::vector<std::string> words = wordsOf(name);
-  for (const auto& [spellings, organ] : kOrganTerms) {
-    if (mentions(words, spellings)) return organ;
+  for (const auto matches : {mentions, runsInto}) {
+    for (const auto& [spellings, organ] : kOrganTerms) {
+      if (matches(words, spellings)) return organ;
+    }
+    for (const Term& term : kTerms) {
+      if (!matches(words, term.spellings)) continue;
+      if (term.part == Part::kHips && sideInName(name) != Side::Centre) return std::nullopt;
+      return kOrganOfPart.at(static_cast<size_t>(term.part));
+    }
   }
-  return kOrganOfPart.at(static_cast<size_t>(readPartName(name).part));
+  return std::nullopt;
 }
 
 Side sideInName(std::string_view name) {

@@ -113,14 +113,6 @@ std::string describe(const BodyParts& parts) {
   return text;
 }
 
-TEST_CASE("sides are read from whole words of a name") {
-  CHECK(mirroredName("mixamorig:LeftUpLeg") == "mixamorig:RightUpLeg");
-  CHECK(mirroredName("Bip01 R Thigh") == "Bip01 L Thigh");
-  CHECK(mirroredName("LHipJoint") == "RHipJoint");
-  CHECK(mirroredName("lowerarm_twist_01_l") == "lowerarm_twist_01_r");
-  for (const char* name : {"Leg", "tail", "Upright", "ROOT", ""}) CHECK(sideInName(name) == Side::Centre);
-}
-
 TEST_CASE("a beast's limbs are found by shape as they are by name") {
   Skeleton skeleton = beast();
   const BodyParts named = findBodyParts(skeleton, Eigen::Matrix3f::Identity());

@@ -20,7 +20,7 @@ Tensors readNames(const Tensors& request) {
   };
   const auto isFacial = [](const std::string& name) {
     const Part part = readPartName(name).part;
-    return (part == Part::kEye || part == Part::kFace) && organInName(name) != Organ::kHead;
+    return (part == Part::kEye || part == Part::kFace) && organInName(name) == Organ::kLimb;
   };
   return {{"organs", describe(organOf)}, {"tips", describe(isTipName)}, {"facial", describe(isFacial)}};
 }
