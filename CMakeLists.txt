@@ -25,8 +25,8 @@ endif()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS wasm/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
 if(MARROW_FOR_PYTHON)
-  # Training reads files and poses rigs in Python, and those folders are most of the build's time.
-  list(FILTER core_sources EXCLUDE REGEX "/wasm/(animation|asset|discovery|formats|gltf|pose|rig|solver|splats|video)/")
+  # Training follows no video and discovers no rig.
+  list(FILTER core_sources EXCLUDE REGEX "/wasm/(discovery/|solver/|video/|pipeline/evidence)")
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(marrow_core STATIC ${core_sources})
@@ -34,17 +34,14 @@ target_include_directories(marrow_core PUBLIC wasm)
 target_include_directories(marrow_core SYSTEM PUBLIC ${MARROW_LIBRARIES}/include ${MARROW_LIBRARIES}/include/eigen3)
 
 if(EMSCRIPTEN)
-  file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
-  add_executable(marrow ${binding_sources})
+  add_executable(marrow wasm/bindings/js/arrays.cpp wasm/bindings/js/module.cpp)
   target_link_libraries(marrow PRIVATE marrow_core embind)
-  # JSON handling and choreography are much of the code and little of the time.
+  # JSON handling, coroutines and choreography are much of the code and little of the time.
   set(compact_sources ${core_sources})
   list(FILTER compact_sources INCLUDE REGEX
-    "/wasm/((gltf|asset|formats|animation/moves)/|.*/(bone_map|neutral|recording)\\.cpp$)")
+    "/wasm/((gltf|asset|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|neutral|orientation|recognise|recording)\\.cpp$)")
   list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|packed|polygon|splats|stl|table|text|vertex_transform)\\.cpp$")
-  list(APPEND compact_sources ${binding_sources})
-  list(FILTER compact_sources EXCLUDE REGEX "/bindings/arrays\\.cpp$")
-  set_source_files_properties(${compact_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+  set_source_files_properties(${compact_sources} wasm/bindings/js/module.cpp PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE
     -fwasm-exceptions
     -sEXPORT_ES6
@@ -54,8 +51,14 @@ if(EMSCRIPTEN)
     -sMAXIMUM_MEMORY=4GB
     -sSTACK_SIZE=1MB # the default overflows in Eigen's sparse LDLT
     -sDYNAMIC_EXECUTION=0 # runs under a content security policy without unsafe-eval
-    -sFILESYSTEM=0
-    "SHELL:--emit-tsd marrow.d.ts")
+    -sFILESYSTEM=0)
+
+  add_executable(declarations wasm/bindings/js/declarations.cpp)
+  target_include_directories(declarations SYSTEM PRIVATE $<TARGET_PROPERTY:marrow_core,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(declarations PRIVATE -O0)
+  target_link_options(declarations PRIVATE -O1 -fwasm-exceptions)
+  set_target_properties(declarations PROPERTIES SUFFIX .cjs)
+  add_custom_command(TARGET declarations POST_BUILD COMMAND node declarations.cjs > marrow.d.ts)
 elseif(MARROW_FOR_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/python/*.cpp)
   add_library(marrow SHARED ${binding_sources})

@@ -17,7 +17,7 @@ files=("$@")
 tidy() {
   local flags=(-std=c++20 -Iwasm -Itests/core -isystem "$MARROW_LIBRARIES/include" -isystem "$MARROW_LIBRARIES/include/eigen3")
   local speed=(-include-pch "$PRECOMPILED")
-  if [[ $1 == wasm/bindings/* && $1 != wasm/bindings/python/* ]]; then
+  if [[ $1 == wasm/bindings/js/* ]]; then
     read -ra flags <<<"${flags[*]} $(em++ --cflags -fwasm-exceptions)"
     speed=()
   fi

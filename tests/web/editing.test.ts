@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Character, JointEdit, Rig, Touch, Vector } from 'marrow-rig';
+import type { Character, JointEdit, Rig, Saved, Touch, Vector } from 'marrow-rig';
 import { Quaternion, Vector3 } from 'three';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { rowsOf } from './support/figure.js';
@@ -237,6 +237,23 @@ test('a refused edit says why, and changes nothing', async () => {
   await refused(character.setRig({ ...first, joints: first.joints.slice(0, 3) }), 'do not fit');
   await refused(character.setRig({} as Rig), 'incomplete');
   expect(isSame(await character.export(), before)).toBe(true);
+});
+
+test('setRig takes a rig that version 0.1.0 made', async () => {
+  const before = await character.export();
+  const reopened = await rigger.open(before);
+  const saved = (await reopened.saved()) as Saved;
+  const renamed = [{ kind: 'rename', joint: 'mixamorig:Head', name: 'skull' }] as const;
+  await reopened.setRig(saved.rig);
+  for (const [owner, rig, flags] of [
+    [character, first, { own: false }],
+    [reopened, saved.rig, { own: true, resumed: true }],
+    [reopened, await reopened.editJoints(renamed), { own: false, wasOwn: true, resumed: true }],
+  ] as const) {
+    const { origin, edited, ...basis } = rig.basis;
+    await owner.setRig({ ...rig, basis: { ...basis, ...flags } } as unknown as Rig);
+    expect((await owner.setCorrectives(false)).basis).toEqual(rig.basis);
+  }
 });
 
 test('setRig undoes and redoes in turn, also on a model opened afresh', async () => {

@@ -32,7 +32,7 @@ test('no folder of the core has over 40 files', () => {
 
 test('only the bindings know of JavaScript', () => {
   const knowing = CORE.filter((file) => textOf(file).includes('#include <emscripten'));
-  expect(new Set(knowing.map(dirname))).toEqual(new Set(['wasm/bindings']));
+  expect(new Set(knowing.map(dirname))).toEqual(new Set(['wasm/bindings/js']));
 });
 
 const SCRIPTS = ['web', 'site'].flatMap((folder) => filesIn(folder, /(?<!\.d)\.ts$/));

@@ -7,7 +7,7 @@
 #include "skin/weights.h"
 
 // The saved work that glTF has no place for. It is stored in the first skin's `extras.marrow`, so it goes
-// when the skin goes. The members that web/ fills in are listed in docs/formats.md.
+// when the skin goes. Its members are listed in docs/formats.md.
 namespace marrow {
 
 constexpr int kRecordVersion = 1;

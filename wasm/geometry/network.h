@@ -1,11 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "geometry/mesh.h"
+#include "geometry/task.h"
 
 namespace marrow {
 
@@ -26,8 +27,61 @@ inline Vec3 vectorAt(const Tensor& tensor, int batch, int item) {
 
 using Tensors = std::map<std::string, Tensor>;
 
-// Runs models/shipped/<model>.onnx. It may throw to suspend a stage, which is then called again from its
-// start, so a stage asks the same questions in the same order every time and catches nothing.
-using RunNetwork = std::function<Tensors(const std::string& model, const Tensors& inputs)>;
+// To run models/shipped/<model>.onnx.
+struct InferenceRequest {
+  std::string model;
+  Tensors inputs;
+};
+
+// A network could not run. The message is the start of a sentence.
+struct InferenceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The one way to wait for a network, which the host runs and may answer later:
+//
+//   const Tensors outputs = co_await inference.run("body", inputs);
+//
+// The host keeps each output named `keep_<name>`, and adds it to later requests as the input `<name>`.
+class Inference {
+ public:
+  struct Awaiter : std::suspend_always {
+    Inference* inference;
+
+    // NOLINTBEGIN(readability-identifier-naming): the language fixes these names.
+    void await_suspend(std::coroutine_handle<> waiting) const { inference->waiting_ = waiting; }
+    [[nodiscard]] Tensors await_resume() const {
+      if (const auto failure = std::exchange(inference->failure_, {})) throw InferenceError(*failure);
+      return std::move(inference->outputs_);
+    }
+    // NOLINTEND(readability-identifier-naming)
+  };
+
+  // Awaiting it gives the outputs, or throws InferenceError.
+  [[nodiscard]] Awaiter run(std::string model, Tensors inputs) {
+    request_ = {std::move(model), std::move(inputs)};
+    return {{}, this};
+  }
+
+  // The rest is for the host. Null unless a task is waiting.
+  [[nodiscard]] const InferenceRequest* request() const { return waiting_ ? &request_ : nullptr; }
+
+  // Each continues the task until it ends or waits again.
+  void respond(Tensors outputs) {
+    outputs_ = std::move(outputs);
+    std::exchange(waiting_, nullptr).resume();
+  }
+
+  void fail(std::string reason) {
+    failure_ = std::move(reason);
+    respond({});
+  }
+
+ private:
+  InferenceRequest request_;
+  std::coroutine_handle<> waiting_;
+  Tensors outputs_;
+  std::optional<std::string> failure_;
+};
 
 }  // namespace marrow

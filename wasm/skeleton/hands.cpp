@@ -72,8 +72,8 @@ Segment rounded(const Segment& line) {
   return {(4 * line.from).array().round() / 4, (4 * line.to).array().round() / 4};
 }
 
-std::array<HandEstimate, 2> look(const Solid& solid, const Landmarks& body,
-                                 const std::array<Segment, 2>& lines, const RunNetwork& run) {
+Task<std::array<HandEstimate, 2>> look(const Solid& solid, const Landmarks& body,
+                                       const std::array<Segment, 2>& lines, Inference& inference) {
   const std::array<Cloud, 2> clouds{sampleHand(solid, rounded(lines[0])),
                                     sampleHand(solid, rounded(lines[1]))};
   std::vector<CloudView> views;
@@ -82,7 +82,7 @@ std::array<HandEstimate, 2> look(const Solid& solid, const Landmarks& body,
       views.push_back(
           {&cloud, {cloud.frame.origin, cloud.frame.axes * signs.asDiagonal(), cloud.frame.unit}});
   }
-  const Tensors answer = run("hand", describeClouds(views, kHandPatches));
+  const Tensors outputs = co_await inference.run("hand", describeClouds(views, kHandPatches));
 
   std::array<HandEstimate, 2> estimates;
   for (int side = 0; side < 2; ++side) {
@@ -90,15 +90,15 @@ std::array<HandEstimate, 2> look(const Solid& solid, const Landmarks& body,
     for (int view = side * kViews; view < (side + 1) * kViews; ++view) {
       Hand& hand = hands.emplace_back();
       for (int joint = 0; joint < kJoints; ++joint) {
-        hand[joint].position = views[view].frame.leave(vectorAt(answer.at("joints"), view, joint));
-        hand[joint].uncertainty = views[view].frame.unit * valueAt(answer.at("doubts"), view, joint);
+        hand[joint].position = views[view].frame.leave(vectorAt(outputs.at("joints"), view, joint));
+        hand[joint].uncertainty = views[view].frame.unit * valueAt(outputs.at("doubts"), view, joint);
       }
       for (int count = 0; count <= 5; ++count)
-        estimates[side].digits[count] += valueAt(answer.at("digits"), view, count) / kViews;
+        estimates[side].digits[count] += valueAt(outputs.at("digits"), view, count) / kViews;
     }
     estimates[side].hand = reconcile(hands, body[sides()[side] + "Hand"].facing, side == 0 ? 1 : -1);
   }
-  return estimates;
+  co_return estimates;
 }
 
 // Hands are nearly always alike, so one that is clenched or hidden gains from the other.
@@ -113,17 +113,17 @@ int countDigits(const std::array<HandEstimate, 2>& hands) {
 
 }  // namespace
 
-int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run) {
+Task<int> findFingers(const Solid& solid, Landmarks& landmarks, Inference& inference) {
   std::array<Segment, 2> lines;
   for (int side = 0; side < 2; ++side)
     lines[side] = {landmarks[sides()[side] + "Hand"].position,
                    landmarks[sides()[side] + "HandMiddle4"].position};
-  const std::array<HandEstimate, 2> first = look(solid, landmarks, lines, run);
+  const std::array<HandEstimate, 2> first = co_await look(solid, landmarks, lines, inference);
   for (int side = 0; side < 2; ++side) {
     const Hand& hand = first[side].hand;
     lines[side] = {blend(landmarks[sides()[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
   }
-  const std::array<HandEstimate, 2> second = look(solid, landmarks, lines, run);
+  const std::array<HandEstimate, 2> second = co_await look(solid, landmarks, lines, inference);
 
   const int digits = countDigits(second);
   for (int side = 0; side < 2; ++side) {
@@ -134,7 +134,7 @@ int findFingers(const Solid& solid, Landmarks& landmarks, const RunNetwork& run)
     landmarks.bones[wrist] = blend(coarse, hand[0]);
     landmarks.bones[wrist].facing = digits > 0 ? hand[0].facing : coarse.facing;
   }
-  return digits;
+  co_return digits;
 }
 
 std::vector<int> mergeFingers(Landmarks& landmarks, const std::string& side, int digits) {

@@ -25,31 +25,31 @@ Landmark blend(const Landmark& a, const Landmark& b) {
           std::lerp(a.uncertainty, b.uncertainty, share)};
 }
 
-Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, const RunNetwork& run) {
+Task<Landmarks> findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, Inference& inference) {
   const Frame frame{body.frame.origin, bodyFrame, body.frame.unit};
   const Frame mirrored{frame.origin, bodyFrame * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
   const std::array<CloudView, 2> views{{{&body, frame}, {&body, mirrored}}};
-  const Tensors answer = run("body", describeClouds(views, kBodyPatches));
+  const Tensors outputs = co_await inference.run("body", describeClouds(views, kBodyPatches));
 
   const std::vector<int> bones = bodyBones();
   const auto read = [&](int view, int bone) {
     const auto slot = static_cast<int>(std::ranges::find(bones, bone) - bones.begin());
     const Frame& seen = views[view].frame;
-    return Landmark{seen.leave(vectorAt(answer.at("joints"), view, slot)),
-                    seen.axes * vectorAt(answer.at("facings"), view, slot),
-                    seen.unit * valueAt(answer.at("doubts"), view, slot)};
+    return Landmark{seen.leave(vectorAt(outputs.at("joints"), view, slot)),
+                    seen.axes * vectorAt(outputs.at("facings"), view, slot),
+                    seen.unit * valueAt(outputs.at("doubts"), view, slot)};
   };
   Landmarks landmarks{std::vector<Landmark>(standardBones().size()), {}};
   for (const int bone : bones)
     landmarks.bones[bone] = blend(read(0, bone), read(1, standardBones()[bone].twin));
 
-  const Tensor& parts = answer.at("parts");
+  const Tensor& parts = outputs.at("parts");
   for (int patch = 0; patch < kBodyPatches; ++patch) {
     ExtraChances& chances = landmarks.extras.emplace_back();
     for (int extra = 0; extra < chances.size(); ++extra)
       chances[extra] = (valueAt(parts, 0, patch, extra) + valueAt(parts, 1, patch, extra)) / 2;
   }
-  return landmarks;
+  co_return landmarks;
 }
 
 }  // namespace marrow

@@ -33,6 +33,6 @@ inline std::array<std::string, 2> sides() {
 }
 
 // The fine pass, in the body's own frame. Of the fingers it finds only the middle tips.
-Landmarks findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, const RunNetwork& run);
+Task<Landmarks> findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, Inference& inference);
 
 }  // namespace marrow

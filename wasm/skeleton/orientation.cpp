@@ -14,21 +14,21 @@ constexpr float kPlainChance = 0.95f;
 constexpr float kPlainArrow = 0.86f;
 
 // The mean over every way to reverse the axes, so that their signs do not matter.
-Orientation look(const Cloud& body, const Eigen::Matrix3f& axes, const RunNetwork& run) {
+Task<Orientation> look(const Cloud& body, const Eigen::Matrix3f& axes, Inference& inference) {
   std::vector<CloudView> views;
   for (int view = 0; view < kViews; ++view) {
     const Vec3 signs((view & 1) != 0 ? -1 : 1, (view & 2) != 0 ? -1 : 1, (view & 4) != 0 ? -1 : 1);
     views.push_back({&body, {body.frame.origin, axes * signs.asDiagonal(), body.frame.unit}});
   }
-  const Tensors answer = run("orient", describeClouds(views, kPatches));
+  const Tensors outputs = co_await inference.run("orient", describeClouds(views, kPatches));
   Orientation mean{Vec3::Zero(), Vec3::Zero()};
   for (int view = 0; view < kViews; ++view) {
-    mean.up += views[view].frame.axes * vectorAt(answer.at("axes"), view, 0) / kViews;
-    mean.front += views[view].frame.axes * vectorAt(answer.at("axes"), view, 1) / kViews;
-    mean.humanoid += valueAt(answer.at("kinds"), view, 0) / kViews;
-    mean.object += valueAt(answer.at("kinds"), view, 2) / kViews;
+    mean.up += views[view].frame.axes * vectorAt(outputs.at("axes"), view, 0) / kViews;
+    mean.front += views[view].frame.axes * vectorAt(outputs.at("axes"), view, 1) / kViews;
+    mean.humanoid += valueAt(outputs.at("kinds"), view, 0) / kViews;
+    mean.object += valueAt(outputs.at("kinds"), view, 2) / kViews;
   }
-  return mean;
+  co_return mean;
 }
 
 // A second pass would not change so confident an answer.
@@ -55,12 +55,13 @@ Vec3 nearestAxis(const Vec3& direction, const Vec3& across) {
   return (direction[axis] < 0 ? -1.0f : 1.0f) * Vec3::Unit(axis);
 }
 
-Orientation findOrientation(const Cloud& body, const RunNetwork& run) {
-  const Orientation first = look(body, body.frame.axes, run);
-  if (isPlainHumanoid(first)) return first;
-  const Orientation second = look(body, boneRotation(first.up, first.front).toRotationMatrix(), run);
-  return {(first.up + 2 * second.up) / 3, (first.front + 2 * second.front) / 3,
-          (first.humanoid + 2 * second.humanoid) / 3, (first.object + 2 * second.object) / 3};
+Task<Orientation> findOrientation(const Cloud& body, Inference& inference) {
+  const Orientation first = co_await look(body, body.frame.axes, inference);
+  if (isPlainHumanoid(first)) co_return first;
+  const Orientation second =
+      co_await look(body, boneRotation(first.up, first.front).toRotationMatrix(), inference);
+  co_return {(first.up + 2 * second.up) / 3, (first.front + 2 * second.front) / 3,
+             (first.humanoid + 2 * second.humanoid) / 3, (first.object + 2 * second.object) / 3};
 }
 
 Eigen::Matrix3f settleBodyFrame(const Solid& solid, const Vec3& up, const Vec3& front,

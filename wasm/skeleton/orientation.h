@@ -13,7 +13,7 @@ struct Orientation {
   float object = 0;
 };
 
-Orientation findOrientation(const Cloud& body, const RunNetwork& run);
+Task<Orientation> findOrientation(const Cloud& body, Inference& inference);
 
 // Columns left, up and front, in voxel space. Hints are obeyed; where the network is unsure, glTF's axes win;
 // and a direction near a model axis or the mirror plane is taken to lie on it.

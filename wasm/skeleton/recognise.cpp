@@ -86,29 +86,30 @@ struct Humanoid {
 };
 
 // The fine pass also checks the class: on a body that is no humanoid, every joint's uncertainty is high.
-std::optional<Humanoid> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
-                                     const FitHints& hints, const RunNetwork& run) {
-  if (!hints.humanoid.value_or(seen.humanoid > kMinChance)) return std::nullopt;
+Task<std::optional<Humanoid>> findHumanoid(const Solid& solid, const Cloud& body, const Orientation& seen,
+                                           const FitHints& hints, Inference& inference) {
+  if (!hints.humanoid.value_or(seen.humanoid > kMinChance)) co_return std::nullopt;
   Eigen::Matrix3f bodyFrame = settleBodyFrame(solid, seen.up, seen.front, hints);
-  Landmarks landmarks = findLandmarks(body, bodyFrame, run);
+  Landmarks landmarks = co_await findLandmarks(body, bodyFrame, inference);
   if (!hints.front && seen.front.norm() < kSureFront) {
     const Eigen::Matrix3f about = bodyFrame * Vec3(-1, 1, -1).asDiagonal();
-    Landmarks other = findLandmarks(body, about, run);
+    Landmarks other = co_await findLandmarks(body, about, inference);
     if (meanUncertainty(other) < kUncertaintyToFlip * meanUncertainty(landmarks)) {
       bodyFrame = about;
       landmarks = std::move(other);
     }
   }
   if (const Vec3 front = frontOf(landmarks, bodyFrame.col(1)); front.dot(bodyFrame.col(2)) < kMaxYaw) {
-    landmarks = findLandmarks(body, boneRotation(bodyFrame.col(1), front).toRotationMatrix(), run);
+    landmarks =
+        co_await findLandmarks(body, boneRotation(bodyFrame.col(1), front).toRotationMatrix(), inference);
     bodyFrame = settleBodyFrame(solid, bodyFrame.col(1), frontOf(landmarks, bodyFrame.col(1)), hints);
   }
   const float against =
       (1 - seen.humanoid) *
       std::pow(meanUncertainty(landmarks) / (kEvenUncertainty * body.frame.unit), kUncertaintyPower);
   const float chance = hints.humanoid ? 1 : seen.humanoid / (seen.humanoid + against);
-  if (chance < 0.5f) return std::nullopt;
-  return Humanoid{bodyFrame, std::move(landmarks), chance};
+  if (chance < 0.5f) co_return std::nullopt;
+  co_return Humanoid{bodyFrame, std::move(landmarks), chance};
 }
 
 FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Humanoid& humanoid,
@@ -132,24 +133,24 @@ FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Human
 
 }  // namespace
 
-FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                            const RunNetwork& run) {
-  const Orientation seen = findOrientation(body, run);
-  const std::optional<Humanoid> humanoid = findHumanoid(solid, body, seen, hints, run);
-  return humanoid ? describe(solid, seen, *humanoid, hints) : fitCreature(solid, seen, hints);
+Task<FittedSkeleton> describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                  Inference& inference) {
+  const Orientation seen = co_await findOrientation(body, inference);
+  const std::optional<Humanoid> humanoid = co_await findHumanoid(solid, body, seen, hints, inference);
+  co_return humanoid ? describe(solid, seen, *humanoid, hints) : fitCreature(solid, seen, hints);
 }
 
-FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                                 const RunNetwork& run) {
-  const Orientation seen = findOrientation(body, run);
-  std::optional<Humanoid> humanoid = findHumanoid(solid, body, seen, hints, run);
-  if (!humanoid) return fitCreature(solid, seen, hints);
+Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                       Inference& inference) {
+  const Orientation seen = co_await findOrientation(body, inference);
+  std::optional<Humanoid> humanoid = co_await findHumanoid(solid, body, seen, hints, inference);
+  if (!humanoid) co_return fitCreature(solid, seen, hints);
   FittedSkeleton fitted = describe(solid, seen, *humanoid, hints);
   fitted.isStandard = true;
 
   const Eigen::Matrix3f& bodyFrame = humanoid->bodyFrame;
   Landmarks& landmarks = humanoid->landmarks;
-  const int shown = findFingers(solid, landmarks, run);
+  const int shown = co_await findFingers(solid, landmarks, inference);
   settleLandmarks(solid, bodyFrame, landmarks);
   std::vector<int> spare;
   for (const std::string& side : sides())
@@ -162,7 +163,7 @@ FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, cons
     joint.position = frame.leave(joint.position);
     joint.rotation = (Eigen::Quaternionf(frame.axes) * joint.rotation).normalized();
   }
-  return fitted;
+  co_return fitted;
 }
 
 }  // namespace marrow

@@ -7,11 +7,11 @@ namespace marrow {
 
 // Finds the body's frame and its plan. A humanoid gets the standard skeleton from the cascade of networks
 // (Guo et al. 2025); any other body gets the geometric one.
-FittedSkeleton recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                                 const RunNetwork& run);
+Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                       Inference& inference);
 
 // The same description, for a report, without a humanoid's skeleton.
-FittedSkeleton describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                            const RunNetwork& run);
+Task<FittedSkeleton> describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
+                                  Inference& inference);
 
 }  // namespace marrow

@@ -53,9 +53,10 @@ SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t max
   return {std::move(layout), std::move(heat), std::move(sites), std::move(inputs)};
 }
 
-Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,
-                   int influences) {
-  return weightsFromShares(mesh, solid, problem, run("skin", problem.inputs).at("shares"), influences);
+Task<Weights> finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,
+                         Inference& inference, int influences) {
+  const Tensors outputs = co_await inference.run("skin", problem.inputs);
+  co_return weightsFromShares(mesh, solid, problem, outputs.at("shares"), influences);
 }
 
 Weights weightsFromShares(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,

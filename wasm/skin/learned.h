@@ -7,7 +7,7 @@
 
 namespace marrow {
 
-// All that comes before the network, so that a caller can keep it while the network runs.
+// All that comes before the network.
 struct SkinProblem {
   Layout layout;
   std::vector<Influences> heat;  // by proxy vertex
@@ -22,8 +22,8 @@ constexpr size_t kMaxSites = 1000;
 SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites = kMaxSites);
 
 // Runs the `skin` network and cleans up after it. The weights have the same guarantees as bindSkin's.
-Weights finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const RunNetwork& run,
-                   int influences);
+Task<Weights> finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,
+                         Inference& inference, int influences);
 
 // Cleaned weights from the share of each site's candidates, a tensor shaped like `candidates`.
 Weights weightsFromShares(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,

@@ -45,22 +45,11 @@ float usualJoints(const Candidates& candidates) {
   return scaled * std::pow(kTypicalJoints / scaled, kPullToTypical);
 }
 
-FittedSkeleton withGeometricSkeleton(const Solid& solid, FittedSkeleton described) {
-  if (described.humanoid)
-    described.skeleton = fitSkeleton(solid, {false, described.up, described.front}).skeleton;
-  return described;
-}
-
 }  // namespace
 
 Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail) {
   return {kSamples, seed, usualJoints(candidates) * std::exp2(detail), kTemperature, true};
 }
-
-Generation::Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail)
-    : guess(withGeometricSkeleton(solid, std::move(described))),
-      candidates(findCandidates(solid, guess)),
-      sampler(candidates, samplingFor(candidates, seed, detail)) {}
 
 float ScoredSample::score() const {
   return rewards.total() - kDissentCost * disagreement;
@@ -116,6 +105,18 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
     for (const int written : draft.written) rig.skin.push_back(grammar.joints()[written].skin);
   }
   return rigs;
+}
+
+Task<std::vector<GeneratedRig>> generateRigs(const Solid& solid, FittedSkeleton guess, uint32_t seed,
+                                             float detail, Inference& inference) {
+  if (guess.humanoid) guess.skeleton = fitSkeleton(solid, {false, guess.up, guess.front}).skeleton;
+  const Candidates candidates = findCandidates(solid, guess);
+  Sampler sampler(candidates, samplingFor(candidates, seed, detail));
+  while (!sampler.isDone()) {
+    InferenceRequest request = sampler.request();
+    sampler.accept(co_await inference.run(request.model, std::move(request.inputs)));
+  }
+  co_return rankSamples(solid, sampler, guess);
 }
 
 }  // namespace marrow

@@ -8,17 +8,6 @@ namespace marrow {
 // The product's settings. `detail` runs from -1, which asks for half the joints, to 1, for twice as many.
 Sampling samplingFor(const Candidates& candidates, uint32_t seed, float detail);
 
-// The state that is kept between runs of the networks.
-struct Generation {
-  // A creature's skeleton must be the geometric one. A humanoid's is replaced by that.
-  Generation(const Solid& solid, FittedSkeleton described, uint32_t seed, float detail);
-  Generation(const Generation&) = delete;
-
-  FittedSkeleton guess;
-  Candidates candidates;
-  Sampler sampler;
-};
-
 // A sampled rig, in body space with every joint inside the body.
 struct ScoredSample {
   Draft draft;
@@ -39,5 +28,9 @@ struct GeneratedRig {
 // Named rigs in model space, best first. `guess` gives them its body frame and its warnings.
 std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
                                       const FittedSkeleton& guess);
+
+// The whole token method. A creature's `guess` must have the geometric skeleton; a humanoid's is given that.
+Task<std::vector<GeneratedRig>> generateRigs(const Solid& solid, FittedSkeleton guess, uint32_t seed,
+                                             float detail, Inference& inference);
 
 }  // namespace marrow

@@ -52,14 +52,15 @@ bool Sampler::isDone() const {
   return std::ranges::all_of(sequences_, [](const Grammar& each) { return each.slot() == Slot::kDone; });
 }
 
-Tensors Sampler::question() {
-  if (!isEncoded_) return describeCandidates(sequences_[0].candidates(), sampling_.wanted, sampling_.count);
+InferenceRequest Sampler::request() {
+  if (!isEncoded_)
+    return {"rig-encoder", describeCandidates(sequences_[0].candidates(), sampling_.wanted, sampling_.count)};
   Tensors inputs;
   for (size_t row = 0; row < sequences_.size(); ++row) prompts_[row].describe(sequences_[row], inputs);
-  return inputs;
+  return {"rig-decoder", std::move(inputs)};
 }
 
-void Sampler::answer(const Tensors& outputs) {
+void Sampler::accept(const Tensors& outputs) {
   if (!std::exchange(isEncoded_, true)) return;
   const auto width = static_cast<size_t>(vocabularyOf(Slot::kDone).first);
   std::vector<float> logits = outputs.at("logits").values;

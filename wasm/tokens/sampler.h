@@ -17,18 +17,18 @@ struct Sampling {
 // What the encoder is given: `features`, `paths`, and a row of `conditioning` for each sequence.
 Tensors describeCandidates(const Candidates& candidates, float wanted, int count);
 
-// Writes several sequences side by side. Its caller runs the networks, and carries every output named
-// `keep_<name>` over to later questions as the input `<name>`: the shape's memory and the key-value cache.
+// Writes several sequences side by side. The shape's memory and the key-value cache stay with the host, as
+// `keep_` outputs (see Inference).
 class Sampler {
  public:
   // The candidates must outlive it.
   Sampler(const Candidates& candidates, const Sampling& sampling);
 
   [[nodiscard]] bool isDone() const;
-  [[nodiscard]] const char* model() const { return isEncoded_ ? "rig-decoder" : "rig-encoder"; }
-  Tensors question();
+  // The encoder's first, and then the decoder's for each step.
+  InferenceRequest request();
   // Whatever the logits, even NaN, only legal tokens are taken.
-  void answer(const Tensors& outputs);
+  void accept(const Tensors& outputs);
 
   [[nodiscard]] const std::vector<Grammar>& sequences() const { return sequences_; }
   [[nodiscard]] float wanted() const { return sampling_.wanted; }

@@ -43,11 +43,12 @@ Tensor codesFromTokens(const SkinTokens& skin, int bones) {
   return codes;
 }
 
-Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
-                   const RunNetwork& run, int influences) {
+Task<Weights> decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,
+                         const SkinTokens& skin, Inference& inference, int influences) {
   Tensors inputs = problem.inputs;
   inputs["codes"] = codesFromTokens(skin, static_cast<int>(problem.layout.bones.size()));
-  return weightsFromShares(mesh, solid, problem, run("skin-decoder", inputs).at("shares"), influences);
+  const Tensors outputs = co_await inference.run("skin-decoder", inputs);
+  co_return weightsFromShares(mesh, solid, problem, outputs.at("shares"), influences);
 }
 
 }  // namespace marrow

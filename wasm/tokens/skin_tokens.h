@@ -26,7 +26,7 @@ SkinTokens tokensFromLatents(const Tensor& latents, int perBone);
 Tensor codesFromTokens(const SkinTokens& skin, int bones);
 
 // Runs the `skin-decoder` network, and cleans up as finishSkin does.
-Weights decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem, const SkinTokens& skin,
-                   const RunNetwork& run, int influences);
+Task<Weights> decodeSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,
+                         const SkinTokens& skin, Inference& inference, int influences);
 
 }  // namespace marrow

@@ -6,7 +6,6 @@ import { CHARACTER_VERBS, OPTIONS, type OptionName } from './options.js';
 import { PRESETS } from './presets.js';
 import type { AnimateOptions, OutputOptions, RetargetOptions, RigOptions } from './types/options.js';
 import type { LicenceTerms, OutputFormat, PresetName } from './types/output.js';
-import type { Axis, Vector } from './types/rig.js';
 
 type HasDefault = {
   [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: unknown } ? Name : never;
@@ -37,20 +36,6 @@ export const RIG_DEFAULTS = Object.freeze(
     ),
   ) as Defaults,
 );
-
-export const AXES: Readonly<Record<Axis, Vector>> = {
-  '+x': [1, 0, 0],
-  '-x': [-1, 0, 0],
-  '+y': [0, 1, 0],
-  '-y': [0, -1, 0],
-  '+z': [0, 0, 1],
-  '-z': [0, 0, -1],
-};
-
-export function nearestAxis([x, y, z]: Vector): Axis {
-  const along = (axis: Axis) => AXES[axis][0] * x + AXES[axis][1] * y + AXES[axis][2] * z;
-  return (Object.keys(AXES) as Axis[]).reduce((best, axis) => (along(axis) > along(best) ? axis : best));
-}
 
 /** The defaults as a preset and a format change them. */
 export function defaultsFor(preset?: PresetName, format?: OutputFormat): Defaults {

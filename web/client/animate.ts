@@ -1,4 +1,3 @@
-import { needsAdapting } from '../api/adapting.js';
 import { RigError } from '../api/errors.js';
 import { notice } from '../api/notices.js';
 import { resolveOutput } from '../api/settings.js';
@@ -40,12 +39,9 @@ export async function animate(
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
-  const reshapes = needsAdapting(saved.rig, output);
   const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
   const { warnings, ...files } = await task.finish(
-    reshapes || pose
-      ? model.export(task, { clips: [...earlier, ...clips], pose }, output, reshapes)
-      : model.addClips(task, clips, output),
+    model.call(task, 'addClips', () => [model.rig, clips, pose, output]),
   );
   return { ...found, ...files, clips, warnings: [...found.warnings, ...warnings] };
 }

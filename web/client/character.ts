@@ -31,7 +31,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     ...poseVerbs(model),
     ...editVerbs(model, summary.vertexCount),
     ...fitVerbs(model, platform),
-    ...motionVerbs(model, platform, summary.shapes),
+    ...motionVerbs(model, platform),
     rig: (options) => bind('rig', options),
     skin: (options) => bind('skin', options),
     async reweight(given, options = {}) {
@@ -45,17 +45,18 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
       // A joint may be named `rotations`, but its turn is a list.
       const pose = isRecord(given?.rotations) ? copyPose(given as Pose) : undefined;
       const bare = pose ? undefined : copyRotations(given as Record<string, Quaternion>);
-      return model.run(new Task([], options), 'pose', () => ({
-        ...model.binding,
-        correctives: model.rig.correctives,
-        pose: pose ?? { rotations: {} },
-        turns: bare && turnsOf(model.rig.joints, bare),
-      }));
+      return model.call(new Task([], options), 'poseMesh', () => [
+        model.rig,
+        pose ?? { rotations: {} },
+        bare && Float32Array.from(turnsOf(model.rig.joints, bare)),
+      ]);
     },
     async export(options = {}) {
       const task = new Task(['write'], options);
-      const output = resolveOutput(options);
-      const { bytes, warnings } = await task.finish(model.export(task, copyContents(options), output, true));
+      const [output, contents] = [resolveOutput(options), copyContents(options)];
+      const { bytes, warnings } = await task.finish(
+        model.call(task, 'export', () => [model.rig, contents, output]),
+      );
       for (const warning of warnings) options.onWarning?.(warning);
       return bytes;
     },

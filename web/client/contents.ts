@@ -4,7 +4,7 @@ import { copyClips } from '../api/checks/clips.js';
 import { copyPose } from '../api/checks/editing.js';
 import { invalidArgument, messageOf } from '../api/errors.js';
 import type { ExportOptions } from '../api/types/options.js';
-import type { Contents } from '../worker/messages.js';
+import type { Contents } from '../core/marrow.js';
 
 export function copyContents({ clips, pose, notes }: ExportOptions): Contents {
   return {

@@ -1,45 +1,49 @@
-import { shapeOf } from '../api/binding.js';
 import { copyClip } from '../api/checks/clips.js';
-import { checkRig, copyEdits, copyName, copyPoint, copyPose, copyTouches } from '../api/checks/editing.js';
+import {
+  checkRig,
+  copyEdits,
+  copyName,
+  copyPoint,
+  copyPose,
+  copyTouches,
+  upgradeRig,
+} from '../api/checks/editing.js';
 import { checkChoice } from '../api/checks/joints.js';
 import { resolveOptions } from '../api/settings.js';
 import type { EditVerbs, PoseVerbs } from '../api/types/editing.js';
-import type { Pose } from '../api/types/rig.js';
+import type { CallOptions } from '../api/types/options.js';
+import type { JointEdit, Rig } from '../api/types/rig.js';
+import type { Operations } from '../worker/protocol.js';
 import type { RemoteModel } from './remote-model.js';
 import { Task } from './task.js';
 
-type Posing = 'reach' | 'lookAt' | 'limit' | 'plantFeet' | 'mirrorPose' | 'completePose';
+type Posing =
+  'reach' | 'lookAt' | 'limitPose' | 'keepFeetPlanted' | 'mirrorPose' | 'completePose' | 'completeClip';
+type AfterRig<Name extends Posing> =
+  Parameters<Operations[Name]> extends [unknown, ...infer Rest] ? Rest : never;
 
 export function poseVerbs(model: RemoteModel): PoseVerbs {
-  function change(stage: Posing, task: Task, pose: Pose, details: object = {}): Promise<Pose> {
-    const copy = copyPose(pose);
-    return model.run(task, stage, () => ({ ...model.figure, pose: copy, ...details }));
+  /** `rest` are the arguments after the rig. */
+  function call<Name extends Posing>(name: Name, options: CallOptions, ...rest: AfterRig<Name>) {
+    const args = () => [model.jointsOnly, ...rest] as unknown[] as Parameters<Operations[Name]>;
+    return model.call(new Task([], options), name, args);
   }
 
   return {
-    async reach(pose, joint, target, options = {}) {
-      return change('reach', new Task([], options), pose, {
-        joint: copyName(joint, 'joint'),
-        target: copyPoint(target, 'target'),
-        pole: options.pole === undefined ? undefined : copyPoint(options.pole, 'pole'),
-        plantFeet: options.plantFeet,
-        limits: options.limits,
-      });
-    },
+    reach: async (pose, joint, target, { pole, plantFeet, limits, ...options } = {}) =>
+      call('reach', options, copyPose(pose), copyName(joint, 'joint'), copyPoint(target, 'target'), {
+        pole: pole === undefined ? undefined : copyPoint(pole, 'pole'),
+        plantFeet,
+        limits,
+      }),
     lookAt: async (pose, target, options = {}) =>
-      change('lookAt', new Task([], options), pose, { target: copyPoint(target, 'target') }),
-    limit: async (pose, options = {}) => change('limit', new Task([], options), pose),
+      call('lookAt', options, copyPose(pose), copyPoint(target, 'target')),
+    limit: async (pose, options = {}) => call('limitPose', options, copyPose(pose)),
     plantFeet: async (pose, from = { rotations: {} }, options = {}) =>
-      change('plantFeet', new Task([], options), pose, { from: copyPose(from, 'from') }),
-    async mirrorPose(pose, options = {}) {
-      const task = new Task([], options);
-      return change('mirrorPose', task, pose, { from: options.from });
-    },
-    completePose: async (pose, options = {}) => change('completePose', new Task([], options), pose),
-    async completeClip(given, options = {}) {
-      const clip = copyClip(given);
-      return model.run(new Task([], options), 'completeClip', () => ({ ...model.figure, clip }));
-    },
+      call('keepFeetPlanted', options, copyPose(pose), copyPose(from, 'from')),
+    mirrorPose: async (pose, options = {}) => call('mirrorPose', options, copyPose(pose), options.from),
+    completePose: async (pose, options = {}) => call('completePose', options, copyPose(pose)),
+    completeClip: async (clip, options = {}) => call('completeClip', options, copyClip(clip)),
   };
 }
 
@@ -47,8 +51,8 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
   return {
     async previewJoints(given, options = {}) {
       const edits = copyEdits(given);
-      const request = () => ({ ...shapeOf(model.rig), ...model.figure, edits });
-      return (await model.run(new Task([], options), 'editJoints', request)).joints;
+      const args = (): [Rig, JointEdit[]] => [{ ...model.jointsOnly, positions: model.rig.positions }, edits];
+      return model.call(new Task([], options), 'previewJoints', args);
     },
     async editJoints(given, options = {}) {
       const task = new Task(['skin'], options);
@@ -67,8 +71,8 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
     },
     async setRig(rig, options = {}) {
       checkRig(rig, vertexCount);
-      return model.setRig(new Task([], options), structuredClone(rig));
+      return model.setRig(new Task([], options), upgradeRig(structuredClone(rig)));
     },
-    saved: async (options = {}) => model.call(new Task([], options), { operation: 'saved', args: () => [] }),
+    saved: async (options = {}) => model.call(new Task([], options), 'saved', () => []),
   };
 }

@@ -17,14 +17,12 @@ export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {
     async picture(options = {}) {
       const task = new Task([], options);
       const { size = OPTIONS.size.default } = options;
-      return model.call(task, { operation: 'picture', args: () => [model.rig, size] });
+      return model.call(task, 'picture', () => [model.rig, size]);
     },
     async followVideo(video, options = {}) {
       const task = new Task(['fit'], options);
       const [terms, footage] = [[...(options.without ?? [])], await toFootage(video, platform)];
-      return task.finish(
-        model.call(task, { operation: 'followVideo', args: () => [model.rig, footage, terms] }),
-      );
+      return task.finish(model.call(task, 'followVideo', () => [model.rig, footage, terms]));
     },
     async discover(options = {}) {
       const task = new Task(['solid', 'fit'], options);
@@ -37,11 +35,12 @@ export function fitVerbs(model: RemoteModel, platform: Platform): FitVerbs {
         Promise.all(frames.map((frame) => toSource(frame, platform))),
         Promise.all(videos.map((video) => toFootage(video, platform))),
       ]);
-      const found = await model.call(task, {
-        operation: 'discover',
-        args: () => [{ frames: sources, fps, videos: footage }, settings],
-        onDone: ({ rig }) => model.adopt(rig),
-      });
+      const found = await model.call(
+        task,
+        'discover',
+        () => [{ frames: sources, fps, videos: footage }, settings],
+        ({ rig }) => rig,
+      );
       return task.finish(Promise.resolve(structuredClone(found)));
     },
   };

@@ -1,21 +1,15 @@
-import { type Binding, bindingOf, type Figure, figureOf } from '../api/binding.js';
 import { RigError } from '../api/errors.js';
-import type { OutputSettings, Settings } from '../api/settings.js';
+import type { Settings } from '../api/settings.js';
 import type { RigOptions } from '../api/types/options.js';
-import type { Clip, Rig } from '../api/types/rig.js';
-import type { Contents, Source } from '../worker/messages.js';
-import type { Delivered, Operations } from '../worker/protocol.js';
-import type { RequestOf, ResultOf, StageName } from '../worker/stages.js';
+import type { Rig } from '../api/types/rig.js';
+import type { Source } from '../worker/messages.js';
+import type { Operations, ResultOf } from '../worker/protocol.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import type { Task } from './task.js';
 
 type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives';
 
 let modelCount = 0;
-
-function filesOf({ glb, converted, warnings }: Delivered, { format }: OutputSettings) {
-  return { glb, format, bytes: converted ?? glb, warnings };
-}
 
 /**
  * A model in a worker. Its current rig stays on this side, where ending the worker cannot lose it.
@@ -32,42 +26,39 @@ export class RemoteModel {
     this.#model = { id: ++modelCount, source };
   }
 
+  /** With `rigOf`, the rig that it gives becomes the current one before the next call starts. */
   async call<Name extends keyof Operations>(
     task: Task,
-    call: Pick<Call<Name>, 'operation' | 'args' | 'onDone'>,
-  ) {
+    operation: Name,
+    args: Call<Name>['args'],
+    rigOf?: (result: ResultOf<Name>) => Rig,
+  ): Promise<ResultOf<Name>> {
     if (!this.#model) throw disposed('character');
     return this.connection.call({
-      ...call,
+      operation,
+      args,
       model: this.#model,
       signal: task.signal,
       onStage: (stage, share) => task.reach(stage, share),
+      onDone: (result) => {
+        if (rigOf) this.#rig = rigOf(result);
+      },
     });
-  }
-
-  /** Runs one of the core's stages. */
-  run<Name extends StageName>(
-    task: Task,
-    stage: Name,
-    request: () => RequestOf<Name>,
-  ): Promise<ResultOf<Name>> {
-    return this.call(task, { operation: 'stage', args: () => [stage, request()] }) as Promise<ResultOf<Name>>;
   }
 
   /** Makes an operation's rig the current one. Returns a copy, because the caller may edit it. */
   async change<Name extends Change>(task: Task, operation: Name, args: Call<Name>['args']): Promise<Rig> {
-    const onDone = (rig: Rig) => this.adopt(rig);
-    return structuredClone(await this.call<Change>(task, { operation, args, onDone }));
+    return structuredClone((await this.call<Change>(task, operation, args, (rig) => rig as Rig)) as Rig);
   }
 
   /** It passes through the queue only to keep its turn. */
   async setRig(task: Task, rig: Rig): Promise<void> {
-    await this.call(task, { operation: 'summary', args: () => [], onDone: () => this.adopt(rig) });
-  }
-
-  /** Only for a call's `onDone`, where it keeps its turn. */
-  adopt(rig: Rig): void {
-    this.#rig = rig;
+    await this.call(
+      task,
+      'summary',
+      () => [],
+      () => rig,
+    );
   }
 
   /** The settings, with the current rig's in place of those that the caller left out. */
@@ -75,18 +66,6 @@ export class RemoteModel {
     if (!this.#rig) return settings;
     const { influences = this.#rig.influences, correctives = this.#rig.correctives.length > 0 } = given;
     return { ...settings, influences, correctives };
-  }
-
-  /** With `reshapes`, a rig that was not made for the destination is first adapted to it. */
-  async export(task: Task, contents: Contents, output: OutputSettings, reshapes: boolean) {
-    const args = (): Parameters<Operations['deliver']> => [this.rig, contents, output, reshapes];
-    return filesOf(await this.call(task, { operation: 'deliver', args }), output);
-  }
-
-  /** The model's file as it came, with these clips too. */
-  async addClips(task: Task, clips: Clip[], output: OutputSettings) {
-    const args = (): Parameters<Operations['addClips']> => [this.rig, clips, output];
-    return filesOf(await this.call(task, { operation: 'addClips', args }), output);
   }
 
   get rigIfAny(): Rig | undefined {
@@ -98,12 +77,21 @@ export class RemoteModel {
     return this.#rig;
   }
 
-  get binding(): Binding {
-    return bindingOf(this.rig);
-  }
-
-  get figure(): Figure {
-    return figureOf(this.rig);
+  /** The rig without what grows with the mesh or the edits, for calls that must keep up with a pointer. */
+  get jointsOnly(): Rig {
+    const { basis, correctives } = this.rig;
+    const [vertices, shifts] = [new Uint32Array(), new Float32Array()];
+    return {
+      ...this.rig,
+      skinIndices: new Uint16Array(),
+      skinWeights: new Float32Array(),
+      positions: undefined,
+      alternatives: [],
+      limbs: [],
+      touches: [],
+      correctives: correctives.map((corrective) => ({ ...corrective, vertices, shifts })),
+      basis: { ...basis, move: undefined },
+    };
   }
 
   dispose(): void {

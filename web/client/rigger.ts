@@ -61,8 +61,9 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     ]);
     const model = new RemoteModel(connection, source);
     try {
-      const rig = await model.change(task, operation, () => [settings, skeleton]);
-      const { warnings, ...files } = await task.finish(model.export(task, {}, output, false));
+      const { rig, warnings, ...files } = await task.finish(
+        model.call(task, 'makeFile', () => [operation, settings, output, skeleton]),
+      );
       rig.report.warnings.push(...warnings);
       rig.report.seconds = secondsSince(started);
       return { ...files, rig };
@@ -77,7 +78,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
       const task = new Task(['open'], options);
       const model = new RemoteModel(connection, await toSource(input, platform));
       try {
-        const summary = await task.finish(model.call(task, { operation: 'summary', args: () => [] }));
+        const summary = await task.finish(model.call(task, 'summary', () => []));
         return withChecks(toCharacter(model, summary, platform), CHARACTER_VERBS);
       } catch (error) {
         model.dispose();
@@ -92,7 +93,7 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
       checkAnimateOptions(options);
       const model = new RemoteModel(connection, await toSource(input, platform));
       try {
-        const summary = await model.call(task, { operation: 'summary', args: () => [] });
+        const summary = await model.call(task, 'summary', () => []);
         const made = await animate(toCharacter(model, summary, platform), model, task, options);
         return { ...made, seconds: secondsSince(started) };
       } finally {

@@ -2,7 +2,6 @@
 import type { ErrorCode, RigError } from '../api/errors.js';
 import type { AssetUrls, Pixels, Stage } from '../api/types/calls.js';
 import type { RiggerOptions } from '../api/types/options.js';
-import type { Clip, Pose } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 
 export interface SourceFile {
@@ -44,12 +43,4 @@ export interface Evidence {
   frames: Source[];
   fps: number;
   videos: Footage[];
-}
-
-/** What an exported file holds beside the rig. */
-export interface Contents {
-  clips?: readonly Clip[];
-  pose?: Pose;
-  /** As JSON text. */
-  notes?: string;
 }

@@ -1,43 +1,84 @@
-import type { Subject } from './core.js';
-import { Editing } from './editing.js';
-import { fitOperations, type ReelOpener } from './evidence.js';
-import { engineOperations } from './export/operations.js';
-import type { CodecLoader } from './files/codecs.js';
-import type { Loaded } from './files/load.js';
-import { Keeping } from './keeping.js';
-import { type ClipLoader, motionOperations } from './motion.js';
-import type { Operations } from './protocol.js';
-import { type Services, Session } from './session.js';
+import { blame, RigError } from '../api/errors.js';
+import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
+import type { Saved } from '../api/types/editing.js';
+import type { Clip, Joint, JointEdit, Pose, Rig } from '../api/types/rig.js';
+import type { Contents } from '../core/marrow.js';
+import { type CoreModel, toJointEdit, toRigSettings } from './core.js';
+import { evidenceOperations } from './evidence.js';
+import { createFileWriter } from './export/files.js';
+import { type Loaded, labelOf } from './files/load.js';
+import type { Source } from './messages.js';
+import type { Services } from './services.js';
 
-/** Opens a model in a subject, and returns all that can be done with it. */
-export function openModel(
-  subject: Subject,
-  loaded: Loaded,
-  services: Services & ClipLoader & ReelOpener & CodecLoader,
-): Operations {
-  const { name, readable, sideFiles } = loaded;
-  const { warnings, ...counts } = subject.run('open', readable);
-  const { pictures } = sideFiles;
-  const noticed = [...sideFiles.warnings, ...warnings];
-  const session = new Session(subject, noticed, services);
-  const keeping = new Keeping(subject, pictures, noticed);
-  const editing = new Editing(subject, session);
+/** What a rigger can ask of an opened model: the core's own operations, and those that need files too. */
+export type Operations = ReturnType<typeof operationsOn>;
+
+/** Notes that another program has garbled cost only themselves. */
+function readNotes(text: string | undefined): Pick<Saved, 'notes'> {
+  try {
+    return text === undefined ? {} : { notes: JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
+
+export function operationsOn(model: CoreModel, loaded: Loaded, services: Services) {
+  const summary = { name: loaded.name, ...model.summarise() };
+  const write = createFileWriter(model, loaded, services);
+
+  async function readSkeleton(source: Source) {
+    try {
+      return model.readTemplate((await services.load(source)).readable);
+    } catch (error) {
+      if (!(error instanceof RigError)) throw error;
+      throw new RigError(error.code, `The skeleton "${labelOf(source)}" cannot be used. ${error.reason}`);
+    }
+  }
+
+  const makers = {
+    rig: async (settings: Settings, skeleton?: Source) =>
+      model.rigModel(toRigSettings(settings), skeleton && (await readSkeleton(skeleton))),
+    skin: (settings: Settings, skeleton?: Source) =>
+      model.skinModel(toRigSettings(settings), skeleton !== undefined),
+  };
+
   return {
-    ...motionOperations(subject, services),
-    ...engineOperations({ subject, loaded, keeping, editing, hasFaces: counts.triangleCount > 0 }, services),
-    ...fitOperations({ subject, session, editing, pictures }, services),
-    summary: () => ({ name, ...counts }),
-    stage: (stage, request) => subject.run(stage, request),
-    async rig(settings, skeleton) {
-      const rig = editing.toRig(await session.rig(settings, skeleton), settings.correctives);
-      return settings.for ? { ...rig, basis: { ...rig.basis, for: settings.for } } : rig;
+    ...model,
+    ...makers,
+    ...evidenceOperations(model, loaded.sideFiles.pictures, services),
+    summary: () => summary,
+    /** Makes a rig and writes it, without sending it to the caller and back. */
+    async makeFile(verb: keyof typeof makers, settings: Settings, output: OutputSettings, skeleton?: Source) {
+      const rig = (await makers[verb](settings, skeleton)) as Rig;
+      return { rig, ...(await write(rig, output, (to) => model.exportRig(rig, {}, to, false))) };
     },
-    skin: async (settings, skeleton) =>
-      editing.toRig(await session.skin(settings, skeleton), settings.correctives),
-    reweight: (joints, settings, rig) => editing.reweight(joints, settings, rig),
-    editJoints: (rig, edits, settings) => editing.editJoints(rig, edits, settings),
-    touchWeights: (rig, touches) => editing.touchWeights(rig, touches),
-    setCorrectives: (rig, on) => editing.setCorrectives(rig, on),
-    saved: () => keeping.saved(counts.hasSavedWork),
+    export: (rig: Rig, contents: Contents, output: OutputSettings) =>
+      write(rig, output, (to) => model.exportRig(rig, contents, to, true)),
+    addClips: (rig: Rig, clips: Clip[], pose: Pose | undefined, output: OutputSettings) =>
+      write(rig, output, (to) => model.exportWithClips(rig, clips, pose, to)),
+    reweight: (joints: Joint[], settings: Settings, previous?: Rig) =>
+      model.reweight(joints, toRigSettings(settings), previous),
+    editJoints: (rig: Rig, edits: JointEdit[], settings: Settings) =>
+      model.applyJointEdits(rig, edits.map(toJointEdit), toRigSettings(settings)),
+    previewJoints: (rig: Rig, edits: JointEdit[]) => model.previewJointEdits(rig, edits.map(toJointEdit)),
+    async retarget(rig: Rig, source: Source, settings: MotionSettings) {
+      try {
+        return model.retargetFile(rig, await services.loadClip(source), settings.take, settings);
+      } catch (error) {
+        throw blame(error, labelOf(source));
+      }
+    },
+    saved(): Saved | undefined {
+      const work = model.readSavedWork();
+      if (!work) return undefined;
+      const { rig, clips = [], pose, notes } = work;
+      return {
+        rig: rig as Rig,
+        clips,
+        resumed: rig.basis.origin === 'saved-work',
+        ...(pose && { pose }),
+        ...readNotes(notes),
+      };
+    },
   };
 }

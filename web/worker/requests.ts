@@ -1,20 +1,16 @@
 import { crashed, notLoaded, RigError } from '../api/errors.js';
 import type { Stage } from '../api/types/calls.js';
-import { type Core, Subject, startCore } from './core.js';
+import type { Core } from '../core/marrow.js';
+import { openInCore, startCore } from './core.js';
 import { loadClipFile } from './files/clip.js';
-import type { CodecName } from './files/codecs.js';
 import { labelOf, loadSource } from './files/load.js';
-import { openReel } from './files/reel.js';
+import { openVideo } from './files/video.js';
 import type { Host } from './host.js';
-import type { Footage, Source, WorkerSetup } from './messages.js';
+import type { Source, WorkerSetup } from './messages.js';
 import { createNetworks } from './networks/networks.js';
-import { openModel } from './operations.js';
+import { operationsOn } from './operations.js';
 import type { Operations, Request } from './protocol.js';
-
-interface Opened {
-  subject: Subject;
-  operations: Operations;
-}
+import type { Services } from './services.js';
 
 function loading<Result>(what: string, result: Promise<Result>): Promise<Result> {
   return result.catch((error) => Promise.reject(notLoaded(what, error)));
@@ -30,34 +26,25 @@ function buffersOf(value: unknown): ArrayBuffer[] {
 
 /** Returns the worker's message handler. The rigger sends a call only when the last has ended. */
 export function serveRequests(host: Host): (request: Request) => void {
-  const models = new Map<number, Opened>();
+  const models = new Map<number, Operations>();
   let urls: WorkerSetup['urls'] = {};
-  let ask = createNetworks(host, { urls });
+  let runNetwork = createNetworks(host, { urls });
   let core: Promise<Core> | undefined;
   const reach = (stage: Stage, share?: number) => host.reply({ kind: 'stage', stage, share }, []);
   const loadDraco = () => loading('The Draco decoder', host.loadDraco(urls.draco));
-  const load = (source: Source) => loadSource(source, host, loadDraco);
-  const loadClip = (source: Source) => loadClipFile(source, host, loadDraco);
+  const services: Services = {
+    reach,
+    load: (source) => loadSource(source, host, loadDraco),
+    loadClip: (source) => loadClipFile(source, host, loadDraco),
+    loadCodec: (name) => loading('A texture decoder', host.loadCodec(name, urls[name])),
+    openVideo: (footage) => openVideo(footage, host),
+  };
 
-  async function open(source: Source): Promise<Opened> {
+  async function open(source: Source): Promise<Operations> {
     reach('open');
     core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
-    const [started, loaded] = await Promise.all([core, load(source)]);
-    const subject = new Subject(started);
-    try {
-      const services = {
-        reach,
-        ask,
-        load,
-        loadClip,
-        loadCodec: (name: CodecName) => loading('A texture decoder', host.loadCodec(name, urls[name])),
-        openReel: (footage: Footage) => openReel(footage, host),
-      };
-      return { subject, operations: openModel(subject, loaded, services) };
-    } catch (error) {
-      if (error instanceof RigError) subject.delete();
-      throw error;
-    }
+    const [started, loaded] = await Promise.all([core, services.load(source)]);
+    return operationsOn(openInCore(started, loaded, runNetwork, reach), loaded, services);
   }
 
   async function call({ model, source, operation, args }: Request & { kind: 'call' }): Promise<void> {
@@ -66,9 +53,9 @@ export function serveRequests(host: Host): (request: Request) => void {
         host.reply({ kind: 'opening', file: labelOf(source) }, []);
         models.set(model, await open(source));
       }
-      const { operations } = models.get(model) as Opened;
+      const operations = models.get(model) as Operations;
       const value: unknown = await Reflect.apply(operations[operation], operations, args);
-      host.reply({ kind: 'done', value }, buffersOf(value));
+      host.reply({ kind: 'done', value }, [...new Set(buffersOf(value))]);
     } catch (error) {
       const { code, detail, file } = error instanceof RigError ? error : crashed(error);
       host.reply({ kind: 'failed', code, detail, file }, []);
@@ -78,11 +65,11 @@ export function serveRequests(host: Host): (request: Request) => void {
   return (request) => {
     if (request.kind === 'start') {
       urls = request.urls;
-      ask = createNetworks(host, request);
+      runNetwork = createNetworks(host, request);
     } else if (request.kind === 'call') {
       void call(request);
     } else {
-      models.get(request.model)?.subject.delete();
+      models.get(request.model)?.close();
       models.delete(request.model);
     }
   };

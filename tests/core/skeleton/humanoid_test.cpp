@@ -9,6 +9,7 @@
 #include "skeleton/roll.h"
 #include "skeleton/settle.h"
 #include "support/bodies.h"
+#include "support/inference.h"
 #include "support/soundness.h"
 
 namespace marrow::test {
@@ -196,7 +197,10 @@ TEST_CASE("the cascade gives a sound skeleton for any mesh, whatever the network
         buildSolid(round < 2 ? person() : randomSoup(random), {.voxels = 8000, .seeksMirror = round < 3});
     FitHints hints;
     hints.humanoid = round != 1;
-    const FittedSkeleton fitted = recogniseSkeleton(solid, sampleBody(solid), hints, babbling(random));
+    const BodyCloud cloud = sampleBody(solid);
+    const FittedSkeleton fitted = complete(babbling(random), [&](Inference& inference) {
+      return recogniseSkeleton(solid, cloud, hints, inference);
+    });
     expectSound(fitted.skeleton);
     CHECK(fitted.isStandard == (round != 1));
     CHECK(fitted.up.dot(fitted.front) == 0);

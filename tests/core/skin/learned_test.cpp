@@ -3,6 +3,7 @@
 #include "skin/bind.h"
 #include "skin/features.h"
 #include "skin/rods.h"
+#include "support/inference.h"
 #include "support/soundness.h"
 
 namespace marrow::test {
@@ -49,7 +50,8 @@ TEST_CASE("the network sees a bounded number of sites, and the weights between t
   const SkinProblem problem = prepareSkin(solid, hinge());
   REQUIRE(solid.proxy.mesh.positions.size() > 10000);
   CHECK(problem.inputs.at("pairs").shape[0] <= 1000);
-  const Weights learned = finishSkin(mesh, solid, problem, echoPrior, 4);
+  const Weights learned = complete(
+      echoPrior, [&](Inference& inference) { return finishSkin(mesh, solid, problem, inference, 4); });
   const Weights prior = bindSkin(mesh, solid, hinge(), 4);
   float farthest = 0;
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
@@ -66,7 +68,9 @@ TEST_CASE("the weights are the network's, not the prior's") {
     for (float& share : shares.values) share = share == 1 ? 1 : 0;
     return Tensors{{"shares", shares}};
   };
-  const Weights weights = finishSkin(mesh, solid, prepareSkin(solid, hinge()), allOnSecondBone, 4);
+  const SkinProblem problem = prepareSkin(solid, hinge());
+  const Weights weights = complete(
+      allOnSecondBone, [&](Inference& inference) { return finishSkin(mesh, solid, problem, inference, 4); });
   CHECK(maxWeight(mesh, weights, 0, [](const Vec3& /*p*/) { return true; }) == 0);
 }
 

@@ -38,7 +38,7 @@ Sampler babble(const Sampling& sampling, Next next) {
                   std::vector<float>(static_cast<size_t>(sampling.count) * vocabularyOf(Slot::kDone).first)};
     for (size_t index = 0; index < logits.values.size(); ++index)
       logits.values[index] = next(static_cast<int>(index) % vocabularyOf(Slot::kDone).first);
-    sampler.answer({{"logits", logits}});
+    sampler.accept({{"logits", logits}});
   }
   return sampler;
 }

@@ -4,6 +4,7 @@
 
 #include "skin/bind.h"
 #include "skin/rods.h"
+#include "support/inference.h"
 #include "support/soundness.h"
 
 namespace marrow::test {
@@ -35,11 +36,14 @@ TEST_CASE("weights go to the encoder as shares, and its tokens to the decoder as
     CHECK(inputs.at("codes").values[kMaxSkinTokens * (kFsqWidth + 1)] == 0.75f);
     return echoPrior(model, inputs);
   };
-  expectSound(decodeSkin(mesh, solid, problem, skin, decoder, 4), mesh, hinge());
+  const auto decode = [&](Inference& inference) {
+    return decodeSkin(mesh, solid, problem, skin, inference, 4);
+  };
+  expectSound(complete(decoder, decode), mesh, hinge());
   skin.tokens.back() = kFsqVocabulary;
-  CHECK_THROWS_AS(decodeSkin(mesh, solid, problem, skin, decoder, 4), std::invalid_argument);
+  CHECK_THROWS_AS(complete(decoder, decode), std::invalid_argument);
   skin.tokens.pop_back();
-  CHECK_THROWS_AS(decodeSkin(mesh, solid, problem, skin, decoder, 4), std::invalid_argument);
+  CHECK_THROWS_AS(complete(decoder, decode), std::invalid_argument);
 }
 
 }  // namespace marrow::test

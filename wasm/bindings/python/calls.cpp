@@ -50,6 +50,13 @@ Skeleton toSkeleton(const Tensors& request) {
   return skeleton;
 }
 
+Tensors fromWeights(const Weights& weights) {
+  const std::vector<int> shape{static_cast<int>(weights.amounts.size()) / weights.influences,
+                               weights.influences};
+  return {{"weight_joints", {shape, {weights.joints.begin(), weights.joints.end()}}},
+          {"weight_amounts", {shape, weights.amounts}}};
+}
+
 // NOLINTBEGIN(readability-identifier-naming): C symbols.
 extern "C" {
 
@@ -60,7 +67,7 @@ Reply* marrow_new() {
 // No exception may reach Python.
 Reply* marrow_call(const char* name, const Tensors* request) {
   try {
-    for (const Calls& calls : {anatomyCalls(), cloudCalls(), skinCalls(), tokenCalls()}) {
+    for (const Calls& calls : {anatomyCalls(), cloudCalls(), pipelineCalls(), skinCalls(), tokenCalls()}) {
       if (const auto found = calls.find(name); found != calls.end())
         return new Reply{found->second(*request), ""};
     }

@@ -6,6 +6,7 @@
 #include "anatomy/skeleton.h"
 #include "geometry/mesh.h"
 #include "geometry/network.h"
+#include "skin/weights.h"
 
 // The native core as models/common/core.py sees it: functions from named tensors to named tensors.
 namespace marrow::python {
@@ -15,6 +16,7 @@ using Calls = std::map<std::string, Tensors (*)(const Tensors& request)>;
 // Each comes from the file of that name.
 Calls anatomyCalls();
 Calls cloudCalls();
+Calls pipelineCalls();
 Calls skinCalls();
 Calls tokenCalls();
 
@@ -25,5 +27,7 @@ Mesh toMesh(const Tensors& request);
 std::vector<std::string> toNames(const Tensor& bytes);
 // From `names`, `parents`, `joints` and `deforms`.
 Skeleton toSkeleton(const Tensors& request);
+// As `weight_joints` and `weight_amounts`, each with a row a vertex.
+Tensors fromWeights(const Weights& weights);
 
 }  // namespace marrow::python

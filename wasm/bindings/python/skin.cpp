@@ -14,13 +14,6 @@ Weights toWeights(const Tensors& request) {
   return {joints.shape[1], {joints.values.begin(), joints.values.end()}, request.at("weight_amounts").values};
 }
 
-Tensors fromWeights(const Weights& weights) {
-  const std::vector<int> shape{static_cast<int>(weights.amounts.size()) / weights.influences,
-                               weights.influences};
-  return {{"weight_joints", {shape, {weights.joints.begin(), weights.joints.end()}}},
-          {"weight_amounts", {shape, weights.amounts}}};
-}
-
 // The last rig that was opened, since each is asked about several times.
 struct Opened {
   Mesh mesh;

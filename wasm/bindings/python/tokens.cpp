@@ -117,7 +117,7 @@ Sampler& sampler() {
   return *started;
 }
 
-// The encoder's question. Any of `count`, `temperature`, `advised` and `wanted` replaces the product's
+// The encoder's inputs. Any of `count`, `temperature`, `advised` and `wanted` replaces the product's
 // setting.
 Tensors start(const Tensors& request) {
   Opened& body = opened();
@@ -126,13 +126,13 @@ Tensors start(const Tensors& request) {
   if (request.contains("temperature")) sampling.temperature = number(request, "temperature");
   if (request.contains("advised")) sampling.isAdvised = number(request, "advised") != 0;
   if (request.contains("wanted")) sampling.wanted = number(request, "wanted");
-  return body.sampler.emplace(body.candidates, sampling).question();
+  return body.sampler.emplace(body.candidates, sampling).request().inputs;
 }
 
-// The decoder's next question, or nothing at the end.
+// The decoder's next inputs, or nothing at the end.
 Tensors advance(const Tensors& request) {
-  sampler().answer(request);
-  return sampler().isDone() ? Tensors{} : sampler().question();
+  sampler().accept(request);
+  return sampler().isDone() ? Tensors{} : sampler().request().inputs;
 }
 
 // The targets of the sampled sequence at `index`.

@@ -1,7 +1,7 @@
 /** Checks what a caller passes for posing and editing, and copies it. */
 
 import { invalidArgument } from '../errors.js';
-import type { JointEdit, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
+import type { Basis, JointEdit, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
 import { checkChoice, copyJoints, copyNumbers, copyRotation, copyRotations, isRecord } from './joints.js';
 
 type Copy = (value: never, what: string) => unknown;
@@ -128,6 +128,22 @@ function areWeights(
     const isSummed = (slot + 1) % influences > 0 || Math.abs(sum - 1) < 1e-4;
     return weight >= 0 && isSummed && (skinIndices[slot] as number) < joints;
   });
+}
+
+/** Version 0.1.0 told a skeleton's origin with these flags, and its rigs may have been stored. */
+interface OriginFlags {
+  own: boolean;
+  wasOwn?: boolean;
+  resumed?: boolean;
+  isStandard?: boolean;
+}
+
+export function upgradeRig(rig: Rig): Rig {
+  if (!('own' in rig.basis)) return rig;
+  const { own, wasOwn = false, resumed, isStandard, ...basis } = rig.basis as Basis & OriginFlags;
+  const foreign = isStandard ? 'standard-file' : 'file';
+  const inFile = resumed ? 'saved-work' : foreign;
+  return { ...rig, basis: { ...basis, origin: own || wasOwn ? inFile : 'fitted', edited: wasOwn } };
 }
 
 /** The core trusts a rig's sizes and indices, so one that comes from outside is checked in full. */

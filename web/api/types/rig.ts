@@ -7,20 +7,17 @@ export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
 export interface Move extends Weights {
   pose: Float64Array;
   placement: number[];
-  /** An earlier move, in a rig that is adapted for one export. */
-  before?: Move;
 }
 
 /** How a rig relates to its model. */
 export interface Basis {
-  /** Whether the skeleton is the file's own. */
-  own: boolean;
-  /** Whether it is an edit of the file's own, and so in that skeleton's bind pose. */
-  wasOwn?: boolean;
-  /** Whether it goes on from work that Marrow saved in the file. */
-  resumed?: boolean;
-  /** Whether the file's own skeleton is the standard one in some style, as in an FBX that Marrow wrote. */
-  isStandard?: boolean;
+  /**
+   * Where the skeleton came from: Marrow fitted it, or the model's file has it. There it is another program's,
+   * perhaps the standard humanoid in some style, or work that Marrow saved.
+   */
+  origin: 'fitted' | 'file' | 'standard-file' | 'saved-work';
+  /** Whether a skeleton from the file has changed since. */
+  edited: boolean;
   /** The preset that it was made for. */
   for?: PresetName;
   move?: Move;
@@ -28,7 +25,7 @@ export interface Basis {
   armature?: number[];
   /** Columns: the body's left, up and front, in the space of the joints. */
   stance: number[];
-  /** In the skeleton alone, before the skin's verdict. */
+  /** In the skeleton alone, whatever its weights. */
   confidence: number;
 }
 

@@ -1,8 +1,9 @@
 import { checkSize, damaged } from '../../api/errors.js';
+import type { Picture } from '../../core/marrow.js';
 import type { DecodedAccessor, DracoLoader } from './draco.js';
 import { type Gltf, isCount, itemAt, listOf, parseGltf, type Range } from './gltf-json.js';
 import { decodeMeshopt, unpackedSizeOf } from './meshopt.js';
-import type { Picture, SideFiles } from './side-files.js';
+import type { SideFiles } from './side-files.js';
 
 /** A glTF file with its buffers resolved and decompressed: GltfParts in wasm/gltf/read.h. */
 export interface GltfParts {

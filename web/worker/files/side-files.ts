@@ -1,18 +1,12 @@
 import { damaged, RigError } from '../../api/errors.js';
 import { extensionOf } from '../../api/file-types.js';
+import type { HostFiles, Picture } from '../../core/marrow.js';
 import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
 import type { TextureConverter } from './fbx-textures.js';
 import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, normalise } from './folder.js';
 import { IMAGE_TYPES, imageTypeOf } from './images.js';
 import { findNamed } from './search.js';
-
-/** An image whose bytes stay out of WASM memory: the core knows it by `id`. */
-export interface Picture {
-  id: number;
-  size: number;
-  mimeType: string;
-}
 
 // The rest need an extension that only a glTF source can already carry.
 const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
@@ -22,7 +16,8 @@ const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) ==
 const isDataUri = (name: string) => name.startsWith('data:');
 
 /** The files that one model names, and the warnings about those that cannot be had. */
-export class SideFiles {
+export class SideFiles implements HostFiles {
+  /** By id. Their bytes stay out of WASM memory. */
   readonly pictures: Uint8Array[] = [];
   readonly warnings = new Set<string>();
   readonly #byPath = new Map<string, Picture | undefined>();

@@ -1,30 +1,20 @@
 import { isOutOfMemory, messageOf, NETWORKS_LACK_MEMORY } from '../../api/errors.js';
+import type { InferenceRequest, InferenceResult } from '../../core/marrow.js';
 import type { Host } from '../host.js';
 import type { WorkerSetup } from '../messages.js';
-import type { Network, Provider, Runtime, Tensors } from './runtime.js';
-
-/** What a stage of the core wants to know. */
-export interface Question {
-  model: string;
-  inputs: Tensors;
-}
-
-export interface Answer {
-  outputs: Tensors;
-  provider: Provider;
-}
+import type { Network, Runtime, Tensors } from './runtime.js';
 
 // It runs once a token, and reading each answer back from a GPU costs more than computing it.
 const STEPWISE = 'rig-decoder';
 
-// What is asked next, and so is worth loading meanwhile.
+// What runs next, and so is worth loading meanwhile.
 const FOLLOWERS: Record<string, string[]> = {
   body: ['hand', 'skin'],
   'rig-encoder': [STEPWISE, 'skin-decoder'],
 };
 
 /** A network cannot run on any backend. The message opens a sentence. */
-export class NetworkFailure extends Error {}
+class NetworkFailure extends Error {}
 
 /** Remembers results by key, but not failures, which may pass. */
 function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) => Promise<Result> {
@@ -65,7 +55,10 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
     });
   const [onGpu, onWasm] = [loaderOf(startGpu), loaderOf(startWasm)];
 
-  async function askGpu({ model, inputs }: Question, warnings: string[]): Promise<Tensors | undefined> {
+  async function runOnGpu(
+    { model, inputs }: InferenceRequest,
+    warnings: string[],
+  ): Promise<Tensors | undefined> {
     try {
       return await (await onGpu(model))?.(inputs);
     } catch (error) {
@@ -76,14 +69,21 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
     }
   }
 
-  return async function ask(question: Question, warnings: string[]): Promise<Answer> {
-    for (const next of FOLLOWERS[question.model] ?? []) void fileOf(next);
-    const outputs = gpuWorks && (await askGpu(question, warnings));
-    if (outputs) return { outputs, provider: 'webgpu' };
-    const { model, inputs } = question;
-    const network = (await failing(`The ${model} network did not load`, onWasm(model))) as Network;
-    return { outputs: await failing(`The ${model} network failed`, network(inputs)), provider: 'wasm' };
+  return async function runNetwork(request: InferenceRequest): Promise<InferenceResult> {
+    const { model, inputs } = request;
+    const warnings: string[] = [];
+    for (const next of FOLLOWERS[model] ?? []) void fileOf(next);
+    try {
+      const fromGpu = gpuWorks && (await runOnGpu(request, warnings));
+      if (fromGpu) return { outputs: fromGpu, backend: 'webgpu', warnings };
+      const network = (await failing(`The ${model} network did not load`, onWasm(model))) as Network;
+      const outputs = await failing(`The ${model} network failed`, network(inputs));
+      return { outputs, backend: 'wasm', warnings };
+    } catch (error) {
+      if (!(error instanceof NetworkFailure)) throw error;
+      return { failure: error.message, warnings };
+    }
   };
 }
 
-export type Ask = ReturnType<typeof createNetworks>;
+export type RunNetwork = ReturnType<typeof createNetworks>;

@@ -1,7 +1,8 @@
 /** ONNX Runtime, which both of its builds present in the same way. */
 import type * as Ort from 'onnxruntime-web';
+import type { Tensor } from '../../core/marrow.js';
 
-export type Tensors = Record<string, { shape: number[]; values: Float32Array }>;
+export type Tensors = Record<string, Tensor>;
 export type Provider = 'webgpu' | 'wasm';
 export type Binary = ArrayBuffer | Uint8Array;
 

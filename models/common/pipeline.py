@@ -1,0 +1,44 @@
+"""Rigs a mesh exactly as the product does: wasm/pipeline runs natively, and ONNX Runtime answers it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models.common.core import ROOT, Array, call
+from models.common.runtime import run_model
+
+KEEP = "keep_"
+
+
+@dataclass
+class Rigged:
+    rig: dict[str, Any]  # the library's Rig, without its weights
+    skin_indices: Array  # (vertices, influences)
+    skin_weights: Array
+    glb: bytes
+
+
+def _bytes(tensor: Array) -> bytes:
+    return tensor.astype(np.uint8).tobytes()
+
+
+def rig_mesh(
+    positions: Array, triangles: Array, networks: Path = ROOT / "models/shipped", **settings: object
+) -> Rigged:
+    """`networks` is a folder of .onnx files. `settings` are RigSettings, as wasm/pipeline/fields.h names them."""
+    text = np.frombuffer(json.dumps(settings).encode(), np.uint8)
+    reply = call("pipeline_start", positions=positions, triangles=triangles, settings=text)
+    kept: dict[str, Array] = {}
+    while "network" in reply:
+        outputs = run_model(networks / f"{_bytes(reply.pop('network')).decode()}.onnx", kept | reply)
+        kept |= {name.removeprefix(KEEP): outputs.pop(name) for name in list(outputs) if name.startswith(KEEP)}
+        reply = call("pipeline_resume", **outputs)
+    return Rigged(
+        json.loads(_bytes(reply["rig"])),
+        reply["weight_joints"].astype(int),
+        reply["weight_amounts"],
+        _bytes(call("pipeline_write")["glb"]),
+    )

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "pipeline/animating.h"
+#include "pipeline/editing.h"
+#include "pipeline/evidence.h"
+#include "pipeline/exporting.h"
+#include "pipeline/posing.h"
+#include "pipeline/rigging.h"
+
+namespace marrow::js {
+
+// Every function of the pipeline that JavaScript can call on an opened model, under its own name, with the
+// names of its parameters. The binding itself supplies a `Model` and a `Job`.
+void listOperations(auto& list) {
+#define MARROW_OPERATION(function, parameters) list.template add<&marrow::function>(#function, parameters)
+  MARROW_OPERATION(summarise, "");
+  MARROW_OPERATION(readTemplate, "file");
+  MARROW_OPERATION(rigModel, "settings skeleton");
+  MARROW_OPERATION(skinModel, "settings hasSkeleton");
+
+  MARROW_OPERATION(reweight, "joints settings previous");
+  MARROW_OPERATION(applyJointEdits, "rig edits settings");
+  MARROW_OPERATION(previewJointEdits, "rig edits");
+  MARROW_OPERATION(touchWeights, "rig touches");
+  MARROW_OPERATION(setCorrectives, "rig on");
+
+  MARROW_OPERATION(reach, "rig pose joint target options");
+  MARROW_OPERATION(lookAt, "rig pose target");
+  MARROW_OPERATION(limitPose, "rig pose");
+  MARROW_OPERATION(keepFeetPlanted, "rig pose from");
+  MARROW_OPERATION(mirrorPose, "rig pose from");
+  MARROW_OPERATION(completePose, "rig pose");
+  MARROW_OPERATION(poseMesh, "rig pose rotations");
+
+  MARROW_OPERATION(listMotions, "rig");
+  MARROW_OPERATION(builtInMotion, "rig name options");
+  MARROW_OPERATION(retargetFile, "rig file take options");
+  MARROW_OPERATION(clipFromPoses, "rig name keys loops");
+  MARROW_OPERATION(completeClip, "rig clip");
+
+  MARROW_OPERATION(renderPicture, "rig size texture");
+  MARROW_OPERATION(followVideo, "rig video without");
+  MARROW_OPERATION(listTrackedVertices, "settings");
+  MARROW_OPERATION(readTrackedPositions, "file vertices");
+  MARROW_OPERATION(discover, "evidence settings");
+
+  MARROW_OPERATION(readSavedWork, "");
+  MARROW_OPERATION(listTextures, "");
+  MARROW_OPERATION(exportRig, "rig contents output adapts");
+  MARROW_OPERATION(exportWithClips, "rig clips pose output");
+#undef MARROW_OPERATION
+}
+
+template <class Parameter>
+concept Supplied =
+    std::is_same_v<std::decay_t<Parameter>, Model> || std::is_same_v<std::decay_t<Parameter>, Job>;
+
+}  // namespace marrow::js

@@ -1,0 +1,83 @@
+#include "pipeline/adapting.h"
+
+#include "animation/transfer_clip.h"
+#include "pipeline/editing.h"
+#include "pipeline/stages.h"
+#include "pipeline/warnings.h"
+
+namespace marrow {
+namespace {
+
+Clip clipOfOneKey(const NamedPose& pose) {
+  Clip clip;
+  clip.times = {0};
+  clip.offsets = {pose.offset.value_or(Vec3::Zero())};
+  for (const auto& [name, rotation] : pose.rotations) clip.rotations[name] = {rotation};
+  return clip;
+}
+
+void takeFirstKey(NamedPose& pose, const Clip& clip) {
+  pose.offset = clip.offsets.empty() ? Vec3::Zero() : clip.offsets[0];
+  pose.rotations.clear();
+  for (const auto& [name, track] : clip.rotations) pose.rotations[name] = track[0];
+}
+
+}  // namespace
+
+bool hasNames(const Rig& rig, NameStyle style) {
+  // By style: a joint that no other has.
+  constexpr std::array kDistinctive{"mixamorig:Hips", "spine_05", "leftLowerArm", "LeftLowerArm",
+                                    "forearm.L"};
+  return std::ranges::count(rig.joints, kDistinctive[static_cast<size_t>(style)], &Joint::name) > 0;
+}
+
+bool needsAdapting(const Rig& rig, const Destination& destination) {
+  const bool isVrm = destination.format == OutputFormat::Vrm;
+  if (!rig.isForeign()) return isVrm || (destination.preset && destination.preset != rig.preset);
+  if (!destination.preset || isVrm) return false;
+  return hasNames(rig, NameStyle::Mixamo) ||
+         (rig.origin == Origin::StandardFile && !hasNames(rig, destination.style.names));
+}
+
+std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination) {
+  if (!contents.clips && (rig.keepsFileSkeleton() || rig.origin == Origin::SavedWork)) {
+    if (std::optional<SavedWork> saved = readSavedWork(model))
+      contents.clips = std::move(saved->contents.clips);
+  }
+  Body& body = model.body(rig);
+  const Skeleton before = rig.skeleton();
+  EditableRig plain(before, std::move(rig.weights));
+  // A skeleton that the user gave is theirs, whatever its names.
+  const bool isGiven = rig.armature.has_value();
+  const std::optional<NameStyle> style = isGiven ? std::nullopt : makeStandard(plain);
+  FinishOptions options = finishOptionsFor(destination.style, std::nullopt, destination, isGiven);
+  if (style && !destination.preset) options.names = *style;
+  options.twist |= !findTwists(before).empty();
+  options.lifeSize &= !scaleOf(rig);
+  FittedSkeleton fit = rig.fitted(style.has_value());
+  fit.skeleton = plain.skeleton;
+  FinishedRig finished = body.finish(fit, std::move(plain.weights), options);
+
+  const auto transfer = [&](Clip clip) {
+    return transferClip(normalised(std::move(clip)), before, plain.sources, finished);
+  };
+  if (contents.pose) takeFirstKey(*contents.pose, transfer(clipOfOneKey(*contents.pose)));
+  if (contents.clips) {
+    for (Clip& clip : *contents.clips) clip = transfer(std::move(clip));
+  }
+  applyFinish(rig, std::move(finished), body.mesh());
+  rig.isEdited = rig.origin != Origin::Fitted;
+  rig.bodyFrame.setIdentity();
+  rig.touches.clear();  // the weights hold them, and their points lie on the mesh as it was
+  model.makeNamesUnique(rig);
+  model.analyseJoints(rig);
+  if (!rig.correctives.empty()) rig = setCorrectives(model, std::move(rig), true);
+
+  std::vector<std::string> list;
+  if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
+    list.push_back(warnings::rescaled(*scale));
+  if (fit.humanoid && destination.preset && !style) list.push_back(warnings::foreignSkeleton());
+  return list;
+}
+
+}  // namespace marrow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pipeline/saved_work.h"
+
+// Reshaping a finished rig for a preset or a VRM, at export.
+namespace marrow {
+
+bool hasNames(const Rig& rig, NameStyle style);
+
+// Of the skeletons that other programs made, one in the preset's own style is left alone.
+bool needsAdapting(const Rig& rig, const Destination& destination);
+
+// Takes a humanoid back to Mixamo's skeleton, finishes any rig again, and carries the clips and the pose
+// over. Returns warnings.
+std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination);
+
+}  // namespace marrow

@@ -1,0 +1,73 @@
+#include "pipeline/animating.h"
+
+#include "animation/moves/catalogue.h"
+#include "animation/retarget/retarget.h"
+#include "asset/chosen_clips.h"
+#include "asset/morphs.h"
+#include "formats/bvh/bvh.h"
+#include "pipeline/warnings.h"
+
+namespace marrow {
+namespace {
+
+Actor actorOf(Model& model, const Rig& rig) {
+  Body& body = model.body(rig);
+  return {rig.skeleton(), rig.bodyFrame, body.surface().positions, body.onSurface(rig.weights)};
+}
+
+}  // namespace
+
+std::vector<std::string> listMotions(Model& model, const Rig& rig) {
+  return motionsFor(actorOf(model, rig));
+}
+
+Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options) {
+  return makeMotion(actorOf(model, rig), name, options);
+}
+
+RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
+                             const std::optional<std::string>& take, const MotionOptions& options) {
+  // A BVH file has one take, whatever it is asked for.
+  Recording recording = file.format == InputFormat::Bvh ? readBvh(file.text(), take.value_or(file.name))
+                                                        : readRecording(readDocument(std::move(file)), take);
+  auto [clips, unmapped] = retarget(std::move(recording), actorOf(model, rig), options);
+  RetargetedClips result{std::move(clips), std::move(unmapped), {}};
+  if (!result.unmapped.empty()) result.warnings.push_back(warnings::unmappedBones(result.unmapped));
+  return result;
+}
+
+Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
+                   const std::vector<PoseKey>& keys, bool loops) {
+  const Skeleton skeleton = rig.skeleton();
+  const std::vector<Twist> twists = findTwists(skeleton);
+  MorphWeights defaults;
+  for (const auto& [shape, weight] : listBlendShapes(model.asset())) defaults[shape] = weight;
+  Clip clip;
+  clip.name = name;
+  clip.loops = loops;
+  std::vector<Rotations> rotations;
+  for (const PoseKey& key : keys) {
+    Pose pose = resolvePose(key.pose, skeleton);
+    for (const Twist& twist : twists) pose.rotations[twist.joint].setIdentity();
+    for (const auto& [shape, weight] : key.pose.shapes) {
+      std::vector<float>& track = clip.shapes[shape];
+      track.resize(keys.size(), defaults[shape]);
+      track[rotations.size()] = static_cast<float>(weight);
+    }
+    clip.times.push_back(key.time);
+    clip.offsets.push_back(pose.offset);
+    rotations.push_back(std::move(pose.rotations));
+  }
+  if (std::ranges::all_of(clip.offsets, [](const Vec3& offset) { return offset.isZero(0); }))
+    clip.offsets.clear();
+  setRotationTracksWithTwists(clip, skeleton, rotations);
+  return clip;
+}
+
+Clip completeClip(const Rig& rig, Clip clip) {
+  clip = normalised(std::move(clip));
+  keyCorrectives(clip, rig.skeleton(), resolveCorrectives(rig));
+  return clip;
+}
+
+}  // namespace marrow

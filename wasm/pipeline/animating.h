@@ -1,0 +1,34 @@
+#pragma once
+
+#include "animation/footing.h"
+#include "pipeline/model.h"
+
+// Making clips for a rig.
+namespace marrow {
+
+struct RetargetedClips {
+  std::vector<Clip> clips;
+  std::vector<std::string> unmapped;  // the file's bones that drive no joint
+  std::vector<std::string> warnings;
+};
+
+struct PoseKey {
+  float time = 0;  // seconds
+  NamedPose pose;
+};
+
+// The built-in motions that suit the body, and one of them.
+std::vector<std::string> listMotions(Model& model, const Rig& rig);
+Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options);
+
+// Every take of a file, or the one named.
+RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
+                             const std::optional<std::string>& take, const MotionOptions& options);
+
+// A shape that a key leaves out is at the model's own weight there. Neither of these needs the rig's weights.
+Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
+                   const std::vector<PoseKey>& keys, bool loops);
+// The clip with a track for each corrective.
+Clip completeClip(const Rig& rig, Clip clip);
+
+}  // namespace marrow

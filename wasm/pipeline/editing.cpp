@@ -1,0 +1,158 @@
+#include "pipeline/editing.h"
+
+#include <limits>
+
+#include "pipeline/stages.h"
+#include "pipeline/warnings.h"
+#include "pose/reflection.h"
+#include "pose/unique_names.h"
+
+namespace marrow {
+namespace {
+
+int indexOfName(const Skeleton& skeleton, const std::string& name) {
+  const auto found = std::ranges::find(skeleton, name, &Joint::name);
+  return found == skeleton.end() ? -1 : static_cast<int>(found - skeleton.begin());
+}
+
+Touch resolveTouch(const NamedTouch& named, const Skeleton& skeleton) {
+  Touch touch;
+  touch.kind = named.kind;
+  if (touch.kind != Touch::Kind::Smooth) {
+    touch.joint = jointNamed(skeleton, named.joint);
+    if (!skeleton[touch.joint].deforms)
+      throw Error("INVALID_ARGUMENT",
+                  skeleton[touch.joint].name + " holds no weight. Choose a joint that deforms.");
+  }
+  for (const Eigen::Vector3d& point : named.point ? std::vector{*named.point} : named.points)
+    touch.stroke.points.emplace_back(point.cast<float>());
+  touch.stroke.radius = static_cast<float>(named.radius.value_or(std::numeric_limits<double>::infinity()));
+  touch.stroke.goesThrough = named.through.value_or(false);
+  touch.strength = static_cast<float>(named.strength.value_or(1));
+  return touch;
+}
+
+// Its counterpart on the other side of the body.
+NamedTouch mirrored(Model& model, const Rig& rig, NamedTouch touch) {
+  const Poser& poser = model.poser(rig);
+  const Reflection reflection(poser, model.body(rig).solid());
+  const int joint = resolveTouch(touch, poser.skeleton()).joint;
+  if (touch.kind != Touch::Kind::Smooth) touch.joint = rig.joints[poser.parts().twins[joint]].name;
+  for (Eigen::Vector3d& point : touch.point ? std::span(&*touch.point, 1) : std::span(touch.points))
+    point = reflection.imageOf(point.cast<float>()).cast<double>();
+  return touch;
+}
+
+void applyTouches(Model& model, Rig& rig, std::span<const NamedTouch> touches) {
+  if (touches.empty()) return;
+  const Skeleton skeleton = rig.skeleton();
+  const PaintSurface& surface = model.body(rig).paintSurface();
+  for (const NamedTouch& touch : touches) {
+    applyTouch(surface, skeleton, resolveTouch(touch, skeleton), rig.weights);
+    rig.touches.push_back(touch);
+  }
+}
+
+// Touches follow their joint through a rename. When it goes, a pin passes to the nearest joint above.
+// `sources` gives the index in `before` of each joint of `after`.
+std::vector<NamedTouch> carryTouches(std::vector<NamedTouch> touches, const Skeleton& before,
+                                     const Skeleton& after, std::span<const int> sources) {
+  const auto carry = [&](NamedTouch& touch) {
+    for (int source = indexOfName(before, touch.joint); source >= 0;
+         source = touch.kind == Touch::Kind::Pin ? before[source].parent : -1) {
+      const auto heir = static_cast<size_t>(std::ranges::find(sources, source) - sources.begin());
+      if (heir == sources.size() || !after[heir].deforms) continue;
+      touch.joint = after[heir].name;
+      return true;
+    }
+    return false;
+  };
+  std::vector<NamedTouch> carried;
+  for (NamedTouch& touch : touches) {
+    if (touch.kind == Touch::Kind::Smooth || carry(touch)) carried.push_back(std::move(touch));
+  }
+  return carried;
+}
+
+// Gives the rig other joints. Returns the ones that it had.
+Skeleton replaceJoints(Model& model, Rig& rig, Skeleton joints) {
+  std::swap(rig.joints, joints);
+  rig.isEdited = rig.origin != Origin::Fitted;
+  rig.warn(model.makeNamesUnique(rig));
+  return joints;
+}
+
+Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Rig rig,
+                         EditedSkeleton edited) {
+  const Clock::time_point started = Clock::now();
+  rig.report.warnings.clear();
+  rig.alternatives.clear();
+  const Skeleton before = replaceJoints(model, rig, std::move(edited.skeleton));
+  co_await computeWeights(model, job, settings, rig);
+  completeRig(model, job, started, rig);
+  applyTouches(model, rig, carryTouches(std::exchange(rig.touches, {}), before, rig.joints, edited.sources));
+  co_return setCorrectives(model, std::move(rig), settings.correctives);
+}
+
+EditedSkeleton editedSkeleton(Model& model, const Rig& rig, std::span<const JointEdit> edits) {
+  return editJoints(rig.skeleton(), rig.bodyFrame, model.body(rig).solid(), edits);
+}
+
+}  // namespace
+
+Task<Rig> reweight(Model& model, Job& job, Skeleton joints, RigSettings settings,
+                   std::optional<Rig> previous) {
+  if (!previous) previous = describedRig(co_await recogniseBody(model.body(), job, settings, false));
+  EditedSkeleton edited{std::move(joints), {}};
+  for (const Joint& joint : edited.skeleton)
+    edited.sources.push_back(indexOfName(previous->joints, joint.name));
+  co_return co_await withNewWeights(model, job, settings, std::move(*previous), std::move(edited));
+}
+
+Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit> edits,
+                          RigSettings settings) {
+  EditedSkeleton edited = editedSkeleton(model, rig, edits);
+  const auto renames = [](const JointEdit& edit) { return edit.kind == JointEdit::Kind::Rename; };
+  // A twist bone is known by its name, so renaming one changes what the weights should be.
+  const bool keepsWeights = !edits.empty() && std::ranges::all_of(edits, renames) &&
+                            findTwists(edited.skeleton).size() == rig.twists.size() &&
+                            settings.influences == rig.weights.influences;
+  if (!keepsWeights)
+    co_return co_await withNewWeights(model, job, settings, std::move(rig), std::move(edited));
+  const Skeleton before = replaceJoints(model, rig, std::move(edited.skeleton));
+  model.analyseJoints(rig);
+  rig.touches = carryTouches(std::move(rig.touches), before, rig.joints, edited.sources);
+  co_return setCorrectives(model, std::move(rig), settings.correctives);
+}
+
+Skeleton previewJointEdits(Model& model, const Rig& rig, const std::vector<JointEdit>& edits) {
+  return editedSkeleton(model, rig, edits).skeleton;
+}
+
+Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) {
+  std::vector<NamedTouch> bothSides;
+  for (NamedTouch touch : touches) {
+    const bool mirrors = std::exchange(touch.mirror, std::nullopt).value_or(false);
+    bothSides.push_back(touch);
+    if (mirrors) bothSides.push_back(mirrored(model, rig, std::move(touch)));
+  }
+  applyTouches(model, rig, bothSides);
+  const bool hasCorrectives = !rig.correctives.empty();
+  return setCorrectives(model, std::move(rig), hasCorrectives);
+}
+
+Rig setCorrectives(Model& model, Rig rig, bool on) {
+  rig.correctives.clear();
+  if (on && model.isSplats()) rig.warn(warnings::noCorrectivesForSplats());
+  if (!on || model.isSplats()) return rig;
+  const Poser& poser = model.poser(rig);
+  const std::vector<std::string> names = trackNames(rig.joints);
+  for (Corrective& made :
+       makeCorrectives(poser.skeleton(), poser.parts(), model.body(rig).mesh(), rig.weights)) {
+    rig.correctives.push_back(
+        {made.name, names[made.joint], made.rotation, std::move(made.vertices), std::move(made.shifts)});
+  }
+  return rig;
+}
+
+}  // namespace marrow

@@ -1,0 +1,122 @@
+#include "pipeline/exporting.h"
+
+#include "asset/chosen_clips.h"
+#include "formats/ply/splats.h"
+#include "formats/vrm/vrm.h"
+#include "gltf/splats.h"
+#include "pipeline/adapting.h"
+#include "pipeline/warnings.h"
+#include "skin/linear_blend.h"
+#include "splats/transform.h"
+
+namespace marrow {
+namespace {
+
+void writePieces(const Glb& file, OutputFormat format, const Output& output) {
+  for (const Glb::Piece& piece : file.pieces) {
+    output.write(piece.bytes ? FilePiece{format, file.size, piece.offset, *piece.bytes, std::nullopt}
+                             : FilePiece{format, file.size, piece.offset, {}, piece.picture});
+  }
+}
+
+void writePosedSplats(Model& model, const Rig& rig, const NamedPose& named, const Output& output) {
+  const Skeleton skeleton = rig.skeleton();
+  Pose pose = resolvePose(named, skeleton);
+  resetTwists(skeleton, pose);
+  Splats splats =
+      gatherSplats(model.asset(), model.nodeTransforms(rig), rig.move ? &*rig.move : nullptr, true);
+  skinSplats(splats, rig.weights, poseSkeleton(skeleton, pose.rotations, pose.offset));
+  uint64_t written = 0;
+  writeSplatPly(splats, [&](const Bytes& piece, uint64_t total) {
+    output.write({OutputFormat::Ply, total, written, piece, std::nullopt});
+    written += piece.size();
+  });
+}
+
+// These return warnings.
+std::vector<std::string> writeAsFbx(Document document, const Rig& rig, const Output& output) {
+  const Destination& destination = output.destination;
+  const bool dropsTips =
+      destination.preset == Preset::Unreal && (!rig.isForeign() || hasNames(rig, NameStyle::Unreal));
+  FbxOptions options{destination.isZUp, destination.inCentimetres, dropsTips, {}};
+  for (const auto& [image, channels] : output.unpacked) options.unpacked[image] = channels;
+  std::vector<std::string> warnings;
+  writePieces(writeFbx(std::move(document), options, warnings), OutputFormat::Fbx, output);
+  return warnings;
+}
+
+std::vector<std::string> writeAsVrm(Document document, const Rig& rig, const Output& output) {
+  const bool isPlaced = rig.move && rig.bodyFrame.isIdentity(0);
+  Document avatar = toVrm(std::move(document), {Json::parse(output.vrmMeta), rig.bodyFrame, isPlaced});
+  std::vector<std::string> warnings = avatar.warnings;
+  writePieces(packGlb(std::move(avatar)), OutputFormat::Vrm, output);
+  return warnings;
+}
+
+// The rig's own warnings are those of this export so far.
+std::vector<std::string> writeFiles(Model& model, Rig rig, Document document, const NamedPose& pose,
+                                    const Output& output) {
+  const Destination& destination = output.destination;
+  if (destination.preset && rig.isForeign() && rig.report.body == BodyKind::Humanoid &&
+      !hasNames(rig, destination.style.names))
+    rig.warn(warnings::foreignSkeleton());
+  writePieces(packGlb(document), OutputFormat::Glb, output);
+  if (destination.format == OutputFormat::Ply) {
+    writePosedSplats(model, rig, pose, output);
+  } else if (destination.format != OutputFormat::Glb) {
+    document.pictures = output.images;
+    document.warnings.clear();
+    const auto write = destination.format == OutputFormat::Fbx ? writeAsFbx : writeAsVrm;
+    rig.warn(write(std::move(document), rig, output));
+  }
+  return std::move(rig.report.warnings);
+}
+
+}  // namespace
+
+TextureList listTextures(const Model& model) {
+  const Document& document = model.asset().document;
+  TextureList list{document.pictures, {}, {}};
+  const auto addIndex = [](std::vector<int>& indices, const Json& index) {
+    if (index.is_number()) indices.push_back(static_cast<int>(std::clamp(index.get<double>(), -1.0, 1e9)));
+  };
+  for (const Json& texture : items(document.json, "textures")) {
+    std::vector<int>& images = list.textures.emplace_back();
+    addIndex(images, member(texture, "source"));
+    for (const Json& extension : member(texture, "extensions")) addIndex(images, member(extension, "source"));
+  }
+  for (const Json& material : items(document.json, "materials")) {
+    addIndex(list.metallicRoughness,
+             member(member(member(material, "pbrMetallicRoughness"), "metallicRoughnessTexture"), "index"));
+  }
+  return list;
+}
+
+std::vector<std::string> exportRig(Model& model, Rig rig, Contents contents, const Output& output,
+                                   bool adapts) {
+  std::vector<std::string> warnings;
+  if (adapts && needsAdapting(rig, output.destination))
+    warnings = adapt(model, rig, contents, output.destination);
+  if (output.destination.format == OutputFormat::Vrm) contents.pose.reset();  // a VRM rests in a T
+  const NamedPose pose = contents.pose.value_or(NamedPose());
+  Document document = riggedDocument(model, rig, std::move(contents));
+  rig.report.warnings = std::move(warnings);
+  return writeFiles(model, std::move(rig), std::move(document), pose, output);
+}
+
+std::vector<std::string> exportWithClips(Model& model, Rig rig, std::vector<Clip> clips,
+                                         std::optional<NamedPose> pose, const Output& output) {
+  if (pose || needsAdapting(rig, output.destination)) {
+    std::vector<Clip> all = readSkeletonClips(model.asset(), model.ownSkin());
+    std::erase_if(all, [&](const Clip& old) { return std::ranges::count(clips, old.name, &Clip::name) > 0; });
+    for (Clip& clip : clips) all.push_back(std::move(clip));
+    return exportRig(model, std::move(rig), {std::move(all), std::move(pose), std::nullopt}, output, true);
+  }
+  Document document = model.asset().document;
+  for (Clip& clip : clips) clip = normalised(std::move(clip));
+  addClips(document, clips);
+  rig.report.warnings.clear();
+  return writeFiles(model, std::move(rig), std::move(document), {}, output);
+}
+
+}  // namespace marrow

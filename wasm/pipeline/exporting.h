@@ -1,0 +1,50 @@
+#pragma once
+
+#include "formats/fbx/write.h"
+#include "pipeline/saved_work.h"
+
+// Writing files. The host holds the pictures and the finished file, so that the core's memory need not.
+namespace marrow {
+
+// Some bytes of a file. The host copies them into place before it returns, and leaves the rest zero.
+struct FilePiece {
+  OutputFormat format = OutputFormat::Glb;  // says which file
+  uint64_t fileSize = 0;
+  uint64_t offset = 0;
+  std::span<const uint8_t> bytes;
+  std::optional<int> picture;  // the id of the picture whose bytes these are, in place of `bytes`
+};
+
+// What the host needs to convert a model's textures for FBX and VRM, which hold only PNG and JPEG.
+struct TextureList {
+  std::vector<Picture> images;
+  std::vector<std::vector<int>> textures;  // the images of each, the one that needs no extension first
+  std::vector<int> metallicRoughness;      // the textures that pack both
+};
+
+struct UnpackedImage {
+  int image = 0;
+  FbxOptions::Unpacked channels;
+};
+
+struct Output {
+  Destination destination;
+  std::function<void(FilePiece piece)> write;  // gets the GLB, and then the file of any other format
+  std::vector<Picture> images;                 // for FBX and VRM, in place of the `TextureList`'s
+  std::vector<UnpackedImage> unpacked;         // for FBX, which has a map for each channel
+  std::string vrmMeta;                         // as JSON text
+};
+
+TextureList listTextures(const Model& model);
+
+// These return warnings. The format must suit the model: PLY for splats alone, and FBX and VRM for meshes.
+// With `adapts`, a rig that was not made for the destination is first adapted to it.
+std::vector<std::string> exportRig(Model& model, Rig rig, Contents contents, const Output& output,
+                                   bool adapts);
+
+// The model's file with these clips too. `rig` is the file's own, and only a preset or a VRM changes it.
+// `pose` is for a PLY.
+std::vector<std::string> exportWithClips(Model& model, Rig rig, std::vector<Clip> clips,
+                                         std::optional<NamedPose> pose, const Output& output);
+
+}  // namespace marrow

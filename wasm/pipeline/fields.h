@@ -1,0 +1,345 @@
+#pragma once
+
+#include <string_view>
+
+#include "animation/footing.h"
+#include "asset/skeleton_file.h"
+#include "pipeline/animating.h"
+#include "pipeline/evidence.h"
+#include "pipeline/exporting.h"
+#include "rig/joint_edits.h"
+
+// One list of fields for each type that leaves the core, under the names that hosts and saved work know.
+// Conversions to JavaScript and JSON, and the TypeScript declarations, are all made from these lists.
+//
+// `type.field` names a member; a std::optional may be absent. `type.optional` names one that may be absent
+// too, and is left out when it is empty or has the value given. A member that is absent keeps its default.
+namespace marrow {
+
+// The names of an enumeration's values, in order.
+using Names = std::vector<std::string_view>;
+
+// clang-format off
+inline Names namesOf(Axis /*any*/) { return {"+x", "-x", "+y", "-y", "+z", "-z"}; }
+inline Names namesOf(Backend /*any*/) { return {"geometric", "webgpu", "wasm", "native"}; }
+inline Names namesOf(BodyKind /*any*/) { return {"humanoid", "creature"}; }
+inline Names namesOf(InputFormat /*any*/) {
+  return {"gltf", "fbx", "obj", "ply", "stl", "splat", "spz", "bvh", "arrays"};
+}
+inline Names namesOf(JointEdit::Kind /*any*/) { return {"move", "add", "delete", "rename", "reparent"}; }
+inline Names namesOf(Method /*any*/) { return {"auto", "geometric", "tokens"}; }
+inline Names namesOf(NameStyle /*any*/) { return {"mixamo", "unreal", "vrm", "godot", "blender"}; }
+inline Names namesOf(Origin /*any*/) { return {"fitted", "file", "standard-file", "saved-work"}; }
+inline Names namesOf(OutputFormat /*any*/) { return {"glb", "fbx", "vrm", "ply"}; }
+inline Names namesOf(Preset /*any*/) { return {"unity", "unreal", "godot", "blender", "web"}; }
+inline Names namesOf(Rest /*any*/) { return {"keep", "t", "a"}; }
+inline Names namesOf(Side /*any*/) { return {nameOf(Side::Centre), nameOf(Side::Left), nameOf(Side::Right)}; }
+inline Names namesOf(Stage /*any*/) { return {"solid", "skeleton", "skin", "fit"}; }
+inline Names namesOf(Touch::Kind /*any*/) { return {"pin", "paint", "smooth"}; }
+// clang-format on
+
+inline Names namesOf(LimbKind /*any*/) {
+  Names names;
+  for (int kind = 0; kind <= static_cast<int>(LimbKind::Other); ++kind)
+    names.emplace_back(nameOf(static_cast<LimbKind>(kind)));
+  return names;
+}
+
+// Each `describe` returns the type's name in TypeScript.
+
+// The rig.
+
+const char* describe(Joint& it, auto& type) {
+  type.field("name", it.name).field("parent", it.parent).field("position", it.position);
+  type.field("rotation", it.rotation).field("deforms", it.deforms);
+  return "Joint";
+}
+
+const char* describe(Weights& it, auto& type) {
+  type.field("influences", it.influences).field("skinIndices", it.joints).field("skinWeights", it.amounts);
+  return "Weights";
+}
+
+const char* describe(Move& it, auto& type) {
+  describe(it.weights, type);
+  type.field("pose", it.pose).field("placement", it.placement.matrix());
+  return "Move";
+}
+
+const char* describe(Twist& it, auto& type) {
+  type.field("joint", it.joint).field("source", it.source).field("share", it.share);
+  type.optional("axis", it.axis, Vec3(Vec3::UnitY()));
+  return "Twist";
+}
+
+const char* describe(Flaw& it, auto& type) {
+  type.field("message", it.message).field("centre", it.centre).field("radius", it.radius);
+  return "Flaw";
+}
+
+const char* describe(RigLimb& it, auto& type) {
+  type.field("kind", it.kind).field("side", it.side).field("twin", it.twin);
+  type.field("joints", it.joints).field("middle", it.middle).field("end", it.end);
+  return "Limb";
+}
+
+const char* describe(Trunk& it, auto& type) {
+  type.field("hips", it.hips).field("spine", it.spine).field("rear", it.rear);
+  type.field("neck", it.neck).field("head", it.head).field("jaw", it.jaw);
+  return "Trunk";
+}
+
+const char* describe(NamedTouch& it, auto& type) {
+  type.field("kind", it.kind)
+      .optional("joint", it.joint)
+      .field("point", it.point)
+      .optional("points", it.points);
+  type.field("radius", it.radius).field("strength", it.strength).field("through", it.through);
+  type.field("mirror", it.mirror);
+  return "Touch";
+}
+
+const char* describe(NamedCorrective& it, auto& type) {
+  type.field("name", it.name).field("joint", it.joint).field("turn", it.rotation);
+  type.field("vertices", it.vertices).field("shifts", it.shifts);
+  return "Corrective";
+}
+
+const char* describe(Report& it, auto& type) {
+  type.field("body", it.body).field("plan", it.plan).field("up", it.up).field("front", it.front);
+  type.field("joints", it.joints).field("confidence", it.confidence).field("warnings", it.warnings);
+  type.field("backend", it.backend).field("seconds", it.seconds);
+  return "Report";
+}
+
+const char* describe(Rig& it, auto& type) {
+  type.field("joints", it.joints);
+  describe(it.weights, type);
+  type.optional("positions", it.positions).field("twists", it.twists).field("flaws", it.flaws);
+  type.field("alternatives", it.alternatives).field("limbs", it.limbs).field("trunk", it.trunk);
+  type.field("touches", it.touches).field("correctives", it.correctives).field("report", it.report);
+  type.group("basis", [&](auto& basis) {
+    basis.field("origin", it.origin)
+        .field("edited", it.isEdited)
+        .field("for", it.preset)
+        .field("move", it.move);
+    basis.field("armature", it.armature).field("stance", it.bodyFrame).field("confidence", it.confidence);
+  });
+  return "Rig";
+}
+
+// Options.
+
+const char* describe(RigStyle& it, auto& type) {
+  type.field("names", it.names).field("rest", it.rest).field("twist", it.twist).field("upright", it.upright);
+  return "RigStyle";
+}
+
+const char* describe(Destination& it, auto& type) {
+  type.field("preset", it.preset).field("format", it.format).field("style", it.style).field("root", it.root);
+  type.field("isZUp", it.isZUp).field("inCentimetres", it.inCentimetres);
+  return "Destination";
+}
+
+const char* describe(RigSettings& it, auto& type) {
+  type.field("method", it.method).field("body", it.body).field("up", it.up).field("front", it.front);
+  type.field("fingers", it.fingers).field("influences", it.influences).field("seed", it.seed);
+  type.field("detail", it.detail).field("correctives", it.correctives).field("height", it.height);
+  describe(it.style, type);
+  type.field("destination", it.destination);
+  return "RigSettings";
+}
+
+// Networks.
+
+const char* describe(Tensor& it, auto& type) {
+  type.field("shape", it.shape).field("values", it.values);
+  return "Tensor";
+}
+
+const char* describe(InferenceRequest& it, auto& type) {
+  type.field("model", it.model).field("inputs", it.inputs);
+  return "InferenceRequest";
+}
+
+const char* describe(InferenceResult& it, auto& type) {
+  type.optional("outputs", it.outputs).optional("backend", it.backend, Backend::Native);
+  type.field("failure", it.failure).field("warnings", it.warnings);
+  return "InferenceResult";
+}
+
+// Reading.
+
+const char* describe(Picture& it, auto& type) {
+  type.field("id", it.id).field("size", it.size).field("mimeType", it.mimeType);
+  return "Picture";
+}
+
+const char* describe(DecodedAccessor& it, auto& type) {
+  type.field("mesh", it.mesh).field("primitive", it.primitive).field("attribute", it.attribute);
+  type.field("count", it.count).field("bytes", it.bytes);
+  return "DecodedAccessor";
+}
+
+const char* describe(HostFiles& it, auto& type) {
+  type.field("library", it.library)
+      .field("picture", it.picture)
+      .field("embed", it.embed)
+      .field("pack", it.pack);
+  return "HostFiles";
+}
+
+const char* describe(ModelFile& it, auto& type) {
+  type.field("format", it.format).optional("name", it.name).optional("bytes", it.bytes);
+  type.optional("json", it.gltf.json).optional("views", it.gltf.views).optional("pictures", it.gltf.pictures);
+  type.optional("decoded", it.gltf.decoded)
+      .optional("positions", it.positions)
+      .optional("indices", it.indices);
+  type.optional("sideFiles", it.sideFiles);
+  return "ModelFile";
+}
+
+const char* describe(BlendShape& it, auto& type) {
+  type.field("name", it.name).field("weight", it.weight);
+  return "BlendShape";
+}
+
+const char* describe(ModelSummary& it, auto& type) {
+  type.field("vertexCount", it.vertexCount).field("triangleCount", it.triangleCount);
+  type.field("hasSkeleton", it.hasSkeleton).field("hasSavedWork", it.hasSavedWork).field("shapes", it.shapes);
+  return "ModelSummary";
+}
+
+const char* describe(SkeletonFile& it, auto& type) {
+  type.field("joints", it.skeleton).field("armature", it.armature);
+  return "SkeletonFile";
+}
+
+// Editing, posing and clips.
+
+const char* describe(JointEdit& it, auto& type) {
+  type.field("kind", it.kind).optional("joint", it.joint).optional("parent", it.parent);
+  type.optional("child", it.child).optional("name", it.name).optional("position", it.position);
+  type.optional("mirror", it.mirrors).field("centre", it.centres).field("view", it.view);
+  type.optional("children", it.takesChildren).optional("tip", it.isTip);
+  return "JointEdit";
+}
+
+const char* describe(NamedPose& it, auto& type) {
+  type.field("rotations", it.rotations).field("offset", it.offset).optional("shapes", it.shapes);
+  return "Pose";
+}
+
+const char* describe(ReachOptions& it, auto& type) {
+  type.field("pole", it.pole)
+      .optional("plantFeet", it.plantsFeet, true)
+      .optional("limits", it.isLimited, true);
+  return "ReachOptions";
+}
+
+const char* describe(Clip& it, auto& type) {
+  type.field("name", it.name).field("times", it.times).field("rotations", it.rotations);
+  type.optional("offsets", it.offsets).optional("shapes", it.shapes).field("loops", it.loops);
+  return "Clip";
+}
+
+const char* describe(MotionOptions& it, auto& type) {
+  type.field("rootMotion", it.rootMotion).field("armSpacing", it.armSpacing);
+  return "MotionOptions";
+}
+
+const char* describe(PoseKey& it, auto& type) {
+  type.field("time", it.time).field("pose", it.pose);
+  return "PoseKey";
+}
+
+const char* describe(RetargetedClips& it, auto& type) {
+  type.field("clips", it.clips).field("unmapped", it.unmapped).field("warnings", it.warnings);
+  return "RetargetedClips";
+}
+
+// Writing.
+
+const char* describe(Contents& it, auto& type) {
+  type.field("clips", it.clips).field("pose", it.pose).field("notes", it.notes);
+  return "Contents";
+}
+
+const char* describe(SavedWork& it, auto& type) {
+  type.field("rig", it.rig);
+  describe(it.contents, type);
+  return "SavedWork";
+}
+
+const char* describe(FilePiece& it, auto& type) {
+  type.field("format", it.format).field("fileSize", it.fileSize).field("offset", it.offset);
+  type.field("bytes", it.bytes).field("picture", it.picture);
+  return "FilePiece";
+}
+
+const char* describe(TextureList& it, auto& type) {
+  type.field("images", it.images)
+      .field("textures", it.textures)
+      .field("metallicRoughness", it.metallicRoughness);
+  return "TextureList";
+}
+
+const char* describe(UnpackedImage& it, auto& type) {
+  type.field("image", it.image)
+      .field("roughness", it.channels.roughness)
+      .field("metalness", it.channels.metalness);
+  return "UnpackedImage";
+}
+
+const char* describe(Output& it, auto& type) {
+  type.field("destination", it.destination).field("write", it.write).optional("images", it.images);
+  type.optional("unpacked", it.unpacked).optional("vrmMeta", it.vrmMeta);
+  return "Output";
+}
+
+// Video and discovery.
+
+const char* describe(Pixels& it, auto& type) {
+  type.field("width", it.width).field("height", it.height).field("data", it.data);
+  return "Pixels";
+}
+
+const char* describe(FrameResult& it, auto& type) {
+  type.field("pixels", it.pixels).optional("code", it.code).optional("message", it.message);
+  return "FrameResult";
+}
+
+const char* describe(VideoSource& it, auto& type) {
+  type.field("name", it.name).field("fps", it.fps).field("count", it.count);
+  type.field("hasDepth", it.hasDepth).field("read", it.read);
+  return "VideoSource";
+}
+
+const char* describe(ReferencePicture& it, auto& type) {
+  type.field("pixels", it.pixels).field("warnings", it.warnings);
+  return "ReferencePicture";
+}
+
+const char* describe(JointSuggestion& it, auto& type) {
+  type.field("message", it.message).field("parent", it.parent).field("child", it.child);
+  type.field("position", it.position);
+  return "JointSuggestion";
+}
+
+const char* describe(FollowedVideo& it, auto& type) {
+  type.field("clip", it.clip).field("overlay", it.overlay).field("overlap", it.overlap);
+  type.field("suggestions", it.suggestions).field("warnings", it.warnings);
+  return "FollowedVideo";
+}
+
+const char* describe(MotionEvidence& it, auto& type) {
+  type.field("frames", it.frames).field("fps", it.fps).field("videos", it.videos);
+  return "MotionEvidence";
+}
+
+const char* describe(DiscoveredRig& it, auto& type) {
+  type.field("rig", it.rig).field("clips", it.clips);
+  return "DiscoveredRig";
+}
+
+}  // namespace marrow

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "asset/own_skin.h"
+#include "geometry/error.h"
+#include "pipeline/body.h"
+#include "pipeline/model_file.h"
+#include "pipeline/rig.h"
+#include "pose/poser.h"
+
+namespace marrow {
+
+struct BlendShape {
+  std::string name;
+  float weight = 0;  // the file's default
+};
+
+struct ModelSummary {
+  size_t vertexCount = 0;
+  size_t triangleCount = 0;
+  bool hasSkeleton = false;
+  bool hasSavedWork = false;
+  std::vector<BlendShape> shapes;
+};
+
+// An opened file, and a cache of what has been computed from it. It holds no rig: each operation brings one.
+class Model {
+ public:
+  using HostWarnings = std::function<std::vector<std::string>()>;
+
+  // `hostWarnings` is called once the file has been read, for those of finding and unpacking it.
+  explicit Model(ModelFile file, const HostWarnings& hostWarnings = {});
+  Model(const Model&) = delete;
+
+  [[nodiscard]] const Asset& asset() const { return asset_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] bool isSplats() const { return scan_.has_value(); }
+  [[nodiscard]] bool hasJoints() const;
+  // The file's own skeleton. Throws NO_SKELETON when it has none.
+  const OwnSkin& ownSkin();
+
+  // The mesh as a viewer shows it.
+  Body& body() { return shown_; }
+  // The mesh in the bind pose of the file's own skeleton.
+  Body& bodyInOwnBindPose();
+  // The mesh in a rig's bind pose. Valid until this is called for a rig that was moved otherwise.
+  Body& body(const Rig& rig);
+  // The world transforms of the nodes that gave that mesh, before the rig's move.
+  std::span<const Transform> nodeTransforms(const Rig& rig);
+
+  // Valid until the next call. The last is kept, because dragging a joint needs it for every frame.
+  const Poser& poser(const Rig& rig);
+
+  // Sets what follows from a rig's joints: its twists, limbs and trunk, and the report's count.
+  void analyseJoints(Rig& rig);
+  // Renames the joints whose names other nodes have. Returns warnings of what replacing the file's rig loses.
+  std::vector<std::string> makeNamesUnique(Rig& rig) const;
+
+ private:
+  Asset asset_;
+  std::vector<std::string> warnings_;
+  std::optional<Scan> scan_;
+  Body shown_;
+  std::optional<OwnSkin> ownSkin_;
+  std::optional<Body> inOwnBindPose_;
+  Mesh movedMesh_;
+  std::optional<Body> moved_;
+  std::optional<Poser> poser_;
+};
+
+ModelSummary summarise(const Model& model);
+
+}  // namespace marrow

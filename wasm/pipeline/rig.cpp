@@ -1,0 +1,82 @@
+#include "pipeline/rig.h"
+
+#include <algorithm>
+
+#include "pose/unique_names.h"
+#include "rig/joint_edits.h"
+
+namespace marrow {
+
+Skeleton Rig::skeleton() const {
+  return normalised(joints);
+}
+
+FittedSkeleton Rig::fitted(bool isStandard) const {
+  FittedSkeleton fit;
+  fit.skeleton = skeleton();
+  fit.humanoid = report.body == BodyKind::Humanoid;
+  fit.bodyFrame = bodyFrame;
+  fit.isStandard = isStandard;
+  return fit;
+}
+
+void Rig::warn(const std::string& warning) {
+  if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
+}
+
+void Rig::warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) warn(warning);
+}
+
+Vec3 vectorOf(Axis axis) {
+  Vec3 vector = Vec3::Zero();
+  vector[static_cast<int>(axis) / 2] = static_cast<int>(axis) % 2 == 0 ? 1 : -1;
+  return vector;
+}
+
+Axis axisNearest(const Vec3& direction) {
+  int longest = 0;
+  direction.cwiseAbs().maxCoeff(&longest);
+  return static_cast<Axis>(2 * longest + (direction[longest] < 0 ? 1 : 0));
+}
+
+Skeleton normalised(Skeleton skeleton) {
+  for (Joint& joint : skeleton) joint.rotation = joint.rotation.normalized();
+  return skeleton;
+}
+
+Clip normalised(Clip clip) {
+  for (auto& [name, track] : clip.rotations) {
+    for (Eigen::Quaternionf& rotation : track) rotation = rotation.normalized();
+  }
+  return clip;
+}
+
+std::vector<Corrective> resolveCorrectives(const Rig& rig) {
+  std::vector<Corrective> resolved;
+  resolved.reserve(rig.correctives.size());
+  for (const auto& [name, joint, rotation, vertices, shifts] : rig.correctives)
+    resolved.push_back({name, jointNamed(rig.joints, joint), rotation.normalized(), vertices, shifts});
+  return resolved;
+}
+
+Pose resolvePose(const NamedPose& pose, const Skeleton& skeleton) {
+  Pose resolved = bindPose(skeleton);
+  const std::vector<std::string> names = trackNames(skeleton);
+  for (size_t joint = 0; joint < skeleton.size(); ++joint) {
+    const auto found = pose.rotations.find(names[joint]);
+    if (found != pose.rotations.end()) resolved.rotations[joint] = found->second.normalized();
+  }
+  resolved.offset = pose.offset.value_or(Vec3::Zero());
+  return resolved;
+}
+
+std::map<std::string, float> blendWeightsOf(const NamedPose& pose) {
+  std::map<std::string, float> weights;
+  for (const auto& [name, weight] : pose.shapes) {
+    if (!name.starts_with(kCorrectivePrefix)) weights.emplace(name, weight);
+  }
+  return weights;
+}
+
+}  // namespace marrow

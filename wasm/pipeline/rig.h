@@ -1,0 +1,125 @@
+#pragma once
+
+#include <map>
+
+#include "animation/clip.h"
+#include "pipeline/job.h"
+#include "pipeline/settings.h"
+#include "pose/pose.h"
+#include "pose/twist.h"
+#include "rig/correctives.h"
+#include "rig/finish.h"
+#include "skin/paint/touches.h"
+
+// The rig as every operation takes and returns it. It is plain data that the host keeps, so joints go by
+// name in whatever must survive an edit of the skeleton.
+namespace marrow {
+
+// Where a rig's skeleton came from.
+enum class Origin : uint8_t {
+  Fitted,        // Marrow made it for this mesh
+  File,          // the model's file has it, from another program
+  StandardFile,  // likewise, and it is the standard humanoid skeleton in some style
+  SavedWork,     // the model's file has it, with Marrow's record
+};
+
+struct Report {
+  BodyKind body = BodyKind::Creature;
+  std::string plan;
+  Axis up = Axis::PlusY;  // in the input's axes, like `front`
+  Axis front = Axis::PlusZ;
+  int joints = 0;
+  double confidence = 1;  // in the skeleton and its weights together, 0 to 1
+  std::vector<std::string> warnings;
+  Backend backend = Backend::Geometric;
+  double seconds = 0;
+};
+
+// A `LimbChain` as callers see it. Joints go by index, or are -1.
+struct RigLimb {
+  LimbKind kind = LimbKind::Other;
+  Side side = Side::Centre;
+  int twin = -1;  // among the limbs
+  std::vector<int> joints;
+  int middle = -1;  // the knee or the elbow
+  int end = -1;     // the foot, the hand, or else the last
+};
+
+// A `Touch` as the caller gave it, to the last digit.
+struct NamedTouch {
+  Touch::Kind kind = Touch::Kind::Paint;
+  std::string joint;
+  std::optional<Eigen::Vector3d> point;  // of a pin
+  std::vector<Eigen::Vector3d> points;   // of a stroke
+  std::optional<double> radius;
+  std::optional<double> strength;
+  std::optional<bool> through;
+  std::optional<bool> mirror;
+};
+
+struct NamedCorrective {
+  std::string name;
+  std::string joint;
+  Eigen::Quaternionf rotation = Eigen::Quaternionf::Identity();
+  std::vector<uint32_t> vertices;
+  std::vector<Vec3> shifts;
+};
+
+struct NamedPose {
+  std::map<std::string, Eigen::Quaternionf> rotations;
+  std::optional<Vec3> offset;
+  std::map<std::string, double> shapes;  // weights of morph targets
+};
+
+struct Rig {
+  Skeleton joints;  // read them with `skeleton()`
+  Weights weights;  // for the model's vertices
+  std::vector<Flaw> flaws;
+  std::vector<Skeleton> alternatives;  // the token method's next best
+  std::vector<NamedTouch> touches;     // that the weights include, oldest first
+  std::vector<NamedCorrective> correctives;
+  Report report;
+
+  // These follow from the joints: see `Model::analyseJoints`.
+  std::vector<Twist> twists;
+  std::vector<RigLimb> limbs;
+  Trunk trunk;
+
+  Origin origin = Origin::Fitted;
+  bool isEdited = false;                    // whether a skeleton from the file has changed since
+  std::optional<Preset> preset;             // that it was made for
+  std::optional<Move> move;                 // if a rest pose or `upright` moved the mesh
+  std::vector<Vec3> positions;              // after that move; empty without one
+  std::optional<Eigen::Matrix3d> armature;  // the rotation and scale of a node above a given skeleton
+  Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();  // columns: left, up and front, in joint space
+  float confidence = 1;                                     // in the skeleton alone
+
+  // The joints with rotations of unit length, which a caller's need not have.
+  [[nodiscard]] Skeleton skeleton() const;
+  [[nodiscard]] FittedSkeleton fitted(bool isStandard) const;
+
+  // Whether the joints are still the file's own, so that writing changes only the weights.
+  [[nodiscard]] bool keepsFileSkeleton() const { return origin != Origin::Fitted && !isEdited; }
+  // Whether another program made the skeleton.
+  [[nodiscard]] bool isForeign() const { return origin == Origin::File || origin == Origin::StandardFile; }
+
+  // Adds it to the report, unless that has it.
+  void warn(const std::string& warning);
+  void warn(const std::vector<std::string>& warnings);
+};
+
+Vec3 vectorOf(Axis axis);
+Axis axisNearest(const Vec3& direction);
+
+// With rotations of unit length.
+Skeleton normalised(Skeleton skeleton);
+Clip normalised(Clip clip);
+
+// Throws INVALID_ARGUMENT for a corrective whose joint is absent.
+std::vector<Corrective> resolveCorrectives(const Rig& rig);
+// Joints that the skeleton lacks are passed over.
+Pose resolvePose(const NamedPose& pose, const Skeleton& skeleton);
+// The weights of the model's own shapes, without those of correctives.
+std::map<std::string, float> blendWeightsOf(const NamedPose& pose);
+
+}  // namespace marrow

@@ -1,0 +1,188 @@
+#include "pipeline/saved_work.h"
+
+#include "animation/guess_body_frame.h"
+#include "asset/chosen_clips.h"
+#include "asset/morphs.h"
+#include "asset/own_weights.h"
+#include "asset/record.h"
+#include "asset/write.h"
+#include "pipeline/json_fields.h"
+#include "pipeline/warnings.h"
+
+namespace marrow {
+namespace {
+
+constexpr size_t kMaxStrokePoints = 10'000;
+
+// Version 1 of `skins[0].extras.marrow`, without what asset/record.h adds. A change to these names, or to
+// those of the types that they hold, needs a new version.
+void describeRecord(auto& rig, auto& contents, auto& type) {
+  type.field("joints", rig.joints);
+  type.field("stance", rig.bodyFrame);
+  type.field("armature", rig.armature);
+  type.field("trunk", rig.trunk);
+  type.field("limbs", rig.limbs);
+  type.field("report", rig.report);
+  type.field("confidence", rig.confidence);
+  type.field("flaws", rig.flaws);
+  type.field("touches", rig.touches);
+  type.field("pose", contents.pose);
+  type.field("notes", contents.notes);
+}
+
+Json recordOf(const Rig& rig, const Contents& contents) {
+  JsonWriter writer;
+  describeRecord(rig, contents, writer);
+  Json& record = writer.object;
+  record["report"].erase("seconds");  // so that the same rig always gives the same file
+  // Their shapes are morph targets.
+  Json& correctives = record["correctives"] = Json::array();
+  for (const NamedCorrective& each : rig.correctives)
+    correctives.push_back({{"name", each.name}, {"joint", each.joint}, {"turn", toJson(each.rotation)}});
+  return record;
+}
+
+std::string planOf(std::span<const RigLimb> limbs) {
+  constexpr std::array kPlans{"legless", "biped", "quadruped", "multiped"};
+  const auto legs = static_cast<size_t>(std::ranges::count(limbs, LimbKind::Leg, &RigLimb::kind));
+  return kPlans[std::min((legs + 1) / 2, kPlans.size() - 1)];
+}
+
+// What the file says without a record.
+Rig ownRig(Model& model, Weights weights) {
+  Rig rig;
+  rig.joints = model.ownSkin().skeleton;
+  for (size_t slot = 0; slot < weights.amounts.size(); ++slot) {
+    if (weights.amounts[slot] > 0) rig.joints[weights.joints[slot]].deforms = true;
+  }
+  rig.weights = std::move(weights);
+  rig.bodyFrame = guessBodyFrame(rig.joints);
+  model.analyseJoints(rig);
+  const bool isHumanoid = findBodyParts(rig.joints, rig.bodyFrame).humanoid;
+  EditableRig standard(rig.skeleton(), {});
+  rig.origin = isHumanoid && makeStandard(standard) ? Origin::StandardFile : Origin::File;
+  rig.report.body = isHumanoid ? BodyKind::Humanoid : BodyKind::Creature;
+  rig.report.plan = planOf(rig.limbs);
+  rig.report.up = axisNearest(rig.bodyFrame.col(1));
+  rig.report.front = axisNearest(rig.bodyFrame.col(2));
+  rig.warn(model.warnings());
+  rig.warn(model.ownSkin().warnings);
+  return rig;
+}
+
+// Fills in its vertices and shifts from the file's morph target of that name.
+void readCorrective(Model& model, NamedCorrective& corrective) {
+  std::vector<Vec3> all(model.asset().mesh.positions.size(), Vec3::Zero());
+  applyMorphs(model.asset(), model.ownSkin().worlds, nullptr, {{corrective.name, 1}}, all);
+  corrective.vertices.clear();
+  corrective.shifts.clear();
+  for (uint32_t vertex = 0; vertex < all.size(); ++vertex) {
+    if (all[vertex].isZero(0)) continue;
+    corrective.vertices.push_back(vertex);
+    corrective.shifts.push_back(all[vertex]);
+  }
+}
+
+// The limits that the library sets on a caller's touches.
+bool isUsable(const NamedTouch& touch) {
+  const double radius = touch.radius.value_or(1);
+  if (radius < 1e-30 || radius > 1e30 || touch.joint.empty() != (touch.kind == Touch::Kind::Smooth))
+    return false;
+  if (touch.kind == Touch::Kind::Pin) return touch.point && touch.points.empty();
+  const double least = touch.kind == Touch::Kind::Paint ? -1 : 0;
+  return touch.radius && touch.strength >= least && touch.strength <= 1 && !touch.point &&
+         !touch.points.empty() && touch.points.size() <= kMaxStrokePoints;
+}
+
+// False for a record that is not whole, which is then as good as none.
+bool resume(Model& model, const Json& record, SavedWork& saved) {
+  SavedWork work = saved;
+  try {
+    JsonReader reader{record};
+    describeRecord(work.rig, work.contents, reader);
+    fromJson(member(record, "correctives"), work.rig.correctives);
+    for (NamedCorrective& corrective : work.rig.correctives) readCorrective(model, corrective);
+    const auto isEmpty = [](const Corrective& corrective) { return corrective.vertices.empty(); };
+    if (std::ranges::any_of(resolveCorrectives(work.rig), isEmpty)) return false;
+  } catch (const Error&) {
+    return false;
+  }
+  if (!std::ranges::all_of(work.rig.touches, isUsable)) return false;
+  work.rig.origin = Origin::SavedWork;
+  model.analyseJoints(work.rig);
+  saved = std::move(work);
+  return true;
+}
+
+// Unless told, saved work keeps its clips through an edit, and a kept skeleton's get the correctives.
+std::optional<ClipChoice> chooseClips(Model& model, const Rig& rig, std::optional<std::vector<Clip>> given) {
+  const Asset& asset = model.asset();
+  const bool carriesClips =
+      rig.keepsFileSkeleton() ? !rig.correctives.empty() : rig.origin == Origin::SavedWork;
+  if (!given && !carriesClips) return std::nullopt;
+  const OwnSkin* own =
+      model.hasJoints() && asset.document.json.contains("animations") ? &model.ownSkin() : nullptr;
+  std::vector<Clip> clips;
+  if (given) {
+    for (Clip& clip : *given) clips.push_back(normalised(std::move(clip)));
+  } else if (own != nullptr) {
+    clips = readSkeletonClips(asset, *own);
+  }
+  return ClipChoice(asset, own, rig.keepsFileSkeleton(), std::move(clips));
+}
+
+// A pose is written as a clip of one key would be.
+void restInPose(Document& document, const NamedPose& named, const Skeleton& skeleton,
+                std::span<const Corrective> correctives, Json& record) {
+  Pose pose = resolvePose(named, skeleton);
+  Clip clip;
+  clip.name = kCorrectivePrefix;
+  clip.times = {0};
+  clip.offsets = {pose.offset};
+  for (const auto& [name, weight] : blendWeightsOf(named)) clip.shapes[name] = {weight};
+  resetTwists(skeleton, pose);
+  setRotationTracks(clip, skeleton, std::span(&pose.rotations, 1));
+  keyCorrectives(clip, skeleton, correctives);
+  addClips(document, std::span(&clip, 1));
+  restInLastAnimation(document, record);
+}
+
+}  // namespace
+
+std::optional<SavedWork> readSavedWork(Model& model) {
+  if (!model.hasJoints()) return std::nullopt;
+  const Asset& asset = model.asset();
+  const Json& record = findRecord(asset.document.json);
+  checkVersion(record);
+  std::optional<Weights> weights = readOwnWeights(asset, model.ownSkin());
+  if (!weights) return std::nullopt;
+  SavedWork saved{ownRig(model, std::move(*weights)), {readSkeletonClips(asset, model.ownSkin()), {}, {}}};
+  const Rig& rig = saved.rig;
+  if (!record.is_null() && !(describes(record, rig.joints, model.body(rig).mesh().positions, rig.weights) &&
+                             resume(model, record, saved)))
+    saved.rig.warn(warnings::savedWorkChanged());
+  return saved;
+}
+
+Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
+  const std::vector<Vec3>& positions = model.body(rig).mesh().positions;
+  const Skeleton skeleton = rig.skeleton();
+  const std::vector<Corrective> correctives = resolveCorrectives(rig);
+  if (rig.keepsFileSkeleton() && !areSameJoints(skeleton, model.ownSkin().skeleton))
+    throw Error("INVALID_ARGUMENT",
+                "The rig's joints are no longer the file's own. Pass them to reweight first.");
+  Json record = recordOf(rig, contents);
+  std::optional<ClipChoice> clips = chooseClips(model, rig, std::move(contents.clips));
+  const Additions additions{correctives, clips ? clips->dropped() : std::vector<bool>()};
+  RigSetting setting{rig.move, rig.armature.value_or(Eigen::Matrix3d::Identity()), {}};
+  if (rig.origin != Origin::Fitted) setting.worlds = model.ownSkin().worlds;
+  Document document = rig.keepsFileSkeleton()
+                          ? withNewWeights(model.asset(), model.ownSkin(), rig.weights, additions)
+                          : withNewRig(model.asset(), skeleton, rig.weights, setting, additions);
+  if (clips) std::move(*clips).write(document, skeleton, correctives);
+  if (contents.pose) restInPose(document, *contents.pose, skeleton, correctives, record);
+  putRecord(document.json, std::move(record), positions, rig.weights);
+  return document;
+}
+
+}  // namespace marrow
