@@ -1,5 +1,6 @@
 #include "discovery/dense_tree.h"
 
+#include "anatomy/joint_names.h"
 #include "geometry/segment.h"
 #include "skin/bind.h"
 #include "skin/transfer.h"
@@ -10,21 +11,6 @@ namespace {
 constexpr float kMaxCandidates = 110;
 constexpr float kBasisWidth = 0.5f;  // in spacings
 constexpr float kMirrorGap = 0.01f;
-
-Organ organOf(const std::string& name) {
-  constexpr std::array<std::pair<std::string_view, Organ>, 8> stems{{{"root", Organ::kSpine},
-                                                                     {"spine", Organ::kSpine},
-                                                                     {"neck", Organ::kNeck},
-                                                                     {"head", Organ::kHead},
-                                                                     {"snout", Organ::kHead},
-                                                                     {"tail", Organ::kTail},
-                                                                     {"leg", Organ::kLeg},
-                                                                     {"arm", Organ::kArm}}};
-  for (const auto& [stem, organ] : stems) {
-    if (name.starts_with(stem)) return organ;
-  }
-  return Organ::kLimb;
-}
 
 // One bone of the geometric skeleton, cut into even pieces.
 struct Run {
@@ -81,7 +67,7 @@ GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
     for (int piece = 0; piece < run.count; ++piece) {
       const Vec3 position = run.line.at(static_cast<float>(piece) / static_cast<float>(run.count));
       rig.skeleton.push_back({"", std::exchange(parent, run.first + piece), position});
-      rig.candidates.push_back({organOf(geometric[joint].name), position});
+      rig.candidates.push_back({organInName(geometric[joint].name).value_or(Organ::kLimb), position});
       balls.push_back(skinnedPointAt(position, Influences::only(parent)));
       const Frame& voxels = solid.proxy.frame;
       rig.radii.push_back(solid.depthAt(voxels.enter(canonical.leave(position))) * voxels.unit /
