@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
-// The parts of a body. Three of these lists are the classes of a network, which knows them by number, so a
-// change to one of those needs a new model.
+// The parts of a body. A network knows its classes by number, so a change to its list needs a new model.
 namespace marrow {
 
 enum class Side : uint8_t { Centre, Left, Right };
