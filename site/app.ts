@@ -74,10 +74,16 @@ export class App {
 
   async #open(request: OpenRequest, options: TaskOptions): Promise<Rig> {
     const { messages, tasks } = this.shell;
-    const { createRigger } = await import('marrow-rig');
+    const { createRigger, upgradeRig } = await import('marrow-rig');
     options.signal.throwIfAborted();
     this.#rigger ??= createRigger(this.riggerOptions());
-    const { opened, warnings, isResumed } = await openWithRig(this.#rigger, request, tasks, options);
+    const restored = request.work && { ...request.work, rig: upgradeRig(request.work.rig) };
+    const { opened, warnings, isResumed } = await openWithRig(
+      this.#rigger,
+      { ...request, work: restored },
+      tasks,
+      options,
+    );
     const { character, work } = opened;
     const replaced = this.#editorApp?.unsaved;
     try {

@@ -1,4 +1,11 @@
-import { type Character, type Clip, type OutputFormat, type OutputOptions, PRESETS } from 'marrow-rig';
+import {
+  type Character,
+  type Clip,
+  type Notice,
+  type OutputFormat,
+  type OutputOptions,
+  PRESETS,
+} from 'marrow-rig';
 import { notesOf } from '../persistence/notes.ts';
 import { saveFile } from '../shell/save-file.ts';
 import { type EditorState, motionsOf } from '../store/editor.ts';
@@ -6,6 +13,7 @@ import { displayedPose } from '../store/poses.ts';
 import { isFilesOwn, type Motion } from '../store/work.ts';
 import type { Motions } from './motions.ts';
 import type { RigController } from './rig-controller.ts';
+import { sentencesOf } from './sentences.ts';
 
 const TYPES: Partial<Record<OutputFormat, string>> = { glb: 'model/gltf-binary', vrm: 'model/gltf-binary' };
 
@@ -49,17 +57,17 @@ export function makeFile(controller: RigController, motions: Motions, output: Ou
   return controller.attempt(downloadName(editor.state, output), async (character, options) => {
     const { state } = editor;
     const clips: Clip[] = [];
-    const warnings: string[] = [];
+    const notices: Notice[] = [];
     for (const motion of includedMotions(state)) clips.push(await motions.clipOf(character, motion));
     const bytes = await character.export({
       ...output,
       clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
       pose,
       notes: isResumable(output) ? notesOf(state.work) : undefined,
-      onWarning: (warning) => warnings.push(warning),
+      onNotice: (notice) => notices.push(notice),
       ...options,
     });
-    if (warnings.length > 0) messages.show('note', warnings);
+    if (notices.length > 0) messages.show('note', sentencesOf(notices, messages));
     const type = TYPES[formatOf(output)] ?? 'application/octet-stream';
     return { file: new File([bytes], downloadName(state, output), { type }), work: state.work };
   });

@@ -7,6 +7,7 @@ import { isFitted, type Motion } from '../store/work.ts';
 import { decodeVideos, discover, fittedMotions } from './discover.ts';
 import type { Player } from './player.ts';
 import type { RigController } from './rig-controller.ts';
+import { sentencesOf } from './sentences.ts';
 import type { Evidence } from './sort-files.ts';
 
 /** A clip's array of times is shared by its copies after edits of the skeleton, so it identifies the clip. */
@@ -100,7 +101,7 @@ export class MotionFitting {
 
   async #fit(character: Character, video: DecodedVideo, rig: Rig, options: TaskOptions): Promise<Footage> {
     const followed = await character.followVideo(video, options);
-    this.controller.messages.show('note', followed.warnings);
+    this.controller.messages.show('note', sentencesOf(followed.notices, this.controller.messages));
     return { ...followed, video, rig };
   }
 }

@@ -3,6 +3,7 @@ import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts'
 import { freeName, isFitted, KEY_GAP, type KeyedMotion, type Motion, type Style } from '../store/work.ts';
 import { type Player, prefersReducedMotion } from './player.ts';
 import type { RigController } from './rig-controller.ts';
+import { sentencesOf } from './sentences.ts';
 
 /** Lists the motions that suit the rig, and makes the clip of whichever is on the timeline. */
 export class Motions {
@@ -47,7 +48,7 @@ export class Motions {
     this.controller.task(title, async (character, options) => {
       const { editor } = this.controller;
       const { style } = editor.state;
-      const { clips, warnings } = await character.retarget(await files, { ...style, ...options });
+      const { clips, notices } = await character.retarget(await files, { ...style, ...options });
       const added: Motion[] = [];
       for (const clip of clips) {
         const name = freeName(clip.name, [...motionsOf(editor.state), ...added]);
@@ -60,7 +61,7 @@ export class Motions {
       const changes = { motions: [...motions, ...added], included: [...included, ...first] };
       editor.commit(`Add ${title}`, changes);
       this.player.showAdded(first[0]);
-      this.controller.messages.show('note', warnings);
+      this.controller.messages.show('note', sentencesOf(notices, this.controller.messages));
       this.controller.messages.announce(`Added ${added.length === 1 ? first[0] : `${added.length} clips`}.`);
     });
   }

@@ -1,8 +1,8 @@
 import type { NamedFile } from 'marrow-rig';
 import type { Work } from '../store/work.ts';
 
-/** Of what the records hold. Work stored under another version is not offered. */
-const VERSION = 1;
+/** Of what the records hold. Work stored under a later version is not offered. */
+const VERSION = 2;
 const STORE = 'unsaved';
 
 export interface UnsavedWork {
@@ -52,10 +52,11 @@ export async function storeUnsaved({ name, files, work }: UnsavedWork): Promise<
   written = records;
 }
 
+/** Version 1 differs only in its rig, which needs the library's `upgradeRig`. */
 export function readUnsaved(): Promise<UnsavedWork | undefined> {
   return transact(async (store) => {
     const head = await done(store.get('head'));
-    if (head?.version !== VERSION) return undefined;
+    if (!(head?.version <= VERSION)) return undefined;
     const [files, rig, motions, rest] = await Promise.all(
       ['files', 'rig', 'motions', 'rest'].map((key) => done(store.get(key))),
     );

@@ -1,6 +1,7 @@
 import { type Backend, type Character, OPTIONS } from 'marrow-rig';
 import type { Rerig } from '../actions/rerig.ts';
 import type { RigEditing } from '../actions/rig-editing.ts';
+import { sentencesOf } from '../actions/sentences.ts';
 import type { Editor } from '../store/editor.ts';
 import { tipsOf } from '../store/hierarchy.ts';
 import { createSegments } from './segments.ts';
@@ -26,11 +27,10 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
 
   let warned: { character?: Character; warnings: string[] } = { warnings: [] };
   editor.watch(['rig'], ({ character, rig: { report } }) => {
-    editor.shell.messages.showWarnings(
-      report.warnings,
-      warned.character === character ? warned.warnings : [],
-    );
-    warned = { character, warnings: report.warnings };
+    const { messages } = editor.shell;
+    const warnings = sentencesOf(report.notices, messages);
+    messages.showWarnings(warnings, warned.character === character ? warned.warnings : []);
+    warned = { character, warnings };
   });
 
   // However a run ends, the controls go back to the displayed rig.

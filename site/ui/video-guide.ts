@@ -2,6 +2,7 @@ import type { Picture, Rig } from 'marrow-rig';
 import { stemOf } from '../actions/download.ts';
 import type { MotionFitting } from '../actions/motion-fitting.ts';
 import type { RigController } from '../actions/rig-controller.ts';
+import { sentencesOf } from '../actions/sentences.ts';
 import { posesIn } from '../actions/sort-files.ts';
 import { find, fromTemplate } from '../shell/dom.ts';
 import { saveFile } from '../shell/save-file.ts';
@@ -46,7 +47,7 @@ export function bindGuide(controller: RigController, fitting: MotionFitting): vo
     if (shown) image.src = URL.createObjectURL(shown.file);
     image.hidden = save.disabled = !shown;
     byId('prompts').replaceChildren(...(picture?.prompts ?? []).map(showPrompt));
-    if (picture?.warnings.length) messages.show('note', picture.warnings);
+    if (picture?.notices.length) messages.show('note', sentencesOf(picture.notices, messages));
   }
 
   const close = () => editor.set({ guide: undefined });

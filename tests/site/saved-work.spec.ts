@@ -1,4 +1,4 @@
-/** Work that the page saved in version 1 of its formats: a box figure, rigged as a creature, posed and keyed. */
+/** Work that the page saved in each version of its formats: a box figure, rigged as a creature, posed and keyed. */
 import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
 import type { App } from './support/app.ts';
@@ -7,14 +7,15 @@ import { jointsOf, readRigged, weightsOf } from './support/glb.ts';
 
 const DOWNLOAD = readFileSync(new URL('fixtures/notes-v1.glb', import.meta.url));
 /** The object store by key, with the bytes of each file in place of its Blob. */
-const RECORDS = deserialize(readFileSync(new URL('fixtures/indexed-db-v1.bin', import.meta.url)));
+const recordsOf = (version: number) =>
+  deserialize(readFileSync(new URL(`fixtures/indexed-db-v${version}.bin`, import.meta.url)));
 
 test.use({ networks: false });
 
 async function expectResumed(app: App): Promise<void> {
   const { page } = app;
   await app.expectRigged('figure.glb');
-  await expect(page.locator('#messages')).toContainText('Its own skeleton of 22 joints is replaced.');
+  await expect(page.locator('#messages')).toContainText('Use “Keep the file’s own skeleton” to keep it.');
   await expect(app.button('Go back to the guesses')).toBeVisible();
   await app.radio('My clip').check();
   await app.button('Edit keys').click();
@@ -30,17 +31,19 @@ test("a download's notes still give back the options, the pose and the keys", as
   await expectResumed(app);
 });
 
-test("the browser's records are still offered and restored", async ({ app, page }) => {
-  await page.evaluate(async (records) => {
-    const request = indexedDB.open('marrow');
-    request.onupgradeneeded = () => request.result.createObjectStore('unsaved');
-    await new Promise((resolve) => request.addEventListener('success', resolve));
-    const transaction = request.result.transaction('unsaved', 'readwrite');
-    for (const file of records.files) file.data = new Blob([file.data]);
-    for (const [key, value] of Object.entries(records)) transaction.objectStore('unsaved').put(value, key);
-    await new Promise((resolve) => transaction.addEventListener('complete', resolve));
-  }, RECORDS);
-  await page.reload();
-  await app.button('Restore').click();
-  await expectResumed(app);
-});
+for (const version of [1, 2]) {
+  test(`the browser's records of version ${version} are offered and restored`, async ({ app, page }) => {
+    await page.evaluate(async (records) => {
+      const request = indexedDB.open('marrow');
+      request.onupgradeneeded = () => request.result.createObjectStore('unsaved');
+      await new Promise((resolve) => request.addEventListener('success', resolve));
+      const transaction = request.result.transaction('unsaved', 'readwrite');
+      for (const file of records.files) file.data = new Blob([file.data]);
+      for (const [key, value] of Object.entries(records)) transaction.objectStore('unsaved').put(value, key);
+      await new Promise((resolve) => transaction.addEventListener('complete', resolve));
+    }, recordsOf(version));
+    await page.reload();
+    await app.button('Restore').click();
+    await expectResumed(app);
+  });
+}

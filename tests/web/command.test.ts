@@ -15,7 +15,7 @@ test('a batch goes on past a bad file, reports in order, and exits 1', async () 
   const [first, second, third] = run.reports();
   expect(run.status).toBe(1);
   expect(Object.keys(first).join(' ')).toBe(
-    'file output body plan up front joints confidence warnings backend seconds',
+    'file output body plan up front joints confidence warnings notices backend seconds',
   );
   expect(second).toMatchObject({ file: 'bad.glb', error: expect.stringContaining('empty') });
   expect(third).toMatchObject({ output: 'out/new/c.glb', up: '+y', front: '-z' });

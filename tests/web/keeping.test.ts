@@ -196,7 +196,7 @@ test('a program that only repacks the file does no harm', async () => {
 
 test('work from a newer version is refused by name, and the model can still be rigged', async () => {
   const newer = await rigger.open(
-    await rewritten(glb, (document) => Object.assign(recordOf(document), { version: 2 })),
+    await rewritten(glb, (document) => Object.assign(recordOf(document), { version: 3 })),
   );
   await expect(newer.saved()).rejects.toMatchObject({
     code: 'NEWER_VERSION',
@@ -205,8 +205,8 @@ test('work from a newer version is refused by name, and the model can still be r
   expect((await newer.rig(GEOMETRIC)).joints.length).toBeGreaterThan(5);
 });
 
-test('a file saved in version 1 still resumes', async () => {
-  const back = await resume(readFileSync(new URL('fixtures/saved-v1.glb', import.meta.url)));
+test.each([1, 2])('a file saved in version %i still resumes', async (version) => {
+  const back = await resume(readFileSync(new URL(`fixtures/saved-v${version}.glb`, import.meta.url)));
   expect(back).toMatchObject({
     resumed: true,
     notes: { title: 'Version 1' },

@@ -91,32 +91,35 @@ test('no wrong value in a glTF causes an internal error', async () => {
   await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test('no wrong value in the record of saved work causes an internal error', async () => {
-  const glb = readFileSync(new URL('fixtures/saved-v1.glb', import.meta.url));
-  const text = jsonTextOf(glb);
-  const binary = glb.subarray(28 + Buffer.byteLength(text));
-  const property = fc.asyncProperty(fc.nat(), fc.nat(), wrong, async (part, pick, value) => {
-    const json = JSON.parse(text);
-    json.buffers[0].uri = 'a.bin';
-    const record = json.skins[0].extras.marrow;
-    const member = Object.keys(record)[part % Object.keys(record).length] ?? '';
-    const places: ReturnType<typeof placesIn> = [[record, member], ...placesIn(record[member])];
-    const [owner = {}, key = ''] = places[pick % places.length] ?? [];
-    owner[key] = value;
-    const character = await rigger.open([
-      { name: 'a.gltf', data: bytesOf(JSON.stringify(json)) },
-      { name: 'a.bin', data: binary },
-    ]);
-    const outcome = await character
-      .saved()
-      .then(async (saved) => {
-        if (!saved?.resumed) return undefined;
-        await character.setRig(saved.rig);
-        return character.export({ pose: saved.pose });
-      })
-      .catch((error) => error);
-    character.dispose();
-    if (outcome instanceof Error) expect(outcome).toMatchObject({ code: 'NEWER_VERSION' });
-  });
-  await fc.assert(property, { seed: 1, numRuns: 60 });
-});
+test.each(['saved-v1', 'splats-v1', 'splats-v2'])(
+  'no wrong value in the record of %s causes an internal error',
+  async (name) => {
+    const glb = readFileSync(new URL(`fixtures/${name}.glb`, import.meta.url));
+    const text = jsonTextOf(glb);
+    const binary = glb.subarray(28 + Buffer.byteLength(text));
+    const property = fc.asyncProperty(fc.nat(), fc.nat(), wrong, async (part, pick, value) => {
+      const json = JSON.parse(text);
+      json.buffers[0].uri = 'a.bin';
+      const record = json.skins[0].extras.marrow;
+      const member = Object.keys(record)[part % Object.keys(record).length] ?? '';
+      const places: ReturnType<typeof placesIn> = [[record, member], ...placesIn(record[member])];
+      const [owner = {}, key = ''] = places[pick % places.length] ?? [];
+      owner[key] = value;
+      const character = await rigger.open([
+        { name: 'a.gltf', data: bytesOf(JSON.stringify(json)) },
+        { name: 'a.bin', data: binary },
+      ]);
+      const outcome = await character
+        .saved()
+        .then(async (saved) => {
+          if (!saved?.resumed) return undefined;
+          await character.setRig(saved.rig);
+          return character.export({ pose: saved.pose });
+        })
+        .catch((error) => error);
+      character.dispose();
+      if (outcome instanceof Error) expect(outcome).toMatchObject({ code: 'NEWER_VERSION' });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
+  },
+);

@@ -41,7 +41,11 @@ test('a WebP texture is kept, but not required of an importer', async () => {
   await expectValid(glb);
   expect(jsonOf(glb).extensionsUsed).toEqual(['EXT_texture_webp']);
   expect(jsonOf(glb).extensionsRequired).toBeUndefined();
-  expect(rig.report.warnings.join()).toContain('WebP');
+  expect(rig.report.notices).toContainEqual({
+    code: 'TEXTURE_NEEDS_EXTENSION',
+    joints: [],
+    values: { extension: 'EXT_texture_webp' },
+  });
 });
 
 test.each([

@@ -308,13 +308,24 @@ test('arms come away from the body cleanly, and take along what a hand holds', a
   expect(body.filter(({ centre: { x, y } }, splat) => y < 0.7 && x < 0.15 && onArm[splat])).toEqual([]);
 });
 
-test('a rigged scan from an earlier Marrow resumes, and its scenery still stays', async () => {
-  const character = await rigger.open(readFileSync(new URL('fixtures/splats-v1.glb', import.meta.url)));
-  const { rig, resumed } = (await character.saved()) as Saved;
-  await character.setRig(rig);
-  const rest = await character.pose({ rotations: {} });
-  const raised = rowsOf(await character.pose({ rotations: {}, offset: [0, 1, 0] }));
-  expect(resumed).toBe(true);
-  expect(stillOf(rig)).toContain(true);
-  expect(raised.map(([, y], splat) => Number(y) - Number(rest[3 * splat + 1]) < 0.5)).toEqual(stillOf(rig));
-});
+test.each([1, 2])(
+  'a scan saved in version %i resumes with its warnings, and its scenery stays',
+  async (version) => {
+    const character = await rigger.open(
+      readFileSync(new URL(`fixtures/splats-v${version}.glb`, import.meta.url)),
+    );
+    const { rig, resumed } = (await character.saved()) as Saved;
+    await character.setRig(rig);
+    const rest = await character.pose({ rotations: {} });
+    const raised = rowsOf(await character.pose({ rotations: {}, offset: [0, 1, 0] }));
+    expect(resumed).toBe(true);
+    expect(rig.report.warnings).toContain(
+      '20 of its splats are apart from the figure. They stay still, on the joint Scenery.',
+    );
+    expect(rig.flaws.map(({ message }) => message)).toEqual([
+      'The surface will stretch where the limb bends.',
+    ]);
+    expect(stillOf(rig)).toContain(true);
+    expect(raised.map(([, y], splat) => Number(y) - Number(rest[3 * splat + 1]) < 0.5)).toEqual(stillOf(rig));
+  },
+);

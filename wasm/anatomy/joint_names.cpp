@@ -150,7 +150,8 @@ PartName readPartName(std::string_view name) {
   PartName read{.isTwist = mentions(words, " twist roll "),
                 .isHandle = mentions(words, " ik pole target ctrl control "),
                 .isThumb = name.find("humb") != std::string::npos,
-                .plain = '"' + std::string(name) + '"'};
+                .plain = '"' + std::string(name) + '"',
+                .joint = std::string(name)};
   for (const Term& term : kTerms) {
     if (!mentions(words, term.spellings)) continue;
     const Side side = sideInName(name);

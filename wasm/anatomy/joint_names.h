@@ -18,6 +18,7 @@ struct PartName {
   bool isThumb = false;
   bool isGirdle = false;  // a collarbone or a hip bone, if it starts a limb
   std::string plain;      // "the left hand"; for an unknown part, its name in quotes
+  std::string joint;      // the name that was read
 };
 
 PartName readPartName(std::string_view name);

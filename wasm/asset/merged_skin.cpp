@@ -68,20 +68,18 @@ Binds convertBinds(const Asset& asset, const tinygltf::Skin& skin, const Binds& 
 }
 
 // A skin that only other scenes use stays in the file.
-std::vector<std::string> warnOfDropped(const Asset& asset, std::span<const int> skins) {
+Notices warnOfDropped(const Asset& asset, std::span<const int> skins) {
   std::set<int> shown;
   std::set<int> elsewhere;
   for (const int node : asset.tree.order)
     (asset.tree.shown[node] ? shown : elsewhere).insert(asset.model.nodes[node].skin);
-  std::string names;
+  std::vector<std::string> names;
   for (const int skin : skins) {
     if (elsewhere.contains(skin) && !shown.contains(skin)) continue;
-    const std::string& name = asset.model.skins[skin].name;
-    names += (names.empty() ? "" : ", ") + (name.empty() ? "skin " + std::to_string(skin) : excerpt(name));
+    names.push_back(asset.model.skins[skin].name);
   }
   if (names.empty()) return {};
-  return {"Skins of another skeleton are dropped, and their meshes now follow the first: " + names +
-          ". Export each character on its own to keep them."};
+  return {{"SKINS_DROPPED", {{"skins", names}}}};
 }
 
 }  // namespace
@@ -124,7 +122,7 @@ MergedSkin mergeSkins(const Asset& asset) {
     }
     kJointLimit.check(merged.joints.size());
   }
-  merged.warnings = warnOfDropped(asset, others);
+  merged.notices = warnOfDropped(asset, others);
   return merged;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/notice.h"
 #include "gltf/open.h"
 
 namespace marrow {
@@ -12,7 +13,7 @@ namespace marrow {
 struct MergedSkin {
   std::vector<int> joints;              // nodes
   std::vector<Transform> inverseBinds;  // all in the first skin's bind space
-  std::vector<std::string> warnings;    // of the skins left out
+  Notices notices;                      // of the skins left out
 };
 
 // The asset must have a skin.

@@ -63,18 +63,13 @@ std::vector<bool> findMeshCarriers(const Asset& asset) {
 
 // Warns of the clips for whose channels `test` holds.
 template <class Test>
-void warnOfClips(const Json& json, const std::string& lead, Test test, OldRig& rig) {
-  constexpr int kMaxNamed = 5;
-  std::string names;
-  int count = 0;
+void warnOfClips(const Json& json, const char* code, Test test, OldRig& rig) {
+  std::vector<std::string> names;
   for (const Json& clip : items(json, "animations")) {
-    if (!test(items(clip, "channels")) || ++count > kMaxNamed) continue;
     const Json& name = member(clip, "name");
-    names += (count > 1 ? ", " : "") +
-             (name.is_string() ? excerpt(name.get<std::string>()) : "one without a name");
+    if (test(items(clip, "channels"))) names.push_back(name.is_string() ? name.get<std::string>() : "");
   }
-  if (count > kMaxNamed) names += " and " + std::to_string(count - kMaxNamed) + " more";
-  if (count > 0) rig.warnings.push_back(lead + names + ".");
+  if (!names.empty()) rig.notices.push_back({code, {{"clips", names}}});
 }
 
 }  // namespace
@@ -90,8 +85,7 @@ OldRig findOldRig(const Asset& asset) {
   const std::vector<bool> isJoint = findOldJoints(asset);
   flagNodes(asset, isJoint, rig);
   if (const auto joints = std::count(isJoint.begin(), isJoint.end(), true); joints > 0) {
-    rig.warnings.push_back("Its own skeleton of " + std::to_string(joints) +
-                           " joints is replaced. Use `skin` to keep it.");
+    rig.notices.push_back({"SKELETON_REPLACED", {{"count", static_cast<double>(joints)}}});
   }
   const auto isOwned = [&](const Json& channel) { return rig.owns(channel); };
   const auto losesAll = [&](auto channels) {
@@ -100,19 +94,18 @@ OldRig findOldRig(const Asset& asset) {
   const auto losesSome = [&](auto channels) {
     return std::ranges::any_of(channels, isOwned) && !losesAll(channels);
   };
-  warnOfClips(json, "These clips animate only the old skeleton and are dropped: ", losesAll, rig);
-  warnOfClips(json, "These clips lose their channels for the old skeleton and keep the rest: ", losesSome,
-              rig);
+  warnOfClips(json, "CLIPS_DROPPED", losesAll, rig);
+  warnOfClips(json, "CLIP_CHANNELS_DROPPED", losesSome, rig);
   const std::vector<bool> carries = findMeshCarriers(asset);
   const auto movedAMesh = [&](const Json& channel) {
     const auto target = channelTarget(channel, carries.size());
     return target && target->moves && carries[target->node] && !rig.owns(channel);
   };
   const auto anyMovedAMesh = [&](auto channels) { return std::ranges::any_of(channels, movedAMesh); };
-  warnOfClips(json, "Meshes now follow the skeleton, not these clips: ", anyMovedAMesh, rig);
+  warnOfClips(json, "CLIPS_OVERRIDDEN", anyMovedAMesh, rig);
   if (std::ranges::any_of(kAvatarExtensions,
                           [&](const char* name) { return member(json, "extensions").contains(name); })) {
-    rig.warnings.emplace_back("Its VRM data describes the old skeleton and is dropped.");
+    rig.notices.push_back({"VRM_DATA_DROPPED"});
   }
   return rig;
 }

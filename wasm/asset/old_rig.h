@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/notice.h"
 #include "gltf/open.h"
 
 namespace marrow {
@@ -11,7 +12,7 @@ namespace marrow {
 struct OldRig {
   std::vector<bool> removed;  // joints, their tips, and armature nodes that hold nothing else
   std::vector<bool> lifted;   // meshes, cameras and lights that outlive their parent, and become roots
-  std::vector<std::string> warnings;
+  Notices notices;
 
   // Whether an animation channel goes with the rig.
   [[nodiscard]] bool owns(const Json& channel) const;

@@ -91,8 +91,7 @@ void choosePose(const Asset& asset, OwnSkin& own) {
   if (!own.fromBindSpace) return;
   own.worlds = bindPose(asset, skin, *own.fromBindSpace);
   own.mesh = gatherMesh(asset, own.worlds);
-  own.warnings.emplace_back(
-      "Its skeleton is stored away from its bind pose. The weights are made in the bind pose.");
+  own.notices.push_back({"NOT_IN_BIND_POSE"});
 }
 
 // Nodes that hold nothing, one under another, may be bones that were written without their skin.
@@ -102,13 +101,9 @@ Error noSkeleton(const Asset& asset) {
   };
   const auto mayBeBone = [&](int node) { return isEmpty(node) && isEmpty(asset.tree.parents[node]); };
   if (std::ranges::none_of(asset.tree.order, mayBeBone)) {
-    return {"NO_SKELETON",
-            "It has no skeleton to skin. Use `rig` to fit one, or export it with its armature as glTF."};
+    return {"NO_SKELETON", Notice{"NO_SKELETON"}};
   }
-  return {"NO_SKELETON",
-          "It has no skin, so none of its nodes is a joint. Blender leaves the skin out when a mesh has an "
-          "Armature modifier but no weights: remove the modifier and export it again. Or use `rig` to fit a "
-          "new skeleton."};
+  return {"NO_SKELETON", Notice{"NO_SKIN"}};
 }
 
 bool hasFaces(const Asset& asset, const Placement& placement) {
@@ -183,7 +178,7 @@ OwnSkin readOwnSkin(const Asset& asset) {
   if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) throw noSkeleton(asset);
   OwnSkin own;
   own.skin = mergeSkins(asset);
-  own.warnings = own.skin.warnings;
+  own.notices = own.skin.notices;
   orderJoints(asset, own);
   choosePose(asset, own);
   placeJoints(own);

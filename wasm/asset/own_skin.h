@@ -6,6 +6,7 @@
 
 #include "anatomy/skeleton.h"
 #include "asset/merged_skin.h"
+#include "geometry/notice.h"
 #include "gltf/open.h"
 #include "skin/weights.h"
 
@@ -21,7 +22,7 @@ struct OwnSkin {
   // nodes' own pose is the bind pose.
   std::optional<Transform> fromBindSpace;
   std::optional<Mesh> mesh;  // none when the nodes rest in that pose, so the asset's mesh serves
-  std::vector<std::string> warnings;
+  Notices notices;
 
   [[nodiscard]] int nodeOf(size_t joint) const { return skin.joints[slots[joint]]; }
 };

@@ -97,7 +97,7 @@ std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
 
 Weights requireOwnWeights(const Asset& asset, const OwnSkin& own) {
   std::optional<Weights> weights = readOwnWeights(asset, own);
-  if (!weights) throw Error("NO_RIG", "It has no weights to write. Use `rig` or `skin` on it first.");
+  if (!weights) throw Error("NO_RIG", Notice{"NO_WEIGHTS"});
   return std::move(*weights);
 }
 

@@ -85,6 +85,11 @@ bool isAlike(const Json& value, const Json& expected) {
   return numbers.size() > 0 && isNear(value, numbers, 1e-6 * numbers.norm());
 }
 
+bool isReadable(const Json& record) {
+  const Json& version = member(record, "version");
+  return version.is_number_integer() && version >= 1 && version <= kRecordVersion;
+}
+
 }  // namespace
 
 const Json& findRecord(const Json& json) {
@@ -117,7 +122,7 @@ void checkVersion(const Json& record) {
 
 bool describes(const Json& record, const Skeleton& skeleton, std::span<const Vec3> positions,
                const Weights& weights) {
-  if (member(record, "version") != kRecordVersion || record.contains(kPosed)) return false;
+  if (!isReadable(record) || record.contains(kPosed)) return false;
   const Fingerprint print(positions, weights);
   const Json& check = member(record, "fingerprint");
   const Eigen::Vector4d moments(print.centre.x(), print.centre.y(), print.centre.z(), print.spread);
@@ -161,7 +166,7 @@ void restInLastAnimation(Document& document, Json& record) {
 void restoreBindPose(Json& json) {
   const Json& record = findRecord(json);
   const Json changes = member(record, kPosed);
-  if (member(record, "version") != kRecordVersion || !changes.is_array()) return;
+  if (!isReadable(record) || !changes.is_array()) return;
   const auto nodes = items(json, "nodes");
   const auto isIntact = [&](const Json& change) {
     const Json& node = member(change, "node");

@@ -10,7 +10,7 @@
 // when the skin goes. Its members are listed in docs/formats.md.
 namespace marrow {
 
-constexpr int kRecordVersion = 1;
+constexpr int kRecordVersion = 2;
 
 // Null for a file that has none.
 const Json& findRecord(const Json& json);

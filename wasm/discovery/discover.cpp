@@ -134,9 +134,7 @@ Discovered discover(const DiscoveryInput& input, Observations& observations, Gat
   const float explained = prune(observations, rig, motion, progress);
   Discovered found = nameJoints(input, observations, rig);
   found.explained = explained;
-  if (explained < kMinExplained)
-    found.warnings.emplace_back(
-        "Joints repeat little of this motion. It may be cloth, or a change of shape.");
+  if (explained < kMinExplained) found.notices.push_back({"MOTION_UNEXPLAINED"});
   return found;
 }
 
@@ -256,8 +254,8 @@ Discovered discoverRig(const DiscoveryInput& input, std::span<const Video> video
   for (size_t video = 0; video < videos.size(); ++video) {
     VideoFit videoFit = followNamed(pruned, videos[video], share(0.7f, 1, video));
     found.takes.push_back(std::move(videoFit.poses));
-    for (const std::string& warning : videoFit.warnings)
-      found.warnings.push_back("\"" + videos[video].name + "\": " + warning);
+    for (const Notice& notice : videoFit.notices)
+      found.notices.emplace_back(notice).values["video"] = videos[video].name;
   }
   return found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/notice.h"
 #include "skin/weights.h"
 #include "solver/proxy_rig.h"
 #include "video/video.h"
@@ -36,7 +37,7 @@ struct Discovered {
   std::vector<int> sources;              // of the poses' joints, in the skeleton
   std::vector<std::vector<Pose>> takes;  // one for each sequence or video
   float explained = 0;                   // the share of the motion that the rig repeats
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 Discovered discoverRig(const DiscoveryInput& input, std::span<const Sequence> sequences,

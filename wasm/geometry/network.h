@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/mesh.h"
+#include "geometry/notice.h"
 #include "geometry/task.h"
 
 namespace marrow {
@@ -33,9 +34,11 @@ struct InferenceRequest {
   Tensors inputs;
 };
 
-// A network could not run. The message is the start of a sentence.
+// A network could not run.
 struct InferenceError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit InferenceError(Notice cause) : std::runtime_error(cause.code), notice(std::move(cause)) {}
+
+  Notice notice;
 };
 
 // The one way to wait for a network, which the host runs and may answer later:
@@ -72,7 +75,7 @@ class Inference {
     std::exchange(waiting_, nullptr).resume();
   }
 
-  void fail(std::string reason) {
+  void fail(Notice reason) {
     failure_ = std::move(reason);
     respond({});
   }
@@ -81,7 +84,7 @@ class Inference {
   InferenceRequest request_;
   std::coroutine_handle<> waiting_;
   Tensors outputs_;
-  std::optional<std::string> failure_;
+  std::optional<Notice> failure_;
 };
 
 }  // namespace marrow

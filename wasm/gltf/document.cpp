@@ -98,11 +98,11 @@ void undeclareExtension(Document& document, const std::string& name) {
   }
 }
 
-void warn(Document& document, const std::string& warning) {
+void warn(Document& document, const Notice& notice) {
   constexpr size_t kMost = 100;
-  std::vector<std::string>& warnings = document.warnings;
-  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
-  warnings.push_back(warnings.size() < kMost ? warning : "Further warnings are left out.");
+  Notices& notices = document.notices;
+  if (notices.size() > kMost || std::ranges::find(notices, notice) != notices.end()) return;
+  notices.push_back(notices.size() < kMost ? notice : Notice{"TOO_MANY_NOTICES"});
 }
 
 }  // namespace marrow

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/notice.h"
 #include "gltf/json.h"
 #include "gltf/side_files.h"
 
@@ -31,7 +32,7 @@ struct Document {
   std::vector<std::shared_ptr<const Bytes>>
       views;                      // one per buffer view; empty where the caller keeps the bytes
   std::vector<Picture> pictures;  // one per image
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 template <class T>
@@ -55,7 +56,7 @@ void setBounds(Document& document, int accessor, std::span<const float> xyz);
 void declareExtension(Document& document, const std::string& name, bool required);
 void undeclareExtension(Document& document, const std::string& name);
 
-// Adds a warning unless the document already has it.
-void warn(Document& document, const std::string& warning);
+// Adds a notice unless the document already has it.
+void warn(Document& document, const Notice& notice);
 
 }  // namespace marrow

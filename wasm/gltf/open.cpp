@@ -229,8 +229,7 @@ Asset openAsset(Document document) {
   asset.placements = findPlacements(asset);
   asset.mesh = gatherMesh(asset, asset.tree.worlds);
   repairBounds(asset);
-  if (items(asset.document.json, "scenes").size() > 1)
-    warn(asset.document, "It has several scenes; only the default one is rigged.");
+  if (items(asset.document.json, "scenes").size() > 1) warn(asset.document, {"SEVERAL_SCENES"});
   return asset;
 }
 

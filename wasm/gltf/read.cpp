@@ -88,8 +88,7 @@ void moveSourcesIntoExtensions(Document& document) {
       texture.erase("source");
       texture["extensions"][extension]["source"] = image;
       declareExtension(document, extension, false);
-      warn(document,
-           std::string("Some of its textures show only in viewers that support ") + extension + ".");
+      warn(document, {"TEXTURE_NEEDS_EXTENSION", {{"extension", extension}}});
     }
   }
 }

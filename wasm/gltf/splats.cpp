@@ -148,13 +148,11 @@ Document splatDocument(const std::string& name, Splats splats) {
   Document document;
   if (splats.harmonics.size() > harmonicCount(kMaxDegree)) {
     splats.harmonics.resize(harmonicCount(kMaxDegree));
-    warn(document, "Its spherical harmonics above degree 3 are dropped, as glTF has no place for them.");
+    warn(document, {"HARMONICS_DROPPED"});
   }
   const size_t hidden = hideUnsound(splats);
   if (2 * hidden > splats.size()) throw damaged("most of its splats have numbers that are not finite");
-  if (hidden > 0)
-    warn(document,
-         "Splats with numbers that are not finite are hidden: " + std::to_string(hidden) + " of them.");
+  if (hidden > 0) warn(document, {"SPLATS_HIDDEN", {{"count", static_cast<double>(hidden)}}});
 
   Json primitive;
   primitive["mode"] = TINYGLTF_MODE_POINTS;

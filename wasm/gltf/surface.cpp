@@ -143,7 +143,7 @@ int addTexture(Document& document, const Picture& picture, const std::string& na
     texture["extensions"]["EXT_texture_webp"]["source"] = image;
     // Not required, so that an importer without it still opens the rig.
     declareExtension(document, "EXT_texture_webp", false);
-    warn(document, "Its WebP textures show only in viewers that support EXT_texture_webp.");
+    warn(document, {"TEXTURE_NEEDS_EXTENSION", {{"extension", "EXT_texture_webp"}}});
   } else {
     texture["source"] = image;
   }

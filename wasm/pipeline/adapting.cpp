@@ -3,7 +3,6 @@
 #include "animation/transfer_clip.h"
 #include "pipeline/editing.h"
 #include "pipeline/stages.h"
-#include "pipeline/warnings.h"
 
 namespace marrow {
 namespace {
@@ -39,7 +38,7 @@ bool needsAdapting(const Rig& rig, const Destination& destination) {
          (rig.origin == Origin::StandardFile && !hasNames(rig, destination.style.names));
 }
 
-std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination) {
+Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination) {
   if (!contents.clips && (rig.keepsFileSkeleton() || rig.origin == Origin::SavedWork)) {
     if (std::optional<SavedWork> saved = readSavedWork(model))
       contents.clips = std::move(saved->contents.clips);
@@ -65,6 +64,7 @@ std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const
   if (contents.clips) {
     for (Clip& clip : *contents.clips) clip = transfer(std::move(clip));
   }
+  rig.replaceJoints(plain.skeleton, plain.sources);
   applyFinish(rig, std::move(finished), body.mesh());
   rig.isEdited = rig.origin != Origin::Fitted;
   rig.bodyFrame.setIdentity();
@@ -73,10 +73,10 @@ std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const
   model.analyseJoints(rig);
   if (!rig.correctives.empty()) rig = setCorrectives(model, std::move(rig), true);
 
-  std::vector<std::string> list;
+  Notices list;
   if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
-    list.push_back(warnings::rescaled(*scale));
-  if (fit.humanoid && destination.preset && !style) list.push_back(warnings::foreignSkeleton());
+    list.push_back({"RESCALED", {{"scale", *scale}}});
+  if (fit.humanoid && destination.preset && !style) list.push_back({"SKELETON_NOT_STANDARD"});
   return list;
 }
 

@@ -11,7 +11,7 @@ bool hasNames(const Rig& rig, NameStyle style);
 bool needsAdapting(const Rig& rig, const Destination& destination);
 
 // Takes a humanoid back to Mixamo's skeleton, finishes any rig again, and carries the clips and the pose
-// over. Returns warnings.
-std::vector<std::string> adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination);
+// over. Returns notices.
+Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination);
 
 }  // namespace marrow

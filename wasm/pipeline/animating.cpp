@@ -5,7 +5,6 @@
 #include "asset/chosen_clips.h"
 #include "asset/morphs.h"
 #include "formats/bvh/bvh.h"
-#include "pipeline/warnings.h"
 
 namespace marrow {
 namespace {
@@ -32,7 +31,7 @@ RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
                                                         : readRecording(readDocument(std::move(file)), take);
   auto [clips, unmapped] = retarget(std::move(recording), actorOf(model, rig), options);
   RetargetedClips result{std::move(clips), std::move(unmapped), {}};
-  if (!result.unmapped.empty()) result.warnings.push_back(warnings::unmappedBones(result.unmapped));
+  if (!result.unmapped.empty()) result.notices.push_back({"BONES_UNMAPPED", {{"bones", result.unmapped}}});
   return result;
 }
 

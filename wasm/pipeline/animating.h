@@ -9,7 +9,7 @@ namespace marrow {
 struct RetargetedClips {
   std::vector<Clip> clips;
   std::vector<std::string> unmapped;  // the file's bones that drive no joint
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 struct PoseKey {

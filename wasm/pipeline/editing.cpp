@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "pipeline/stages.h"
-#include "pipeline/warnings.h"
 #include "pose/reflection.h"
 #include "pose/unique_names.h"
 
@@ -75,19 +74,20 @@ std::vector<NamedTouch> carryTouches(std::vector<NamedTouch> touches, const Skel
 }
 
 // Gives the rig other joints. Returns the ones that it had.
-Skeleton replaceJoints(Model& model, Rig& rig, Skeleton joints) {
-  std::swap(rig.joints, joints);
+Skeleton replaceJoints(Model& model, Rig& rig, const EditedSkeleton& edited) {
+  Skeleton before = rig.joints;
+  rig.replaceJoints(edited.skeleton, edited.sources);
   rig.isEdited = rig.origin != Origin::Fitted;
-  rig.warn(model.makeNamesUnique(rig));
-  return joints;
+  rig.warnAll(model.makeNamesUnique(rig));
+  return before;
 }
 
 Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Rig rig,
                          EditedSkeleton edited) {
   const Clock::time_point started = Clock::now();
-  rig.report.warnings.clear();
+  rig.report.notices.clear();
   rig.alternatives.clear();
-  const Skeleton before = replaceJoints(model, rig, std::move(edited.skeleton));
+  const Skeleton before = replaceJoints(model, rig, edited);
   co_await computeWeights(model, job, settings, rig);
   completeRig(model, job, started, rig);
   applyTouches(model, rig, carryTouches(std::exchange(rig.touches, {}), before, rig.joints, edited.sources));
@@ -119,7 +119,7 @@ Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit
                             settings.influences == rig.weights.influences;
   if (!keepsWeights)
     co_return co_await withNewWeights(model, job, settings, std::move(rig), std::move(edited));
-  const Skeleton before = replaceJoints(model, rig, std::move(edited.skeleton));
+  const Skeleton before = replaceJoints(model, rig, edited);
   model.analyseJoints(rig);
   rig.touches = carryTouches(std::move(rig.touches), before, rig.joints, edited.sources);
   co_return setCorrectives(model, std::move(rig), settings.correctives);
@@ -143,7 +143,7 @@ Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) 
 
 Rig setCorrectives(Model& model, Rig rig, bool on) {
   rig.correctives.clear();
-  if (on && model.isSplats()) rig.warn(warnings::noCorrectivesForSplats());
+  if (on && model.isSplats()) rig.warn({"NO_CORRECTIVES"});
   if (!on || model.isSplats()) return rig;
   const Poser& poser = model.poser(rig);
   const std::vector<std::string> names = trackNames(rig.joints);

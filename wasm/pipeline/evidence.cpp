@@ -6,7 +6,6 @@
 #include "asset/materials.h"
 #include "asset/sequences.h"
 #include "pipeline/stages.h"
-#include "pipeline/warnings.h"
 #include "pose/unique_names.h"
 #include "skin/transfer.h"
 #include "video/fit_video.h"
@@ -67,9 +66,7 @@ ProxyRig proxyRigOf(Model& model, const Rig& rig) {
 
 // Without networks the stage never waits, so its result is there at once.
 FittedSkeleton fitForDiscovery(Model& model, Job& job, RigSettings settings) {
-  if (model.isSplats())
-    throw Error("UNSUPPORTED_FORMAT",
-                "It is made of splats, and discovery needs a mesh. Use `rig` on it instead.");
+  if (model.isSplats()) throw Error("UNSUPPORTED_FORMAT", Notice{"DISCOVERY_NEEDS_MESH"});
   settings.method = Method::Geometric;
   return recogniseBody(model.body(), job, settings, false).result();
 }
@@ -100,7 +97,7 @@ ReferencePicture renderPicture(Model& model, const Rig& rig, int size,
     if (const std::optional<Pixels> pixels = texture(id)) {
       textures[id] = toImage(*pixels);
     } else {
-      picture.warnings = {warnings::unreadableTexture()};
+      picture.notices = {Notice{"TEXTURE_NOT_DRAWN"}};
     }
   }
   picture.pixels =
@@ -118,14 +115,14 @@ FollowedVideo followVideo(Model& model, Job& job, const Rig& rig, const VideoSou
                          {},
                          fit.overlaps,
                          {},
-                         fit.warnings};
+                         fit.notices};
   followed.clip.name = source.name;
   followed.clip.times = evenTimes(source.count, source.fps);
   for (const Pose& pose : fit.poses) followed.overlay.push_back(jointsInFrame(proxyRig, fit.camera, pose));
   for (const PoorBone& bone : fit.poorBones) {
     const std::string& parent = rig.joints[bone.parent].name;
     const std::string& child = rig.joints[bone.child].name;
-    followed.suggestions.push_back({warnings::poorFit(parent, child), parent, child, bone.position});
+    followed.suggestions.push_back({parent, child, bone.position});
   }
   return followed;
 }
@@ -169,8 +166,8 @@ DiscoveredRig discover(Model& model, Job& job, MotionEvidence evidence, RigSetti
   Rig& rig = result.rig;
   rig.joints = std::move(found.skeleton);
   rig.weights = std::move(found.weights);
-  rig.warn(found.warnings);
-  rig.warn(model.makeNamesUnique(rig));
+  rig.warnAll(found.notices);
+  rig.warnAll(model.makeNamesUnique(rig));
   recordAssessment(rig, assessSkin(input.solid, rig.joints, rig.weights));
   UniqueNames names;
   for (size_t take = 0; take < takes.size(); ++take) {

@@ -35,12 +35,11 @@ struct VideoSource {
 
 struct ReferencePicture {
   Pixels pixels;
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 // A place on a bone along which the fit stayed poor.
 struct JointSuggestion {
-  std::string message;
   std::string parent;
   std::string child;
   Vec3 position = Vec3::Zero();
@@ -51,7 +50,7 @@ struct FollowedVideo {
   std::vector<std::vector<Vec2>> overlay;  // by frame and joint, in shares of the width and height
   std::vector<float> overlap;              // by frame, of the two outlines
   std::vector<JointSuggestion> suggestions;
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 // With neither frames nor videos, the evidence is the model's own animations.

@@ -5,7 +5,6 @@
 #include "formats/vrm/vrm.h"
 #include "gltf/splats.h"
 #include "pipeline/adapting.h"
-#include "pipeline/warnings.h"
 #include "skin/linear_blend.h"
 #include "splats/transform.h"
 
@@ -33,43 +32,42 @@ void writePosedSplats(Model& model, const Rig& rig, const NamedPose& named, cons
   });
 }
 
-// These return warnings.
-std::vector<std::string> writeAsFbx(Document document, const Rig& rig, const Output& output) {
+// These return notices.
+Notices writeAsFbx(Document document, const Rig& rig, const Output& output) {
   const Destination& destination = output.destination;
   const bool dropsTips =
       destination.preset == Preset::Unreal && (!rig.isForeign() || hasNames(rig, NameStyle::Unreal));
   FbxOptions options{destination.isZUp, destination.inCentimetres, dropsTips, {}};
   for (const auto& [image, channels] : output.unpacked) options.unpacked[image] = channels;
-  std::vector<std::string> warnings;
-  writePieces(writeFbx(std::move(document), options, warnings), OutputFormat::Fbx, output);
-  return warnings;
+  Notices notices;
+  writePieces(writeFbx(std::move(document), options, notices), OutputFormat::Fbx, output);
+  return notices;
 }
 
-std::vector<std::string> writeAsVrm(Document document, const Rig& rig, const Output& output) {
+Notices writeAsVrm(Document document, const Rig& rig, const Output& output) {
   const bool isPlaced = rig.move && rig.bodyFrame.isIdentity(0);
   Document avatar = toVrm(std::move(document), {Json::parse(output.vrmMeta), rig.bodyFrame, isPlaced});
-  std::vector<std::string> warnings = avatar.warnings;
+  Notices notices = avatar.notices;
   writePieces(packGlb(std::move(avatar)), OutputFormat::Vrm, output);
-  return warnings;
+  return notices;
 }
 
-// The rig's own warnings are those of this export so far.
-std::vector<std::string> writeFiles(Model& model, Rig rig, Document document, const NamedPose& pose,
-                                    const Output& output) {
+// The rig's own notices are those of this export so far.
+Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& pose, const Output& output) {
   const Destination& destination = output.destination;
   if (destination.preset && rig.isForeign() && rig.report.body == BodyKind::Humanoid &&
       !hasNames(rig, destination.style.names))
-    rig.warn(warnings::foreignSkeleton());
+    rig.warn({"SKELETON_NOT_STANDARD"});
   writePieces(packGlb(document), OutputFormat::Glb, output);
   if (destination.format == OutputFormat::Ply) {
     writePosedSplats(model, rig, pose, output);
   } else if (destination.format != OutputFormat::Glb) {
     document.pictures = output.images;
-    document.warnings.clear();
+    document.notices.clear();
     const auto write = destination.format == OutputFormat::Fbx ? writeAsFbx : writeAsVrm;
-    rig.warn(write(std::move(document), rig, output));
+    rig.warnAll(write(std::move(document), rig, output));
   }
-  return std::move(rig.report.warnings);
+  return std::move(rig.report.notices);
 }
 
 }  // namespace
@@ -92,20 +90,19 @@ TextureList listTextures(const Model& model) {
   return list;
 }
 
-std::vector<std::string> exportRig(Model& model, Rig rig, Contents contents, const Output& output,
-                                   bool adapts) {
-  std::vector<std::string> warnings;
+Notices exportRig(Model& model, Rig rig, Contents contents, const Output& output, bool adapts) {
+  Notices notices;
   if (adapts && needsAdapting(rig, output.destination))
-    warnings = adapt(model, rig, contents, output.destination);
+    notices = adapt(model, rig, contents, output.destination);
   if (output.destination.format == OutputFormat::Vrm) contents.pose.reset();  // a VRM rests in a T
   const NamedPose pose = contents.pose.value_or(NamedPose());
   Document document = riggedDocument(model, rig, std::move(contents));
-  rig.report.warnings = std::move(warnings);
+  rig.report.notices = std::move(notices);
   return writeFiles(model, std::move(rig), std::move(document), pose, output);
 }
 
-std::vector<std::string> exportWithClips(Model& model, Rig rig, std::vector<Clip> clips,
-                                         std::optional<NamedPose> pose, const Output& output) {
+Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::optional<NamedPose> pose,
+                        const Output& output) {
   if (pose || needsAdapting(rig, output.destination)) {
     std::vector<Clip> all = readSkeletonClips(model.asset(), model.ownSkin());
     std::erase_if(all, [&](const Clip& old) { return std::ranges::count(clips, old.name, &Clip::name) > 0; });
@@ -115,7 +112,7 @@ std::vector<std::string> exportWithClips(Model& model, Rig rig, std::vector<Clip
   Document document = model.asset().document;
   for (Clip& clip : clips) clip = normalised(std::move(clip));
   addClips(document, clips);
-  rig.report.warnings.clear();
+  rig.report.notices.clear();
   return writeFiles(model, std::move(rig), std::move(document), {}, output);
 }
 

@@ -37,14 +37,13 @@ struct Output {
 
 TextureList listTextures(const Model& model);
 
-// These return warnings. The format must suit the model: PLY for splats alone, and FBX and VRM for meshes.
+// These return notices. The format must suit the model: PLY for splats alone, and FBX and VRM for meshes.
 // With `adapts`, a rig that was not made for the destination is first adapted to it.
-std::vector<std::string> exportRig(Model& model, Rig rig, Contents contents, const Output& output,
-                                   bool adapts);
+Notices exportRig(Model& model, Rig rig, Contents contents, const Output& output, bool adapts);
 
 // The model's file with these clips too. `rig` is the file's own, and only a preset or a VRM changes it.
 // `pose` is for a PLY.
-std::vector<std::string> exportWithClips(Model& model, Rig rig, std::vector<Clip> clips,
-                                         std::optional<NamedPose> pose, const Output& output);
+Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::optional<NamedPose> pose,
+                        const Output& output);
 
 }  // namespace marrow

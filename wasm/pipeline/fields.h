@@ -72,8 +72,13 @@ const char* describe(Twist& it, auto& type) {
   return "Twist";
 }
 
+const char* describe(Notice& it, auto& type) {
+  type.field("code", it.code).field("joints", it.joints).field("values", it.values);
+  return "Notice";
+}
+
 const char* describe(Flaw& it, auto& type) {
-  type.field("message", it.message).field("centre", it.centre).field("radius", it.radius);
+  type.field("notice", it.notice).field("centre", it.centre).field("radius", it.radius);
   return "Flaw";
 }
 
@@ -107,7 +112,7 @@ const char* describe(NamedCorrective& it, auto& type) {
 
 const char* describe(Report& it, auto& type) {
   type.field("body", it.body).field("plan", it.plan).field("up", it.up).field("front", it.front);
-  type.field("joints", it.joints).field("confidence", it.confidence).field("warnings", it.warnings);
+  type.field("joints", it.joints).field("confidence", it.confidence).field("notices", it.notices);
   type.field("backend", it.backend).field("seconds", it.seconds);
   return "Report";
 }
@@ -164,7 +169,7 @@ const char* describe(InferenceRequest& it, auto& type) {
 
 const char* describe(InferenceResult& it, auto& type) {
   type.optional("outputs", it.outputs).optional("backend", it.backend, Backend::Native);
-  type.field("failure", it.failure).field("warnings", it.warnings);
+  type.field("failure", it.failure).field("notices", it.notices);
   return "InferenceResult";
 }
 
@@ -254,7 +259,7 @@ const char* describe(PoseKey& it, auto& type) {
 }
 
 const char* describe(RetargetedClips& it, auto& type) {
-  type.field("clips", it.clips).field("unmapped", it.unmapped).field("warnings", it.warnings);
+  type.field("clips", it.clips).field("unmapped", it.unmapped).field("notices", it.notices);
   return "RetargetedClips";
 }
 
@@ -316,19 +321,18 @@ const char* describe(VideoSource& it, auto& type) {
 }
 
 const char* describe(ReferencePicture& it, auto& type) {
-  type.field("pixels", it.pixels).field("warnings", it.warnings);
+  type.field("pixels", it.pixels).field("notices", it.notices);
   return "ReferencePicture";
 }
 
 const char* describe(JointSuggestion& it, auto& type) {
-  type.field("message", it.message).field("parent", it.parent).field("child", it.child);
-  type.field("position", it.position);
+  type.field("parent", it.parent).field("child", it.child).field("position", it.position);
   return "JointSuggestion";
 }
 
 const char* describe(FollowedVideo& it, auto& type) {
   type.field("clip", it.clip).field("overlay", it.overlay).field("overlap", it.overlap);
-  type.field("suggestions", it.suggestions).field("warnings", it.warnings);
+  type.field("suggestions", it.suggestions).field("notices", it.notices);
   return "FollowedVideo";
 }
 

@@ -16,8 +16,8 @@ enum class Backend : uint8_t { Geometric, WebGpu, Wasm, Native };
 struct InferenceResult {
   Tensors outputs;
   Backend backend = Backend::Native;
-  std::optional<std::string> failure;  // why the network could not run, as the start of a sentence
-  std::vector<std::string> warnings;
+  std::optional<Notice> failure;  // why the network could not run
+  Notices notices;
 };
 
 // One call's link to its host, which runs the networks and shows progress.
@@ -26,11 +26,11 @@ struct Job {
   std::function<void(Stage stage, float share)> onProgress = [](Stage, float) {};
   Inference inference;
   Backend backend = Backend::Geometric;
-  std::vector<std::string> warnings;  // about the networks
+  Notices notices;  // about the networks
 
   // Continues the call until it ends or has another request.
   void resume(InferenceResult result) {
-    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    notices.insert(notices.end(), result.notices.begin(), result.notices.end());
     if (result.failure) {
       inference.fail(*result.failure);
     } else {

@@ -62,6 +62,8 @@ Json toJson(const T& value) {
     return std::string(namesOf(value)[static_cast<size_t>(value)]);
   } else if constexpr (kIsInstance<T, std::optional>) {
     return value ? toJson(*value) : Json();
+  } else if constexpr (std::is_same_v<T, Notice::Value>) {
+    return std::visit([](const auto& held) { return toJson(held); }, value);
   } else if constexpr (Coefficients<T>) {
     return toJson(coefficientsOf(value));
   } else if constexpr (kIsInstance<T, std::map>) {
@@ -97,6 +99,10 @@ void fromJson(const Json& json, T& value) {
     value = static_cast<T>(indexOfName(namesOf(value), json.get<std::string>()));
   } else if constexpr (kIsInstance<T, std::optional>) {
     fromJson(json, value.emplace());
+  } else if constexpr (std::is_same_v<T, Notice::Value>) {
+    if (json.is_string()) value = std::string();
+    if (json.is_array()) value = std::vector<std::string>();
+    std::visit([&](auto& held) { fromJson(json, held); }, value);
   } else if constexpr (Coefficients<T>) {
     const auto coefficients = coefficientsOf(value);
     requireWellFormed(json.is_array() && json.size() == coefficients.size());

@@ -26,12 +26,12 @@ bool isSame(const Joint& a, const Joint& b) {
 
 }  // namespace
 
-Model::Model(ModelFile file, const HostWarnings& hostWarnings)
+Model::Model(ModelFile file, const HostNotices& hostNotices)
     : asset_(openInBindPose(std::move(file))),
-      warnings_(hostWarnings ? hostWarnings() : std::vector<std::string>()),
+      notices_(hostNotices ? hostNotices() : Notices()),
       scan_(scanOf(asset_)),
       shown_(asset_.mesh, scan_ ? &*scan_ : nullptr) {
-  warnings_.insert(warnings_.end(), asset_.document.warnings.begin(), asset_.document.warnings.end());
+  notices_.insert(notices_.end(), asset_.document.notices.begin(), asset_.document.notices.end());
 }
 
 bool Model::hasJoints() const {
@@ -90,13 +90,15 @@ void Model::analyseJoints(Rig& rig) {
   rig.report.joints = static_cast<int>(rig.joints.size());
 }
 
-std::vector<std::string> Model::makeNamesUnique(Rig& rig) const {
+Notices Model::makeNamesUnique(Rig& rig) const {
   kJointLimit.check(rig.joints.size());
   const OldRig old = findOldRig(asset_);
-  rig.joints = rig.skeleton();
-  marrow::makeNamesUnique(asset_, old, rig.joints);
+  Skeleton joints = rig.skeleton();
+  marrow::makeNamesUnique(asset_, old, joints);
+  const EditableRig renamed(std::move(joints), {});
+  rig.replaceJoints(renamed.skeleton, renamed.sources);
   // Editing saved work replaces the file's rig only with its next version.
-  return rig.origin == Origin::SavedWork ? std::vector<std::string>() : old.warnings;
+  return rig.origin == Origin::SavedWork ? Notices() : old.notices;
 }
 
 ModelSummary summarise(const Model& model) {

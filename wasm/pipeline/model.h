@@ -25,14 +25,14 @@ struct ModelSummary {
 // An opened file, and a cache of what has been computed from it. It holds no rig: each operation brings one.
 class Model {
  public:
-  using HostWarnings = std::function<std::vector<std::string>()>;
+  using HostNotices = std::function<Notices()>;
 
-  // `hostWarnings` is called once the file has been read, for those of finding and unpacking it.
-  explicit Model(ModelFile file, const HostWarnings& hostWarnings = {});
+  // `hostNotices` is called once the file has been read, for those of finding and unpacking it.
+  explicit Model(ModelFile file, const HostNotices& hostNotices = {});
   Model(const Model&) = delete;
 
   [[nodiscard]] const Asset& asset() const { return asset_; }
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] const Notices& notices() const { return notices_; }
   [[nodiscard]] bool isSplats() const { return scan_.has_value(); }
   [[nodiscard]] bool hasJoints() const;
   // The file's own skeleton. Throws NO_SKELETON when it has none.
@@ -52,12 +52,12 @@ class Model {
 
   // Sets what follows from a rig's joints: its twists, limbs and trunk, and the report's count.
   void analyseJoints(Rig& rig);
-  // Renames the joints whose names other nodes have. Returns warnings of what replacing the file's rig loses.
-  std::vector<std::string> makeNamesUnique(Rig& rig) const;
+  // Renames the joints whose names other nodes have. Returns notices of what replacing the file's rig loses.
+  Notices makeNamesUnique(Rig& rig) const;
 
  private:
   Asset asset_;
-  std::vector<std::string> warnings_;
+  Notices notices_;
   std::optional<Scan> scan_;
   Body shown_;
   std::optional<OwnSkin> ownSkin_;

@@ -20,12 +20,26 @@ FittedSkeleton Rig::fitted(bool isStandard) const {
   return fit;
 }
 
-void Rig::warn(const std::string& warning) {
-  if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
+void Rig::warn(const Notice& notice) {
+  if (std::ranges::count(report.notices, notice) == 0) report.notices.push_back(notice);
 }
 
-void Rig::warn(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) warn(warning);
+void Rig::warnAll(const Notices& notices) {
+  for (const Notice& notice : notices) warn(notice);
+}
+
+void Rig::replaceJoints(Skeleton others, std::span<const int> sources) {
+  const auto rename = [&](Notice& notice) {
+    std::vector<std::string> names;
+    for (size_t joint = 0; joint < sources.size(); ++joint) {
+      if (sources[joint] >= 0 && std::ranges::count(notice.joints, joints[sources[joint]].name) > 0)
+        names.push_back(others[joint].name);
+    }
+    notice.joints = std::move(names);
+  };
+  std::ranges::for_each(report.notices, rename);
+  std::ranges::for_each(flaws, rename, &Flaw::notice);
+  joints = std::move(others);
 }
 
 Vec3 vectorOf(Axis axis) {

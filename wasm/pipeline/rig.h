@@ -30,7 +30,7 @@ struct Report {
   Axis front = Axis::PlusZ;
   int joints = 0;
   double confidence = 1;  // in the skeleton and its weights together, 0 to 1
-  std::vector<std::string> warnings;
+  Notices notices;
   Backend backend = Backend::Geometric;
   double seconds = 0;
 };
@@ -104,8 +104,11 @@ struct Rig {
   [[nodiscard]] bool isForeign() const { return origin == Origin::File || origin == Origin::StandardFile; }
 
   // Adds it to the report, unless that has it.
-  void warn(const std::string& warning);
-  void warn(const std::vector<std::string>& warnings);
+  void warn(const Notice& notice);
+  void warnAll(const Notices& notices);
+
+  // Notices follow their joints to the new names. `sources` gives the old index of each joint, or -1.
+  void replaceJoints(Skeleton others, std::span<const int> sources);
 };
 
 Vec3 vectorOf(Axis axis);

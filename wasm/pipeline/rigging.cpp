@@ -2,7 +2,7 @@
 
 #include "pipeline/editing.h"
 #include "pipeline/stages.h"
-#include "pipeline/warnings.h"
+#include "pipeline/unused_options.h"
 
 namespace marrow {
 namespace {
@@ -46,9 +46,9 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
   if (job.backend != Backend::Geometric && (settings.method == Method::Tokens || !fit.humanoid))
     samples = co_await sampleSkeletons(body, job, settings, fit);
   Rig rig = co_await chooseAndWeigh(model, job, settings, fit, samples);
-  rig.warn(fit.warnings);
-  rig.warn(warnings::unusedByFit(settings, fit, given.has_value()));
-  if (samples.empty()) rig.warn(warnings::unusedWithoutTokens(settings));
+  rig.warnAll(fit.notices);
+  rig.warnAll(unusedByFit(settings, fit, given.has_value()));
+  if (samples.empty()) rig.warnAll(unusedWithoutTokens(settings));
 
   const FinishOptions options =
       finishOptionsFor(settings.style, settings.height, settings.destination, given.has_value());
@@ -58,9 +58,9 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
     fitTemplate(model, rig, fit.isStandard, *given);
     co_await computeWeights(model, job, settings, rig);
   }
-  rig.warn(model.makeNamesUnique(rig));
+  rig.warnAll(model.makeNamesUnique(rig));
   if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
-    rig.warn(warnings::rescaled(*scale));
+    rig.warn({"RESCALED", {{"scale", *scale}}});
   rig.preset = settings.destination.preset;
 
   completeRig(model, job, started, rig);
@@ -72,8 +72,8 @@ Task<Rig> skinModel(Model& model, Job& job, RigSettings settings, bool hasTempla
   Rig rig = describedRig(co_await recogniseBody(model.bodyInOwnBindPose(), job, settings, false));
   rig.origin = Origin::File;
   rig.joints = model.ownSkin().skeleton;
-  rig.warn(model.ownSkin().warnings);
-  rig.warn(warnings::unusedBySkin(settings, hasTemplate));
+  rig.warnAll(model.ownSkin().notices);
+  rig.warnAll(unusedBySkin(settings, hasTemplate));
   co_await computeWeights(model, job, settings, rig);
   completeRig(model, job, started, rig);
   co_return setCorrectives(model, std::move(rig), settings.correctives);

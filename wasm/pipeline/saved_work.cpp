@@ -7,14 +7,13 @@
 #include "asset/record.h"
 #include "asset/write.h"
 #include "pipeline/json_fields.h"
-#include "pipeline/warnings.h"
 
 namespace marrow {
 namespace {
 
 constexpr size_t kMaxStrokePoints = 10'000;
 
-// Version 1 of `skins[0].extras.marrow`, without what asset/record.h adds. A change to these names, or to
+// Version 2 of `skins[0].extras.marrow`, without what asset/record.h adds. A change to these names, or to
 // those of the types that they hold, needs a new version.
 void describeRecord(auto& rig, auto& contents, auto& type) {
   type.field("joints", rig.joints);
@@ -65,8 +64,8 @@ Rig ownRig(Model& model, Weights weights) {
   rig.report.plan = planOf(rig.limbs);
   rig.report.up = axisNearest(rig.bodyFrame.col(1));
   rig.report.front = axisNearest(rig.bodyFrame.col(2));
-  rig.warn(model.warnings());
-  rig.warn(model.ownSkin().warnings);
+  rig.warnAll(model.notices());
+  rig.warnAll(model.ownSkin().notices);
   return rig;
 }
 
@@ -94,12 +93,26 @@ bool isUsable(const NamedTouch& touch) {
          !touch.points.empty() && touch.points.size() <= kMaxStrokePoints;
 }
 
+// Version 1 held sentences where version 2 holds notices.
+void readSentences(const Json& record, Rig& rig) {
+  const auto noticeOf = [](const Json& text) {
+    Notice notice{"SAVED_SENTENCE", {{"text", ""}}};
+    fromJson(text, std::get<std::string>(notice.values["text"]));
+    return notice;
+  };
+  rig.report.notices.clear();
+  for (const Json& text : member(member(record, "report"), "warnings")) rig.warn(noticeOf(text));
+  for (size_t flaw = 0; flaw < rig.flaws.size(); ++flaw)
+    rig.flaws[flaw].notice = noticeOf(member(record["flaws"][flaw], "message"));
+}
+
 // False for a record that is not whole, which is then as good as none.
 bool resume(Model& model, const Json& record, SavedWork& saved) {
   SavedWork work = saved;
   try {
     JsonReader reader{record};
     describeRecord(work.rig, work.contents, reader);
+    if (record["version"] == 1) readSentences(record, work.rig);
     fromJson(member(record, "correctives"), work.rig.correctives);
     for (NamedCorrective& corrective : work.rig.correctives) readCorrective(model, corrective);
     const auto isEmpty = [](const Corrective& corrective) { return corrective.vertices.empty(); };
@@ -160,7 +173,7 @@ std::optional<SavedWork> readSavedWork(Model& model) {
   const Rig& rig = saved.rig;
   if (!record.is_null() && !(describes(record, rig.joints, model.body(rig).mesh().positions, rig.weights) &&
                              resume(model, record, saved)))
-    saved.rig.warn(warnings::savedWorkChanged());
+    saved.rig.warn({"SAVED_WORK_CHANGED"});
   return saved;
 }
 

@@ -1,7 +1,6 @@
 #include "pipeline/stages.h"
 
 #include "anatomy/standard_bones.h"
-#include "pipeline/warnings.h"
 #include "rig/template_fit.h"
 #include "skeleton/orientation.h"
 #include "skeleton/recognise.h"
@@ -14,20 +13,19 @@
 namespace marrow {
 namespace {
 
-using warnings::Product;
-
 constexpr size_t kMaxSamplesKept = 4;
 constexpr float kLevel = 0.996f;  // the cosine of 5 degrees
 
-// None, with a warning, if one of the task's networks fails. What ran before that then counts for nothing.
+// None, with a notice, if one of the task's networks fails. What ran before that then counts for nothing.
+// `product` is what the task makes, and `fallback` what the caller then uses.
 template <class T>
-Task<std::optional<T>> unlessNetworkFails(Job& job, Product product, Task<T> task) {
+Task<std::optional<T>> unlessNetworkFails(Job& job, const char* product, const char* fallback, Task<T> task) {
   const Backend before = job.backend;
   try {
     co_return co_await task;
   } catch (const InferenceError& error) {
     job.backend = before;
-    job.warnings.push_back(warnings::networkFailed(error.what(), product));
+    job.notices.emplace_back(error.notice).values.insert({{"product", product}, {"fallback", fallback}});
   }
   co_return std::nullopt;
 }
@@ -68,10 +66,12 @@ Joint sceneryJoint(const Rig& rig, const Mesh& surface) {
 void pinScenery(Model& model, Rig& rig) {
   const Scan* scan = model.body().scan();
   if (scan == nullptr || scan->sceneryCount() == 0) return;
+  const Notice::Values values{{"count", static_cast<double>(scan->sceneryCount())},
+                              {"kind", scan->up() ? "floor" : "apart"}};
   if (findScenery(rig.joints) >= 0) {
     rig.joints = rig.skeleton();
   } else if (rig.keepsFileSkeleton()) {
-    rig.warn(warnings::scenery(*scan, ""));
+    rig.warn({"SCENERY_MOVES", values});
     return;
   } else {
     rig.joints.push_back(sceneryJoint(rig, model.body(rig).surface()));
@@ -80,7 +80,7 @@ void pinScenery(Model& model, Rig& rig) {
   const int joint = findScenery(rig.joints);
   rig.joints[joint].deforms = true;
   scan->pinScenery(rig.weights, joint);
-  rig.warn(warnings::scenery(*scan, rig.joints[joint].name));
+  rig.warn({"SCENERY_HELD", values, {rig.joints[joint].name}});
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& sett
   if (settings.method != Method::Geometric) {
     const auto recognise = needsJoints ? recogniseSkeleton : describeBody;
     std::optional<FittedSkeleton> fit =
-        co_await unlessNetworkFails(job, needsJoints ? Product::Skeleton : Product::Description,
+        co_await unlessNetworkFails(job, needsJoints ? "skeleton" : "guesses", "geometric",
                                     recognise(solid, body.cloud(), hints, job.inference));
     if (fit) co_return std::move(*fit);
   }
@@ -104,7 +104,7 @@ Task<std::vector<GeneratedRig>> sampleSkeletons(Body& body, Job& job, const RigS
                                                 const FittedSkeleton& guess) {
   const auto seed = static_cast<uint32_t>(settings.seed ^ (settings.seed >> 32));
   std::optional<std::vector<GeneratedRig>> samples =
-      co_await unlessNetworkFails(job, guess.isStandard ? Product::SkeletonOfHumanoid : Product::Skeleton,
+      co_await unlessNetworkFails(job, "skeleton", guess.isStandard ? "humanoid" : "geometric",
                                   generateRigs(body.solid(), guess, seed, settings.detail, job.inference));
   if (!samples) co_return {};
   samples->resize(std::min(samples->size(), kMaxSamplesKept));
@@ -148,7 +148,7 @@ Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, 
   if (settings.method != Method::Geometric) {
     problem = prepareSkin(body.solid(), plain);
     learned = co_await unlessNetworkFails(
-        job, Product::Weights,
+        job, "weights", "geometric",
         learnedWeights(body, *problem, skinTokens, job.inference, settings.influences));
   }
   Weights weights =
@@ -156,7 +156,10 @@ Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, 
   if (model.isSplats()) partArms(body.surface(), body.solid(), plain, weights);
   SkinAssessment assessment =
       problem ? assessSkin(body.solid(), problem->layout, weights) : assessSkin(body.solid(), plain, weights);
-  if (model.isSplats()) std::ranges::for_each(assessment.flaws, warnings::rewordForSplats);
+  for (Flaw& flaw : assessment.flaws) {
+    if (flaw.notice.code == "PARTS_FUSED")
+      flaw.notice.values["surface"] = model.isSplats() ? "splats" : "mesh";
+  }
 
   for (uint16_t& joint : weights.joints) joint = kept[joint];
   shareWithTwists(skeleton, body.surface().positions, weights);
@@ -189,7 +192,7 @@ FinishOptions finishOptionsFor(const RigStyle& style, std::optional<float> heigh
 }
 
 void applyFinish(Rig& rig, FinishedRig finished, const Mesh& mesh) {
-  rig.joints = std::move(finished.skeleton);
+  rig.replaceJoints(std::move(finished.skeleton), finished.sources);
   rig.weights = std::move(finished.weights);
   if (!finished.move) return;
   for (Flaw& flaw : rig.flaws) moveFlaw(flaw, mesh, *finished.move);
@@ -212,7 +215,7 @@ void fitTemplate(Model& model, Rig& rig, bool isStandard, const SkeletonFile& gi
   const FittedSkeleton fit = rig.fitted(isStandard);
   const Skeleton skeleton = normalised(given.skeleton);
   const std::optional<Roles> roles = isStandard ? findRoles(skeleton) : std::nullopt;
-  if (isStandard && !roles) rig.warn(warnings::templateFittedByShape());
+  if (isStandard && !roles) rig.warn({"FITTED_BY_SHAPE", {{"reason", "names"}}});
   TemplateFit fitted =
       roles ? fitTemplateByRoles(skeleton, *roles, fit, body.surface().positions, body.onSurface(rig.weights))
             : fitTemplateByShape(skeleton, fit, body.solid());
@@ -224,9 +227,9 @@ void fitTemplate(Model& model, Rig& rig, bool isStandard, const SkeletonFile& gi
 void completeRig(Model& model, const Job& job, Clock::time_point started, Rig& rig) {
   pinScenery(model, rig);
   model.analyseJoints(rig);
-  const std::vector<std::string> ofStages = std::exchange(rig.report.warnings, {});
-  for (const auto* list : {&model.warnings(), &job.warnings, &ofStages}) rig.warn(*list);
-  for (const Flaw& flaw : rig.flaws) rig.warn(flaw.message);
+  const Notices ofStages = std::exchange(rig.report.notices, {});
+  for (const auto* list : {&model.notices(), &job.notices, &ofStages}) rig.warnAll(*list);
+  for (const Flaw& flaw : rig.flaws) rig.warn(flaw.notice);
   rig.report.backend = job.backend;
   rig.report.seconds =
       std::round(std::chrono::duration<double, std::milli>(Clock::now() - started).count()) / 1000;

@@ -45,9 +45,7 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
   const bool isSerpent = all < 0.1f && anatomy.trunk.length() > 8 * meanRadius(solid, anatomy.trunk);
   if (isFlat || (paired == 0 && !isSerpent)) {
     fitted.confidence = 0.15f;
-    fitted.warnings.emplace_back(std::string("This may not be a character: ") +
-                                 (isFlat ? "it is mostly flat." : "no pair of limbs was found.") +
-                                 " Check its joints before you use them.");
+    fitted.notices.push_back({"NOT_A_CHARACTER", {{"reason", isFlat ? "flat" : "limbless"}}});
   }
   noteGaps(solid, fitted);
 }
@@ -57,9 +55,7 @@ void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
 void noteGaps(const Solid& solid, FittedSkeleton& fitted) {
   if (solid.widestGap > kWideGap * solid.size) {
     fitted.confidence /= 2;
-    fitted.warnings.emplace_back(
-        "The model has parts far apart, and they were rigged as one body. Remove anything that is not the "
-        "character.");
+    fitted.notices.push_back({"PARTS_FAR_APART"});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "anatomy/skeleton.h"
+#include "geometry/notice.h"
 #include "volume/solid.h"
 
 namespace marrow {
@@ -31,7 +32,7 @@ struct FittedSkeleton {
   // Whether the skeleton has the standard bones' names and axes. Fingers may be absent, and chains added.
   bool isStandard = false;
   float confidence = 0;  // 0 to 1
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 // From geometry alone.

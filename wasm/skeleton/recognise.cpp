@@ -31,8 +31,7 @@ float sureness(const Orientation& seen, const FitHints& hints) {
 void noteObject(const Orientation& seen, FittedSkeleton& fitted) {
   if (seen.object < kMinObject || fitted.confidence <= kObjectConfidence) return;
   fitted.confidence = kObjectConfidence;
-  fitted.warnings.emplace_back(
-      "This may not be a character: it looks like an object. Check its joints before you use them.");
+  fitted.notices.push_back({"NOT_A_CHARACTER", {{"reason", "object"}}});
 }
 
 FittedSkeleton fitCreature(const Solid& solid, const Orientation& seen, FitHints hints) {
@@ -124,9 +123,7 @@ FittedSkeleton describe(const Solid& solid, const Orientation& seen, const Human
       humanoid.chance * sureness(seen, hints) /
       (1 + std::pow(meanUncertainty(humanoid.landmarks) / (kFairUncertainty * solid.size), 3.0f));
   if (hints.humanoid) noteObject(seen, fitted);
-  if (seen.humanoid < kMinChance && fitted.warnings.empty())
-    fitted.warnings.emplace_back(
-        "It was rigged as a humanoid, but does not look like one. Check its joints.");
+  if (seen.humanoid < kMinChance && fitted.notices.empty()) fitted.notices.push_back({"NOT_A_HUMANOID"});
   noteGaps(solid, fitted);
   return fitted;
 }

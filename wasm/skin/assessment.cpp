@@ -1,6 +1,6 @@
 #include "skin/assessment.h"
 
-#include <cctype>
+#include <set>
 
 #include "skin/cleanup/seams.h"
 #include "skin/transfer.h"
@@ -21,26 +21,31 @@ constexpr float kBonelessScale = 0.6f;
 constexpr float kBonelessGap = 0.04f;  // of the body's size
 constexpr float kAdriftScale = 0.5f;
 
-// Flaws of one wording, such as those of every joint of a finger, count as one.
+// Flaws of one kind in the same parts, such as those of every joint of a finger, count as one.
 class Findings {
  public:
-  void add(const std::string& message, float severity, const Vec3& position) {
-    Finding& finding = findings_[message];
+  void add(const char* code, const PartName& part, const PartName* other, float severity,
+           const Vec3& position) {
+    Notice notice{code, {{"part", part.plain}}};
+    if (other != nullptr) notice.values["other"] = other->plain;
+    Finding& finding = findings_[notice];
+    finding.joints.insert(part.joint);
+    if (other != nullptr) finding.joints.insert(other->joint);
     finding.severity += severity;
     finding.bounds.extend(position);
   }
 
   // Those whose severities add up to one.
   [[nodiscard]] std::vector<Flaw> worst(const Solid& solid) const {
-    std::vector<std::pair<std::string, Finding>> ranked(findings_.begin(), findings_.end());
+    std::vector<std::pair<Notice, Finding>> ranked(findings_.begin(), findings_.end());
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second.severity; });
     std::vector<Flaw> flaws;
-    for (auto& [message, finding] : ranked) {
+    for (auto& [notice, finding] : ranked) {
       if (finding.severity < 1 || flaws.size() == kMaxFlaws) break;
-      message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
+      notice.joints.assign(finding.joints.begin(), finding.joints.end());
       const float radius = std::max(finding.bounds.diagonal().norm() / 2, 0.02f * solid.size);
       flaws.push_back(
-          {message, solid.proxy.frame.leave(finding.bounds.center()), radius * solid.proxy.frame.unit});
+          {notice, solid.proxy.frame.leave(finding.bounds.center()), radius * solid.proxy.frame.unit});
     }
     return flaws;
   }
@@ -49,17 +54,16 @@ class Findings {
   struct Finding {
     float severity = 0;
     Box bounds;
+    std::set<std::string> joints;
   };
-  std::map<std::string, Finding> findings_;
+  std::map<Notice, Finding> findings_;
 };
 
-// Names the thinner or farther part first: the hand is fused to the hip, not the hip to the hand.
-std::string fusedMessage(const Layout& layout, int a, int b) {
-  if (std::pair(layout.tree.depth(a), layout.names[b].plain) <
-      std::pair(layout.tree.depth(b), layout.names[a].plain))
-    std::swap(a, b);
-  return layout.names[a].plain + " is fused to " + layout.names[b].plain +
-         ", so the surface between them will stretch. Model them apart.";
+// The thinner or farther part first: the hand is fused to the hip, not the hip to the hand.
+std::pair<int, int> inOrderOfMention(const Layout& layout, int a, int b) {
+  const bool swaps = std::pair(layout.tree.depth(a), layout.names[b].plain) <
+                     std::pair(layout.tree.depth(b), layout.names[a].plain);
+  return swaps ? std::pair(b, a) : std::pair(a, b);
 }
 
 // Each check returns the share of the surface that is affected.
@@ -79,10 +83,10 @@ float findTears(const Mesh& mesh, const Layout& layout, const std::vector<Influe
       const int first = weights[a].strongest().joint;
       const int second = weights[b].strongest().joint;
       if (seams.isFused(a, b) && layout.names[first].plain != layout.names[second].plain) {
-        findings.add(fusedMessage(layout, first, second), share / kMinFused, position);
+        const auto [part, other] = inOrderOfMention(layout, first, second);
+        findings.add("PARTS_FUSED", layout.names[part], &layout.names[other], share / kMinFused, position);
       } else {
-        findings.add("the surface will stretch where " + layout.names[pull.joint].plain + " bends.",
-                     share / kMinStretched, position);
+        findings.add("SURFACE_STRETCHES", layout.names[pull.joint], nullptr, share / kMinStretched, position);
       }
       break;
     }
@@ -104,8 +108,8 @@ float findStrayJoints(const Solid& solid, const Layout& layout, const std::vecto
     };
     if (solid.depthAt(position) > 0 || std::ranges::any_of(positions, isNear)) continue;
     adrift += shares[bone.joint];
-    findings.add("the joint of " + layout.names[bone.joint].plain + " lies outside the body. Move it inside.",
-                 shares[bone.joint] / kMinAdrift, position);
+    findings.add("JOINT_OUTSIDE", layout.names[bone.joint], nullptr, shares[bone.joint] / kMinAdrift,
+                 position);
   }
   return adrift;
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "anatomy/skeleton.h"
+#include "geometry/notice.h"
 #include "skin/weights.h"
 #include "volume/solid.h"
 
@@ -11,7 +10,7 @@ namespace marrow {
 struct Layout;
 
 struct Flaw {
-  std::string message;         // a sentence, such as "The left hand is fused to the hip, ..."
+  Notice notice;
   Vec3 centre = Vec3::Zero();  // of a sphere around the flaw, in model space
   float radius = 0;
 };

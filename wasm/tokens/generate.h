@@ -25,7 +25,7 @@ struct GeneratedRig {
   std::vector<Token> skin;  // by joint
 };
 
-// Named rigs in model space, best first. `guess` gives them its body frame and its warnings.
+// Named rigs in model space, best first. `guess` gives them its body frame and its notices.
 std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler,
                                       const FittedSkeleton& guess);
 

@@ -96,9 +96,9 @@ class FrameFitter {
     videoFit.poses = std::move(smoother_).finish();
     videoFit.poorBones = residuals.poorBones();
     if (!lost.empty()) {
-      videoFit.warnings.push_back("The model does not match " + std::to_string(lost.size()) +
-                                  " of the video's frames, from frame " + std::to_string(lost[0] + 1) +
-                                  ". Check the clip there.");
+      videoFit.notices.push_back(
+          {"FRAMES_UNMATCHED",
+           {{"count", static_cast<double>(lost.size())}, {"first", static_cast<double>(lost[0] + 1)}}});
     }
     return videoFit;
   }

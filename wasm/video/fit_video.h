@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/notice.h"
 #include "video/bone_residuals.h"
 #include "video/terms.h"
 #include "video/video.h"
@@ -11,7 +12,7 @@ struct VideoFit {
   std::vector<Pose> poses;  // by frame, of the proxy rig's skeleton
   std::vector<float> overlaps;
   std::vector<PoorBone> poorBones;  // worst first
-  std::vector<std::string> warnings;
+  Notices notices;
 };
 
 // Called for each keyframe once it is fitted, with each joint's `Appearance::agreement`.

@@ -58,9 +58,6 @@ export function invalidArgument(reason: string | Reason): RigError {
 const NO_MEMORY =
   /out of memory|allocation failed|(cannot|could not|failed to) (allocate|enlarge|grow)|bad_alloc|\bOOM\b|ENOMEM/i;
 
-/** Opens the warning of a rig that had to do without them. */
-export const NETWORKS_LACK_MEMORY = 'There is not enough memory for the networks';
-
 export function isOutOfMemory(cause: unknown): boolean {
   return NO_MEMORY.test(messageOf(cause));
 }

@@ -1,3 +1,4 @@
+export { upgradeRig } from './checks/editing.js';
 export { type ErrorCode, RigError } from './errors.js';
 export { LICENCE_NAMES } from './licences.js';
 export { describeNotice, type Naming, NOTICE_CODES, type Notice, type NoticeCode } from './notices.js';

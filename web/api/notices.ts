@@ -1,4 +1,4 @@
-/** Warnings as data, and the one table of their sentences. */
+/** Warnings as data, and the one table of their sentences. docs/notices.md lists the codes. */
 
 export type NoticeValues = Record<string, string | number | string[]>;
 
@@ -18,7 +18,7 @@ type Value = NoticeValues[string] | undefined;
 
 const CHECK_JOINTS = 'Check its joints before you use them.';
 const SAVE_AS_PNG = 'Save it as PNG or JPEG.';
-const MOST_CLIPS_NAMED = 5;
+const MAX_CLIPS_NAMED = 5;
 
 const listOf = (value: Value) => [value ?? []].flat().map(String);
 const pick = (key: Value, phrases: Record<string, string>) => phrases[String(key)];
@@ -28,9 +28,9 @@ const namesOf = (names: string[]) =>
   names.map((name) => (name ? quoted(name) : 'one without a name')).join(', ');
 const inVideo = (video: Value) => (video === undefined ? '' : `"${video}": `);
 
-function clipsOf({ clips, count }: NoticeValues): string {
-  const more = Number(count) - MOST_CLIPS_NAMED;
-  return `${namesOf(listOf(clips).slice(0, MOST_CLIPS_NAMED))}${more > 0 ? ` and ${more} more` : ''}.`;
+function clipsOf({ clips }: NoticeValues): string {
+  const more = listOf(clips).length - MAX_CLIPS_NAMED;
+  return `${namesOf(listOf(clips).slice(0, MAX_CLIPS_NAMED))}${more > 0 ? ` and ${more} more` : ''}.`;
 }
 
 const sceneryOf = ({ count, kind }: NoticeValues) =>
@@ -55,6 +55,7 @@ const WARNINGS = {
   SIDE_FILE_LFS_POINTER: ({ role, file }) =>
     `Its ${role} "${file}" is a Git LFS pointer. Run "git lfs pull".`,
   SIDE_FILE_UNREADABLE: ({ cause }) => String(cause),
+  TOO_MANY_SIDE_FILES: () => 'Further files are missing or left out.',
   TEXTURE_FORMAT: ({ file }) => `Its texture "${file}" is in a format that glTF cannot hold. ${SAVE_AS_PNG}`,
   TEXTURE_DAMAGED: () => 'An embedded texture is damaged, and is left out.',
   TEXTURE_DROPPED: ({ file, map }) =>
@@ -86,7 +87,8 @@ const WARNINGS = {
     'Its skeleton is stored away from its bind pose. The weights are made in the bind pose.',
   SAVED_WORK_CHANGED: () =>
     'Another program changed its rig after Marrow saved it, so only its skeleton, weights and clips are used.',
-  SAVED_SENTENCE: ({ text }) => String(text),
+  // Version 1 of saved work holds sentences, in which backticks mark the names of options and verbs.
+  SAVED_SENTENCE: ({ text }, name) => String(text).replace(/`([a-z ]+)`/g, (_, word) => name(word)),
 
   // The skeleton
   NOT_A_CHARACTER: ({ reason }) =>
@@ -222,9 +224,13 @@ export function describeNotice(
   return Object.hasOwn(SENTENCES, code) ? SENTENCES[code](values, naming, joints) : code;
 }
 
-/** Adds the sentences to a result that has notices. */
-export function withWarnings<Result extends { notices: Notice[] }>(
-  result: Result,
-): Result & { warnings: string[] } {
-  return { ...result, warnings: result.notices.map((each) => describeNotice(each)) };
+export interface Warned {
+  /** A sentence for each of `notices`. */
+  warnings: string[];
+  notices: Notice[];
+}
+
+export function warned(...lists: Notice<string>[][]): Warned {
+  const notices = lists.flat() as Notice[];
+  return { warnings: notices.map((each) => describeNotice(each)), notices };
 }

@@ -50,7 +50,8 @@ export const isVerb = (word?: string): word is keyof typeof VERBS => Object.hasO
 
 export const flagOf = (name: string) => FLAGS[name]?.flag ?? name.replace(/[A-Z]/g, '-$&').toLowerCase();
 
-export const commandNaming: Naming = (name) => (isVerb(name) ? `\`marrow ${name}\`` : `--${flagOf(name)}`);
+export const commandNaming: Naming = (name) =>
+  Object.hasOwn(FLAGS, name) ? `--${flagOf(name)}` : `\`${isVerb(name) ? 'marrow ' : ''}${name}\``;
 
 /** The option that each flag sets. */
 const BY_FLAG = new Map([

@@ -1,7 +1,7 @@
 /** The other end of a `JobProcess`. */
 import { setFlagsFromString } from 'node:v8';
-import { NETWORKS_LACK_MEMORY, RigError } from '../api/errors.js';
-import { notice } from '../api/notices.js';
+import { RigError } from '../api/errors.js';
+import { describeNotice, notice } from '../api/notices.js';
 import type { Progress, Video } from '../api/types/calls.js';
 import type { Rigger } from '../api/types/rigger.js';
 import { createRigger } from '../client/node.js';
@@ -26,7 +26,7 @@ export function serveJobs(): void {
       videos ??= batch.videos ? openVideos(batch.videos) : [];
       const { bytes, report } = await convert(rigger, batch, file, { videos, onProgress });
       // A file would keep this lesser rig for good, where another try may have the memory.
-      if (report.warnings.some((warning) => warning.startsWith(NETWORKS_LACK_MEMORY))) {
+      if (report.notices.some(({ code }) => code === 'NETWORKS_OUT_OF_MEMORY')) {
         rigger.dispose();
         rigger = undefined;
         throw new RigError('OUT_OF_MEMORY', notice('NETWORKS_NEED_MEMORY'));
@@ -36,9 +36,7 @@ export function serveJobs(): void {
         file,
         output,
         ...report,
-        warnings: report.warnings.map((warning) =>
-          warning.replace(/`(\w+)`/g, (_, name) => commandNaming(name)),
-        ),
+        warnings: report.notices.map((each) => describeNotice(each, commandNaming)),
       };
     } catch (error) {
       return failureOf(batch, file, error);

@@ -15,7 +15,7 @@ interface Clips {
 export type VerbReport =
   | Report
   | (Report & Clips)
-  | (Pick<AnimatedFile, 'unmapped' | 'warnings' | 'seconds'> & Clips)
+  | (Pick<AnimatedFile, 'unmapped' | 'warnings' | 'notices' | 'seconds'> & Clips)
   | Omit<Picture, 'png'>;
 
 const listClips = (clips: Clip[]) =>
@@ -41,11 +41,11 @@ export async function convert(
     return { bytes, report: { ...rig.report, clips: listClips(clips) } };
   }
   if (batch.verb === 'animate') {
-    const { bytes, clips, unmapped, warnings, seconds } = await rigger.animate(file, {
+    const { bytes, clips, unmapped, warnings, notices, seconds } = await rigger.animate(file, {
       ...options,
       video: videos[0],
     });
-    return { bytes, report: { clips: listClips(clips), unmapped, warnings, seconds } };
+    return { bytes, report: { clips: listClips(clips), unmapped, warnings, notices, seconds } };
   }
   const { bytes, rig } = await rigger[batch.verb](file, options);
   return { bytes, report: rig.report };

@@ -1,5 +1,5 @@
 import { RigError } from '../api/errors.js';
-import { notice } from '../api/notices.js';
+import { notice, warned } from '../api/notices.js';
 import { resolveOutput } from '../api/settings.js';
 import type { AnimatedFile, Retargeted } from '../api/types/motion.js';
 import type { AnimateOptions } from '../api/types/options.js';
@@ -25,7 +25,7 @@ export async function animate(
   await character.setRig(saved.rig, { signal });
   const found: Retargeted =
     clip === undefined
-      ? { clips: [], unmapped: [], warnings: [] }
+      ? { clips: [], unmapped: [], ...warned() }
       : await character.retarget(clip, { ...options, take });
   if (video !== undefined) {
     const followed = await character.followVideo(video, {
@@ -34,14 +34,12 @@ export async function animate(
       onProgress: ({ stage, fraction }) => task.reach(stage, fraction),
     });
     found.clips.push(followed.clip);
-    found.warnings.push(...followed.warnings, ...followed.suggestions.map(({ message }) => message));
+    found.notices.push(...followed.notices, ...followed.suggestions.map((each) => each.notice));
   }
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
   const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
-  const { warnings, ...files } = await task.finish(
-    model.call(task, 'addClips', () => [model.rig, clips, pose, output]),
-  );
-  return { ...found, ...files, clips, warnings: [...found.warnings, ...warnings] };
+  const files = await task.finish(model.call(task, 'addClips', () => [model.rig, clips, pose, output]));
+  return { ...found, ...files, clips, ...warned(found.notices, files.notices) };
 }

@@ -42,7 +42,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
       );
     },
     async pose(given, options = {}) {
-      // A joint may be named `rotations`, but its turn is a list.
+      // A joint may be named `rotations`, but its rotation is a list.
       const pose = isRecord(given?.rotations) ? copyPose(given as Pose) : undefined;
       const bare = pose ? undefined : copyRotations(given as Record<string, Quaternion>);
       return model.call(new Task([], options), 'poseMesh', () => [
@@ -54,10 +54,11 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     async export(options = {}) {
       const task = new Task(['write'], options);
       const [output, contents] = [resolveOutput(options), copyContents(options)];
-      const { bytes, warnings } = await task.finish(
+      const { bytes, warnings, notices } = await task.finish(
         model.call(task, 'export', () => [model.rig, contents, output]),
       );
       for (const warning of warnings) options.onWarning?.(warning);
+      for (const notice of notices) options.onNotice?.(notice);
       return bytes;
     },
     dispose: () => model.dispose(),

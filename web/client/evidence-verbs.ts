@@ -1,6 +1,7 @@
 import { listOf } from '../api/checks/editing.js';
 import { invalidArgument } from '../api/errors.js';
 import { checkFrameCount } from '../api/limits.js';
+import { type Notice, warned } from '../api/notices.js';
 import { OPTIONS } from '../api/options.js';
 import { resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Input } from '../api/types/calls.js';
@@ -75,8 +76,8 @@ export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
       const { signal } = evidence;
       return using(input, signal, async (character) => {
         const { rig, clips } = await character.discover(evidence);
-        const { warnings } = rig.report;
-        const onWarning = (warning: string) => warnings.push(warning);
+        const { notices } = rig.report;
+        const onNotice = (notice: Notice) => notices.push(notice);
         const bytes = await character.export({
           clips,
           signal,
@@ -85,9 +86,9 @@ export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
           title,
           author,
           licence,
-          onWarning,
+          onNotice,
         });
-        rig.report.seconds = secondsSince(started);
+        Object.assign(rig.report, warned(notices), { seconds: secondsSince(started) });
         return { rig, clips, bytes, format };
       });
     },

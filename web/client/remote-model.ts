@@ -48,7 +48,7 @@ export class RemoteModel {
 
   /** Makes an operation's rig the current one. Returns a copy, because the caller may edit it. */
   async change<Name extends Change>(task: Task, operation: Name, args: Call<Name>['args']): Promise<Rig> {
-    return structuredClone((await this.call<Change>(task, operation, args, (rig) => rig as Rig)) as Rig);
+    return structuredClone(await this.call<Change>(task, operation, args, (rig) => rig));
   }
 
   /** It passes through the queue only to keep its turn. */
@@ -79,7 +79,7 @@ export class RemoteModel {
 
   /** The rig without what grows with the mesh or the edits, for calls that must keep up with a pointer. */
   get jointsOnly(): Rig {
-    const { basis, correctives } = this.rig;
+    const { basis, correctives, report } = this.rig;
     const [vertices, shifts] = [new Uint32Array(), new Float32Array()];
     return {
       ...this.rig,
@@ -88,6 +88,8 @@ export class RemoteModel {
       positions: undefined,
       alternatives: [],
       limbs: [],
+      flaws: [],
+      report: { ...report, warnings: [], notices: [] },
       touches: [],
       correctives: correctives.map((corrective) => ({ ...corrective, vertices, shifts })),
       basis: { ...basis, move: undefined },

@@ -1,3 +1,4 @@
+import { warned } from '../api/notices.js';
 import {
   CHARACTER_VERBS,
   checkOptions,
@@ -61,11 +62,10 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     ]);
     const model = new RemoteModel(connection, source);
     try {
-      const { rig, warnings, ...files } = await task.finish(
+      const { rig, warnings, notices, ...files } = await task.finish(
         model.call(task, 'makeFile', () => [operation, settings, output, skeleton]),
       );
-      rig.report.warnings.push(...warnings);
-      rig.report.seconds = secondsSince(started);
+      Object.assign(rig.report, warned(rig.report.notices, notices), { seconds: secondsSince(started) });
       return { ...files, rig };
     } finally {
       model.dispose();

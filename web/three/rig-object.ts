@@ -1,5 +1,6 @@
 import type { Mesh, Object3D } from 'three';
 import { invalidArgument, RigError } from '../api/errors.js';
+import { notice, warned } from '../api/notices.js';
 import { CHARACTER_VERBS, checkOptions } from '../api/options.js';
 import type { RigOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
@@ -44,8 +45,10 @@ export async function rigObject(object: Object3D, options: RigObjectOptions = {}
   const character = await rigger.open(input, { signal: options.signal });
   try {
     const rig = await character.rig(rigOptions);
-    for (const { name, type } of found.filter(isInstanced))
-      rig.report.warnings.push(`${name || type} is instanced, so it was left unskinned.`);
+    const skipped = found
+      .filter(isInstanced)
+      .map(({ name, type }) => notice('MESH_INSTANCED', { mesh: name || type }));
+    Object.assign(rig.report, warned(rig.report.notices, skipped));
     return new RiggedObject(object, parts, character, rig);
   } catch (error) {
     character.dispose();

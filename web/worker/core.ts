@@ -1,5 +1,7 @@
 /** Calls into the core. Its types are generated from wasm/pipeline/fields.h. */
+
 import { type ErrorCode, RigError } from '../api/errors.js';
+import { describeNotice, type Notice, type Reason, warned } from '../api/notices.js';
 import { PRESETS } from '../api/presets.js';
 import { defaultsFor, type OutputSettings, type Settings } from '../api/settings.js';
 import type { ReachOptions } from '../api/types/options.js';
@@ -23,7 +25,8 @@ export function startCore(wasmBinary: ArrayBuffer | Uint8Array): Promise<Core.Co
 const KEEP = 'keep_';
 
 function resultOf(step: Core.Step): unknown {
-  if ('code' in step) throw new RigError(step.code as ErrorCode, step.message);
+  if ('code' in step)
+    throw new RigError(step.code as ErrorCode, (step.reason as Reason | undefined) ?? step.message);
   return 'value' in step ? step.value : undefined;
 }
 
@@ -52,8 +55,8 @@ export function openInCore(
   onProgress: Core.OnProgress,
 ): CoreModel {
   const handle = new core.ModelHandle();
-  // The core finds side files as it reads, so their warnings are whole only afterwards.
-  const opened = handle.open(readable, () => [...sideFiles.warnings], onProgress);
+  // The core finds side files as it reads, so their notices are complete only afterwards.
+  const opened = handle.open(readable, () => sideFiles.notices, onProgress);
   if ('code' in opened) handle.delete();
   resultOf(opened);
   const methods = core.operationNames().map((name) => [
@@ -87,6 +90,16 @@ export function toJointEdit(edit: JointEdit): Core.JointEdit {
   return { ...edit, centre: Boolean(centre), view: Array.isArray(centre) ? centre : undefined };
 }
 
+/** The core's rig, with the sentences of its notices. */
+export function toRig({ flaws, report, ...rig }: Core.Rig): Rig {
+  const { notices, backend, seconds, ...facts } = report;
+  return {
+    ...rig,
+    flaws: flaws.map((flaw) => ({ ...flaw, message: describeNotice(flaw.notice as Notice) })),
+    report: { ...facts, ...warned(notices), backend, seconds },
+  } as Rig;
+}
+
 /** The path of every member, at any depth. */
 type Paths<Type> = Type extends readonly (infer Item)[]
   ? Paths<Item>
@@ -99,7 +112,7 @@ type None<Names extends never> = Names;
 
 /** Assignment lets an optional member go unnoticed under another name. This does not compile if one has. */
 export type MisnamedMembers = None<
-  | Unshared<Rig, Core.Rig>
+  | Exclude<Unshared<Rig, Core.Rig>, 'report.warnings' | 'flaws.message'>
   | Unshared<Clip, Core.Clip>
   | Unshared<Pose, Core.Pose>
   | Unshared<JointEdit, Omit<Core.JointEdit, 'view'>>

@@ -1,10 +1,12 @@
 /** The operations on pictures and videos, which the worker decodes for the core. */
+
 import { blame } from '../api/errors.js';
+import { describeNotice, notice, warned } from '../api/notices.js';
 import type { Settings } from '../api/settings.js';
 import type { Discovered, Followed, Picture } from '../api/types/evidence.js';
 import type { FitTerm } from '../api/types/options.js';
 import type { Rig } from '../api/types/rig.js';
-import { type CoreModel, toRigSettings } from './core.js';
+import { type CoreModel, toRig, toRigSettings } from './core.js';
 import { encodePng, loadImageDecoder } from './files/images.js';
 import { labelOf } from './files/load.js';
 import type { Evidence, Footage, Source } from './messages.js';
@@ -29,18 +31,22 @@ export function evidenceOperations(model: CoreModel, pictures: Uint8Array[], ser
   return {
     async picture(rig: Rig, size: number): Promise<Picture> {
       const decode = await loadImageDecoder();
-      const { pixels, warnings } = model.renderPicture(rig, size, (id) => decode(pictures[id] as Uint8Array));
-      return { png: await encodePng(pixels), prompts: suggestPrompts(rig), warnings };
+      const { pixels, notices } = model.renderPicture(rig, size, (id) => decode(pictures[id] as Uint8Array));
+      return { png: await encodePng(pixels), prompts: suggestPrompts(rig), ...warned(notices) };
     },
     async followVideo(rig: Rig, footage: Footage, without: FitTerm[]): Promise<Followed> {
       const video = await services.openVideo(footage);
       try {
         const followed = model.followVideo(rig, video, without);
-        const suggestions = followed.suggestions.map(({ message, ...place }) => ({
-          message,
-          edit: { kind: 'add', ...place, centre: true } as const,
-        }));
-        return { ...followed, suggestions };
+        const suggestions = followed.suggestions.map((bone) => {
+          const poor = notice('POOR_FIT', {}, [bone.parent, bone.child]);
+          return {
+            notice: poor,
+            message: describeNotice(poor),
+            edit: { kind: 'add', ...bone, centre: true } as const,
+          };
+        });
+        return { ...followed, suggestions, ...warned(followed.notices) };
       } catch (error) {
         throw blame(error, footage.name);
       }
@@ -48,7 +54,8 @@ export function evidenceOperations(model: CoreModel, pictures: Uint8Array[], ser
     async discover(evidence: Evidence, settings: Settings): Promise<Discovered> {
       const frames = await readFrames(evidence.frames, settings);
       const videos = await Promise.all(evidence.videos.map(services.openVideo));
-      return model.discover({ frames, fps: evidence.fps, videos }, toRigSettings(settings)) as Discovered;
+      const { rig, clips } = model.discover({ frames, fps: evidence.fps, videos }, toRigSettings(settings));
+      return { rig: toRig(rig), clips };
     },
   };
 }

@@ -1,9 +1,10 @@
 import { blame, RigError } from '../api/errors.js';
+import { warned } from '../api/notices.js';
 import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
 import type { Saved } from '../api/types/editing.js';
-import type { Clip, Joint, JointEdit, Pose, Rig } from '../api/types/rig.js';
+import type { Clip, Joint, JointEdit, Pose, Rig, Touch } from '../api/types/rig.js';
 import type { Contents } from '../core/marrow.js';
-import { type CoreModel, toJointEdit, toRigSettings } from './core.js';
+import { type CoreModel, toJointEdit, toRig, toRigSettings } from './core.js';
 import { evidenceOperations } from './evidence.js';
 import { createFileWriter } from './export/files.js';
 import { type Loaded, labelOf } from './files/load.js';
@@ -37,9 +38,9 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
 
   const makers = {
     rig: async (settings: Settings, skeleton?: Source) =>
-      model.rigModel(toRigSettings(settings), skeleton && (await readSkeleton(skeleton))),
-    skin: (settings: Settings, skeleton?: Source) =>
-      model.skinModel(toRigSettings(settings), skeleton !== undefined),
+      toRig(await model.rigModel(toRigSettings(settings), skeleton && (await readSkeleton(skeleton)))),
+    skin: async (settings: Settings, skeleton?: Source) =>
+      toRig(await model.skinModel(toRigSettings(settings), skeleton !== undefined)),
   };
 
   return {
@@ -49,21 +50,29 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     summary: () => summary,
     /** Makes a rig and writes it, without sending it to the caller and back. */
     async makeFile(verb: keyof typeof makers, settings: Settings, output: OutputSettings, skeleton?: Source) {
-      const rig = (await makers[verb](settings, skeleton)) as Rig;
+      const rig = await makers[verb](settings, skeleton);
       return { rig, ...(await write(rig, output, (to) => model.exportRig(rig, {}, to, false))) };
     },
     export: (rig: Rig, contents: Contents, output: OutputSettings) =>
       write(rig, output, (to) => model.exportRig(rig, contents, to, true)),
     addClips: (rig: Rig, clips: Clip[], pose: Pose | undefined, output: OutputSettings) =>
       write(rig, output, (to) => model.exportWithClips(rig, clips, pose, to)),
-    reweight: (joints: Joint[], settings: Settings, previous?: Rig) =>
-      model.reweight(joints, toRigSettings(settings), previous),
-    editJoints: (rig: Rig, edits: JointEdit[], settings: Settings) =>
-      model.applyJointEdits(rig, edits.map(toJointEdit), toRigSettings(settings)),
+    reweight: async (joints: Joint[], settings: Settings, previous?: Rig) =>
+      toRig(await model.reweight(joints, toRigSettings(settings), previous)),
+    editJoints: async (rig: Rig, edits: JointEdit[], settings: Settings) =>
+      toRig(await model.applyJointEdits(rig, edits.map(toJointEdit), toRigSettings(settings))),
+    touchWeights: (rig: Rig, touches: Touch[]) => toRig(model.touchWeights(rig, touches)),
+    setCorrectives: (rig: Rig, on: boolean) => toRig(model.setCorrectives(rig, on)),
     previewJoints: (rig: Rig, edits: JointEdit[]) => model.previewJointEdits(rig, edits.map(toJointEdit)),
     async retarget(rig: Rig, source: Source, settings: MotionSettings) {
       try {
-        return model.retargetFile(rig, await services.loadClip(source), settings.take, settings);
+        const { notices, ...found } = model.retargetFile(
+          rig,
+          await services.loadClip(source),
+          settings.take,
+          settings,
+        );
+        return { ...found, ...warned(notices) };
       } catch (error) {
         throw blame(error, labelOf(source));
       }
@@ -73,7 +82,7 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
       if (!work) return undefined;
       const { rig, clips = [], pose, notes } = work;
       return {
-        rig: rig as Rig,
+        rig: toRig(rig),
         clips,
         resumed: rig.basis.origin === 'saved-work',
         ...(pose && { pose }),

@@ -217,8 +217,8 @@ std::string compressedSplatPly() {
 }
 
 std::string binaryFbx() {
-  std::vector<std::string> warnings;
-  const Glb file = writeFbx(smallRig(), {}, warnings);
+  Notices notices;
+  const Glb file = writeFbx(smallRig(), {}, notices);
   std::string bytes(file.size, 0);
   for (const Glb::Piece& piece : file.pieces) std::ranges::copy(*piece.bytes, &bytes[piece.offset]);
   return bytes;

@@ -99,8 +99,8 @@ void convert(Document document) {
 }
 
 void toFbx(Document rigged) {
-  std::vector<std::string> warnings;
-  writeFbx(std::move(rigged), {}, warnings);
+  Notices notices;
+  writeFbx(std::move(rigged), {}, notices);
 }
 
 std::vector<Corrective> oneCorrective() {

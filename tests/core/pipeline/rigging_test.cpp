@@ -31,7 +31,7 @@ InferenceResult answer(const InferenceRequest& request) {
     for (size_t slot = 0; slot < shares.values.size(); ++slot)
       shares.values[slot] = slot % shares.shape.back() == 0 ? 1 : 0;
   } else {
-    result.failure = "The " + request.model + " network is absent";
+    result.failure = {"NETWORK_NOT_LOADED", {{"network", request.model}}};
   }
   return result;
 }
@@ -87,8 +87,9 @@ TEST_CASE("the pipeline rigs a mesh, does without a network that fails, and writ
   expectSound(rig.weights, mesh, rig.joints);
   CHECK(rig.report.plan == "quadruped");
   CHECK(rig.report.backend == Backend::Native);
-  CHECK(rig.report.warnings.at(0) ==
-        "The rig-encoder network is absent, so the geometric method made the skeleton.");
+  CHECK(rig.report.notices.at(0) ==
+        Notice{"NETWORK_NOT_LOADED",
+               {{"network", "rig-encoder"}, {"product", "skeleton"}, {"fallback", "geometric"}}});
   CHECK(std::ranges::count(rig.limbs, LimbKind::Leg, &RigLimb::kind) == 4);
   Box bounds;
   for (const Vec3& position : rig.positions) bounds.extend(position);
@@ -100,7 +101,7 @@ TEST_CASE("the pipeline rigs a mesh, does without a network that fails, and writ
   const Rig saved = readSavedWork(again).value_or(SavedWork()).rig;
   CHECK(saved.origin == Origin::SavedWork);
   CHECK(saved.weights.amounts == rig.weights.amounts);
-  CHECK(saved.report.warnings == rig.report.warnings);
+  CHECK(saved.report.notices == rig.report.notices);
 
   // With no network, a task ends at once.
   settings.method = Method::Geometric;

@@ -75,7 +75,7 @@ TEST_CASE("a person gets an animator's joints, mirrored exactly") {
   CHECK((fitted.skeleton.front().position - Vec3(0, 0.95f, 0)).norm() < 0.08f);
   CHECK(nearestJoint(fitted.skeleton, {0, 1.6f, 0}).name == "head");
   CHECK(fitted.humanoid);
-  CHECK(fitted.warnings.empty());
+  CHECK(fitted.notices.empty());
 }
 
 TEST_CASE("each bone's Y axis points at its only child") {
@@ -184,16 +184,16 @@ TEST_CASE("a ball is rigged, with a warning") {
   Mesh ball;
   addCapsule(ball, {Vec3::Zero(), Vec3::Zero()}, 1, 24);
   const FittedSkeleton fitted = fit(ball);
-  CHECK(fitted.warnings.size() == 1);
+  CHECK(fitted.notices.size() == 1);
   CHECK(fitted.confidence < cleanPerson().confidence / 2);
 }
 
 TEST_CASE("a flat panel is rigged, with a warning") {
   Mesh panel;
   addBox(panel, Vec3::Zero(), {1, 0.6f, 0.002f});
-  const std::vector<std::string> warnings = fit(panel).warnings;
-  REQUIRE(warnings.size() == 1);
-  CHECK(warnings[0].find("flat") != std::string::npos);
+  const Notices notices = fit(panel).notices;
+  REQUIRE(notices.size() == 1);
+  CHECK(notices[0] == Notice{"NOT_A_CHARACTER", {{"reason", "flat"}}});
 }
 
 TEST_CASE("any triangles give a sound rig") {

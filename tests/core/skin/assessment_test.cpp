@@ -35,7 +35,8 @@ TEST_CASE("fused parts are named in plain words, with their place in the model's
   const SkinAssessment assessment =
       judgeHard(transformed(fusedLegs(), moved), skeleton, [](const Vec3& p) { return p.x() > 50 ? 1 : 3; });
   const auto fused = std::ranges::find_if(assessment.flaws, [](const Flaw& flaw) {
-    return flaw.message.starts_with("The left thigh is fused to the right thigh");
+    return flaw.notice.code == "PARTS_FUSED" &&
+           flaw.notice.values == Notice::Values{{"part", "the left thigh"}, {"other", "the right thigh"}};
   });
   REQUIRE(fused != assessment.flaws.end());
   CHECK((fused->centre - Vec3(50, 5, 0)).norm() < 1);
@@ -46,14 +47,17 @@ TEST_CASE("fused parts are named in plain words, with their place in the model's
 TEST_CASE("a split skirt is said to stretch, and a joint in the open to lie outside") {
   const SkinAssessment split =
       judgeHard(skirt(), legs(0.1f), [](const Vec3& p) { return p.x() > 0 ? 1 : 3; });
-  CHECK(std::ranges::any_of(
-      split.flaws, [](const Flaw& flaw) { return flaw.message.find("thigh bends") != std::string::npos; }));
+  CHECK(std::ranges::any_of(split.flaws, [](const Flaw& flaw) {
+    return flaw.notice.code == "SURFACE_STRETCHES" &&
+           std::get<std::string>(flaw.notice.values.at("part")).ends_with("thigh");
+  }));
 
   Skeleton skeleton = hinge();
   skeleton[1] = {"elbow_L", 0, {0.3f, 1, 0}};
   const SkinAssessment stray = judgeBound(rod(), skeleton);
   CHECK(std::ranges::any_of(stray.flaws, [](const Flaw& flaw) {
-    return flaw.message.starts_with("The joint of the left forearm lies outside");
+    return flaw.notice.code == "JOINT_OUTSIDE" &&
+           flaw.notice.values == Notice::Values{{"part", "the left forearm"}};
   }));
 }
 

@@ -13,10 +13,10 @@ constexpr const char* kModule = R"(
 export type Step =
   | { value: unknown }
   | { request: InferenceRequest }
-  | { code: string; message: string };
+  | { code: string; message: string; reason?: Notice };
 
 export interface ModelHandle {
-  open(file: ModelFile, warnings: () => string[], onProgress: OnProgress): Step;
+  open(file: ModelFile, notices: () => Notice[], onProgress: OnProgress): Step;
   call(name: keyof Operations, args: unknown[]): Step;
   resume(result: InferenceResult): Step;
   delete(): void;
@@ -130,6 +130,8 @@ std::string typeOf() {
     return promiseType(std::type_identity<T>());
   } else if constexpr (std::is_same_v<T, Pixels::Channels>) {
     return "Uint8Array | Uint8ClampedArray | Uint16Array";
+  } else if constexpr (std::is_same_v<T, Notice::Value>) {
+    return "number | string | string[]";
   } else if constexpr (Coefficients<T> || TypedArray<T> || std::is_same_v<T, std::span<const uint8_t>>) {
     return numbersType<T>();
   } else if constexpr (kIsInstance<T, std::vector>) {

@@ -11,10 +11,10 @@ namespace {
 // An opened model, and the call that is running on it. Each method returns a `Step` of declarations.cpp.
 class ModelHandle {
  public:
-  val open(const val& file, const val& warnings, const val& onProgress) {
+  val open(const val& file, const val& notices, const val& onProgress) {
     return step([&] {
       fromJs(onProgress, onProgress_);
-      model_ = std::make_unique<Model>(argument<ModelFile>(file), argument<Model::HostWarnings>(warnings));
+      model_ = std::make_unique<Model>(argument<ModelFile>(file), argument<Model::HostNotices>(notices));
       return val::undefined();
     });
   }
@@ -79,7 +79,9 @@ class ModelHandle {
   val step(const std::function<val()>& action) {
     Writer outcome;
     const auto fail = [&](const Error& error) {
-      outcome.field("code", error.code()).field("message", std::string(error.what()));
+      outcome.field("code", error.code())
+          .field("message", std::string(error.what()))
+          .field("reason", error.reason());
     };
     try {
       const val value = action();

@@ -80,8 +80,8 @@ val toJs(const T& value) {
     return val(std::string(namesOf(value)[static_cast<size_t>(value)]));
   } else if constexpr (kIsInstance<T, std::optional>) {
     return value ? toJs(*value) : val::undefined();
-  } else if constexpr (std::is_same_v<T, Pixels::Channels>) {
-    return std::visit([](const auto& channels) { return toJs(channels); }, value);
+  } else if constexpr (kIsInstance<T, std::variant>) {
+    return std::visit([](const auto& held) { return toJs(held); }, value);
   } else if constexpr (Coefficients<T>) {
     return val::global("Array").call<val>("from", viewOf(coefficientsOf(value)));
   } else if constexpr (std::is_same_v<T, std::span<const uint8_t>>) {
@@ -127,6 +127,10 @@ void fromJs(const val& source, T& value) {
   } else if constexpr (std::is_same_v<T, Pixels::Channels>) {
     if (source["BYTES_PER_ELEMENT"].as<int>() == 2) value = std::vector<uint16_t>();
     std::visit([&](auto& channels) { readArray(source, channels); }, value);
+  } else if constexpr (std::is_same_v<T, Notice::Value>) {
+    if (source.isString()) value = std::string();
+    if (source.isArray()) value = std::vector<std::string>();
+    std::visit([&](auto& held) { fromJs(source, held); }, value);
   } else if constexpr (Coefficients<T>) {
     const auto coefficients = coefficientsOf(std::as_const(value));
     requireWellFormed(source["length"].as<size_t>() == coefficients.size());

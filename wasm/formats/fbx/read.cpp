@@ -122,8 +122,7 @@ class SceneReader {
     }
     if (!joints_.empty()) addSkin();
     readTakes(document_, scene_, mappings_, name);
-    if (scene_.nurbs_surfaces.count > 0)
-      warn(document_, "Its NURBS surfaces are left out. Convert them to polygons to keep them.");
+    if (scene_.nurbs_surfaces.count > 0) warn(document_, {"SURFACES_DROPPED", {{"kind", "NURBS"}}});
     return std::move(document_);
   }
 

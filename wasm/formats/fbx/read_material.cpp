@@ -97,11 +97,9 @@ void MaterialReader::addFinish(const ufbx_material& material, const ufbx_mesh& m
   pbr["roughnessFactor"] = roughness ? 1 : share(valueOr(material.pbr.roughness, 1));
   pbr["metallicFactor"] = roughness || metal.texture != nullptr ? 0 : share(valueOr(metal, 0));
   if (packed) pbr["metallicFactor"] = 1;
-  if (metalness && !packed)
-    warn(document_, "A map of metalness is left out. Save it, and that of roughness, as PNG or JPEG.");
+  if (metalness && !packed) warn(document_, {"METALNESS_DROPPED"});
   for (const ufbx_material_map* map : {&material.pbr.specular_color, &material.pbr.glossiness}) {
-    if (map->texture != nullptr && map->texture != rough)
-      warn(document_, "Its specular and gloss maps are left out.");
+    if (map->texture != nullptr && map->texture != rough) warn(document_, {"SPECULAR_DROPPED"});
   }
 }
 

@@ -193,7 +193,7 @@ Json readMesh(Document& document, const ufbx_node& node, const MeshBinding& bind
   for (const ufbx_blend_channel* channel : channelsOf(source)) {
     append(mesh["extras"], "targetNames", textOf(channel->name));
     append(mesh, "weights", std::isfinite(channel->weight) ? channel->weight : 0);
-    if (channel->keyframes.count > 1) warn(document, "Its blend shapes lose their in-between shapes.");
+    if (channel->keyframes.count > 1) warn(document, {"IN_BETWEENS_DROPPED"});
   }
   return mesh;
 }

@@ -5,6 +5,7 @@
 #include "asset/own_skin.h"
 #include "formats/fbx/record.h"
 #include "formats/fbx/write.h"
+#include "geometry/notice.h"
 #include "gltf/material.h"
 
 // What the parts of the FBX writer share.
@@ -27,7 +28,7 @@ struct Target {
   Scene scene;
   std::vector<Bone> bones;                  // by joint
   std::map<int, std::vector<Id>> channels;  // by a mesh's node: one for each morph target
-  std::set<std::string> warnings;
+  std::set<Notice> notices;
 };
 
 // By columns.

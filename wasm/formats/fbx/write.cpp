@@ -129,8 +129,7 @@ void writeMeshes(Target& target) {
     const auto& primitives = asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives;
     const auto faces = std::ranges::count_if(
         primitives, [](const auto& each) { return each.mode >= TINYGLTF_MODE_TRIANGLES; });
-    if (faces < std::ssize(primitives))
-      target.warnings.insert("Its points and lines are left out of the FBX.");
+    if (faces < std::ssize(primitives)) target.notices.insert({"FBX_POINTS_DROPPED"});
     if (faces == 0) continue;
     const std::string& given = asset.model.nodes[placement.node].name;
     const std::string name = names.claim(given.empty() ? "Mesh" : given, "_mesh");
@@ -278,7 +277,7 @@ int writeTakes(Target& target) {
 }  // namespace
 }  // namespace fbx
 
-Glb writeFbx(Document document, const FbxOptions& options, std::vector<std::string>& warnings) {
+Glb writeFbx(Document document, const FbxOptions& options, Notices& notices) {
   fbx::Target target{options, openAsset(std::move(document)), {}, {}, {}, {}, {}, {}, {}};
   target.own = readOwnSkin(target.asset);
   target.weights = requireOwnWeights(target.asset, target.own);
@@ -292,8 +291,8 @@ Glb writeFbx(Document document, const FbxOptions& options, std::vector<std::stri
   const int timeMode = fbx::writeTakes(target);
   const Json& json = target.asset.document.json;
   if (json.contains("cameras") || member(json, "extensions").contains("KHR_lights_punctual"))
-    target.warnings.insert("Its cameras and lights are left out of the FBX.");
-  warnings.assign(target.warnings.begin(), target.warnings.end());
+    target.notices.insert({"FBX_CAMERAS_DROPPED"});
+  notices.assign(target.notices.begin(), target.notices.end());
   return std::move(target.scene).pack({options.isZUp, 100 / unit, timeMode});
 }
 

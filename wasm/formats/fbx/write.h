@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "geometry/notice.h"
 #include "gltf/glb.h"
 
 namespace marrow {
@@ -20,7 +21,7 @@ struct FbxOptions {
 };
 
 // A rigged document's skeleton, meshes, materials and clips as binary FBX. No bone rests with a scale.
-// `warnings` lists what FBX cannot hold.
-Glb writeFbx(Document document, const FbxOptions& options, std::vector<std::string>& warnings);
+// `notices` lists what FBX cannot hold.
+Glb writeFbx(Document document, const FbxOptions& options, Notices& notices);
 
 }  // namespace marrow

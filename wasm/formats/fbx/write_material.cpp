@@ -81,7 +81,7 @@ Id MaterialWriter::use(int material) {
   addTextures(id, json, name);
   for (const auto& extension : member(json, "extensions").items()) {
     if (extension.key() != "KHR_materials_emissive_strength")
-      target_.warnings.insert("FBX cannot hold the material extension " + excerpt(extension.key()) + ".");
+      target_.notices.insert({"FBX_EXTENSION_DROPPED", {{"extension", extension.key()}}});
   }
   return used_[material] = id;
 }
@@ -92,9 +92,7 @@ std::optional<int> MaterialWriter::imageOf(const Json& reference) {
   const auto textures = items(document.json, "textures");
   const auto image =
       findPlainImage(document, textures[indexBelow(member(reference, "index"), textures.size(), "textures")]);
-  if (!image)
-    target_.warnings.insert(
-        "A texture that cannot be made a PNG is left out of the FBX. Save it as PNG or JPEG.");
+  if (!image) target_.notices.insert({"FBX_TEXTURE_DROPPED"});
   return image;
 }
 

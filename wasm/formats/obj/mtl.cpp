@@ -149,8 +149,7 @@ class Converter {
       if (!keyword.starts_with("map_") && keyword != "disp" && keyword != "refl") continue;
       const std::string file = parseMap(words).file;
       if (file.empty() || std::ranges::find(handled_, file) != handled_.end()) continue;
-      warn(document_,
-           "The texture " + excerpt(file) + " is left out: glTF has no place for " + keyword + ".");
+      warn(document_, {"TEXTURE_DROPPED", {{"file", toUtf8(file)}, {"map", toUtf8(keyword)}}});
     }
   }
 

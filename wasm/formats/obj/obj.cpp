@@ -81,7 +81,7 @@ class ObjReader {
     } else if (keyword == "mtllib") {
       materials_.load(toUtf8(trim(words)));
     } else if (keyword == "surf") {
-      warn(document_, "Its free-form surfaces are left out. Convert them to polygons to keep them.");
+      warn(document_, {"SURFACES_DROPPED", {{"kind", "free-form"}}});
     } else if (keyword.size() > 1 && keyword[0] == 'v' &&
                (keyword[1] == ',' || keyword[1] == ';' || (keyword[1] & 0x80) != 0)) {
       throw lines_.fault("separates its values with something other than spaces or tabs");
@@ -173,7 +173,7 @@ class ObjReader {
   void readFace(std::string_view words) {
     parseCorners(words);
     if (corners_.size() < 3) {
-      warn(document_, "Faces with fewer than three corners are left out.");
+      warn(document_, {"FACES_DROPPED"});
       return;
     }
     kTriangleLimit.check(triangles_ += corners_.size() - 2);
@@ -204,7 +204,7 @@ class ObjReader {
       const uint32_t index = corners[i][part];
       if (index == 0 || pool.empty()) continue;
       if (index > pool.size()) {
-        warn(document_, "Some faces use texture coordinates or normals that the file lacks.");
+        warn(document_, {"FACE_ATTRIBUTES_MISSING"});
         continue;
       }
       values.resize(corners.size(), Value::Zero());

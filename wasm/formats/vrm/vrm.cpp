@@ -80,19 +80,15 @@ class AvatarWriter {
     if (avatar["humanoid"]["humanBones"].contains("leftEye")) avatar["lookAt"] = aimEyes();
     setOrErase(avatar, "expressions", findExpressions(asset_));
     const Json& presets = member(member(avatar, "expressions"), "preset");
-    if (!presets.contains("blink") || !presets.contains("aa"))
-      warn(out_,
-           "It cannot blink or move its lips in an avatar app without blend shapes named blink and aa.");
+    if (!presets.contains("blink") || !presets.contains("aa")) warn(out_, {"VRM_NO_EXPRESSIONS"});
     setExtension(kAvatar, std::move(avatar));
     if (Json springs = findSprings(own_, roles_, positions_, weights_, scale); !springs.is_null())
       setExtension(kSprings, std::move(springs));
     if (!member(out_.json, "extensions").contains(kSprings)) {
-      warn(
-          out_,
-          "Nothing on it swings in an avatar app, as no chain of joints is named as hair, an ear or a tail.");
+      warn(out_, {"VRM_NO_SPRINGS"});
     }
     if (member(out_.json, "extensions").contains("VRM")) {
-      warn(out_, "Its VRM 0.x expressions, springs and toon shading are not carried into VRM 1.0.");
+      warn(out_, {"VRM_0_DROPPED"});
       eraseExtension(out_.json, "VRM");
       undeclareExtension(out_, "VRM");
     }
@@ -149,8 +145,7 @@ class AvatarWriter {
     foot.y() = bounds.min().y();
     const double scale = lifeScale(bounds.sizes(), true);
     if (scale == 1 && upright.isIdentity() && foot.norm() < 0.02 * bounds.sizes().y()) return 1;
-    if (scale != 1)
-      warn(out_, "Its size cannot be in metres, so the VRM scales it by " + std::to_string(scale) + ".");
+    if (scale != 1) warn(out_, {"VRM_RESCALED", {{"scale", scale}}});
     Json holder;
     holder["name"] = NodeNames(out_.json, {}).claim("Avatar", "_root");
     setTransform(holder, Transform(scale * upright) * Eigen::Translation3d(-upright.transpose() * foot));
@@ -220,9 +215,7 @@ void usePlainImages(Document& document) {
     const auto isNeeded = [&](const std::string& name) {
       return member(texture, "extensions").contains(name);
     };
-    if (std::erase_if(unneeded, isNeeded) > 0)
-      warn(document,
-           "A texture cannot be made a PNG, so avatar apps may not show it. Save it as PNG or JPEG.");
+    if (std::erase_if(unneeded, isNeeded) > 0) warn(document, {"VRM_TEXTURE_UNSUPPORTED"});
   }
   for (const std::string& name : unneeded) undeclareExtension(document, name);
 }

@@ -1,6 +1,7 @@
 /** Checks what a caller passes for posing and editing, and copies it. */
 
 import { invalidArgument } from '../errors.js';
+import { notice } from '../notices.js';
 import type { Basis, JointEdit, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
 import { checkChoice, copyJoints, copyNumbers, copyRotation, copyRotations, isRecord } from './joints.js';
 
@@ -138,12 +139,22 @@ interface OriginFlags {
   isStandard?: boolean;
 }
 
+/** A rig that an earlier Marrow returned, as this one would return it. Any other is returned as it is. */
 export function upgradeRig(rig: Rig): Rig {
   if (!('own' in rig.basis)) return rig;
+  // That version also had sentences in place of notices.
+  const noticeOf = (text: string) => notice('SAVED_SENTENCE', { text });
+  const report = { ...rig.report, notices: rig.report.warnings.map(noticeOf) };
+  const flaws = rig.flaws.map((flaw) => ({ ...flaw, notice: noticeOf(flaw.message) }));
   const { own, wasOwn = false, resumed, isStandard, ...basis } = rig.basis as Basis & OriginFlags;
   const foreign = isStandard ? 'standard-file' : 'file';
   const inFile = resumed ? 'saved-work' : foreign;
-  return { ...rig, basis: { ...basis, origin: own || wasOwn ? inFile : 'fitted', edited: wasOwn } };
+  return {
+    ...rig,
+    report,
+    flaws,
+    basis: { ...basis, origin: own || wasOwn ? inFile : 'fitted', edited: wasOwn },
+  };
 }
 
 /** The core trusts a rig's sizes and indices, so one that comes from outside is checked in full. */
@@ -161,6 +172,7 @@ export function checkRig(rig: Rig, vertexCount: number): void {
     report.warnings.every((warning) => typeof warning === 'string'),
     'is incomplete',
   );
+  demand('own' in basis || Array.isArray(report.notices), 'is incomplete');
   for (const flaw of flaws) copyPoint(flaw?.centre, "A flaw's centre");
   copyTouches(touches);
   copyNumbers(basis.stance, 9, 'basis.stance');

@@ -1,5 +1,6 @@
 /** The public data and verbs for motion as evidence: following a video, and discovering a rig. */
 
+import type { Notice, Warned } from '../notices.js';
 import type { Input, Video } from './calls.js';
 import type { DiscoverOptions, FileOptionsOf, FollowOptions, PictureOptions } from './options.js';
 import type { Clip, JointEdit, Rig } from './rig.js';
@@ -7,12 +8,14 @@ import type { RiggedFile } from './rigging.js';
 
 /** A bone along which the fit stayed poor. */
 export interface Suggestion {
+  notice: Notice;
+  /** Its sentence. */
   message: string;
   /** Adds a joint there. Pass it to `editJoints`, and follow the video again. */
   edit: JointEdit;
 }
 
-export interface Followed {
+export interface Followed extends Warned {
   /** A key a frame, with root motion. */
   clip: Clip;
   /** By frame: x and y of each of the rig's joints, as shares of the frame's width and height from its top left. */
@@ -21,14 +24,12 @@ export interface Followed {
   overlap: Float32Array;
   /** Worst first. */
   suggestions: Suggestion[];
-  warnings: string[];
 }
 
-export interface Picture {
+export interface Picture extends Warned {
   png: Uint8Array<ArrayBuffer>;
   /** For an image-to-video generator. Between them they move every limb. */
   prompts: string[];
-  warnings: string[];
 }
 
 export interface Discovered {

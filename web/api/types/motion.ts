@@ -1,16 +1,16 @@
 /** The verbs that make clips. */
 
+import type { Warned } from '../notices.js';
 import type { ClipInput } from './calls.js';
 import type { CallOptions, MotionName, MotionOptions, OptionsOf, RetargetOptions } from './options.js';
 import type { Written } from './output.js';
 import type { Clip, Pose } from './rig.js';
 
-export interface Retargeted {
+export interface Retargeted extends Warned {
   /** One a take, each with a name of its own. */
   clips: Clip[];
   /** The file's bones that drive no joint. */
   unmapped: string[];
-  warnings: string[];
 }
 
 export interface PoseKey {

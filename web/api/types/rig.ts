@@ -1,4 +1,5 @@
 /** A rig, and the poses, edits and clips that apply to one. All of it is plain data: it survives `structuredClone`. */
+import type { Notice, Warned } from '../notices.js';
 import type { PresetName } from './output.js';
 
 export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
@@ -52,7 +53,7 @@ export interface Joint {
   deforms: boolean;
 }
 
-export interface Report {
+export interface Report extends Warned {
   body: Body;
   plan: string;
   /** In the input's axes, like `front`, even when the output is `upright`. */
@@ -62,7 +63,6 @@ export interface Report {
   joints: number;
   /** 0 to 1. */
   confidence: number;
-  warnings: string[];
   backend: Backend;
   seconds: number;
 }
@@ -78,7 +78,9 @@ export interface Twist {
 
 /** A place that will not deform well: a sphere in the space of the joints. */
 export interface Flaw {
-  /** Also among the report's warnings. */
+  /** Also among the report's notices. */
+  notice: Notice;
+  /** Its sentence. */
   message: string;
   centre: Vector;
   radius: number;

@@ -1,5 +1,7 @@
 /** A VRM's `meta`, from the caller's options and from the source's own, if that is a VRM. */
+
 import { termsOf } from '../../api/licences.js';
+import { notice } from '../../api/notices.js';
 import type { OutputSettings } from '../../api/settings.js';
 
 const LICENCE_URL = 'https://vrm.dev/licenses/1.0/';
@@ -46,11 +48,9 @@ export function describeAvatar({ title, author, terms }: OutputSettings, stem: s
     authors: named.length > 0 ? named : [UNKNOWN],
     licenseUrl: LICENCE_URL,
   };
-  const warnings = [
-    ...(named.length > 0 ? [] : [`A VRM needs an author, so it says "${UNKNOWN}". Give \`author\`.`]),
-    ...(terms || inherited
-      ? []
-      : ['Its terms allow only the author to use it. Give `licence` to allow more.']),
+  const notices = [
+    ...(named.length > 0 ? [] : [notice('VRM_NO_AUTHOR', { author: UNKNOWN })]),
+    ...(terms || inherited ? [] : [notice('VRM_PERSONAL_LICENCE')]),
   ];
-  return { meta: JSON.stringify(meta), warnings };
+  return { meta: JSON.stringify(meta), notices };
 }

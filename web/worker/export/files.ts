@@ -1,10 +1,10 @@
 /** The worker's side of writing: it converts textures, and joins the core's pieces and its own pictures. */
 import { RigError } from '../../api/errors.js';
-import { notice } from '../../api/notices.js';
+import { notice, warned } from '../../api/notices.js';
 import type { OutputSettings } from '../../api/settings.js';
 import type { OutputFormat } from '../../api/types/output.js';
 import type { Rig } from '../../api/types/rig.js';
-import type { FilePiece, Output } from '../../core/marrow.js';
+import type { FilePiece, Notice, Output } from '../../core/marrow.js';
 import { type CoreModel, toDestination } from '../core.js';
 import { type Loaded, stemOf } from '../files/load.js';
 import type { Services } from '../services.js';
@@ -30,15 +30,15 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
   const sourceJson = loaded.readable.format === 'gltf' ? loaded.readable.json : undefined;
   const hasFaces = model.summarise().triangleCount > 0;
 
-  /** `run` calls the core, and returns its warnings. */
-  return async function writeFiles(rig: Rig, settings: OutputSettings, run: (output: Output) => string[]) {
+  /** `run` calls the core, and returns its notices. */
+  return async function writeFiles(rig: Rig, settings: OutputSettings, run: (output: Output) => Notice[]) {
     const { format } = settings;
     services.reach('write');
     checkFormat(format, rig, hasFaces);
     const textures = new Textures(model.listTextures(), pictures, services);
     const avatar = format === 'vrm' ? describeAvatar(settings, stem, sourceJson) : undefined;
     const files = {} as Record<OutputFormat, Uint8Array<ArrayBuffer>>;
-    const warnings = run({
+    const notices = run({
       destination: toDestination(settings),
       images: format === 'fbx' || format === 'vrm' ? await textures.makePlain() : undefined,
       unpacked: format === 'fbx' ? await textures.unpack() : undefined,
@@ -52,7 +52,7 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
       glb: files.glb,
       format,
       bytes: files[format],
-      warnings: [...(avatar?.warnings ?? []), ...warnings],
+      ...warned(avatar?.notices ?? [], notices),
     };
   };
 }

@@ -19,7 +19,7 @@ export function detectFormat(bytes: Uint8Array, path: string): Format {
   if (head.startsWith(LFS_POINTER)) {
     throw new RigError(
       'INVALID_FILE',
-      'It is a Git LFS pointer, not the model. Run `git lfs pull` to fetch the real file.',
+      'It is a Git LFS pointer, not the model. Run "git lfs pull" to fetch the real file.',
     );
   }
   if (/^(glTF|\s*\{)/.test(head)) return 'gltf';

@@ -1,5 +1,6 @@
 import { RigError } from '../../api/errors.js';
 import { extensionOf, MODEL_EXTENSIONS, refusalByName } from '../../api/file-types.js';
+import { type Notice, notice } from '../../api/notices.js';
 import type { Host } from '../host.js';
 import type { Source } from '../messages.js';
 import { readEntry, withoutUtf16 } from './bytes.js';
@@ -54,7 +55,7 @@ export function labelOf(source: Source): string {
   return source.kind === 'path' ? source.path : ARRAYS_NAME;
 }
 
-export function chooseModel(entries: Entry[], warnings: string[]): Entry {
+export function chooseModel(entries: Entry[], notices: Notice[]): Entry {
   const [model, ...others] = modelsAmong(entries);
   if (!model) {
     // Pictures and side files are to be expected; a model in another format is the news.
@@ -66,9 +67,7 @@ export function chooseModel(entries: Entry[], warnings: string[]): Entry {
     );
   }
   if (others.length > 0) {
-    warnings.push(
-      `There are ${others.length + 1} models; "${model.path}" is used. Give one alone to choose it.`,
-    );
+    notices.push(notice('SEVERAL_MODELS', { count: others.length + 1, file: model.path }));
   }
   return model;
 }
@@ -77,7 +76,7 @@ export async function loadModel(
   model: Entry,
   folder: Folder,
   loadDraco: DracoLoader,
-  warnings: string[],
+  notices: Notice[],
   depth = 0,
 ): Promise<Loaded> {
   const stored = readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`);
@@ -91,10 +90,10 @@ export async function loadModel(
     const inside = listZip(bytes, directoryOf(model.path));
     const around = depth === 0 ? [] : folder.list();
     return loadModel(
-      chooseModel(inside, warnings),
+      chooseModel(inside, notices),
       folderOf([...around, ...inside]),
       loadDraco,
-      warnings,
+      notices,
       depth + 1,
     );
   }
@@ -104,7 +103,7 @@ export async function loadModel(
     model.path,
     format === 'fbx' ? await loadTextureConverter() : undefined,
   );
-  for (const warning of warnings) sideFiles.warnings.add(warning);
+  for (const each of notices) sideFiles.warn(each);
   const readable: Readable =
     format === 'gltf'
       ? { format, ...(await readGltf(bytes, sideFiles, loadDraco)) }
@@ -132,7 +131,7 @@ export async function loadSource(source: Source, host: Host, loadDraco: DracoLoa
     const readable = { format: 'arrays', name: ARRAYS_NAME, ...source } as const;
     return { name: ARRAYS_NAME, readable, sideFiles: new SideFiles(folderOf([]), ARRAYS_NAME) };
   }
-  const warnings: string[] = [];
-  const { model, folder } = locate(source, host, (entries) => chooseModel(entries, warnings));
-  return loadModel(model, folder, loadDraco, warnings);
+  const notices: Notice[] = [];
+  const { model, folder } = locate(source, host, (entries) => chooseModel(entries, notices));
+  return loadModel(model, folder, loadDraco, notices);
 }

@@ -1,5 +1,6 @@
 import { damaged, RigError } from '../../api/errors.js';
 import { extensionOf } from '../../api/file-types.js';
+import { type Notice, notice } from '../../api/notices.js';
 import type { HostFiles, Picture } from '../../core/marrow.js';
 import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
@@ -10,16 +11,17 @@ import { findNamed } from './search.js';
 
 // The rest need an extension that only a glTF source can already carry.
 const PLAIN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
-const MOST_WARNINGS = 100;
+const MAX_NOTICES = 100;
 
 const isLfsPointer = (bytes: Uint8Array) => headOf(bytes, LFS_POINTER.length) === LFS_POINTER;
 const isDataUri = (name: string) => name.startsWith('data:');
 
-/** The files that one model names, and the warnings about those that cannot be had. */
+/** The files that one model names, and the notices of those that cannot be had. */
 export class SideFiles implements HostFiles {
   /** By id. Their bytes stay out of WASM memory. */
   readonly pictures: Uint8Array[] = [];
-  readonly warnings = new Set<string>();
+  /** By their JSON, so that none is repeated. */
+  readonly #notices = new Map<string, Notice>();
   readonly #byPath = new Map<string, Picture | undefined>();
   // A model may name one file any number of times, and in many spellings.
   readonly #buffers = new Map<string, Uint8Array>();
@@ -32,6 +34,15 @@ export class SideFiles implements HostFiles {
     private readonly modelPath: string,
     private readonly converter?: TextureConverter,
   ) {}
+
+  get notices(): Notice[] {
+    return [...this.#notices.values()];
+  }
+
+  warn(given: Notice): void {
+    const kept = this.#notices.size < MAX_NOTICES ? given : notice('TOO_MANY_SIDE_FILES');
+    this.#notices.set(JSON.stringify(kept), kept);
+  }
 
   /** A glTF buffer, without which there is no model. */
   buffer(uri: string): Uint8Array {
@@ -89,7 +100,7 @@ export class SideFiles implements HostFiles {
     const uriType = typeof source === 'string' ? /^data:(image\/[^;,]+)/.exec(source)?.[1] : undefined;
     const type = bytes?.length ? (imageTypeOf(bytes) ?? declaredType ?? uriType) : undefined;
     if (bytes && type) return this.#keep(bytes, type);
-    this.warnings.add('An embedded texture is damaged, and is left out.');
+    this.warn(notice('TEXTURE_DAMAGED'));
     return undefined;
   }
 
@@ -103,10 +114,7 @@ export class SideFiles implements HostFiles {
       const bytes = (extensionOf(entry.path) === 'tga' && this.converter?.fromTga(stored)) || stored;
       const type = imageTypeOf(bytes) ?? '';
       if (!types.includes(type)) {
-        throw new RigError(
-          'UNSUPPORTED_FORMAT',
-          `Its texture "${name}" is in a format that glTF cannot hold. Save it as PNG or JPEG.`,
-        );
+        throw new RigError('UNSUPPORTED_FORMAT', notice('TEXTURE_FORMAT', { file: name }));
       }
       this.#byPath.set(entry.path, this.#keep(bytes, type));
       return this.#byPath.get(entry.path);
@@ -121,18 +129,14 @@ export class SideFiles implements HostFiles {
     const entry = this.#embedded.get(name) ?? findNamed(this.folder, name, from);
     if (entry) return entry;
     const outside = isAbsolute(name) || normalise(directoryOf(from) + name).startsWith('../');
-    const cause = outside ? "is outside the model's folder, where Marrow does not look" : 'is missing';
-    throw new RigError(
-      'MISSING_FILE',
-      `Its ${role} "${name}" ${isUrl(name) ? 'is a URL, which Marrow never fetches' : cause}. Put the file beside the model, or drop them together.`,
-    );
+    const reason = isUrl(name) ? 'url' : outside ? 'outside' : 'absent';
+    throw new RigError('MISSING_FILE', notice('SIDE_FILE_MISSING', { role, file: name, reason }));
   }
 
   #read(entry: Entry, role: string): Uint8Array {
-    const subject = `Its ${role} "${entry.path}"`;
-    const bytes = readEntry(entry, subject);
+    const bytes = readEntry(entry, `Its ${role} "${entry.path}"`);
     if (isLfsPointer(bytes))
-      throw new RigError('MISSING_FILE', `${subject} is a Git LFS pointer. Run \`git lfs pull\`.`);
+      throw new RigError('MISSING_FILE', notice('SIDE_FILE_LFS_POINTER', { role, file: entry.path }));
     return bytes;
   }
 
@@ -141,8 +145,10 @@ export class SideFiles implements HostFiles {
       return action();
     } catch (error) {
       if (!(error instanceof RigError)) throw error;
-      if (this.warnings.size < MOST_WARNINGS) this.warnings.add(error.reason);
-      else this.warnings.add('Further files are missing or left out.');
+      const { detail } = error;
+      this.warn(
+        typeof detail === 'string' ? notice('SIDE_FILE_UNREADABLE', { cause: detail }) : (detail as Notice),
+      );
       return undefined;
     }
   }

@@ -1,4 +1,5 @@
-import { isOutOfMemory, messageOf, NETWORKS_LACK_MEMORY } from '../../api/errors.js';
+import { isOutOfMemory, messageOf } from '../../api/errors.js';
+import { type Notice, type NoticeCode, notice } from '../../api/notices.js';
 import type { InferenceRequest, InferenceResult } from '../../core/marrow.js';
 import type { Host } from '../host.js';
 import type { WorkerSetup } from '../messages.js';
@@ -13,8 +14,12 @@ const FOLLOWERS: Record<string, string[]> = {
   'rig-encoder': [STEPWISE, 'skin-decoder'],
 };
 
-/** A network cannot run on any backend. The message opens a sentence. */
-class NetworkFailure extends Error {}
+/** A network cannot run on any backend. */
+class NetworkFailure extends Error {
+  constructor(readonly notice: Notice) {
+    super(notice.code);
+  }
+}
 
 /** Remembers results by key, but not failures, which may pass. */
 function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) => Promise<Result> {
@@ -27,12 +32,17 @@ function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) 
   };
 }
 
-const briefly = (error: unknown) => messageOf(error).split('\n')[0]?.slice(0, 200);
+const briefly = (error: unknown) => messageOf(error).split('\n', 1).join().slice(0, 200);
 
-function failing<Result>(what: string, result: Promise<Result>): Promise<Result> {
+function failing<Result>(
+  code: NoticeCode,
+  network: string | undefined,
+  result: Promise<Result>,
+): Promise<Result> {
   return result.catch((error) => {
     if (error instanceof NetworkFailure) throw error;
-    throw new NetworkFailure(isOutOfMemory(error) ? NETWORKS_LACK_MEMORY : `${what} (${briefly(error)})`);
+    const values = { ...(network && { network }), cause: briefly(error) };
+    throw new NetworkFailure(isOutOfMemory(error) ? notice('NETWORKS_OUT_OF_MEMORY') : notice(code, values));
   });
 }
 
@@ -40,14 +50,17 @@ function failing<Result>(what: string, result: Promise<Result>): Promise<Result>
 export function createNetworks(host: Host, { urls, backend, threads }: WorkerSetup) {
   const fileOf = cached((model) =>
     failing(
-      `The ${model} network did not load`,
+      'NETWORK_NOT_LOADED',
+      model,
       host.loadModel(model, urls.models && `${urls.models.replace(/\/?$/, '/')}${model}.onnx`),
     ),
   );
 
   let gpuWorks = backend !== 'wasm';
   const startGpu = cached(async () => host.startGpu?.(urls.gpuRuntime, backend === 'webgpu'));
-  const startWasm = cached(() => failing('ONNX Runtime did not load', host.startCpu(urls.runtime, threads)));
+  const startWasm = cached(() =>
+    failing('RUNTIME_NOT_LOADED', undefined, host.startCpu(urls.runtime, threads)),
+  );
   const loaderOf = (start: () => Promise<Runtime | undefined>) =>
     cached(async (model): Promise<Network | undefined> => {
       const [runtime, file] = await Promise.all([start(), fileOf(model)]);
@@ -57,31 +70,31 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
 
   async function runOnGpu(
     { model, inputs }: InferenceRequest,
-    warnings: string[],
+    notices: Notice[],
   ): Promise<Tensors | undefined> {
     try {
       return await (await onGpu(model))?.(inputs);
     } catch (error) {
       if (error instanceof NetworkFailure) throw error;
       gpuWorks = false;
-      warnings.push(`WebGPU failed (${briefly(error)}), so the networks went on with WASM.`);
+      notices.push(notice('WEBGPU_FAILED', { cause: briefly(error) }));
       return undefined;
     }
   }
 
   return async function runNetwork(request: InferenceRequest): Promise<InferenceResult> {
     const { model, inputs } = request;
-    const warnings: string[] = [];
+    const notices: Notice[] = [];
     for (const next of FOLLOWERS[model] ?? []) void fileOf(next);
     try {
-      const fromGpu = gpuWorks && (await runOnGpu(request, warnings));
-      if (fromGpu) return { outputs: fromGpu, backend: 'webgpu', warnings };
-      const network = (await failing(`The ${model} network did not load`, onWasm(model))) as Network;
-      const outputs = await failing(`The ${model} network failed`, network(inputs));
-      return { outputs, backend: 'wasm', warnings };
+      const fromGpu = gpuWorks && (await runOnGpu(request, notices));
+      if (fromGpu) return { outputs: fromGpu, backend: 'webgpu', notices };
+      const network = (await failing('NETWORK_NOT_LOADED', model, onWasm(model))) as Network;
+      const outputs = await failing('NETWORK_FAILED', model, network(inputs));
+      return { outputs, backend: 'wasm', notices };
     } catch (error) {
       if (!(error instanceof NetworkFailure)) throw error;
-      return { failure: error.message, warnings };
+      return { failure: error.notice, notices };
     }
   };
 }
