@@ -59,7 +59,7 @@ export interface FilePiece {
 }
 
 export interface Flaw {
-  message: string;
+  notice: Notice;
   centre: [number, number, number];
   radius: number;
 }
@@ -69,7 +69,7 @@ export interface FollowedVideo {
   overlay: Array<Float32Array>;
   overlap: Float32Array;
   suggestions: Array<JointSuggestion>;
-  warnings: Array<string>;
+  notices: Array<Notice>;
 }
 
 export interface FrameResult {
@@ -93,8 +93,8 @@ export interface InferenceRequest {
 export interface InferenceResult {
   outputs?: Record<string, Tensor>;
   backend?: 'geometric' | 'webgpu' | 'wasm' | 'native';
-  failure?: string;
-  warnings: Array<string>;
+  failure?: Notice;
+  notices: Array<Notice>;
 }
 
 export interface Joint {
@@ -120,7 +120,6 @@ export interface JointEdit {
 }
 
 export interface JointSuggestion {
-  message: string;
   parent: string;
   child: string;
   position: [number, number, number];
@@ -175,6 +174,12 @@ export interface Move {
   placement: number[];
 }
 
+export interface Notice {
+  code: string;
+  joints: Array<string>;
+  values: Record<string, number | string | string[]>;
+}
+
 export interface Operations {
   summarise(): ModelSummary;
   readTemplate(file: ModelFile): SkeletonFile;
@@ -204,8 +209,8 @@ export interface Operations {
   discover(evidence: MotionEvidence, settings: RigSettings): DiscoveredRig;
   readSavedWork(): SavedWork | undefined;
   listTextures(): TextureList;
-  exportRig(rig: Rig, contents: Contents, output: Output, adapts: boolean): Array<string>;
-  exportWithClips(rig: Rig, clips: Array<Clip>, pose: Pose | undefined, output: Output): Array<string>;
+  exportRig(rig: Rig, contents: Contents, output: Output, adapts: boolean): Array<Notice>;
+  exportWithClips(rig: Rig, clips: Array<Clip>, pose: Pose | undefined, output: Output): Array<Notice>;
 }
 
 export interface Output {
@@ -247,7 +252,7 @@ export interface ReachOptions {
 
 export interface ReferencePicture {
   pixels: Pixels;
-  warnings: Array<string>;
+  notices: Array<Notice>;
 }
 
 export interface Report {
@@ -257,7 +262,7 @@ export interface Report {
   front: '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
   joints: number;
   confidence: number;
-  warnings: Array<string>;
+  notices: Array<Notice>;
   backend: 'geometric' | 'webgpu' | 'wasm' | 'native';
   seconds: number;
 }
@@ -265,7 +270,7 @@ export interface Report {
 export interface RetargetedClips {
   clips: Array<Clip>;
   unmapped: Array<string>;
-  warnings: Array<string>;
+  notices: Array<Notice>;
 }
 
 export interface Rig {
@@ -388,10 +393,10 @@ export type OnProgress = (first: 'solid' | 'skeleton' | 'skin' | 'fit', second: 
 export type Step =
   | { value: unknown }
   | { request: InferenceRequest }
-  | { code: string; message: string };
+  | { code: string; message: string; reason?: Notice };
 
 export interface ModelHandle {
-  open(file: ModelFile, warnings: () => string[], onProgress: OnProgress): Step;
+  open(file: ModelFile, notices: () => Notice[], onProgress: OnProgress): Step;
   call(name: keyof Operations, args: unknown[]): Step;
   resume(result: InferenceResult): Step;
   delete(): void;
