@@ -6,8 +6,17 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(MARROW_LIBRARIES /usr CACHE PATH "Prefix that holds Eigen, tinygltf, nlohmann json, nanoflann and doctest")
-option(MARROW_FOR_PYTHON "Build the library that training takes its features from")
+option(MARROW_FOR_PYTHON "Build the library that training calls")
 option(MARROW_FUZZER "Build libFuzzer's program in place of the tests")
+
+# Sets `precompiled` to the path of the common headers, precompiled with these flags.
+function(precompile)
+  execute_process(
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/precompile.sh ${MARROW_LIBRARIES} ${CMAKE_CXX_COMPILER} -std=c++20 ${ARGN}
+            -isystem ${MARROW_LIBRARIES}/include -isystem ${MARROW_LIBRARIES}/include/eigen3
+    OUTPUT_VARIABLE precompiled OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  return(PROPAGATE precompiled)
+endfunction()
 
 add_compile_options(-Wall -Wextra -Werror)
 if(EMSCRIPTEN)
@@ -15,10 +24,7 @@ if(EMSCRIPTEN)
   add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
 elseif(CMAKE_BUILD_TYPE STREQUAL Sanitized)
   separate_arguments(flags UNIX_COMMAND ${CMAKE_CXX_FLAGS_SANITIZED})
-  execute_process(
-    COMMAND ${PROJECT_SOURCE_DIR}/scripts/precompile.sh ${MARROW_LIBRARIES} ${CMAKE_CXX_COMPILER} -std=c++20 ${flags}
-            -isystem ${MARROW_LIBRARIES}/include -isystem ${MARROW_LIBRARIES}/include/eigen3
-    OUTPUT_VARIABLE precompiled OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  precompile(${flags})
   add_compile_options("SHELL:-include-pch \"${precompiled}\"")
 endif()
 
@@ -27,6 +33,11 @@ list(FILTER core_sources EXCLUDE REGEX "/wasm/bindings/")
 if(MARROW_FOR_PYTHON)
   # Training follows no video and discovers no rig.
   list(FILTER core_sources EXCLUDE REGEX "/wasm/(discovery/|solver/|video/|pipeline/evidence)")
+  # Its time goes into these folders. The others would take most of the build's, and are not optimised.
+  set(analysis "/wasm/(geometry|volume|anatomy|skeleton|skin|tokens)/")
+  set(analysis_sources ${core_sources})
+  list(FILTER analysis_sources INCLUDE REGEX ${analysis})
+  list(FILTER core_sources EXCLUDE REGEX ${analysis})
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(marrow_core STATIC ${core_sources})
@@ -61,7 +72,10 @@ if(EMSCRIPTEN)
   add_custom_command(TARGET declarations POST_BUILD COMMAND node declarations.cjs > marrow.d.ts)
 elseif(MARROW_FOR_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/python/*.cpp)
-  add_library(marrow SHARED ${binding_sources})
+  precompile(-O0 -DNDEBUG -fPIC)
+  target_compile_options(marrow_core PRIVATE -O0 "SHELL:-include-pch \"${precompiled}\"")
+  # Of a template's copies the linker takes the first, which must be an optimised one.
+  add_library(marrow SHARED ${analysis_sources} ${binding_sources})
   target_link_libraries(marrow PRIVATE marrow_core)
 elseif(MARROW_FUZZER)
   # Only our own readers and the patcher steer the fuzzer. The other objects are those of the tests.
