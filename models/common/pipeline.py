@@ -28,13 +28,15 @@ def _bytes(tensor: Array) -> bytes:
 def rig_mesh(
     positions: Array, triangles: Array, networks: Path = ROOT / "models/shipped", **settings: object
 ) -> Rigged:
-    """`networks` is a folder of .onnx files. `settings` are RigSettings, as wasm/pipeline/fields.h names them."""
+    """`networks` is a folder of .onnx files. `settings` are the RigSettings of wasm/pipeline/fields.h."""
     text = np.frombuffer(json.dumps(settings).encode(), np.uint8)
     reply = call("pipeline_start", positions=positions, triangles=triangles, settings=text)
     kept: dict[str, Array] = {}
     while "network" in reply:
         outputs = run_model(networks / f"{_bytes(reply.pop('network')).decode()}.onnx", kept | reply)
-        kept |= {name.removeprefix(KEEP): outputs.pop(name) for name in list(outputs) if name.startswith(KEEP)}
+        kept |= {
+            name.removeprefix(KEEP): outputs.pop(name) for name in list(outputs) if name.startswith(KEEP)
+        }
         reply = call("pipeline_resume", **outputs)
     return Rigged(
         json.loads(_bytes(reply["rig"])),

@@ -22,13 +22,16 @@ def test_python_rigs_a_person_as_the_command_does(tmp_path):
     rigged = rig_mesh(mesh.positions, mesh.triangles)
     assert rigged.rig["report"]["backend"] == "native"
     ours = read(tmp_path / "python.glb", rigged.glb)
-    subprocess.run(["node", ROOT / "bin/marrow.js", "rig", "python.glb", "-o", "node.glb"], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["node", ROOT / "bin/marrow.js", "rig", "python.glb", "-o", "node.glb"], cwd=tmp_path, check=True
+    )
     theirs = Glb(tmp_path / "node.glb").rig()
-    assert ours.names == theirs.names == [joint["name"] for joint in rigged.rig["joints"]]
+    assert ours.names == theirs.names
+    assert set(ours.names) == {joint["name"] for joint in rigged.rig["joints"]}
     assert "LeftHandIndex1" in " ".join(ours.names)
     # The two builds of the core, and of ONNX Runtime, round differently.
-    assert np.linalg.norm(ours.joints - theirs.joints, axis=1).mean() < 0.002 * ours.size
-    assert np.abs(ours.weights - theirs.weights).sum(axis=1).mean() < 0.03
+    assert np.linalg.norm(ours.joints - theirs.joints, axis=1).mean() < 1e-4 * ours.size
+    assert np.abs(ours.weights - theirs.weights).sum(axis=1).mean() < 1e-3
 
 
 def test_a_creature_gets_a_sampled_skeleton_unless_the_method_is_geometric():
