@@ -4,10 +4,9 @@ namespace marrow::js {
 
 template <class T>
 void readArray(const val& numbers, std::vector<T>& values) {
-  constexpr size_t width = sizeof(T) / sizeof(typename ScalarOf<T>::Type);
-  const auto length = numbers["length"].as<size_t>();
-  requireWellFormed(length % width == 0);
-  values.resize(length / width);
+  const size_t bytes = numbers["length"].as<size_t>() * sizeof(typename ScalarOf<T>::Type);
+  requireWellFormed(bytes % sizeof(T) == 0);
+  values.resize(bytes / sizeof(T));
   viewOf<T>(values).template call<void>("set", numbers);
 }
 

@@ -76,7 +76,7 @@ class ModelHandle {
   }
 
   // An exception that left WASM would leak its stack.
-  val step(const std::function<val()>& action) {
+  [[nodiscard]] val step(const std::function<val()>& action) const {
     Writer outcome;
     const auto fail = [&](const Error& error) {
       outcome.field("code", error.code())

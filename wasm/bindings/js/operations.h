@@ -12,6 +12,7 @@ namespace marrow::js {
 // Every function of the pipeline that JavaScript can call on an opened model, under its own name, with the
 // names of its parameters. The binding itself supplies a `Model` and a `Job`.
 void listOperations(auto& list) {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a qualified name cannot have them.
 #define MARROW_OPERATION(function, parameters) list.template add<&marrow::function>(#function, parameters)
   MARROW_OPERATION(summarise, "");
   MARROW_OPERATION(readTemplate, "file");
