@@ -8,7 +8,7 @@ const chromiumOnPath = (process.env.PATH ?? '')
   .find(existsSync);
 
 // These only end a hang. Software WebGL on a busy machine can take seconds over a frame.
-const PATIENCE = 120_000;
+const TIMEOUT = 120_000;
 
 export const LAUNCH_OPTIONS = {
   executablePath: process.env.CHROMIUM || chromiumOnPath,
@@ -21,8 +21,8 @@ export default defineConfig({
   globalSetup: join(import.meta.dirname, 'tests/site/support/build.ts'),
   workers: 1,
   reporter: 'list',
-  timeout: 3 * PATIENCE,
-  expect: { timeout: PATIENCE },
+  timeout: 3 * TIMEOUT,
+  expect: { timeout: TIMEOUT },
   use: {
     viewport: { width: 1000, height: 640 },
     // A quarter of the pixels for software WebGL to draw. Tests that read pixels ask for them all.

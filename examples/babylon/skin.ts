@@ -9,11 +9,11 @@ import type { Clip, Rig } from 'marrow-rig';
 
 export function applyRig(mesh: Mesh, { joints, skinIndices, skinWeights }: Rig): Skeleton {
   const skeleton = new Skeleton('rig', 'rig', mesh.getScene());
-  const places = joints.map(({ position, rotation }) =>
+  const worlds = joints.map(({ position, rotation }) =>
     Matrix.Compose(Vector3.One(), Quaternion.FromArray(rotation), Vector3.FromArray(position)),
   );
   for (const [index, { name, parent }] of joints.entries()) {
-    const local = places[index]?.multiply(Matrix.Invert(places[parent] ?? Matrix.Identity()));
+    const local = worlds[index]?.multiply(Matrix.Invert(worlds[parent] ?? Matrix.Identity()));
     new Bone(name, skeleton, skeleton.bones[parent], local);
   }
   // The weights are in the order of the vertices that Marrow was given.
@@ -26,14 +26,14 @@ export function applyRig(mesh: Mesh, { joints, skinIndices, skinWeights }: Rig):
 /** Keys the bones at one frame a second, so that a frame is a time. */
 export function applyClip({ bones }: Skeleton, { name, times, rotations, offsets }: Clip): void {
   for (const bone of bones) {
-    const turns = rotations[bone.name];
+    const track = rotations[bone.name];
     const shifts = bone.getParent() ? undefined : offsets;
     const keys = Array.from(times, (frame, key) => {
-      const turn = turns ? Quaternion.FromArray(turns, 4 * key) : Quaternion.Identity();
+      const rotation = track ? Quaternion.FromArray(track, 4 * key) : Quaternion.Identity();
       const shift = shifts ? Vector3.FromArray(shifts, 3 * key) : Vector3.Zero();
       const value = Matrix.Compose(
         Vector3.One(),
-        bone.rotationQuaternion.multiply(turn),
+        bone.rotationQuaternion.multiply(rotation),
         bone.position.add(shift),
       );
       return { frame, value };

@@ -1,7 +1,7 @@
 import type { Clip, Quaternion } from 'marrow-rig';
 
 export const IDENTITY: Quaternion = [0, 0, 0, 1];
-export const FRAMES_A_SECOND = 30;
+export const FPS = 30;
 
 /** Names are the user's, so one may be `constructor`. */
 export function entryOf<Value>(record: Readonly<Record<string, Value>> | undefined, name: string) {
@@ -13,5 +13,5 @@ export function durationOf(clip: Clip | undefined): number {
 }
 
 export function onFrame(time: number): number {
-  return Math.round(time * FRAMES_A_SECOND) / FRAMES_A_SECOND;
+  return Math.round(time * FPS) / FPS;
 }

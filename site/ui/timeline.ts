@@ -1,7 +1,7 @@
 import { type KeyEditing, keyAtPlayhead } from '../actions/key-editing.ts';
 import { type Player, spanOf } from '../actions/player.ts';
 import { draftOf, type Editor, timelineMotion } from '../store/editor.ts';
-import { FRAMES_A_SECOND, onFrame } from '../store/frames.ts';
+import { FPS, onFrame } from '../store/frames.ts';
 import { followArrows, followPress, isMainPress } from '../view/gestures.ts';
 
 const FRAME_KEYS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
@@ -19,7 +19,7 @@ export function bindTimeline(editor: Editor, player: Player, keyEditing: KeyEdit
     const frames = FRAME_KEYS[event.key];
     if (!frames) return;
     event.preventDefault();
-    scrub(editor.state.time + frames / FRAMES_A_SECOND);
+    scrub(editor.state.time + frames / FPS);
   });
   onKey((event) => {
     // On anything else, Space belongs to the control that has the focus.
@@ -59,8 +59,10 @@ function bindKeys(editor: Editor, player: Player, keyEditing: KeyEditing): void 
     const button = track.appendChild(document.createElement('button'));
     const timeNow = () => draftOf(editor.state)?.keys[index]?.time ?? 0;
     const start = () => {
-      const [from, secondsAPixel, gesture] = [timeNow(), spanOf(editor.state) / track.clientWidth, {}];
-      return { move: ({ x }: { x: number }) => keyEditing.moveKey(index, from + x * secondsAPixel, gesture) };
+      const [from, secondsPerPixel, gesture] = [timeNow(), spanOf(editor.state) / track.clientWidth, {}];
+      return {
+        move: ({ x }: { x: number }) => keyEditing.moveKey(index, from + x * secondsPerPixel, gesture),
+      };
     };
     button.addEventListener('click', () => player.scrub(timeNow()));
     button.addEventListener('pointerdown', (event) => isMainPress(event) && followPress(event, start));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { IcosahedronGeometry, Matrix4, Vector3 } from 'three';
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
-import { ARM, CONVENTIONS, FOREARM, glbOf, human, SHIN, THIGH } from '../web/support/puppets.ts';
+import { ARM, CONVENTIONS, FOREARM, glbOf, human, SHIN, THIGH } from '../web/support/capsule-rigs.ts';
 import { PROJECT, scratchFolder } from '../web/support/scratch.ts';
 import { timeBlender } from './blender.ts';
 import { skeletonFigures, weightFigures } from './figures/figures.ts';

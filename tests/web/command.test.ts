@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bvhOf, glbOf, human } from './support/capsule-rigs.js';
 import { COMMAND, marrow } from './support/command.js';
 import { figureObj, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, jsonOf } from './support/inspect.js';
-import { bvhOf, glbOf, human } from './support/puppets.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
 
 test('a batch goes on past a bad file, reports in order, and exits 1', async () => {

@@ -2,14 +2,14 @@ import type { Discovered, Rig } from 'marrow-rig';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { FIGURE } from './support/figure.js';
-import { BEAST, HINGES, meanGap, meshOf, perform, photograph, REST } from './support/film.js';
+import { BEAST, HINGES, meanGap, meshOf, poseSequence, REST, renderFrame } from './support/film.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
 import { play } from './support/player.js';
 
 const rigger = sharedRigger();
 const UPRIGHT = { up: '+y', front: '+z' } as const;
-const POSES = perform(7, undefined, 0.1);
+const POSES = poseSequence(7, undefined, 0.1);
 
 const jointsOf = ({ joints }: Rig) => joints.filter(({ deforms, parent }) => deforms && parent >= 0);
 
@@ -48,7 +48,7 @@ test('a mesh sequence gives named joints at its hinges and no others, and a clip
 
 test('a morph animation is evidence too', async () => {
   const fixture = new Fixture();
-  const poses = perform(3, [HINGES.tail]);
+  const poses = poseSequence(3, [HINGES.tail]);
   const flat = (points: Vector3[]) => points.flatMap((point) => point.toArray());
   fixture.primitive.attributes = { POSITION: fixture.add(flat(REST), 'VEC3') };
   fixture.primitive.indices = fixture.add(Uint32Array.from(BEAST.indices), 'SCALAR');
@@ -64,10 +64,10 @@ test('a morph animation is evidence too', async () => {
 });
 
 test('a video gives the joints that move, and none in a limb that never bends', async () => {
-  const poses = perform(10);
+  const poses = poseSequence(10);
   const found = await rigger.discover(BEAST, {
     ...UPRIGHT,
-    videos: [{ frames: poses.map((pose) => photograph(pose)) }],
+    videos: [{ frames: poses.map((pose) => renderFrame(pose)) }],
   });
   expectHingesAlone(found, 0.1);
   expect(await leftBy(found.bytes, poses)).toBeLessThan(0.015);

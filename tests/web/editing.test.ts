@@ -4,7 +4,7 @@ import { Quaternion, Vector3 } from 'three';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { rowsOf } from './support/figure.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
-import { LIMBS, person, placeOf } from './support/person.js';
+import { LIMBS, person, positionOf } from './support/person.js';
 import { GEOMETRIC, largestGap, openPerson, skeletonOf, weightOn } from './support/rigged-person.js';
 
 const KNEE = 'mixamorig:LeftLeg';
@@ -33,7 +33,7 @@ function nearest(point: Vector): number {
 
 test('a moved knee is mirrored, its bones point along themselves, and the weights follow', async () => {
   const rig = await edit({ kind: 'move', joint: KNEE, position: [0.11, 0.3, 0.03], mirror: true });
-  expect(placeOf(rig.joints, 'RightLeg').distanceTo(new Vector3(-0.11, 0.3, 0.03))).toBeLessThan(0.002);
+  expect(positionOf(rig.joints, 'RightLeg').distanceTo(new Vector3(-0.11, 0.3, 0.03))).toBeLessThan(0.002);
   for (const [bone, next] of [
     ['LeftUpLeg', 'LeftLeg'],
     ['RightLeg', 'RightFoot'],
@@ -41,7 +41,7 @@ test('a moved knee is mirrored, its bones point along themselves, and the weight
     const axes = new Quaternion().fromArray(
       rig.joints.find(({ name }) => name.endsWith(bone))?.rotation ?? [],
     );
-    const along = placeOf(rig.joints, next).sub(placeOf(rig.joints, bone)).normalize();
+    const along = positionOf(rig.joints, next).sub(positionOf(rig.joints, bone)).normalize();
     expect(new Vector3(0, 1, 0).applyQuaternion(axes).distanceTo(along)).toBeLessThan(1e-5);
     expect(new Vector3(0, 0, 1).applyQuaternion(axes).z).toBeGreaterThan(0.98);
   }
@@ -59,12 +59,12 @@ test('on a lopsided body, the twin moves within its own limb', async () => {
   const moved = await lopsided.character.previewJoints([
     { kind: 'move', joint: KNEE, position: upTheThigh, mirror: true },
   ]);
-  expect(placeOf(moved, 'RightLeg').distanceTo(new Vector3(-0.108, 0.584, 0.016))).toBeLessThan(0.02);
+  expect(positionOf(moved, 'RightLeg').distanceTo(new Vector3(-0.108, 0.584, 0.016))).toBeLessThan(0.02);
 });
 
 test('a joint is centred in its limb, or along the line of sight', async () => {
   const moved = async (position: Vector, centre: true | Vector) =>
-    placeOf(await character.previewJoints([{ kind: 'move', joint: KNEE, position, centre }]), 'LeftLeg');
+    positionOf(await character.previewJoints([{ kind: 'move', joint: KNEE, position, centre }]), 'LeftLeg');
   expect((await moved([0.17, 0.35, 0.1], true)).distanceTo(new Vector3(0.113, 0.35, 0.013))).toBeLessThan(
     0.02,
   );
@@ -86,7 +86,7 @@ test('joints are added, inserted, reparented and deleted, on both sides', async 
       mirror: true,
     },
   );
-  expect(placeOf(added.joints, 'ear_R').x).toBeCloseTo(-0.08);
+  expect(positionOf(added.joints, 'ear_R').x).toBeCloseTo(-0.08);
   expect(parentOf(added, 'mixamorig:RightFoot')).toBe('shin_R');
   expect(weightOn(added, nearest([0.115, 0.2, 0.07]), 'shin_L')).toBeGreaterThan(0.5);
   expect(

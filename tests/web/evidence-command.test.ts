@@ -5,18 +5,18 @@ import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { marrow } from './support/command.js';
 import { figureObj } from './support/figure.js';
-import { HINGES, meanGap, objOf, perform, photograph, REST } from './support/film.js';
+import { HINGES, meanGap, objOf, poseSequence, REST, renderFrame } from './support/film.js';
 import { play } from './support/player.js';
 import { scratchFolder } from './support/scratch.js';
 
-const POSES = perform(4, [HINGES.neck]);
+const POSES = poseSequence(4, [HINGES.neck]);
 
 test('frames give a rig, which has a picture and follows an MP4 and a folder', async () => {
   const folder = scratchFolder(
     Object.fromEntries(
       POSES.flatMap((pose, frame) => [
         [`${8 + frame}.obj`, objOf(pose)],
-        [`film/${8 + frame}.png`, encode(photograph(pose))],
+        [`film/${8 + frame}.png`, encode(renderFrame(pose))],
       ]),
     ),
   );

@@ -11,7 +11,7 @@ import { dataUri, HEIGHT, heroSkeleton, openHero, PAINT, PAINT_PNG, skinAt } fro
 import { gapBetween } from './support/importers.js';
 import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
 import { LIMBS, person } from './support/person.js';
-import { openRigged, placeOfNode, play } from './support/player.js';
+import { openRigged, play, positionOfNode } from './support/player.js';
 import { GEOMETRIC, REST } from './support/rigged-person.js';
 
 const rigger = sharedRigger();
@@ -100,7 +100,7 @@ test("Mixamo's file without skin is a clip, named after the file", async () => {
   const { clips } = await hero.retarget({ name: 'Hail Taxi.fbx', data: file.bytes });
   expect(clips.map(({ name, times }) => [name, times.length])).toEqual([['Hail Taxi', 7]]);
   const { joints } = (await play(await (await openRigged(rigger, await bare())).export({ clips }))).at(0.2);
-  const at = (bone: string) => placeOfNode(joints.find(({ name }) => name.endsWith(bone)));
+  const at = (bone: string) => positionOfNode(joints.find(({ name }) => name.endsWith(bone)));
   expect(at('LeftForeArm').sub(at('LeftArm')).normalize().y).toBeGreaterThan(0.99);
   await expect(rigger.open(file.bytes)).rejects.toMatchObject({ code: 'NO_TRIANGLES' });
 });

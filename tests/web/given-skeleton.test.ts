@@ -4,7 +4,7 @@ import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { figureObj } from './support/figure.js';
 import { expectValid, read, sharedRigger } from './support/inspect.js';
-import { LIMBS, person, placeOf } from './support/person.js';
+import { LIMBS, person, positionOf } from './support/person.js';
 
 const rigger = sharedRigger();
 const POSED = person(LIMBS.bent);
@@ -55,7 +55,7 @@ test('a named skeleton is fitted to a posed body, and keeps its names, hierarchy
   const { glb, rig } = await rigger.rig(POSED, { skeleton, twist: true });
   await expectValid(glb);
   expect(await outline(glb)).toEqual(await outline(skeleton));
-  expect(placeOf(rig.joints, 'forearm.L').distanceTo(new Vector3(...LIMBS.bent[1]))).toBeLessThan(0.08);
+  expect(positionOf(rig.joints, 'forearm.L').distanceTo(new Vector3(...LIMBS.bent[1]))).toBeLessThan(0.08);
   expect(rig.report.warnings.join()).toContain('`twist` was ignored');
 
   // The left arm's bones ran along +X, and the hips were not turned under their armature.
@@ -71,7 +71,7 @@ test('it follows the mesh to its rest pose and height', async () => {
   const { glb, rig } = await rigger.rig(POSED, { skeleton, rest: 't', height: 9 });
   await expectValid(glb);
   expect(
-    placeOf(rig.joints, 'hand.L').distanceTo(new Vector3(...LIMBS.level[2]).multiplyScalar(5)),
+    positionOf(rig.joints, 'hand.L').distanceTo(new Vector3(...LIMBS.level[2]).multiplyScalar(5)),
   ).toBeLessThan(0.6);
 });
 
@@ -79,7 +79,7 @@ test('a skeleton with meaningless names is fitted by shape, and says so', async 
   const { rig } = await rigger.rig(person(), {
     skeleton: await armature((name, index) => (name === 'shin.L' ? 'k' : `b${index}`)),
   });
-  const [x, y] = placeOf(rig.joints, 'k').toArray();
+  const [x, y] = positionOf(rig.joints, 'k').toArray();
   expect(x).toBeCloseTo(0.11, 1);
   expect(Math.abs(y - 0.5)).toBeLessThan(0.12);
   expect(rig.report.warnings.join()).toContain('fitted by shape');

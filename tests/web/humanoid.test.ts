@@ -2,7 +2,7 @@ import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { rowsOf } from './support/figure.js';
 import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
-import { LIMBS, person, placeOf } from './support/person.js';
+import { LIMBS, person, positionOf } from './support/person.js';
 
 const rigger = sharedRigger();
 const POSED = person(LIMBS.bent, LIMBS.lifted);
@@ -17,7 +17,7 @@ test.each([
   async (rest, [x, y, z]) => {
     const { glb, rig } = await rigger.rig(POSED, { rest });
     await expectValid(glb);
-    const span = (from: string, to: string) => placeOf(rig.joints, to).sub(placeOf(rig.joints, from));
+    const span = (from: string, to: string) => positionOf(rig.joints, to).sub(positionOf(rig.joints, from));
     expect(span('LeftArm', 'LeftHand').angleTo(new Vector3(x, y, z))).toBeLessThan(0.15);
     expect(span('LeftUpLeg', 'LeftFoot').angleTo(new Vector3(0, -1, 0))).toBeLessThan(0.2);
 
@@ -104,7 +104,7 @@ test('`rig` for a preset stands a model in centimetres on the origin, in metres'
   expect(rig.report.warnings).toContainEqual(expect.stringContaining('scaled by 0.01'));
   const reopened = await (await rigger.open(bytes)).saved();
   for (const joints of [rig.joints, reopened?.rig.joints ?? []]) {
-    expect(placeOf(joints, 'root').length()).toBeLessThan(1e-4);
-    expect(placeOf(joints, 'neck_02').y).toBeCloseTo(1.55, 0.5);
+    expect(positionOf(joints, 'root').length()).toBeLessThan(1e-4);
+    expect(positionOf(joints, 'neck_02').y).toBeCloseTo(1.55, 0.5);
   }
 });

@@ -2,8 +2,6 @@ import fc from 'fast-check';
 import type { Clip, MotionName, PoseKey, Quaternion, Vector } from 'marrow-rig';
 import { Box3, Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
-import { lowestOf, openRigged, placeOfNode, play, slideOf } from './support/player.js';
 import {
   ARM,
   type Bone,
@@ -17,10 +15,12 @@ import {
   HIPS,
   human,
   RIGHT,
+  rotationOf,
   SHIN,
   THIGH,
-  turnOf,
-} from './support/puppets.js';
+} from './support/capsule-rigs.js';
+import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
+import { lowestOf, openRigged, play, positionOfNode, slideOf } from './support/player.js';
 
 const rigger = sharedRigger();
 
@@ -71,7 +71,7 @@ test.each([
   const floor = body === 'snake' ? 0.01 : 0;
   for (const { name, loops } of clips) {
     const player = await play(glb, name);
-    const placesAt = (time: number) => player.at(time).joints.map(placeOfNode);
+    const placesAt = (time: number) => player.at(time).joints.map(positionOfNode);
     const gap = (from: number, to: number) => {
       const places = placesAt(to);
       return Math.max(...placesAt(from).map((place, joint) => place.distanceTo(places[joint] as Vector3)));
@@ -118,7 +118,7 @@ test('a walker swings each arm against its leg, shifts its weight, and spaces it
   const file = await BODIES.person();
   const walk = async (armSpacing: number) =>
     (await play((await rigger.animate(file, { motions: ['walk'], armSpacing })).glb)).sample(25, (shot) =>
-      shot.joints.map(placeOfNode),
+      shot.joints.map(positionOfNode),
     );
   const frames = await walk(0);
   const along = (joint: number, axis: 'x' | 'y' | 'z', from = frames) =>
@@ -139,7 +139,7 @@ test.each([ARM, FOREARM, THIGH, SHIN])('a person is still one with limb joint %i
   const wave = async (bones: Bone[]) =>
     (await play((await rigger.animate(await glbOf(bones), { motions: ['wave'] })).glb))
       .at(1)
-      .joints.map(placeOfNode);
+      .joints.map(positionOfNode);
   const expected = await wave(human());
   const found = await wave(
     human().map((bone, index) => (index === joint ? { ...bone, name: 'mine' } : bone)),
@@ -168,8 +168,8 @@ test('a walk is the same in any unit, along any axes, from any rest pose', async
     (await play((await rigger.animate(file, { motions: ['walk'] })).glb))
       .sample(5, ({ joints }) =>
         [ARM, FOREARM, THIGH, SHIN].map((joint) =>
-          placeOfNode(joints[joint + 1])
-            .sub(placeOfNode(joints[joint]))
+          positionOfNode(joints[joint + 1])
+            .sub(positionOfNode(joints[joint]))
             .transformDirection(back),
         ),
       )
@@ -184,7 +184,7 @@ test('a walk is the same in any unit, along any axes, from any rest pose', async
   const holds = fc.asyncProperty(...cases, async (degrees, scale, drop) => {
     const armature = new Matrix4().compose(
       new Vector3(3, -2, 1).multiplyScalar(scale),
-      turnOf(degrees),
+      rotationOf(degrees),
       new Vector3().setScalar(scale),
     );
     const file = await glbOf(human(), {
@@ -202,7 +202,7 @@ test('a walk is the same in any unit, along any axes, from any rest pose', async
 test('Three.js plays an exported clip as Marrow skins it, under a turned and scaled armature', async () => {
   const armature = new Matrix4().compose(
     new Vector3(1, 0, 2),
-    turnOf([0, 90, 0]),
+    rotationOf([0, 90, 0]),
     new Vector3().setScalar(0.5),
   );
   const character = await openRigged(
@@ -225,7 +225,7 @@ test('a floor root takes only the travel, and the hips the bounce', async () => 
   const bones = human(CONVENTIONS.unreal).map((bone) => ({ ...bone, parent: bone.parent + 1 }));
   const file = await glbOf([{ name: 'root', parent: -1, at: [0, 0, 0] }, ...bones]);
   const { glb, clips } = await rigger.animate(file, { motions: ['run'], rootMotion: true });
-  const frames = (await play(glb)).sample(9, ({ joints }) => joints.slice(0, 2).map(placeOfNode));
+  const frames = (await play(glb)).sample(9, ({ joints }) => joints.slice(0, 2).map(positionOfNode));
   const stride = Number(frames[8]?.[0]?.z);
   expect(stride).toBeGreaterThan(1.5);
   for (const [step, [root]] of frames.entries())
@@ -251,7 +251,7 @@ test('animate leaves the rig and the other clips as they were, and replaces a cl
 
 test('poses become a clip, in order of time, which a file gives back', async () => {
   const character = await openRigged(rigger, await BODIES.person());
-  const bent = turnOf([0, -90, 0]).toArray() as Quaternion;
+  const bent = rotationOf([0, -90, 0]).toArray() as Quaternion;
   const keys: PoseKey[] = [
     { time: 2, pose: { rotations: { LeftForeArm: bent }, offset: [0, 1, 0] as Vector } },
     { time: 0, pose: { rotations: {} } },
@@ -259,7 +259,7 @@ test('poses become a clip, in order of time, which a file gives back', async () 
   const glb = await character.export({
     clips: [await character.clipFromPoses('bend', keys, { loops: true })],
   });
-  const hand = placeOfNode((await play(glb)).at(1).joints[HAND]);
+  const hand = positionOfNode((await play(glb)).at(1).joints[HAND]);
   expect(hand.distanceTo(new Vector3(0.46 + 0.26 * Math.SQRT1_2, 1.92, 0.26 * Math.SQRT1_2))).toBeLessThan(
     1e-4,
   );

@@ -5,7 +5,7 @@ import { beast } from './support/beast.js';
 import { HEIGHT, openHero, skinAt } from './support/hero.js';
 import { gapBetween } from './support/importers.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
-import { openRigged, placeOfNode, play } from './support/player.js';
+import { openRigged, play, positionOfNode } from './support/player.js';
 import { GEOMETRIC, largestGap, turn } from './support/rigged-person.js';
 
 const rigger = sharedRigger();
@@ -57,7 +57,7 @@ test.each(Object.keys(PRESETS) as PresetName[])(
     await expectValid(glb);
     expect((await (await openRigged(rigger, glb)).saved())?.resumed).toBe(true);
     const placesAt = async (file: Uint8Array) =>
-      (await play(file)).at(Number(walk.times[9])).joints.map(placeOfNode);
+      (await play(file)).at(Number(walk.times[9])).joints.map(positionOfNode);
     const [before, after] = [await placesAt(await hero.export({ clips: [walk] })), await placesAt(glb)];
     // The preset also sets the soles on the floor.
     const lift = Number(after[PRESETS[preset].root ? 1 : 0]?.y) - Number(before[0]?.y);
@@ -102,7 +102,7 @@ test("Unreal gets the mannequin's hierarchy and axes, in an A-pose", async () =>
 
 test("Unreal's root carries the travel, and its IK bones stay on the hands and feet", async () => {
   const { joints } = (await play(await glbFor('unreal'))).at(Number(walk.times[20]));
-  const at = (name: string) => placeOfNode(joints.find((joint) => joint.name === name));
+  const at = (name: string) => positionOfNode(joints.find((joint) => joint.name === name));
   expect(at('root').z).toBeGreaterThan(0.3);
   expect(at('root').y).toBeCloseTo(0, 5);
   for (const name of ['hand_l', 'hand_r', 'foot_l', 'foot_r'])
@@ -170,7 +170,7 @@ test.each([
     new Quaternion(...(ours as Joint).rotation).angleTo(new Quaternion(...(theirs as Joint).rotation)),
   ).toBeLessThan(0.1);
   const elbowIn = async (file: Uint8Array, { joints }: Rig) =>
-    placeOfNode(
+    positionOfNode(
       (await play(file)).at(Number(walk.times[9])).joints[joints.findIndex(({ name }) => name === elbow)],
     );
   expect((await elbowIn(glb, converted)).distanceTo(await elbowIn(await glbFor(to), direct))).toBeLessThan(
@@ -212,6 +212,6 @@ test('a creature gets a root that carries its travel, and no warning about names
   const { duration, at } = await play(walking.glb);
   const { joints } = at(duration);
   expect(joints).toHaveLength(rig.joints.length);
-  expect(placeOfNode(joints[0]).z).toBeGreaterThan(0.2);
-  expect(placeOfNode(joints[0]).y).toBeCloseTo(0, 5);
+  expect(positionOfNode(joints[0]).z).toBeGreaterThan(0.2);
+  expect(positionOfNode(joints[0]).y).toBeCloseTo(0, 5);
 });

@@ -2,9 +2,6 @@ import fc from 'fast-check';
 import type { AnimateOptions, Vector } from 'marrow-rig';
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { bytesOf, figureObj } from './support/figure.js';
-import { sharedRigger } from './support/inspect.js';
-import { lowestOf, openRigged, placeOfNode, play, slideOf } from './support/player.js';
 import {
   type Angles,
   ARM,
@@ -22,10 +19,13 @@ import {
   human,
   matricesOf,
   RIGHT,
+  rotationOf,
   SHIN,
   THIGH,
-  turnOf,
-} from './support/puppets.js';
+} from './support/capsule-rigs.js';
+import { bytesOf, figureObj } from './support/figure.js';
+import { sharedRigger } from './support/inspect.js';
+import { lowestOf, openRigged, play, positionOfNode, slideOf } from './support/player.js';
 
 const rigger = sharedRigger();
 
@@ -79,7 +79,7 @@ async function missOf(target: Uint8Array, options: AnimateOptions): Promise<numb
       const [from, to] = [joint, joint + 1].map((end) =>
         new Vector3().setFromMatrixPosition(wanted[end] as Matrix4),
       );
-      const bone = placeOfNode(joints[joint + 1]).sub(placeOfNode(joints[joint]));
+      const bone = positionOfNode(joints[joint + 1]).sub(positionOfNode(joints[joint]));
       expect(bone.angleTo((to as Vector3).sub(from as Vector3))).toBeLessThan(0.005);
     }
     return [
@@ -151,7 +151,7 @@ test.each<[string, string | Uint8Array]>([
 
 test('a clip made with Z up, in other units, plays upright', async () => {
   const armature = new Matrix4()
-    .makeRotationFromQuaternion(turnOf([90, 0, 0]))
+    .makeRotationFromQuaternion(rotationOf([90, 0, 0]))
     .scale(new Vector3().setScalar(40));
   const clip = await glbOf(human(), { armature, takes: { dance: DANCE } });
   expect(await missOf(PERSON, { clip })).toBeLessThan(3);
@@ -161,7 +161,7 @@ test('root motion is scaled by the legs, and left out unless asked for', async (
   const target = await glbOf(human(CONVENTIONS.mixamo, 0.5));
   const travelOf = async (rootMotion: boolean) => {
     const { glb } = await rigger.animate(target, { clip: bvhFile(BVH), rootMotion });
-    const [from, to] = (await play(glb)).sample(2, ({ joints }) => placeOfNode(joints[HIPS]).z);
+    const [from, to] = (await play(glb)).sample(2, ({ joints }) => positionOfNode(joints[HIPS]).z);
     return Number(to) - Number(from);
   };
   expect(await travelOf(true)).toBeCloseTo(0.5 * 2.4, 1);

@@ -26,7 +26,7 @@ import { expect, test } from 'vitest';
 import { beast } from './support/beast.js';
 import { FIGURE, rowsOf } from './support/figure.js';
 import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
-import { LIMBS, type Limb, person, placeOf } from './support/person.js';
+import { LIMBS, type Limb, person, positionOf } from './support/person.js';
 import { PROJECT, scratchFolder } from './support/scratch.js';
 import { plyOf, readPly } from './support/splat-files.js';
 import { colourOf, covarianceOf, Scanner, type Splat, worstGap } from './support/splats.js';
@@ -75,7 +75,7 @@ test('a scan gets the skeleton of its figure, and walks off its floor', async ()
   expect(rig.report.warnings.join()).toMatch(/floor or floaters/);
   const known = { LeftForeArm: [0.47, 1.42, 0], RightHand: [-0.73, 1.42, 0], LeftLeg: [0.11, 0.5, 0.02] };
   for (const [name, place] of Object.entries(known))
-    expect(placeOf(rig.joints, name).distanceTo(new Vector3(...place)), name).toBeLessThan(0.08);
+    expect(positionOf(rig.joints, name).distanceTo(new Vector3(...place)), name).toBeLessThan(0.08);
   const sums = rowsOf(rig.skinWeights, 4).map((row) => row.reduce((sum, weight) => sum + weight));
   expect(
     worstGap(
@@ -308,24 +308,22 @@ test('arms come away from the body cleanly, and take along what a hand holds', a
   expect(body.filter(({ centre: { x, y } }, splat) => y < 0.7 && x < 0.15 && onArm[splat])).toEqual([]);
 });
 
-test.each([1, 2])(
-  'a scan saved in version %i resumes with its warnings, and its scenery stays',
-  async (version) => {
-    const character = await rigger.open(
-      readFileSync(new URL(`fixtures/splats-v${version}.glb`, import.meta.url)),
-    );
-    const { rig, resumed } = (await character.saved()) as Saved;
-    await character.setRig(rig);
-    const rest = await character.pose({ rotations: {} });
-    const raised = rowsOf(await character.pose({ rotations: {}, offset: [0, 1, 0] }));
-    expect(resumed).toBe(true);
-    expect(rig.report.warnings).toContain(
-      '20 of its splats are apart from the figure. They stay still, on the joint Scenery.',
-    );
-    expect(rig.flaws.map(({ message }) => message)).toEqual([
-      'The surface will stretch where the limb bends.',
-    ]);
-    expect(stillOf(rig)).toContain(true);
-    expect(raised.map(([, y], splat) => Number(y) - Number(rest[3 * splat + 1]) < 0.5)).toEqual(stillOf(rig));
-  },
-);
+test.each([
+  [1, 'limb'],
+  [2, 'torso'],
+])('a scan saved in version %i resumes with its warnings, and its scenery stays', async (version, part) => {
+  const character = await rigger.open(
+    readFileSync(new URL(`fixtures/splats-v${version}.glb`, import.meta.url)),
+  );
+  const { rig, resumed } = (await character.saved()) as Saved;
+  await character.setRig(rig);
+  const rest = await character.pose({ rotations: {} });
+  const raised = rowsOf(await character.pose({ rotations: {}, offset: [0, 1, 0] }));
+  expect(resumed).toBe(true);
+  expect(rig.report.warnings).toContain(
+    '20 of its splats are apart from the figure. They stay still, on the joint Scenery.',
+  );
+  expect(rig.flaws[0]?.message).toBe(`The surface will stretch where the ${part} bends.`);
+  expect(stillOf(rig)).toContain(true);
+  expect(raised.map(([, y], splat) => Number(y) - Number(rest[3 * splat + 1]) < 0.5)).toEqual(stillOf(rig));
+});

@@ -2,7 +2,7 @@ import type { Joint } from 'marrow-rig';
 import { expect, test } from 'vitest';
 import { beast } from './support/beast.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
-import { person, placeOf } from './support/person.js';
+import { person, positionOf } from './support/person.js';
 
 const rigger = sharedRigger();
 const namesOf = (joints: Joint[]) => joints.map(({ name }) => name);
@@ -15,7 +15,7 @@ test('a creature gets a named, mirrored rig, which its seed and detail decide', 
   const names = namesOf(rig.joints);
   expect(names).toEqual(expect.arrayContaining(['root', 'head', 'tail_1', 'leg1_1_L', 'leg2_1_R']));
   for (const name of names.filter((each) => each.endsWith('_L'))) {
-    const [left, right] = [placeOf(rig.joints, name), placeOf(rig.joints, name.replace(/L$/, 'R'))];
+    const [left, right] = [positionOf(rig.joints, name), positionOf(rig.joints, name.replace(/L$/, 'R'))];
     expect(left.x).toBeGreaterThan(0);
     expect(left.distanceTo(right.setX(-right.x))).toBeLessThan(0.01);
   }
@@ -33,7 +33,7 @@ test('the other samples follow a model that is stood upright, and can be taken',
   const character = await rigger.open(beast());
   const { alternatives } = await character.rig({ height: 100, seed: 7 });
   expect(alternatives).toHaveLength(3);
-  for (const joints of alternatives) expect(placeOf(joints, 'root').y).toBeGreaterThan(40);
+  for (const joints of alternatives) expect(positionOf(joints, 'root').y).toBeGreaterThan(40);
   const taken = await character.reweight(alternatives[0] ?? [], { method: 'geometric' });
   expect(taken.joints).toMatchObject(
     (alternatives[0] ?? []).map(({ name, position }) => ({ name, position })),

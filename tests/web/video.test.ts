@@ -7,19 +7,19 @@ import {
   BEAST,
   HINGES,
   meanGap,
-  perform,
-  photograph,
   pointsOf,
+  poseSequence,
   project,
   REST,
+  renderFrame,
   SIDE,
 } from './support/film.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
 import { play } from './support/player.js';
 
 const rigger = sharedRigger();
-const POSES = perform(8, [HINGES.knee], 0.12);
-const FRAMES = POSES.map((pose) => photograph(pose));
+const POSES = poseSequence(8, [HINGES.knee], 0.12);
+const FRAMES = POSES.map((pose) => renderFrame(pose));
 let beast: Character;
 let rig: Awaited<ReturnType<Character['rig']>>;
 
@@ -78,9 +78,9 @@ test('a noisy video of a body without markings, on a shaded background, is still
     seed = (seed * 16807) % 2147483647;
     return (seed % 17) - 8;
   };
-  const poses = perform(8, [HINGES.knee, HINGES.neck]);
+  const poses = poseSequence(8, [HINGES.knee, HINGES.neck]);
   const frames = poses
-    .map((pose) => photograph(pose, () => [150, 90, 60]))
+    .map((pose) => renderFrame(pose, () => [150, 90, 60]))
     .map(({ data, ...size }) => ({
       ...size,
       data: data.map((value, at) => (at % 4 === 3 ? value : value - (30 * at) / data.length + noise())),
@@ -89,9 +89,9 @@ test('a noisy video of a body without markings, on a shaded background, is still
 });
 
 test('depth frames show a plain leg that swings along the line of sight', async () => {
-  const poses = perform(6, [{ ...HINGES.knee, axis: [0.53, 0, -0.85] }]);
-  const frames = poses.map((pose) => photograph(pose, () => [150, 90, 60]));
-  const depth = poses.map((pose) => photograph(pose, (_, far) => Array(3).fill(900 * (0.85 - far))));
+  const poses = poseSequence(6, [{ ...HINGES.knee, axis: [0.53, 0, -0.85] }]);
+  const frames = poses.map((pose) => renderFrame(pose, () => [150, 90, 60]));
+  const depth = poses.map((pose) => renderFrame(pose, (_, far) => Array(3).fill(900 * (0.85 - far))));
   const follow = async (without: FitTerm[]) =>
     leftBy((await beast.followVideo({ frames, depth }, { without })).clip, poses);
   expect(await follow(['silhouette', 'flow'])).toBeLessThan(

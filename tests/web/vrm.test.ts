@@ -8,7 +8,7 @@ import { FIGURE } from './support/figure.js';
 import { HEIGHT, heroSkeleton, openHero } from './support/hero.js';
 import { expectValid, jsonOf, sharedRigger } from './support/inspect.js';
 import { LIMBS, person } from './support/person.js';
-import { placeOfNode } from './support/player.js';
+import { positionOfNode } from './support/player.js';
 import { GEOMETRIC, openPerson } from './support/rigged-person.js';
 
 const rigger = sharedRigger();
@@ -21,7 +21,7 @@ beforeAll(async () => {
 async function load(bytes: Uint8Array) {
   const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser));
   const vrm: VRM = (await loader.parseAsync(bytes.slice().buffer, '')).userData.vrm;
-  const at = (bone: string) => placeOfNode(vrm.humanoid.getRawBoneNode(bone) ?? undefined);
+  const at = (bone: string) => positionOfNode(vrm.humanoid.getRawBoneNode(bone) ?? undefined);
   const update = () => {
     vrm.update(1 / 60);
     vrm.scene.updateMatrixWorld();
@@ -53,7 +53,7 @@ test('three-vrm loads it in a T, poses it, blinks and swings its tail', async ()
     [1],
   );
 
-  const tip = () => placeOfNode(vrm.scene.getObjectByName('tail_2_end')).sub(at('hips'));
+  const tip = () => positionOfNode(vrm.scene.getObjectByName('tail_2_end')).sub(at('hips'));
   const resting = tip();
   expect(resting.distanceTo(new Vector3(0, 0, -0.3))).toBeLessThan(0.01);
   vrm.scene.position.x += 0.1;

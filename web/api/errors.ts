@@ -75,8 +75,8 @@ export function crashed(cause: unknown): RigError {
   );
 }
 
-/** The same error, as that of another file. */
-export function blame(error: unknown, file: string): unknown {
+/** The same error, naming `file` as its cause in place of the model. */
+export function withFile(error: unknown, file: string): unknown {
   return error instanceof RigError ? new RigError(error.code, error.detail, file) : error;
 }
 

@@ -31,7 +31,7 @@ export const LICENCE_NAMES: readonly LicenceName[] = Object.freeze([
 
 const isAddress = (text: unknown) => typeof text === 'string' && /^https?:\/\/\S+$/.test(text);
 
-/** Creative Commons limits no subject matter, so neither may the terms that stand for it. */
+/** Creative Commons licences do not restrict subject matter, so the VRM terms for them allow all of it. */
 function creativeCommons(name: string): LicenceTerms {
   const path = name === 'cc0' ? 'publicdomain/zero/1.0' : `licenses/${name.slice('cc-'.length)}/4.0`;
   return {

@@ -12,11 +12,11 @@ export const checkSplats = limit(5e6, '5 million splats', 'Crop it to the charac
 export const checkZipEntries = limit(1e5, '100,000 files', 'Zip the model and its textures alone.');
 export const checkUnzipped = limit(2 ** 31, '2 GiB to unzip', 'Shrink its textures, or unpack it first.');
 
-// A JavaScript engine has no longer string, and ends the process where it cannot parse more values.
+// JavaScript engines cannot hold a longer string, and abort the process on JSON with many more values.
 export const checkTextSize = limit(5e8, '500 MB of JSON or UTF-16', 'Export it as GLB.');
-export const MOST_JSON_PIECES = 16e6;
+export const MAX_JSON_PIECES = 16e6;
 export const checkJsonPieces = limit(
-  MOST_JSON_PIECES,
+  MAX_JSON_PIECES,
   '16 million names and values in its JSON',
   'Export it with fewer clips or custom properties.',
 );

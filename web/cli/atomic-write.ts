@@ -17,7 +17,7 @@ import { messageOf } from '../api/errors.js';
 const PARTIAL = /^\.marrow-(\w+)-\w+\.partial$/;
 const ATTEMPTS = 3;
 
-/** Tells whose a partial file is. The name itself could make one too long. */
+/** Identifies the output in its partial file's name. It is a hash, as the output's own name could be too long. */
 const tagOf = (path: string) => createHash('sha256').update(basename(path)).digest('hex').slice(0, 16);
 
 const unwritable = (path: string, cause: unknown) =>
@@ -25,7 +25,7 @@ const unwritable = (path: string, cause: unknown) =>
     `Its output ${path} cannot be written (${messageOf(cause).split(',')[0]}). Choose another place.`,
   );
 
-/** Throws before the work what writing would throw after it, as far as the folder tells. Creates nothing. */
+/** Fails early if the output's folder is not writable, so that no rig is wasted. Creates nothing. */
 export function checkWritable(path: string): void {
   let folder = dirname(path);
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
@@ -38,7 +38,7 @@ export function checkWritable(path: string): void {
 }
 
 function writeThenRename(path: string, bytes: Uint8Array): void {
-  // Two machines may well have one process id.
+  // The name is random, as two machines that share the folder may have the same process id.
   const partial = join(dirname(path), `.marrow-${tagOf(path)}-${randomBytes(8).toString('hex')}.partial`);
   mkdirSync(dirname(path), { recursive: true });
   try {
@@ -68,7 +68,7 @@ export function removePartials(outputs: string[]): void {
     for (const name of readdirSync(folder))
       if (tags.has(PARTIAL.exec(name)?.[1] ?? '')) rmSync(join(folder, name), { force: true });
   } catch {
-    // Writing will say what is wrong with the folder, if there is one yet.
+    // The folder may not exist yet. Any other fault is reported when the output is written.
   }
 }
 

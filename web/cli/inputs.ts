@@ -23,7 +23,7 @@ export function modelsAt(path: string): string[] {
   }
 }
 
-/** The models in a folder, or the files given. Only an order that a shell made is changed. */
+/** The models in a folder, or the files given. Numbered files in a shell's glob order are sorted by number. */
 export function framesAmong(files: string[]): string[] {
   if (files.length === 1) return files.flatMap(modelsAt);
   const isNumbered = new Set(files.map((file) => file.replace(/\d+/g, ''))).size === 1;

@@ -18,7 +18,7 @@ export interface JobRequest {
 
 export type JobReply = { progress: Progress } | { outcome: Outcome };
 
-/** From 3 on. An input such as /dev/fd/3 is there only for a process that inherits it. */
+/** The file descriptors from 3 on that the child must inherit, for an input such as /dev/fd/3. */
 function descriptorsOf(batch: Batch): (number | 'ignore')[] {
   const named = [...batch.files, ...otherInputsOf(batch)]
     .filter((path) => /^\/(dev|proc\/self)\/fd\/\d+$/.test(path) && existsSync(path))
@@ -46,7 +46,7 @@ export class JobProcess {
         onDeath: reject,
       };
       this.#child ??= this.#start();
-      // A process that cannot be reached is dead, which its events report.
+      // Sending fails only if the child has died, which its exit event reports.
       this.#child.send?.({ batch: { ...this.batch, files: [] }, job } satisfies JobRequest, () => {});
     }).catch((error) => {
       removePartials([job.output]);
@@ -66,7 +66,7 @@ export class JobProcess {
       stdio: ['inherit', 'inherit', 'pipe', ...descriptorsOf(this.batch), 'ipc'],
     });
     child.on('message', (reply) => this.#running?.onReply(reply as JobReply));
-    // It prints only as it crashes, and then a stack trace.
+    // The child prints only when it crashes. Its stack trace is hidden, but may show that memory ran out.
     let lacksMemory = false;
     child.stderr?.on('data', (text) => {
       lacksMemory ||= isOutOfMemory(text);

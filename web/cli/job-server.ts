@@ -25,7 +25,7 @@ export function serveJobs(): void {
       rigger ??= createRigger({ threads: batch.threads });
       videos ??= batch.videos ? openVideos(batch.videos) : [];
       const { bytes, report } = await convert(rigger, batch, file, { videos, onProgress });
-      // A file would keep this lesser rig for good, where another try may have the memory.
+      // Do not write the geometric fallback: the batch retries the file alone, when there may be enough memory.
       if (report.notices.some(({ code }) => code === 'NETWORKS_OUT_OF_MEMORY')) {
         rigger.dispose();
         rigger = undefined;
@@ -46,7 +46,7 @@ export function serveJobs(): void {
   // By default V8 spends seconds optimising the huge functions that ONNX Runtime runs once, at its start.
   setFlagsFromString('--wasm-tiering-budget=300000000');
   process.on('message', async (request) => reply({ outcome: await run(request as JobRequest) }));
-  // It never outlives the command. Being handled, none of these can cut a write short.
+  // Exit with the command. Handlers run between tasks, so none of these can interrupt a write.
   process.on('disconnect', () => process.exit(1));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.once(signal, () => process.kill(process.pid, signal));

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 
 // Twice what an ordinary model needs. A batch of larger ones narrows itself when memory runs out.
-const BYTES_A_JOB = 2 ** 30;
+const BYTES_PER_JOB = 2 ** 30;
 
 function textOf(path: string): string {
   try {
@@ -26,5 +26,5 @@ export function countCores(cgroup = '/sys/fs/cgroup', cores = availableParalleli
 const memoryLimit = () => Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
 
 export function defaultJobs(cores = countCores(), bytes = memoryLimit()): number {
-  return Math.max(1, Math.min(cores, Math.round(bytes / BYTES_A_JOB)));
+  return Math.max(1, Math.min(cores, Math.round(bytes / BYTES_PER_JOB)));
 }

@@ -1,4 +1,4 @@
-/** What became of a file, and how the command says it. */
+/** The result for one file, and how it is printed. */
 import { messageOf, RigError } from '../api/errors.js';
 import type { Batch } from './arguments.js';
 import { commandNaming } from './flags.js';
@@ -24,7 +24,7 @@ export function failureOf(batch: Batch, file: string, error: unknown): Outcome {
   };
 }
 
-/** The first follows the names of the files. */
+/** The lines that report a success. The first is printed after the names of the input and the output. */
 function linesOf(batch: Batch, report: VerbReport): string[] {
   if ('prompts' in report)
     return [

@@ -53,7 +53,7 @@ function run(program: string, path: string, args: string[]): string {
   }
   if (status !== 0)
     throw new RigError('INVALID_FILE', 'ffmpeg cannot read it as a video. Export it again as MP4.', path);
-  // ffmpeg only remarks on it.
+  // For a truncated file, ffmpeg prints a message but still exits with 0.
   if (/ended prematurely|partial file/.test(stderr))
     throw new RigError('INVALID_FILE', 'It is cut short. Export or download it again.', path);
   return stdout;

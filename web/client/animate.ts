@@ -4,7 +4,7 @@ import { resolveOutput } from '../api/settings.js';
 import type { AnimatedFile, Retargeted } from '../api/types/motion.js';
 import type { AnimateOptions } from '../api/types/options.js';
 import type { Character } from '../api/types/rigger.js';
-import { chooseMoment } from './moment.js';
+import { choosePlyPose } from './ply-pose.js';
 import type { RemoteModel } from './remote-model.js';
 import type { Task } from './task.js';
 
@@ -39,7 +39,7 @@ export async function animate(
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
   const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
-  const pose = output.format === 'ply' ? chooseMoment(clips, earlier, { take, time }, character) : undefined;
+  const pose = output.format === 'ply' ? choosePlyPose(clips, earlier, { take, time }, character) : undefined;
   const files = await task.finish(model.call(task, 'addClips', () => [model.rig, clips, pose, output]));
   return { ...found, ...files, clips, ...warned(found.notices, files.notices) };
 }

@@ -1,5 +1,5 @@
 import { copyPose } from '../api/checks/editing.js';
-import { copyJoints, copyRotations, isRecord, turnsOf } from '../api/checks/joints.js';
+import { copyJoints, copyRotations, flattenRotations, isRecord } from '../api/checks/joints.js';
 import { resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Stage } from '../api/types/calls.js';
 import type { RigOptions } from '../api/types/options.js';
@@ -21,7 +21,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
   async function bind(operation: 'rig' | 'skin', options: RigOptions = {}): Promise<Rig> {
     const task = new Task(RIG_STAGES, options);
     const settings = resolveOptions(options);
-    // Only a call with a skeleton may wait here: any other keeps its turn ahead of the caller's next.
+    // Await only if there is a skeleton, so that any other call is queued before the caller's next one.
     const skeleton = options.skeleton === undefined ? undefined : await toSource(options.skeleton, platform);
     return task.finish(model.change(task, operation, () => [settings, skeleton]));
   }
@@ -48,7 +48,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
       return model.call(new Task([], options), 'poseMesh', () => [
         model.rig,
         pose ?? { rotations: {} },
-        bare && Float32Array.from(turnsOf(model.rig.joints, bare)),
+        bare && Float32Array.from(flattenRotations(model.rig.joints, bare)),
       ]);
     },
     async export(options = {}) {

@@ -51,7 +51,7 @@ export class RemoteModel {
     return structuredClone(await this.call<Change>(task, operation, args, (rig) => rig));
   }
 
-  /** It passes through the queue only to keep its turn. */
+  /** The worker has nothing to do, but the call is queued so that it takes effect in order. */
   async setRig(task: Task, rig: Rig): Promise<void> {
     await this.call(
       task,

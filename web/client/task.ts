@@ -20,7 +20,7 @@ export class Task {
     this.#onProgress = onProgress;
   }
 
-  /** A stage that was not expected, such as reopening after a cancelled call, leaves the fraction be. */
+  /** A stage that was not expected, such as reopening after a cancelled call, does not change the fraction. */
   reach(stage: Stage, share = 0): void {
     const cost = (stages: readonly Stage[]) => stages.reduce((sum, each) => sum + COSTS[each], 0);
     const index = this.stages.indexOf(stage);

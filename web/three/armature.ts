@@ -35,15 +35,15 @@ export class Armature {
   constructor(joints: readonly Joint[]) {
     const inverses: Matrix4[] = [];
     for (const { name, parent, position, rotation } of joints) {
-      const place = new Matrix4()
+      const world = new Matrix4()
         .makeRotationFromQuaternion(new Quaternion(...rotation))
         .setPosition(...position);
       const bone = new Bone();
       // As GLTFLoader and FBXLoader name them, so that the clips which they load find these bones.
       bone.name = PropertyBinding.sanitizeNodeName(name);
-      bone.applyMatrix4(place.clone().premultiply(inverses[parent] ?? new Matrix4()));
+      bone.applyMatrix4(world.clone().premultiply(inverses[parent] ?? new Matrix4()));
       (this.#bound[parent]?.bone ?? this.root).add(bone);
-      inverses.push(place.invert());
+      inverses.push(world.invert());
       this.#bound.push({
         name,
         bone,
@@ -69,19 +69,19 @@ export class Armature {
   /** For a mixer on `object`. */
   clipOf({ name, times, rotations, offsets }: Clip, object: Object3D): AnimationClip {
     const tracks: KeyframeTrack[] = [];
-    const turn = new Quaternion();
+    const key = new Quaternion();
     for (const { name, bone, isRoot, rotation, position } of this.#bound) {
       // Another node of that name would take the track.
       const target =
         bone.name && PropertyBinding.findNode(object, bone.name) === bone ? bone.name : bone.uuid;
-      const turns = own(rotations, name)?.slice();
-      if (turns) {
-        for (let at = 0; at < turns.length; at += 4)
-          turn.fromArray(turns, at).premultiply(rotation).toArray(turns, at);
-        tracks.push(new QuaternionKeyframeTrack(`${target}.quaternion`, times.slice(), turns));
+      const track = own(rotations, name)?.slice();
+      if (track) {
+        for (let at = 0; at < track.length; at += 4)
+          key.fromArray(track, at).premultiply(rotation).toArray(track, at);
+        tracks.push(new QuaternionKeyframeTrack(`${target}.quaternion`, times.slice(), track));
       }
-      const places = isRoot && offsets?.map((shift, at) => shift + position.getComponent(at % 3));
-      if (places) tracks.push(new VectorKeyframeTrack(`${target}.position`, times.slice(), places));
+      const positions = isRoot && offsets?.map((shift, at) => shift + position.getComponent(at % 3));
+      if (positions) tracks.push(new VectorKeyframeTrack(`${target}.position`, times.slice(), positions));
     }
     return new AnimationClip(name, times.at(-1), tracks);
   }

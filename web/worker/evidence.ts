@@ -1,6 +1,6 @@
 /** The operations on pictures and videos, which the worker decodes for the core. */
 
-import { blame } from '../api/errors.js';
+import { withFile } from '../api/errors.js';
 import { describeNotice, notice, warned } from '../api/notices.js';
 import type { Settings } from '../api/settings.js';
 import type { Discovered, Followed, Picture } from '../api/types/evidence.js';
@@ -22,7 +22,7 @@ export function evidenceOperations(model: CoreModel, pictures: Uint8Array[], ser
       try {
         frames.push(model.readTrackedPositions((await services.load(source)).readable, vertices));
       } catch (error) {
-        throw blame(error, labelOf(source));
+        throw withFile(error, labelOf(source));
       }
     }
     return frames;
@@ -48,7 +48,7 @@ export function evidenceOperations(model: CoreModel, pictures: Uint8Array[], ser
         });
         return { ...followed, suggestions, ...warned(followed.notices) };
       } catch (error) {
-        throw blame(error, footage.name);
+        throw withFile(error, footage.name);
       }
     },
     async discover(evidence: Evidence, settings: Settings): Promise<Discovered> {

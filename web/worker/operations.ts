@@ -1,4 +1,4 @@
-import { blame, RigError } from '../api/errors.js';
+import { RigError, withFile } from '../api/errors.js';
 import { warned } from '../api/notices.js';
 import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
 import type { Saved } from '../api/types/editing.js';
@@ -74,7 +74,7 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
         );
         return { ...found, ...warned(notices) };
       } catch (error) {
-        throw blame(error, labelOf(source));
+        throw withFile(error, labelOf(source));
       }
     },
     saved(): Saved | undefined {

@@ -4,7 +4,7 @@ import { serveFolder } from './serve.ts';
 import { watchScenes } from './surface.ts';
 
 interface Fixtures {
-  /** Off in tests that do not look at the model: lighting the studio takes software WebGL seconds. */
+  /** Off in tests that do not look at the model: setting up the lights takes software WebGL seconds. */
   webgl: boolean;
   /** Off in tests that any rig will do for: ONNX Runtime then fails to load, which leaves the geometric method. */
   networks: boolean;

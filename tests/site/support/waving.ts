@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { PerspectiveCamera, Vector3 } from 'three';
-import { photograph, pointsOf, SIDE } from '../../web/support/film.ts';
+import { pointsOf, renderFrame, SIDE } from '../../web/support/film.ts';
 import { INDICES, POSITIONS } from './figure.ts';
 
 const ELBOW = new Vector3(0.45, 1.25, -0.03);
@@ -30,7 +30,7 @@ function draw(positions: Float32Array): Uint8Array {
   camera.updateMatrixWorld();
   const patches = ({ x, y }: Vector3) => Array(3).fill(90 + 25 * (Math.sin(25 * x) + Math.sin(25 * y)));
   return Uint8Array.from(
-    photograph(pointsOf(positions), patches, { indices: INDICES, rest: pointsOf(POSITIONS), camera }).data,
+    renderFrame(pointsOf(positions), patches, { indices: INDICES, rest: pointsOf(POSITIONS), camera }).data,
   );
 }
 

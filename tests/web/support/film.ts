@@ -34,7 +34,11 @@ export const HINGES = {
 } satisfies Record<string, Hinge>;
 
 /** Poses from the rest pose on, in which each hinge swings at a pace of its own. */
-export function perform(count: number, hinges: Hinge[] = Object.values(HINGES), travel = 0): Vector3[][] {
+export function poseSequence(
+  count: number,
+  hinges: Hinge[] = Object.values(HINGES),
+  travel = 0,
+): Vector3[][] {
   return Array.from({ length: count }, (_, frame) =>
     REST.map((rest) => {
       const time = frame / (count - 1);
@@ -83,7 +87,7 @@ const blotches = ({ x, y, z }: Vector3) =>
   );
 
 /** `paint` is given a point of the rest pose, and its depth from 0 to 1. */
-export function photograph(
+export function renderFrame(
   pose: Vector3[],
   paint: (rest: Vector3, depth: number) => number[] = blotches,
   { indices = BEAST.indices as ArrayLike<number>, rest = REST, camera = CAMERA } = {},

@@ -52,7 +52,7 @@ export function person(arms: Limb = LIMBS.level, leftLeg: Limb = LIMBS.standing)
   return { positions: body.getAttribute('position').array, indices: body.index?.array ?? [] };
 }
 
-export function placeOf(joints: Joint[], name: string): Vector3 {
+export function positionOf(joints: Joint[], name: string): Vector3 {
   const joint = joints.find((each) => each.name.replace('mixamorig:', '') === name);
   if (!joint) throw new Error(`There is no joint ${name}.`);
   return new Vector3(...joint.position);

@@ -13,13 +13,13 @@ export async function openRigged(rigger: Rigger, input: Input): Promise<Characte
   return character;
 }
 
-export interface Shot {
+export interface Snapshot {
   /** In the order of the file's skin. */
   joints: Object3D[];
   vertices(): Vector3[];
 }
 
-export const placeOfNode = (node?: Object3D) => (node as Object3D).getWorldPosition(new Vector3());
+export const positionOfNode = (node?: Object3D) => (node as Object3D).getWorldPosition(new Vector3());
 
 async function load(glb: Uint8Array) {
   const { scene, animations } = await new GLTFLoader().parseAsync(glb.slice().buffer, '');
@@ -32,7 +32,7 @@ async function load(glb: Uint8Array) {
   return { scene, animations, mesh, vertices };
 }
 
-/** Plays a file's clip in plain Three.js. A shot lasts until the next is taken. */
+/** Plays a file's clip in plain Three.js. A snapshot lasts until the next is taken. */
 export async function play(glb: Uint8Array, name?: string) {
   const { scene, animations, mesh, vertices } = await load(glb);
   const clip = animations.find((each) => name === undefined || each.name === name);
@@ -40,14 +40,14 @@ export async function play(glb: Uint8Array, name?: string) {
   const mixer = new AnimationMixer(scene);
   const action = mixer.clipAction(clip).setLoop(LoopOnce, 1);
   action.clampWhenFinished = true;
-  function at(time: number): Shot {
+  function at(time: number): Snapshot {
     action.reset().play();
     mixer.update(time);
     scene.updateMatrixWorld();
     return { joints: mesh.skeleton.bones, vertices };
   }
   /** What `look` finds at evenly spaced times, both ends included. */
-  const sample = <Value>(count: number, look: (shot: Shot) => Value) =>
+  const sample = <Value>(count: number, look: (shot: Snapshot) => Value) =>
     Array.from({ length: count }, (_, step) => look(at((clip.duration * step) / (count - 1))));
   return { duration: clip.duration, at, sample };
 }

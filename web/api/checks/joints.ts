@@ -49,12 +49,15 @@ export function copyRotations(rotations: Readonly<Record<string, Quaternion>>): 
     throw invalidArgument("rotations must be an object of quaternions by joint's name.");
   }
   return new Map(
-    Object.entries(rotations).map(([name, turn]) => [name, copyRotation(turn, `The rotation of ${name}`)]),
+    Object.entries(rotations).map(([name, rotation]) => [
+      name,
+      copyRotation(rotation, `The rotation of ${name}`),
+    ]),
   );
 }
 
 /** A quaternion for each joint, end to end. */
-export function turnsOf(joints: readonly Joint[], rotations: Map<string, Quaternion>): number[] {
+export function flattenRotations(joints: readonly Joint[], rotations: Map<string, Quaternion>): number[] {
   for (const name of rotations.keys()) {
     if (!joints.some((joint) => joint.name === name))
       throw invalidArgument(`The rig has no joint named ${name}.`);

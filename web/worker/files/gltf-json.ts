@@ -1,6 +1,6 @@
 /** The little of glTF that web/ reads. The core gets the JSON as text, so nothing here can alter it. */
 import { damaged, messageOf, RigError } from '../../api/errors.js';
-import { checkJsonPieces, checkTextSize, MOST_JSON_PIECES } from '../../api/limits.js';
+import { checkJsonPieces, checkTextSize, MAX_JSON_PIECES } from '../../api/limits.js';
 import { decodeText, headOf, wordsOf } from './bytes.js';
 
 export interface Range {
@@ -103,7 +103,7 @@ export function parseGltf(bytes: Uint8Array): { text: string; json: Gltf; binary
   let end = encoded.length;
   while (encoded[end - 1] === 0) end--;
   checkTextSize(end);
-  if (end > MOST_JSON_PIECES) checkJsonPieces(countPieces(encoded));
+  if (end > MAX_JSON_PIECES) checkJsonPieces(countPieces(encoded));
   const text = decodeText(encoded.subarray(0, end));
   const json = parse(text);
   if (!json.asset)

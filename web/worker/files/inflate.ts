@@ -3,7 +3,7 @@ import { Inflate } from 'fflate';
 // Deflate grows at most about a thousandfold, so no piece unpacks to more than 64 MB.
 const PIECE_BYTES = 2 ** 16;
 // After so many pieces without output the stream has ended, and fflate would only copy the rest again and again.
-const MOST_IDLE_PIECES = 16;
+const MAX_IDLE_PIECES = 16;
 
 /**
  * Inflates a raw deflate stream, and stops soon after `target` is full. Returns the bytes that came out, which
@@ -16,11 +16,7 @@ export function inflateInto(target: Uint8Array, stream: Uint8Array): number {
     filled += piece.length;
     idle = piece.length > 0 ? 0 : idle + 1;
   });
-  for (
-    let at = 0;
-    at < stream.length && filled <= target.length && idle < MOST_IDLE_PIECES;
-    at += PIECE_BYTES
-  )
+  for (let at = 0; at < stream.length && filled <= target.length && idle < MAX_IDLE_PIECES; at += PIECE_BYTES)
     inflater.push(stream.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= stream.length);
   return filled;
 }

@@ -10,7 +10,7 @@ function sharedLength(a: string[], b: string[]): number {
 }
 
 // More files of one name are no longer told apart, as each search would rank them all.
-const MOST_NAMESAKES = 1000;
+const MAX_NAMESAKES = 1000;
 
 const indices = new WeakMap<Folder, Map<string | undefined, { entry: Entry; parts: string[] }[]>>();
 
@@ -27,7 +27,7 @@ function namesakesOf(folder: Folder, baseName: string | undefined) {
     }
   }
   const namesakes = index.get(baseName) ?? [];
-  return namesakes.length > MOST_NAMESAKES ? [] : namesakes;
+  return namesakes.length > MAX_NAMESAKES ? [] : namesakes;
 }
 
 /** The one file of that base name whose path ends most like `wanted`, and then lies nearest to `from`. */

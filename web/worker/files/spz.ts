@@ -7,12 +7,12 @@ import { cutShort, overlong, unzstdInto } from './zstd.js';
 const HEADER_BYTES = 16;
 const FIRST_WITH_ZSTD = 4;
 const NEWEST = 4;
-const MOST_DEGREE = 4;
+const MAX_DEGREE = 4;
 const ZSTD_HEADER_BYTES = 32;
 /** Deflate grows at most about a thousandfold, so no piece unpacks to more than 64 MB. */
 const PIECE_BYTES = 2 ** 16;
 /** The allowance for extension records, which follow the splats in a gzip file. */
-const MOST_TRAILING_BYTES = 2 ** 24;
+const MAX_TRAILING_BYTES = 2 ** 24;
 
 /** The size of each attribute's stream, and room for them all after a copy of the header. */
 function layOut(header: Uint8Array): { version: number; sizes: number[]; unpacked: Uint8Array } {
@@ -26,7 +26,7 @@ function layOut(header: Uint8Array): { version: number; sizes: number[]; unpacke
     );
   }
   checkSplats(count);
-  if (degree > MOST_DEGREE) throw damaged(`its harmonics claim degree ${degree}`);
+  if (degree > MAX_DEGREE) throw damaged(`its harmonics claim degree ${degree}`);
   const sizes = [version === 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * degree * (degree + 2)]
     .map((each) => each * count)
     .filter(Boolean);
@@ -66,7 +66,7 @@ async function unpackGzip(bytes: Uint8Array, isNamedSpz: boolean): Promise<Uint8
       }
       if (filled < unpacked.length) unpacked.set(piece.subarray(0, unpacked.length - filled), filled);
       filled += piece.length;
-      if (filled > unpacked.length + MOST_TRAILING_BYTES) throw overlong();
+      if (filled > unpacked.length + MAX_TRAILING_BYTES) throw overlong();
     }
   } catch (error) {
     if (error instanceof RigError) throw error;

@@ -3,10 +3,10 @@ import { damaged, messageOf, RigError } from '../../api/errors.js';
 import { headOf } from './bytes.js';
 
 /** The reference decoder's limit. */
-const MOST_WINDOW_BYTES = 2 ** 27;
+const MAX_WINDOW_BYTES = 2 ** 27;
 // The decoder moves its whole window for each block, however small. This allows that window, and blocks a
 // quarter of their usual size.
-const MOST_MOVES_A_BYTE = 4096;
+const MAX_MOVES_PER_BYTE = 4096;
 const [SINGLE_SEGMENT, HAS_CHECKSUM, REPEATED] = [0x20, 0x04, 1];
 
 export const cutShort = () => damaged('it is cut short');
@@ -38,8 +38,8 @@ export async function unzstdInto(target: Uint8Array, frames: Uint8Array): Promis
   for (let at = 0, moves = 0; at < frames.length; ) {
     const { window, blocks, length } = measureFrame(frames.subarray(at));
     moves += window * blocks;
-    const mostWindow = Math.max(target.length, MOST_WINDOW_BYTES);
-    if (window > mostWindow || moves > 2 * mostWindow + MOST_MOVES_A_BYTE * target.length) throw overlong();
+    const maxWindow = Math.max(target.length, MAX_WINDOW_BYTES);
+    if (window > maxWindow || moves > 2 * maxWindow + MAX_MOVES_PER_BYTE * target.length) throw overlong();
     at += length;
   }
   const { Decompress } = await import('fzstd');

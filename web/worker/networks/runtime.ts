@@ -15,7 +15,7 @@ export interface Runtime {
   load(model: Binary, on?: Provider): Promise<Network>;
 }
 
-const THREAD_PATIENCE = 120_000; // milliseconds
+const THREAD_TIMEOUT = 120_000; // milliseconds
 
 export interface Threads {
   count: number;
@@ -34,7 +34,7 @@ export function startRuntime(
     wasmBinary: binary,
     numThreads: threads?.count ?? 1,
     // A thread that fails to start says nothing.
-    initTimeout: threads ? THREAD_PATIENCE : 0,
+    initTimeout: threads ? THREAD_TIMEOUT : 0,
     wasmPaths: threads && { mjs: threads.script },
   });
   ort.env.logLevel = 'error';

@@ -2,7 +2,7 @@ import { hasAdapter } from '../../api/webgpu-adapter.js';
 import { type Binary, type Runtime, startRuntime } from './runtime.js';
 
 /** A failing device throws nothing: it falls silent, or gives numbers that it never computed. */
-class Watch {
+class DeviceMonitor {
   readonly #failure = new AbortController();
 
   add(device: GPUDevice): void {
@@ -30,15 +30,15 @@ export async function startWebGpu(
   if (!(await hasAdapter(acceptsSoftware))) return undefined;
   const [ort, binary] = await Promise.all([import('onnxruntime-web/webgpu'), loadBinary()]);
   const runtime = startRuntime(ort, binary, 'webgpu');
-  const watch = new Watch();
+  const monitor = new DeviceMonitor();
   return {
     ...runtime,
     async load(model, on) {
       if (on === 'wasm') return runtime.load(model, on);
-      const network = await watch.guard(() => runtime.load(model));
-      watch.add((await ort.env.webgpu.device) as GPUDevice);
+      const network = await monitor.guard(() => runtime.load(model));
+      monitor.add((await ort.env.webgpu.device) as GPUDevice);
       return async (inputs) => {
-        const outputs = await watch.guard(() => network(inputs));
+        const outputs = await monitor.guard(() => network(inputs));
         if (Object.values(outputs).some(({ values }) => values.some(Number.isNaN)))
           throw new Error('it computed NaN');
         return outputs;

@@ -136,7 +136,7 @@ export function human(convention = CONVENTIONS.mixamo, legs = 1): Bone[] {
   return bones;
 }
 
-export const turnOf = (degrees: Vector = [0, 0, 0]) =>
+export const rotationOf = (degrees: Vector = [0, 0, 0]) =>
   new Quaternion().setFromEuler(new Euler(...(degrees.map(MathUtils.degToRad) as Vector)));
 
 /** Each bone's place and rotation in a frame. */
@@ -146,7 +146,7 @@ export function matricesOf(bones: Bone[], { angles, offset = [0, 0, 0] }: Frame)
     const shift = new Vector3(...at).sub(
       new Vector3(...(bones[parent]?.at ?? offset.map((value) => -value))),
     );
-    const local = new Matrix4().compose(shift, turnOf(angles[index]), new Vector3(1, 1, 1));
+    const local = new Matrix4().compose(shift, rotationOf(angles[index]), new Vector3(1, 1, 1));
     matrices.push(local.premultiply(matrices[parent] ?? new Matrix4()));
   }
   return matrices;
@@ -176,7 +176,9 @@ export async function glbOf(
   const worldsOf = (frame: Frame) =>
     matricesOf(bones, frame).map((matrix, index) =>
       matrix.multiply(
-        new Matrix4().makeRotationFromQuaternion(turnOf(isRolled ? [70 * index, 40 * index, 25] : undefined)),
+        new Matrix4().makeRotationFromQuaternion(
+          rotationOf(isRolled ? [70 * index, 40 * index, 25] : undefined),
+        ),
       ),
     );
   const localsOf = (frame: Frame) =>
@@ -277,7 +279,7 @@ export function bvhOf(bones: Bone[], frames: Frame[], order: Euler['order'] = 'Z
   const hierarchy = describe(0);
   const lines = frames.map(({ angles, offset = [0, 0, 0] }) => {
     const rotations = animated.flatMap((index) => {
-      const euler = new Euler().setFromQuaternion(turnOf(angles[index]), order);
+      const euler = new Euler().setFromQuaternion(rotationOf(angles[index]), order);
       return [...order.toLowerCase()].map((axis) => MathUtils.radToDeg(euler[axis as 'x' | 'y' | 'z']));
     });
     const place = offset.map((value, axis) => 100 * (value + Number(bones[0]?.at[axis])));

@@ -5,11 +5,11 @@ import type { AnimateOptions } from '../api/types/options.js';
 import type { Clip, Pose } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 
-/** So that a clip's length, as the command prints it, is a time within it. */
+/** The command prints a clip's length rounded, and that time must be accepted. */
 const ROUNDING_SECONDS = 0.005;
 
 /** The one pose that a PLY holds: from the clip that was asked for, or else from the file's own. */
-export function chooseMoment(
+export function choosePlyPose(
   made: Clip[],
   own: Clip[],
   { take, time = OPTIONS.time.default }: Pick<AnimateOptions, 'take' | 'time'>,
