@@ -5,6 +5,7 @@ export const CORE_CREDITS: Credit[] = [
   ['Eigen', 'MPL-2.0', 'https://gitlab.com/libeigen/eigen'],
   ['nanoflann', 'BSD-2-Clause', 'https://github.com/jlblancoc/nanoflann'],
   ['tinygltf', 'MIT', 'https://github.com/syoyo/tinygltf'],
+  ['fast_float', 'Apache-2.0 OR MIT OR BSL-1.0', 'https://github.com/fastfloat/fast_float'],
   ['ufbx', 'MIT OR Unlicense', 'https://github.com/ufbx/ufbx'],
   ['nlohmann json', 'MIT', 'https://github.com/nlohmann/json'],
   ['Emscripten’s runtime, with musl', 'MIT', 'https://github.com/emscripten-core/emscripten'],

@@ -70,9 +70,24 @@ test('a zip, even inside another, opens like its files', async () => {
   );
 });
 
-test('UTF-16 text reads like UTF-8', async () => {
-  const utf16 = Buffer.from(`\ufeff${new TextDecoder().decode(figureObj('o Zoë'))}`, 'utf16le');
-  expect((await rigger.rig(utf16)).glb).toEqual((await rigger.rig(figureObj('o Zoë'))).glb);
+test.each([
+  ['UTF-16', '\ufeff', 'utf16le'],
+  ['Latin-1', '', 'latin1'],
+] as const)('%s text reads like UTF-8', async (_, mark, encoding) => {
+  const encoded = Buffer.from(mark + new TextDecoder().decode(figureObj('o Zoë')), encoding);
+  expect((await rigger.rig(encoded)).glb).toEqual((await rigger.rig(figureObj('o Zoë'))).glb);
+});
+
+test('a name in a legacy code page matches between a material file and a zip', async () => {
+  // Shift JIS for a katakana A. Decoders of Latin-1 disagree on its first byte.
+  const encoded = (bytes: Uint8Array) =>
+    Buffer.from(Buffer.from(bytes).toString('latin1').replaceAll('@@.png', '\x83\x41.png'), 'latin1');
+  const files = Object.entries({ ...texturedObj('@@.png'), 'hero/@@.png': PNG }).map(([path, bytes]) => [
+    path,
+    encoded(bytes),
+  ]);
+  const { glb } = await rigger.rig(encoded(zipSync(Object.fromEntries(files), { level: 0 })));
+  expect(jsonOf(glb).images).toHaveLength(1);
 });
 
 test.each(['data/my%20mesh.bin', 'data\\my mesh.bin', './DATA/My Mesh.bin'])(

@@ -1,106 +1,75 @@
 #include "gltf/polygon.h"
 
+#include <ufbx/ufbx.h>
+
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 namespace marrow {
 namespace {
 
-using Point = Eigen::Vector2d;
+// Ear clipping has no bound on its time, so a polygon with more corners becomes a fan, even a wrong one.
+constexpr size_t kMaxClippedCorners = 4000;
 
-// Bounds the cubic worst case. A polygon that uses it up is finished as a fan.
-constexpr size_t kMaxTests = 50'000'000;
-
-double signedArea(const Point& a, const Point& b, const Point& c) {
-  return (b - a).x() * (c - a).y() - (b - a).y() * (c - a).x();
-}
-
-// The corners as seen from the side where they run anticlockwise.
-std::vector<Point> flatten(std::span<const Vec3> positions, std::span<const uint32_t> corners) {
-  const auto spoke = [&](size_t i) -> Eigen::Vector3d {
-    return (positions[corners[i]] - positions[corners[0]]).cast<double>();
+// Whether a fan about one corner covers the polygon: all of its triangles face the way the polygon does.
+bool isStarShaped(std::span<const Vec3> positions, std::span<const uint32_t> corners, size_t hub) {
+  const auto blade = [&](size_t step) -> Eigen::Vector3d {
+    const auto spoke = [&](size_t corner) -> Eigen::Vector3d {
+      return (positions[corners[corner % corners.size()]] - positions[corners[hub]]).cast<double>();
+    };
+    return spoke(hub + step - 1).cross(spoke(hub + step));
   };
   Eigen::Vector3d normal = Eigen::Vector3d::Zero();
-  for (size_t i = 2; i < corners.size(); ++i) normal += spoke(i - 1).cross(spoke(i));
-  int axis = 0;
-  normal.cwiseAbs().maxCoeff(&axis);
-  const float side = normal[axis] < 0 ? -1 : 1;
-  std::vector<Point> points;
-  points.reserve(corners.size());
+  for (size_t step = 2; step < corners.size(); ++step) normal += blade(step);
+  for (size_t step = 2; step < corners.size(); ++step) {
+    if (blade(step).dot(normal) <= 0) return false;
+  }
+  return true;
+}
+
+// Three indices into `corners` per triangle.
+std::vector<uint32_t> clipEars(std::span<const Vec3> positions, std::span<const uint32_t> corners) {
+  std::vector<ufbx_vec3> points;
   for (const uint32_t corner : corners) {
-    points.emplace_back(positions[corner][(axis + 1) % 3], side * positions[corner][(axis + 2) % 3]);
+    const Eigen::Vector3d point = (positions[corner] - positions[corners[0]]).cast<double>();
+    std::ranges::copy(point, std::begin(points.emplace_back().v));
   }
-  return points;
+  std::vector<uint32_t> order(corners.size());
+  std::iota(order.begin(), order.end(), 0U);
+  ufbx_mesh mesh{};
+  mesh.num_indices = order.size();
+  mesh.vertex_position.values = {points.data(), points.size()};
+  mesh.vertex_position.indices = {order.data(), order.size()};
+  std::vector<uint32_t> triangles(3 * (corners.size() - 2));
+  ufbx_triangulate_face(triangles.data(), triangles.size(), &mesh, {0, static_cast<uint32_t>(order.size())});
+  return triangles;
 }
 
-bool isEar(const Triangle& ear, std::span<const Point> points, std::span<const uint32_t> reflex) {
-  const Point& a = points[ear[0]];
-  const Point& b = points[ear[1]];
-  const Point& c = points[ear[2]];
-  return signedArea(a, b, c) > 0 && std::ranges::none_of(reflex, [&](uint32_t corner) {
-           const Point& p = points[corner];
-           return p != a && p != b && p != c && signedArea(a, b, p) >= 0 && signedArea(b, c, p) >= 0 &&
-                  signedArea(c, a, p) >= 0;
-         });
-}
-
-// Ear clipping: Meisters 1975. Only a corner that is not convex can lie inside an ear.
-// The triangles index `points`. A convex polygon becomes a fan about `at`.
-std::vector<Triangle> clipEars(std::span<const Point> points, uint32_t at) {
-  const uint32_t count = points.size();
-  std::vector<Triangle> ears;
-  std::vector<uint32_t> next(count);
-  std::vector<uint32_t> reflex;
-  for (uint32_t i = 0; i < count; ++i) {
-    next[i] = (i + 1) % count;
-    if (signedArea(points[(i + count - 1) % count], points[i], points[next[i]]) <= 0) reflex.push_back(i);
-  }
-
-  uint32_t misses = 0;
-  for (size_t left = count, tests = 0; left >= 3;) {
-    const Triangle ear{at, next[at], next[next[at]]};
-    const bool stuck = misses >= left || tests > kMaxTests;
-    if (stuck || isEar(ear, points, reflex)) {
-      ears.push_back(ear);
-      next[at] = ear[2];
-      --left;
-      if (!stuck) misses = 0;
-    } else {
-      at = next[at];
-      ++misses;
-    }
-    if (!stuck) tests += reflex.size() + 1;
-  }
-  return ears;
-}
-
-void startAt(Triangle& triangle, uint32_t corner) {
-  while (triangle[0] != corner) triangle = {triangle[1], triangle[2], triangle[0]};
-}
-
-// Orders a polygon's triangles as a fan about a corner that they all share, if one is not `taken`.
-bool makeFan(std::vector<Triangle>& ears, std::span<const uint32_t> corners, uint32_t taken) {
-  for (const uint32_t hub : Triangle(ears[0])) {
-    const auto hasHub = [&](const Triangle& ear) { return std::ranges::count(ear, hub) > 0; };
-    if (corners[hub] == taken || !std::ranges::all_of(ears, hasHub)) continue;
-    for (Triangle& ear : ears) startAt(ear, hub);
-    std::ranges::sort(ears, {},
-                      [&](const Triangle& ear) { return (ear[1] + corners.size() - hub) % corners.size(); });
-    return true;
-  }
-  return false;
-}
-
+// Only a fan can be told from its neighbours, and ufbx seldom makes one, so it gets only what no fan covers.
 void addPolygon(std::span<const Vec3> positions, std::span<const uint32_t> corners,
                 std::vector<uint32_t>& indices) {
-  const auto lastHub = [&] { return indices.empty() ? UINT32_MAX : indices[indices.size() - 3]; };
-  const std::vector<Point> points = flatten(positions, corners);
-  std::vector<Triangle> ears = clipEars(points, 0);
-  bool isFan = makeFan(ears, corners, lastHub());
-  if (!isFan && corners[0] == lastHub()) isFan = makeFan(ears = clipEars(points, 1), corners, lastHub());
-  for (Triangle& ear : ears) {
-    if (!isFan && corners[ear[0]] == lastHub()) startAt(ear, ear[1]);
-    for (const uint32_t corner : ear) indices.push_back(corners[corner]);
+  const auto isLastHub = [&](uint32_t vertex) { return !indices.empty() && indices.end()[-3] == vertex; };
+  const auto addFan = [&](size_t hub) {
+    for (size_t step = 2; step < corners.size(); ++step) {
+      for (const size_t corner : {hub, hub + step - 1, hub + step})
+        indices.push_back(corners[corner % corners.size()]);
+    }
+  };
+  // Corner 2 comes second, as it gives a quad the same diagonal.
+  for (const size_t hub : {0, 2, 1, 3, 4, 5, 6, 7}) {
+    if (hub >= corners.size() || isLastHub(corners[hub]) || !isStarShaped(positions, corners, hub)) continue;
+    addFan(hub);
+    return;
+  }
+  if (corners.size() <= 4 || corners.size() > kMaxClippedCorners) {
+    addFan(isLastHub(corners[0]) ? 2 : 0);
+    return;
+  }
+  const std::vector<uint32_t> triangles = clipEars(positions, corners);
+  for (size_t first = 0; first < triangles.size(); first += 3) {
+    const size_t start = isLastHub(corners[triangles[first]]) ? 1 : 0;
+    for (size_t step = 0; step < 3; ++step) indices.push_back(corners[triangles[first + (start + step) % 3]]);
   }
 }
 

@@ -44,8 +44,8 @@ std::optional<float> takeNumber(std::string_view& text);
 
 std::string lowercase(std::string_view text);
 
-// The text itself when it is UTF-8, else read as Latin-1.
-std::string toUtf8(std::string_view text);
+// At most `longest` bytes, without splitting a character. All text in the core is UTF-8.
+std::string truncated(std::string_view text, size_t longest);
 
 // A piece of a file, short and in quotes, for a message.
 std::string excerpt(std::string_view text);

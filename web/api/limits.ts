@@ -13,7 +13,7 @@ export const checkZipEntries = limit(1e5, '100,000 files', 'Zip the model and it
 export const checkUnzipped = limit(2 ** 31, '2 GiB to unzip', 'Shrink its textures, or unpack it first.');
 
 // JavaScript engines cannot hold a longer string, and abort the process on JSON with many more values.
-export const checkTextSize = limit(5e8, '500 MB of JSON or UTF-16', 'Export it as GLB.');
+export const checkTextSize = limit(5e8, '500 MB of JSON, UTF-16 or Latin-1', 'Export it as GLB.');
 export const MAX_JSON_PIECES = 16e6;
 export const checkJsonPieces = limit(
   MAX_JSON_PIECES,

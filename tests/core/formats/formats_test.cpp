@@ -52,6 +52,7 @@ TEST_CASE("numbers are read as exporters write them") {
   CHECK(parseNumber("+.5") == 0.5);
   CHECK(parseNumber("1,25") == 1.25);
   CHECK(std::isnan(*parseNumber("-1.#IND00")));
+  CHECK(parseNumber("0.1234567890123456789012345") == 0.1234567890123456789012345);
   for (const char* word : {"", ".", "1e", "1.2.3", "1,234.5", "0x10"}) CHECK_FALSE(parseNumber(word));
 }
 
@@ -66,11 +67,16 @@ TEST_CASE("an OBJ keeps its name, colours, UVs, normals, lines and material") {
   CHECK(material["normalTexture"]["scale"] == 0.5);
 }
 
-TEST_CASE("OBJ text may have a BOM, any line ending, continuations, decimal commas and Latin-1") {
+TEST_CASE("OBJ text may have a BOM, any line ending, continuations and decimal commas") {
   const Asset asset =
-      openObj("\xEF\xBB\xBFg Zo\xEB\rv 0 0 0\r\nv\t0,5  0 0 # corner\nv 0 4e0 0\nf 1 2 \\\r\n 3");
+      openObj("\xEF\xBB\xBFg Zo\xC3\xAB\rv 0 0 0\r\nv\t0,5  0 0 # corner\nv 0 4e0 0\nf 1 2 \\\r\n 3");
   CHECK(frontArea(asset) == 1);
   CHECK(asset.model.nodes[0].name == "Zo\xC3\xAB");
+}
+
+TEST_CASE("a long name is cut between two characters") {
+  CHECK(truncated("Zo\xC3\xAB", 3) == "Zo");
+  CHECK(truncated("Zo\xC3\xAB", 4) == "Zo\xC3\xAB");
 }
 
 TEST_CASE("a concave polygon is covered exactly, from whichever corner it starts") {

@@ -128,7 +128,7 @@ class BvhReader {
   int openJoint(int parent, bool isTip) {
     const std::string_view name = line_.substr(0, line_.find('{'));
     line_.remove_prefix(name.size());
-    skeleton_.push_back({.name = isTip ? skeleton_[parent].name + "_End" : toUtf8(trim(name)),
+    skeleton_.push_back({.name = isTip ? skeleton_[parent].name + "_End" : std::string(trim(name)),
                          .parent = parent,
                          .deforms = !isTip});
     offsets_.emplace_back(Vec3::Zero());

@@ -180,8 +180,8 @@ bool MaterialLibrary::loadFile(const std::string& name, bool required) {
   Definition* current = nullptr;
   Lines lines(*text);
   while (auto line = lines.nextJoined()) {
-    const std::string keyword = toUtf8(lowercase(takeWord(*line)));
-    std::string words = toUtf8(trim(*line));
+    const std::string keyword = lowercase(takeWord(*line));
+    std::string words(trim(*line));
     if (keyword == "newmtl") {
       current = &(definitions_[words] = {name, {}});
     } else if (current != nullptr) {

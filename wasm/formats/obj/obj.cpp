@@ -32,7 +32,7 @@ struct Object {
 // A name is copied for each element that follows it.
 std::string nameIn(std::string_view words) {
   constexpr size_t kLongest = 1000;
-  return toUtf8(trim(words).substr(0, kLongest));
+  return truncated(trim(words), kLongest);
 }
 
 class ObjReader {
@@ -79,7 +79,7 @@ class ObjReader {
       material_ = nameIn(words);
       faces_ = nullptr;
     } else if (keyword == "mtllib") {
-      materials_.load(toUtf8(trim(words)));
+      materials_.load(std::string(trim(words)));
     } else if (keyword == "surf") {
       warn(document_, {"SURFACES_DROPPED", {{"kind", "free-form"}}});
     } else if (keyword.size() > 1 && keyword[0] == 'v' &&

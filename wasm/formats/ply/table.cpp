@@ -166,7 +166,7 @@ PlyTable readPlyHeader(std::string_view file) {
       std::string_view rest = words;
       table.encoding = parseEncoding(takeWord(rest), lines);
     } else if (keyword == "comment") {
-      table.comments.push_back(toUtf8(trim(*line)));
+      table.comments.emplace_back(trim(*line));
     } else if (keyword == "element") {
       table.elements.push_back(parseElement(words, lines));
     } else if (keyword == "property") {

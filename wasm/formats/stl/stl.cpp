@@ -110,7 +110,7 @@ Document readAscii(std::string_view file, const std::string& name) {
     for (std::string word; !(word = lowercase(takeWord(*line))).empty() && word != "endsolid";) {
       if (word == "solid") {
         facets.moveTo(document, solid);
-        solid = trim(*line).empty() ? name : toUtf8(trim(*line));
+        solid = trim(*line).empty() ? name : std::string(trim(*line));
         break;
       }
       if (word == "vertex") {

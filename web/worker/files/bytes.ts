@@ -2,6 +2,8 @@ import { checkSize, messageOf, RigError } from '../../api/errors.js';
 import { checkTextSize } from '../../api/limits.js';
 import type { Entry } from './folder.js';
 
+const PIECE_BYTES = 1 << 20;
+
 /** The first bytes as a string of one character each, for matching signatures. */
 export const headOf = (bytes: Uint8Array, length: number) =>
   String.fromCharCode(...bytes.subarray(0, length));
@@ -22,23 +24,43 @@ export function readEntry(entry: Entry, subject: string): Uint8Array {
   }
 }
 
-/** Text that Windows saved as UTF-16 becomes UTF-8. Anything else passes through. */
-export function withoutUtf16(bytes: Uint8Array): Uint8Array {
-  const head = headOf(bytes, 2);
-  if (head !== '\xff\xfe' && head !== '\xfe\xff') return bytes;
-  checkTextSize(bytes.length);
-  return new TextEncoder().encode(
-    new TextDecoder(head[0] === '\xff' ? 'utf-16le' : 'utf-16be').decode(bytes),
-  );
+/** The formats do not declare one. Windows writes UTF-16 with a byte order mark, or else Latin-1. */
+function encodingOf(bytes: Uint8Array): string {
+  const mark = headOf(bytes, 2);
+  if (mark === '\xff\xfe') return 'utf-16le';
+  if (mark === '\xfe\xff') return 'utf-16be';
+  return isUtf8(bytes) ? 'utf-8' : 'latin1';
 }
 
-/** UTF-8 if it is valid, else Latin-1. */
-export function decodeText(bytes: Uint8Array): string {
+/** In pieces, as a file may be longer than a string can be. */
+function isUtf8(bytes: Uint8Array): boolean {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: at + PIECE_BYTES < bytes.length });
+    return true;
   } catch {
-    return new TextDecoder('latin1').decode(bytes);
+    return false;
   }
+}
+
+/** All bytes become text here, so that a name in a material file matches the same name in a zip. */
+export function decodeText(bytes: Uint8Array): string {
+  checkTextSize(bytes.length);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** The core reads only UTF-8. A text file is converted, as is a PLY's header, and binary data is left alone. */
+export function asUtf8(bytes: Uint8Array): Uint8Array {
+  const head = headOf(bytes, 16_384);
+  const isBinary = head.includes('\0') && !/^(\xff\xfe|\xfe\xff)/.test(head);
+  const end = /^ply\s.*?end_header/s.exec(head)?.[0].length ?? (isBinary ? 0 : bytes.length);
+  if (encodingOf(bytes.subarray(0, end)) === 'utf-8') return bytes;
+  const text = new TextEncoder().encode(decodeText(bytes.subarray(0, end)));
+  const converted = new Uint8Array(text.length + bytes.length - end);
+  converted.set(text);
+  converted.set(bytes.subarray(end), text.length);
+  return converted;
 }
 
 /** Not by `replace`, whose list of matches can outgrow what the engine survives. */

@@ -2,7 +2,7 @@ import { RigError } from '../../api/errors.js';
 import { extensionOf } from '../../api/file-types.js';
 import type { Host } from '../host.js';
 import type { Source } from '../messages.js';
-import { headOf, readEntry, withoutUtf16 } from './bytes.js';
+import { asUtf8, headOf, readEntry } from './bytes.js';
 import { detectFormat, type Format } from './detect.js';
 import type { DracoLoader } from './draco.js';
 import { baseNameOf, type Entry } from './folder.js';
@@ -33,7 +33,7 @@ export async function loadClipFile(source: Source, host: Host, loadDraco: DracoL
       host,
       (entries) => entries.find(isNamedBvh) ?? chooseModel(entries, []),
     );
-    const bytes = withoutUtf16(readEntry(model, 'It'));
+    const bytes = asUtf8(readEntry(model, 'It'));
     const format = formatOf(bytes, model);
     if (format === 'bvh') return { format, name: stemOf(baseNameOf(model.path)), bytes };
     if (!format)

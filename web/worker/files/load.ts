@@ -3,7 +3,7 @@ import { extensionOf, MODEL_EXTENSIONS, refusalByName } from '../../api/file-typ
 import { type Notice, notice } from '../../api/notices.js';
 import type { Host } from '../host.js';
 import type { Source } from '../messages.js';
-import { readEntry, withoutUtf16 } from './bytes.js';
+import { asUtf8, readEntry } from './bytes.js';
 import { detectFormat } from './detect.js';
 import type { DracoLoader } from './draco.js';
 import { loadTextureConverter } from './fbx-textures.js';
@@ -81,7 +81,7 @@ export async function loadModel(
 ): Promise<Loaded> {
   const stored = readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`);
   const splats = await unpackSplats(stored, model.path);
-  const bytes = splats?.bytes ?? withoutUtf16(stored);
+  const bytes = splats?.bytes ?? asUtf8(stored);
   const format = splats?.format ?? detectFormat(bytes, model.path);
   if (format === 'zip') {
     if (depth === MAX_ZIP_DEPTH)

@@ -2,7 +2,7 @@ import { damaged, RigError } from '../../api/errors.js';
 import { extensionOf } from '../../api/file-types.js';
 import { type Notice, notice } from '../../api/notices.js';
 import type { HostFiles, Picture } from '../../core/marrow.js';
-import { decodeDataUri, headOf, readEntry, withoutUtf16 } from './bytes.js';
+import { asUtf8, decodeDataUri, headOf, readEntry } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
 import type { TextureConverter } from './fbx-textures.js';
 import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, normalise } from './folder.js';
@@ -64,7 +64,7 @@ export class SideFiles implements HostFiles {
       const entry = this.#find(name, this.modelPath, 'material file');
       if (this.#libraries.has(entry.path)) return new Uint8Array();
       this.#libraries.add(entry.path);
-      return withoutUtf16(this.#read(entry, 'material file'));
+      return asUtf8(this.#read(entry, 'material file'));
     });
   }
 
