@@ -13,7 +13,7 @@ constexpr float kMaxBend = 40;              // degrees, over a whole chain
 // From the tip to the mass, in each keyframe. A loop is run until its end meets its start.
 std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
   const float stiffness = toRadians(360 * hertz);
-  const auto placeAt = [&](size_t keyframe) -> Vec3 {
+  const auto positionAt = [&](size_t keyframe) -> Vec3 {
     return sequence.keyframes[keyframe].posture.at(tip) + sequence.keyframes[keyframe].travel;
   };
   std::vector<Vec3> lags(sequence.keyframes.size(), Vec3::Zero());
@@ -24,7 +24,7 @@ std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
     lags[0] = lag;
     for (size_t keyframe = 1; keyframe < lags.size(); ++keyframe) {
       const float span = sequence.times[keyframe] - sequence.times[keyframe - 1];
-      const Vec3 now = (placeAt(keyframe) - placeAt(keyframe - 1)) / span;
+      const Vec3 now = (positionAt(keyframe) - positionAt(keyframe - 1)) / span;
       drift -= now - speed.value_or(now);
       speed = now;
       const float settling = std::min(span, 2.0f);

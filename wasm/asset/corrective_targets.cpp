@@ -35,10 +35,10 @@ struct Columns {
 
 // The part of a corrective's lists that lies in a set.
 std::pair<size_t, size_t> rangeIn(const Corrective& corrective, const VertexSet& set) {
-  const auto placeOf = [&](size_t vertex) -> size_t {
+  const auto indexOf = [&](size_t vertex) -> size_t {
     return std::ranges::lower_bound(corrective.vertices, vertex) - corrective.vertices.begin();
   };
-  return {placeOf(set.first), placeOf(set.first + set.count)};
+  return {indexOf(set.first), indexOf(set.first + set.count)};
 }
 
 Json makeTarget(Document& out, const Corrective& corrective, const VertexSet& set,

@@ -87,15 +87,15 @@ class Writer {
     const std::vector<int> meshes = bakeMeshes(worlds, weights);
     const std::vector<bool> anchored = findAnchored();
     NodeNames names(out_.json, {});
-    std::map<size_t, std::vector<int>> jointMap;
+    std::map<size_t, std::vector<int>> meshNodes;
     for (size_t end = meshes.size(); end > 0;) {
       const int node = asset_.placements[end - 1].node;
       size_t begin = end;
       while (begin > 0 && asset_.placements[begin - 1].node == node) --begin;
-      jointMap[node] = bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
+      meshNodes[node] = bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
       end = begin;
     }
-    redirectMorphs(jointMap);
+    redirectMorphs(meshNodes);
     replaceCorrectives(out_, asset_, meshes, correctives_, toMesh_);
     if (isPlaced()) carryScenery();
     const auto isInstanced = [](const Json& node) {
@@ -222,30 +222,30 @@ class Writer {
     eraseExtension(nodes_[node], kInstancing);
     for (const char* key : {"mesh", "skin", "weights"}) nodes_[node].erase(key);
 
-    std::vector<int> jointMap;
+    std::vector<int> meshNodes;
     for (const int mesh : meshes) {
-      const bool isNew = !jointMap.empty() || (!inPlace && !leaves);
-      const int heir = jointMap.emplace_back(isNew ? nodes_.add(Json::object()) : node);
-      if (isNew) nodes_[heir]["name"] = names.claim(source.name.empty() ? "Mesh" : source.name, "_mesh");
-      nodes_.show(heir, asset_.tree.scenes[node]);
-      nodes_[heir]["mesh"] = mesh;
-      nodes_[heir]["skin"] = 0;
-      setOrErase(nodes_[heir], "weights", source.weights);
+      const bool isNew = !meshNodes.empty() || (!inPlace && !leaves);
+      const int meshNode = meshNodes.emplace_back(isNew ? nodes_.add(Json::object()) : node);
+      if (isNew) nodes_[meshNode]["name"] = names.claim(source.name.empty() ? "Mesh" : source.name, "_mesh");
+      nodes_.show(meshNode, asset_.tree.scenes[node]);
+      nodes_[meshNode]["mesh"] = mesh;
+      nodes_[meshNode]["skin"] = 0;
+      setOrErase(nodes_[meshNode], "weights", source.weights);
     }
-    return jointMap;
+    return meshNodes;
   }
 
-  void redirectMorphs(const std::map<size_t, std::vector<int>>& jointMap) {
+  void redirectMorphs(const std::map<size_t, std::vector<int>>& meshNodes) {
     for (Json& clip : items(out_.json, "animations")) {
       Json channels = Json::array();
       for (Json& channel : items(clip, "channels")) {
         const auto target = channelTarget(channel, asset_.model.nodes.size());
-        if (!target || !target->morphs || !jointMap.contains(target->node)) {
+        if (!target || !target->morphs || !meshNodes.contains(target->node)) {
           channels.push_back(channel);
           continue;
         }
-        for (const int heir : jointMap.at(target->node)) {
-          retarget(channel, heir);
+        for (const int meshNode : meshNodes.at(target->node)) {
+          retarget(channel, meshNode);
           channels.push_back(channel);
         }
       }

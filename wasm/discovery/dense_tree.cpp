@@ -19,7 +19,7 @@ struct Run {
   int count = 0;
 
   // From 0 to `count`.
-  [[nodiscard]] float placeOf(const Vec3& point) const {
+  [[nodiscard]] float parameterOf(const Vec3& point) const {
     return static_cast<float>(count) * (line.nearest(point) - line.from).norm() /
            std::max(line.length(), 1e-9f);
   }
@@ -63,7 +63,7 @@ GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
     int parent = geometric[joint].parent;
     if (parent >= 0)
       parent = runs[parent].first +
-               std::min(static_cast<int>(runs[parent].placeOf(run.line.from)), runs[parent].count - 1);
+               std::min(static_cast<int>(runs[parent].parameterOf(run.line.from)), runs[parent].count - 1);
     for (int piece = 0; piece < run.count; ++piece) {
       const Vec3 position = run.line.at(static_cast<float>(piece) / static_cast<float>(run.count));
       rig.skeleton.push_back({"", std::exchange(parent, run.first + piece), position});
@@ -84,7 +84,8 @@ GatedRig buildDenseTree(const Mesh& mesh, const Solid& solid, const Skeleton& ge
       const Run& run = runs[joint];
       const Eigen::ArrayXf middles =
           Eigen::ArrayXf::LinSpaced(run.count, 0.5f, static_cast<float>(run.count) - 0.5f);
-      const Eigen::ArrayXf basis = (-((middles - run.placeOf(position)) / kBasisWidth).square() / 2).exp();
+      const Eigen::ArrayXf basis =
+          (-((middles - run.parameterOf(position)) / kBasisWidth).square() / 2).exp();
       for (int piece = 0; piece < run.count; ++piece)
         mean.add(run.first + piece, amount * basis[piece] / basis.sum());
     }

@@ -93,7 +93,7 @@ int addPointColours(Document& document, const Splats& splats) {
 }
 
 // The attributes that rotate with a splat.
-void storeTurning(Document& document, Splats& splats, Json& attributes) {
+void storeRotating(Document& document, Splats& splats, Json& attributes) {
   attributes[kRotation] = store(document, splats.rotations);
   attributes[kScale] = store(document, splats.scales);
   for (size_t harmonic = 1; harmonic < splats.harmonics.size(); ++harmonic)
@@ -163,7 +163,7 @@ Document splatDocument(const std::string& name, Splats splats) {
   attributes["POSITION"] = store(document, splats.centres);
   attributes[kOpacity] = store(document, splats.opacities);
   attributes[harmonicName(0)] = store(document, splats.harmonics[0]);
-  storeTurning(document, splats, attributes);
+  storeRotating(document, splats, attributes);
   declareExtension(document, kExtension, false);
 
   Json mesh;
@@ -215,7 +215,7 @@ void bakeSplats(Document& out, const GltfModel& model, const tinygltf::Primitive
                 const VertexTransform& vertexTransform, Json& primitive) {
   if (!hasShapes(source)) return;
   Splats splats = readPlaced(model, source, vertexTransform, true);
-  storeTurning(out, splats, primitive["attributes"]);
+  storeRotating(out, splats, primitive["attributes"]);
 }
 
 }  // namespace marrow

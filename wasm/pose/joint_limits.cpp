@@ -38,7 +38,7 @@ constexpr Range kKnuckle{90, 20};
 constexpr Range kLink{75, 45};  // of a tail, a wing or a tentacle
 constexpr Range kElbow{6, 100};
 constexpr Range kKnee{6, 30};
-constexpr Range kBeastHinge{15, 30};
+constexpr Range kAnimalHinge{15, 30};
 
 float angleBetween(const Vec3& a, const Vec3& b) {
   return std::atan2(a.cross(b).norm(), a.dot(b));
@@ -106,7 +106,7 @@ class LimitFinder {
     if (index < limb.upper) return kCollarbone;
     if (index == limb.upper) return isLeg ? kHip : kShoulder;
     if (limb.hinges[index].isZero(0)) return isLeg ? kAnkle : kWrist;
-    if (!parts_.humanoid) return kBeastHinge;
+    if (!parts_.humanoid) return kAnimalHinge;
     return isLeg ? kKnee : kElbow;
   }
 

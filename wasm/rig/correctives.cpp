@@ -37,11 +37,11 @@ class Region {
  public:
   Region(const Mesh& mesh, const Skeleton& skeleton, int joint, const Weights& weights)
       : mesh_(mesh), joint_(joint), own_(skeleton[joint]), shares_(mesh.positions.size()) {
-    std::vector<bool> rotations(skeleton.size());
-    for (size_t other = 0; other < rotations.size(); ++other)
-      rotations[other] = carries(skeleton, joint, other);
+    std::vector<bool> isCarried(skeleton.size());
+    for (size_t other = 0; other < isCarried.size(); ++other)
+      isCarried[other] = carries(skeleton, joint, other);
     for (size_t slot = 0; slot < weights.amounts.size(); ++slot) {
-      if (rotations[weights.joints[slot]]) shares_[slot / weights.influences] += weights.amounts[slot];
+      if (isCarried[weights.joints[slot]]) shares_[slot / weights.influences] += weights.amounts[slot];
     }
   }
 

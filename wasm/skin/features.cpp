@@ -118,7 +118,7 @@ class FeatureWriter {
 
   void describePair(uint32_t vertex, int joint, Tensor& pairs) const {
     describeClaims(vertex, joint, pairs);
-    describePlace(vertex, joint, pairs);
+    describePosition(vertex, joint, pairs);
   }
 
   void describeBone(const Bone& bone, Tensor& bones) const {
@@ -206,7 +206,7 @@ class FeatureWriter {
   }
 
   // Where a vertex lies about a bone and about the joints at its two ends.
-  void describePlace(uint32_t vertex, int joint, Tensor& pairs) const {
+  void describePosition(uint32_t vertex, int joint, Tensor& pairs) const {
     const Vec3& point = mesh_.positions[vertex];
     const Vec3& normal = topology_.normals[vertex];
     const float girth = girthAt(vertex);

@@ -141,12 +141,12 @@ Mask segmentForeground(const Image<Colour>& picture) {
 
 VideoFrame::VideoFrame(const Image<Colour>& picture)
     : mask(segmentForeground(picture)), outline(outlineOf(mask)), outside(distanceFrom(mask)) {
-  Image<Colour> subject = picture;
-  for (size_t pixel = 0; pixel < subject.pixels.size(); ++pixel) {
-    subject.pixels[pixel].w() = 1;
-    subject.pixels[pixel] *= mask.pixels[pixel];
+  Image<Colour> foreground = picture;
+  for (size_t pixel = 0; pixel < foreground.pixels.size(); ++pixel) {
+    foreground.pixels[pixel].w() = 1;
+    foreground.pixels[pixel] *= mask.pixels[pixel];
   }
-  levels[0] = blurred(std::move(subject));
+  levels[0] = blurred(std::move(foreground));
   for (int level = 1; level < kLevels; ++level) levels[level] = blurred(halved(levels[level - 1]));
 }
 

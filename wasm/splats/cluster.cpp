@@ -40,7 +40,7 @@ int64_t keyOf(const Eigen::Vector3i& cell) {
 }
 
 // Points are connected when their cells touch.
-Cluster bestClump(std::span<const Vec3> points, const Vec3& origin, float gap) {
+Cluster bestCluster(std::span<const Vec3> points, const Vec3& origin, float gap) {
   constexpr float reach = kLatticeSide / 2.0f - 2;
   std::unordered_map<int64_t, uint32_t> cells;
   std::vector<uint32_t> cellOf;
@@ -93,7 +93,7 @@ Cluster findMainCluster(std::span<const Vec3> points) {
   const float minGap = std::max(kGapSpacings * spacingOf(points), 1e-20f);
   float gap = std::max(4 * median(distances) / kGapsAlong, minGap);
   for (int round = 1;; ++round) {
-    Cluster cluster = bestClump(points, middle, gap);
+    Cluster cluster = bestCluster(points, middle, gap);
     gap = std::max(cluster.size() / kGapsAlong, minGap);
     if (round == kMaxRounds || std::abs(gap / cluster.gap - 1) < 0.25f) return cluster;
   }

@@ -5,8 +5,8 @@
 namespace marrow {
 namespace {
 
-constexpr float kPoorMiss = 1;     // pixels, the mean along a bone's outline
-constexpr float kMinOutline = 40;  // pixels
+constexpr float kPoorResidual = 1;  // pixels, the mean along a bone's outline
+constexpr float kMinOutline = 40;   // pixels
 constexpr float kPoorAgreement = 0.45f;
 constexpr float kShortestBone = 0.12f;  // of the body's size
 constexpr int kMinKeys = 3;
@@ -41,7 +41,7 @@ void BoneResiduals::add(const Visibility& visibility, const VideoFrame& videoFra
     const Vec2 others = whole - misses[joint];
     const float miss = misses[joint].x() / misses[joint].y();
     const float allowed =
-        2 * atRest_[joint] + (agreement[joint] < kPoorAgreement ? kPoorMiss / 2 : kPoorMiss);
+        2 * atRest_[joint] + (agreement[joint] < kPoorAgreement ? kPoorResidual / 2 : kPoorResidual);
     if (misses[joint].y() > kMinOutline && miss > allowed && miss * others.y() >= 2 * others.x())
       ++poorKeys_[joint];
   }

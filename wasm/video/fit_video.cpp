@@ -11,9 +11,9 @@
 namespace marrow {
 namespace {
 
-constexpr float kSubjectSide = 280;  // pixels; a larger foreground is scaled down to this
+constexpr float kForegroundSide = 280;  // pixels; a larger foreground is scaled down to this
 constexpr float kMaxPixels = 400'000;
-constexpr float kMinSubject = 300;  // pixels of area
+constexpr float kMinForeground = 300;  // pixels of area
 constexpr float kMinFirstOverlap = 0.75f;
 constexpr float kMinOverlap = 0.6f;
 constexpr size_t kLongestGap = 4;   // frames between keys
@@ -35,14 +35,15 @@ Framing framingOf(const Video& video) {
   const Mask mask = segmentForeground(cropLetterbox(first, bars));
   Eigen::AlignedBox2f bounds;
   for (const Edge& edge : outlineOf(mask)) bounds.extend(edge.position);
-  if (bounds.isEmpty() || static_cast<float>(std::ranges::count(mask.pixels, 1)) < kMinSubject) {
+  if (bounds.isEmpty() || static_cast<float>(std::ranges::count(mask.pixels, 1)) < kMinForeground) {
     throw Error(
         "NO_MATCH",
         "Its first frame shows nothing that stands out from the background. Use a video of the model on "
         "a plain background of another colour.");
   }
   const Vec2 size(first.width, first.height);
-  const float zoom = std::min(kSubjectSide / bounds.sizes().maxCoeff(), std::sqrt(kMaxPixels / size.prod()));
+  const float zoom =
+      std::min(kForegroundSide / bounds.sizes().maxCoeff(), std::sqrt(kMaxPixels / size.prod()));
   return {(zoom > 0.8f ? size : Vec2(zoom * size)).array().round().cast<int>().max(1), bars};
 }
 
@@ -198,8 +199,8 @@ std::vector<Vec2> jointsInFrame(const ProxyRig& proxyRig, const Camera& camera, 
   const Bones bones = bonesOf(proxyRig.skeleton, pose);
   std::vector<Vec2> positions;
   for (const Joint& joint : proxyRig.canonicalSkeleton) {
-    const int heir = proxyRig.jointMap[positions.size()];
-    const Vec3 posed = heir < 0 ? Vec3(joint.position + pose.offset) : bones[heir] * joint.position;
+    const int fitted = proxyRig.jointMap[positions.size()];
+    const Vec3 posed = fitted < 0 ? Vec3(joint.position + pose.offset) : bones[fitted] * joint.position;
     positions.emplace_back(camera.project(posed).cwiseQuotient(2 * camera.centre));
   }
   return positions;

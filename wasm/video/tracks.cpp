@@ -9,7 +9,7 @@ constexpr float kMinFacing = 0.3f;
 constexpr float kFlowWeight = 0.03f;  // for each pixel of area
 constexpr float kVertexWeight = 1;
 constexpr float kJointWeight = 0.5f;
-constexpr float kWorstMiss = 0.08f;  // in colour, of a patch that still matches
+constexpr float kMaxResidual = 0.08f;  // in colour, of a patch that still matches
 
 }  // namespace
 
@@ -20,7 +20,7 @@ std::vector<Correspondence> followFlow(const Visibility& last, const Flow& flow)
     const auto& [point, position, facing, isClear] = last.visibleSamples[at];
     const std::optional<Match> match = facing > kMinFacing ? flow.follow(position) : std::nullopt;
     if (!match) continue;
-    const float uncertainty = match->miss / kWorstMiss;
+    const float uncertainty = match->miss / kMaxResidual;
     const float area = static_cast<float>(stride) * last.sampleArea() * facing;
     correspondences.push_back({point, match->position, match->certainty,
                                kFlowWeight * area * (isClear ? 1 : 0.4f) / (1 + uncertainty * uncertainty)});
@@ -57,7 +57,7 @@ std::vector<Correspondence> Tracks::advance(const Flow& flow, const VideoFrame& 
     const std::optional<Match> carried = flow.follow(track.correspondence.target);
     if (!carried) continue;
     const Match match = refineMatch(first_, track.start, next, carried->position);
-    if (match.miss > kWorstMiss || (match.position - carried->position).norm() > 2) continue;
+    if (match.miss > kMaxResidual || (match.position - carried->position).norm() > 2) continue;
     track.correspondence.target = match.position;
     track.correspondence.certainty = match.certainty;
     kept.push_back(track);

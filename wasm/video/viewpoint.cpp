@@ -13,7 +13,7 @@ constexpr float kUsualNearness = 0.3f;
 constexpr float kMaxHalo = 2.5f;
 constexpr int kThumbnail = 96;
 constexpr size_t kRefined = 8;
-constexpr float kGoodMiss = 0.7f;
+constexpr float kGoodResidual = 0.7f;
 
 struct Blob {
   float area = 0;
@@ -40,7 +40,7 @@ class Search {
   Search(const ProxyRig& proxyRig, const VideoFrame& videoFrame)
       : proxyRig_(proxyRig),
         videoFrame_(videoFrame),
-        subject_(blobOf(videoFrame.mask)),
+        foreground_(blobOf(videoFrame.mask)),
         raster_(videoFrame.mask.width, videoFrame.mask.height) {}
 
   // The best of the views with this up direction.
@@ -77,13 +77,13 @@ class Search {
     Camera camera{axes, Vec2::Zero(), 0.6f * kThumbnail, kUsualNearness, Vec2::Constant(kThumbnail / 2.0f)};
     thumbnail_.draw(camera, proxyRig_.mesh.positions, proxyRig_.mesh.triangles);
     const Blob own = blobOf(thumbnail_.mask());
-    const float zoom = std::sqrt(subject_.area / std::max(own.area, 1.0f));
+    const float zoom = std::sqrt(foreground_.area / std::max(own.area, 1.0f));
     float inside = 0;
     forEachSet(thumbnail_.mask(), [&](const Vec2& at) {
       inside += std::max(
-          0.0f, 1 - videoFrame_.outside.near(subject_.centre + zoom * (at - own.centre)) / (3 * zoom));
+          0.0f, 1 - videoFrame_.outside.near(foreground_.centre + zoom * (at - own.centre)) / (3 * zoom));
     });
-    const Vec2 origin = subject_.centre + zoom * (camera.centre - own.centre);
+    const Vec2 origin = foreground_.centre + zoom * (camera.centre - own.centre);
     camera.scale *= zoom;
     camera.centre = Vec2(videoFrame_.mask.width, videoFrame_.mask.height) / 2;
     camera.shift = (origin - camera.centre).cwiseProduct(Vec2(1, -1)) / camera.scale;
@@ -129,7 +129,7 @@ class Search {
 
   const ProxyRig& proxyRig_;
   const VideoFrame& videoFrame_;
-  Blob subject_;
+  Blob foreground_;
   std::vector<Vec3> rests_ =
       posePoints(proxyRig_.points, bonesOf(proxyRig_.skeleton, bindPose(proxyRig_.skeleton)));
   Raster thumbnail_{kThumbnail, kThumbnail};
@@ -144,7 +144,7 @@ Viewpoint findViewpoint(const ProxyRig& proxyRig, const VideoFrame& videoFrame) 
   // The body's up may be wrong, so other directions are tried.
   for (const Vec3& rotation :
        {Vec3(90, 0, 0), Vec3(-90, 0, 0), Vec3(0, 0, 90), Vec3(0, 0, -90), Vec3(180, 0, 0)}) {
-    if (best.miss < kGoodMiss) break;
+    if (best.miss < kGoodResidual) break;
     const Viewpoint other = search.around(fromRotationVector(kDegree * rotation).matrix());
     if (other.miss < 0.7f * best.miss) best = other;
   }

@@ -33,7 +33,7 @@ Vec3 pelvisOf(const Actor& actor, const Place& place) {
 }
 
 // Afterwards, rotations are from the neutral pose and positions are in canonical space.
-void enterStage(const Actor& source, Take& take) {
+void toCanonical(const Actor& source, Take& take) {
   const Quaternionf axes = Quaternionf(source.canonical.axes).normalized();
   for (Snapshot& frame : take.frames) {
     for (size_t joint = 0; joint < frame.rotations.size(); ++joint) {
@@ -233,7 +233,7 @@ Retargeted retarget(Recording recording, const Actor& target, const MotionOption
   const float lowest = bodyFrame.col(1).dot(source.canonical.origin) / source.canonical.unit;
   const Retargeter retargeter(source, target,
                               recording.restsOnFloor && std::abs(lowest) < 0.3f * source.legLength());
-  for (Take& take : recording.takes) enterStage(source, take);
+  for (Take& take : recording.takes) toCanonical(source, take);
   alignHinges(source, recording.takes);
   Retargeted result{{}, retargeter.unmapped()};
   UniqueNames names;

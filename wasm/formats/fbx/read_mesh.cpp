@@ -24,7 +24,7 @@ double totalOf(std::span<const ufbx_skin_weight> weights) {
   return total;
 }
 
-Transform placeOf(const MeshBinding& binding, uint32_t vertex) {
+Transform transformOf(const MeshBinding& binding, uint32_t vertex) {
   const auto weights = weightsOf(binding, vertex);
   const double total = totalOf(weights);
   if (!std::isnormal(total)) return binding.whole;
@@ -94,7 +94,7 @@ class PartReader {
     }
     Surface surface;
     for (const uint32_t corner : sources_) {
-      const Transform to = placeOf(binding_, mesh_.vertex_indices[corner]);
+      const Transform to = transformOf(binding_, mesh_.vertex_indices[corner]);
       surface.positions.emplace_back((to * toVector(mesh_.vertex_position[corner])).cast<float>());
       if (mesh_.vertex_normal.exists) {
         const Eigen::Vector3d normal = normalMatrix(to.linear()) * toVector(mesh_.vertex_normal[corner]);
@@ -152,7 +152,7 @@ class PartReader {
       if (!shift.cast<float>().allFinite())
         throw damaged("a blend shape has a value that is not a finite number");
       Eigen::Map<Vec3>(values.data() + 3 * index) =
-          (placeOf(binding_, vertex).linear() * shift).cast<float>();
+          (transformOf(binding_, vertex).linear() * shift).cast<float>();
     }
     const int accessor = addSparseAttribute(document_, values, 3);
     setBounds(document_, accessor, values);

@@ -69,7 +69,7 @@ std::vector<Patch> measurePatches(const Layout& layout, const Seams& seams, cons
 
 // A kept patch also keeps the patches of adjacent joints that touch it, down the tree and back up. So the
 // patches that a hand and its forearm leave on a hip cannot keep each other.
-void judgePatches(const Layout& layout, std::vector<Patch>& patches) {
+void classifyPatches(const Layout& layout, std::vector<Patch>& patches) {
   std::vector<std::vector<Patch*>> byJoint(layout.tree.size());
   for (Patch& patch : patches) {
     if (patch.mass > 0) byJoint[patch.joint].push_back(&patch);
@@ -112,7 +112,7 @@ void refill(const Topology& topology, std::vector<Influences>& kept) {
 void dropBleed(const Layout& layout, const Seams& seams, std::vector<Influences>& weights) {
   const Groups groups = groupPatches(layout.topology, seams, weights);
   std::vector<Patch> patches = measurePatches(layout, seams, groups, weights);
-  judgePatches(layout, patches);
+  classifyPatches(layout, patches);
 
   std::vector<Influences> kept(weights.size());
   for (uint32_t vertex = 0; vertex < weights.size(); ++vertex) {

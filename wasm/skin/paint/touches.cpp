@@ -34,14 +34,14 @@ class Painter {
   }
 
   // The weight goes to the vertex's other joints, or to `heir` where it has none.
-  void subtract(const Touch& touch, const Covers& covers, int heir) {
+  void subtract(const Touch& touch, const Covers& covers, int fallback) {
     for (const PaintSurface::Cover& cover : covers) {
       const Influences old = read(cover.spot);
       if (old.on(touch.joint) == 0) continue;
       for (const auto& [joint, amount] : old.all()) mean_.add(joint, joint == touch.joint ? 0 : amount);
       const Influences others = mean_.take();
       write(cover.spot,
-            mix(old, others.all().empty() ? Influences::only(heir) : others, pressureOf(touch, cover)));
+            mix(old, others.all().empty() ? Influences::only(fallback) : others, pressureOf(touch, cover)));
     }
   }
 
