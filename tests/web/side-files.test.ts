@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import type { NamedFile } from 'marrow-rig';
 import { expect, test } from 'vitest';
-import { bytesOf, figureObj, PNG } from './support/figure.js';
+import { bytesOf, FIGURE, figureObj, PNG } from './support/figure.js';
 import { Fixture } from './support/gltf.js';
 import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
 
@@ -76,6 +76,29 @@ test.each([
 ] as const)('%s text reads like UTF-8', async (_, mark, encoding) => {
   const encoded = Buffer.from(mark + new TextDecoder().decode(figureObj('o Zoë')), encoding);
   expect((await rigger.rig(encoded)).glb).toEqual((await rigger.rig(figureObj('o Zoë'))).glb);
+});
+
+test('a binary PLY with a Latin-1 header finds its texture, and keeps its data', async () => {
+  const ply = (encoding: BufferEncoding) => {
+    const header = [
+      'ply\nformat binary_little_endian 1.0\ncomment TextureFile Zoë.png',
+      `element vertex ${FIGURE.positions.length / 3}`,
+      ...['x', 'y', 'z', 's', 't'].map((name) => `property float ${name}`),
+      `element face ${FIGURE.indices.length / 3}\nproperty list uint uint vertex_indices\nend_header\n`,
+    ];
+    const vertices = [...FIGURE.positions].flatMap((value, at) => (at % 3 === 2 ? [value, 0, 0] : value));
+    const faces = [...FIGURE.indices].flatMap((index, at) => (at % 3 === 0 ? [3, index] : index));
+    const body = [new Float32Array(vertices), new Uint32Array(faces)].map(({ buffer }) =>
+      Buffer.from(buffer),
+    );
+    return drop({
+      'a.ply': Buffer.concat([Buffer.from(header.join('\n'), encoding), ...body]),
+      'Zoë.png': PNG,
+    });
+  };
+  const { glb } = await rigger.rig(ply('latin1'));
+  expect(jsonOf(glb).images).toHaveLength(1);
+  expect(glb).toEqual((await rigger.rig(ply('utf8'))).glb);
 });
 
 test('a name in a legacy code page matches between a material file and a zip', async () => {

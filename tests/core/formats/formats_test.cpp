@@ -8,6 +8,7 @@
 #include "formats/stl/stl.h"
 #include "gltf/accessor.h"
 #include "gltf/open.h"
+#include "gltf/polygon.h"
 #include "gltf/text.h"
 
 namespace marrow {
@@ -86,6 +87,14 @@ TEST_CASE("a concave polygon is covered exactly, from whichever corner it starts
     for (int corner = 0; corner < 8; ++corner) file += " " + std::to_string((start + corner) % 8 + 1);
     CHECK(frontArea(openObj(file)) == 5);
   }
+}
+
+TEST_CASE("neighbouring polygons come back whole from their triangles, a concave quad among them") {
+  const Asset asset = openObj(
+      "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nv -2 2 0\nv -3 1 0\nv -2 0 0\nv 0 -4 0\nv 4 -4 0\nv 1 -3 0\n"
+      "f 1 2 3 4\nf 1 4 5 6 7\nf 8 9 10 1\nf 9 10 1 8\n");
+  CHECK(frontArea(asset) == 4 + 5 + 4 + 4);
+  CHECK(toPolygons(asset.mesh.triangles, true).sizes == std::vector<uint32_t>{4, 5, 4, 4});
 }
 
 TEST_CASE("an OBJ's fault is named by its line") {
