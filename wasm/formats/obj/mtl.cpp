@@ -149,7 +149,7 @@ class Converter {
       if (!keyword.starts_with("map_") && keyword != "disp" && keyword != "refl") continue;
       const std::string file = parseMap(words).file;
       if (file.empty() || std::ranges::find(handled_, file) != handled_.end()) continue;
-      warn(document_, {"TEXTURE_DROPPED", {{"file", toUtf8(file)}, {"map", toUtf8(keyword)}}});
+      warn(document_, {"TEXTURE_DROPPED", {{"file", file}, {"map", keyword}}});
     }
   }
 
