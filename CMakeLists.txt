@@ -34,7 +34,7 @@ if(MARROW_FOR_PYTHON)
   # Training follows no video and discovers no rig.
   list(FILTER core_sources EXCLUDE REGEX "/wasm/(discovery/|solver/|video/|pipeline/evidence)")
   # Its time goes into these folders. The others would take most of the build's, and are not optimised.
-  set(analysis "/wasm/(geometry|volume|anatomy|skeleton|skin|tokens)/")
+  set(analysis "/wasm/(geometry|volume|anatomy|recognition|skeleton|skin|separation|accessories|tokens)/")
   set(analysis_sources ${core_sources})
   list(FILTER analysis_sources INCLUDE REGEX ${analysis})
   list(FILTER core_sources EXCLUDE REGEX ${analysis})
@@ -50,7 +50,7 @@ if(EMSCRIPTEN)
   # JSON handling, coroutines and choreography are much of the code and little of the time.
   set(compact_sources ${core_sources})
   list(FILTER compact_sources INCLUDE REGEX
-    "/wasm/((gltf|asset|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|neutral|orientation|recognise|recording)\\.cpp$)")
+    "/wasm/((gltf|asset|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|animal|standing|neutral|orientation|recognise|recording)\\.cpp$)")
   list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|packed|polygon|splats|stl|table|text|vertex_transform)\\.cpp$")
   set_source_files_properties(${compact_sources} wasm/bindings/js/module.cpp PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE

@@ -4,6 +4,7 @@ import type { Credit } from './licences.ts';
 export const CORE_CREDITS: Credit[] = [
   ['Eigen', 'MPL-2.0', 'https://gitlab.com/libeigen/eigen'],
   ['nanoflann', 'BSD-2-Clause', 'https://github.com/jlblancoc/nanoflann'],
+  ['Boost Graph Library', 'BSL-1.0', 'https://github.com/boostorg/graph'],
   ['tinygltf', 'MIT', 'https://github.com/syoyo/tinygltf'],
   ['fast_float', 'Apache-2.0 OR MIT OR BSL-1.0', 'https://github.com/fastfloat/fast_float'],
   ['ufbx', 'MIT OR Unlicense', 'https://github.com/ufbx/ufbx'],

@@ -11,7 +11,8 @@ install_chromium() {
   npx playwright install chromium
 }
 
-# Other programs judge the files that Marrow writes. Blender's glTF add-on needs the system's NumPy.
+# Other programs judge the files that Marrow writes. The benchmark and the corpus run Debian's Blender, whose
+# glTF add-on needs the system's NumPy, and whose libraries also serve the current one of scripts/bpy.sh.
 install_judges() {
   command -v apt-get >/dev/null || fail "The tests need blender, assimp and ffmpeg on PATH."
   as_root apt-get update
@@ -28,6 +29,9 @@ export MARROW_IS_BUILT=1
 
 step "Biome and tsc"
 npm run --silent lint
+
+hash blender assimp ffmpeg 2>/dev/null || install_judges
+scripts/bpy.sh -c 'import bpy'
 
 # The C++ and Python checks write no file that the rest read, so they run beside it and report last.
 core_log=$(mktemp)
@@ -48,7 +52,6 @@ core_checks=$!
 trap 'status=$?; wait "$core_checks" || status=$?; cat "$core_log"; rm "$core_log"; exit "$status"' EXIT
 
 step "Library and command"
-hash blender assimp ffmpeg 2>/dev/null || install_judges
 npx vitest run
 
 step "Page"

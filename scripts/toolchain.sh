@@ -12,6 +12,7 @@ TINYGLTF=libtinygltf-dev=2.7.0+dfsg-2
 # ufbx is two C files, which its author publishes inside this crate. The hash is of both, joined.
 UFBX=(0.11.5 c5dc3e45a7004214b3b9bbcd1d2c7bb4bdb8af4c7457285f8aef26eebfa46e39)
 FAST_FLOAT=fast_float=8.1.0
+BOOST=libboost-headers=1.91.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${MARROW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/marrow}
@@ -68,13 +69,16 @@ install_ufbx() (
   touch "$1/${UFBX[1]}"
 )
 
-install_fast_float() (
+# install_headers FOLDER PACKAGE: one folder of a conda-forge package's headers, unless it is there.
+install_headers() (
+  target=$TOOLCHAIN/libraries/include/$1
+  [ -e "$target/$2" ] && return
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
-  from_conda_forge "$scratch/prefix" --no-deps "$FAST_FLOAT" >&2
-  rm -rf "$1"
-  cp -r "$scratch/prefix/include/fast_float" "$1"
-  touch "$1/$FAST_FLOAT"
+  from_conda_forge "$scratch/prefix" --no-deps "$2" >&2
+  rm -rf "$target"
+  cp -r "$scratch/prefix/include/$1" "$target"
+  touch "$target/$2"
 )
 
 install_toolchain() {
@@ -90,8 +94,8 @@ install_toolchain() {
 [ -e "$TOOLCHAIN/complete" ] || install_toolchain
 # These have markers of their own, so that a new pin leaves the compilers and their caches alone.
 [ -e "$TOOLCHAIN/libraries/include/ufbx/${UFBX[1]}" ] || install_ufbx "$TOOLCHAIN/libraries/include/ufbx"
-[ -e "$TOOLCHAIN/libraries/include/fast_float/$FAST_FLOAT" ] ||
-  install_fast_float "$TOOLCHAIN/libraries/include/fast_float"
+install_headers fast_float "$FAST_FLOAT"
+install_headers boost "$BOOST"
 
 export EM_BINARYEN_ROOT=$TOOLCHAIN/libraries
 export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros

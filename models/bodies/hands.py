@@ -23,10 +23,10 @@ def _digit(style: Style, joints: Array, name: str, radii: Array, taper: float) -
 
 
 def make_hand(
-    rng: Random, style: Style, joints: Array, length: float, wrist_radius: float
+    rng: Random, style: Style, joints: Array, length: float, wrist_radius: float, is_stump: bool = False
 ) -> tuple[list[Part], int]:
     """A left hand along +X with its palm down, and how many digits it shows. Fills in the finger joints."""
-    digits = int(rng.choice([5, 4, 3, 2, 0], p=[0.62, 0.14, 0.06, 0.08, 0.1]))
+    digits = 0 if is_stump else int(rng.choice([5, 4, 3, 2, 0], p=[0.62, 0.14, 0.06, 0.08, 0.1]))
     wrist = joints[INDEX["LeftHand"]]
     chubby = vary(rng, 0.2) * (1 if digits == 5 else 1.25)
     palm = length * rng.uniform(0.46, 0.58)

@@ -1,49 +1,30 @@
 """Generated humanoids in a T-pose: chibi to giant, thin to fat, in flesh, in pieces or in bones."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from models.bodies.figure import FLIP, INDEX, NAMES, PARENTS, TWINS, Figure
+from models.bodies.builds import FAMILIES, Build
+from models.bodies.faces import face
+from models.bodies.figure import FLIP, INDEX, NAMES, PARENTS, TWINS, Figure, label_by_bones
 from models.bodies.hands import make_hand
-from models.bodies.sculpt import Part, Style, X, Y, Z, along_line, chain_weights, held_by, join, paired
+from models.bodies.sculpt import (
+    BOXY,
+    ROUND,
+    Part,
+    Style,
+    X,
+    Y,
+    Z,
+    along_line,
+    chain_weights,
+    held_by,
+    join,
+    paired,
+)
 from models.bodies.standardise import SPINE, place_trunk
 from models.common.core import Array
-from models.common.rig import Random, turn, vary
-
-
-@dataclass(frozen=True)
-class Build:
-    """Lengths, half-widths and radii, for a figure about one unit tall."""
-
-    leg: float
-    torso: float
-    neck: float
-    head: float
-    arm: float
-    hand: float
-    foot: float
-    chest: float
-    waist: float
-    pelvis: float
-    depth: float
-    thigh: float
-    biceps: float
-
-    @classmethod
-    def random(cls, rng: Random) -> "Build":
-        """A blend of an adult's measures, a chibi's and a brute's, then varied."""
-        adult = [0.52, 0.315, 0.045, 0.12, 0.3, 0.105, 0.145, 0.088, 0.074, 0.092, 0.064, 0.048, 0.028]
-        chibi = [0.31, 0.27, 0.03, 0.39, 0.22, 0.11, 0.16, 0.095, 0.095, 0.1, 0.078, 0.048, 0.032]
-        brute = [0.44, 0.4, 0.035, 0.125, 0.38, 0.16, 0.19, 0.165, 0.115, 0.12, 0.105, 0.07, 0.058]
-        other = np.array(chibi if rng.random() < 0.62 else brute)
-        share = rng.uniform(0, 1.15) if rng.random() < 0.75 else 0
-        measures = np.exp((1 - share) * np.log(adult) + share * np.log(other))
-        wild = rng.uniform(0.4, 1.3)
-        spreads = [0.12, 0.1, 0.35, 0.15, 0.12, 0.22, 0.2, 0.14, 0.2, 0.13, 0.15, 0.17, 0.22]
-        measures *= [vary(rng, wild * spread) for spread in spreads]
-        measures[7:] *= vary(rng, 0.17 * wild)
-        return cls(*measures)
+from models.common.rig import Random, pick, turn, vary
 
 
 def _place_joints(rng: Random, build: Build) -> Array:
@@ -56,17 +37,19 @@ def _place_joints(rng: Random, build: Build) -> Array:
     hip = put("LeftUpLeg", max(0.55 * build.pelvis, build.pelvis - 0.95 * build.thigh) * X + build.leg * Y)
     rise = min(0.35 * build.foot * vary(rng, 0.2), 0.25 * build.leg)
     ankle = put("LeftFoot", (hip[0] + rng.uniform(-0.01, 0.035)) * X + rise * Y - rng.uniform(0, 0.025) * Z)
-    put("LeftLeg", hip + rng.normal(0.5, 0.018) * (ankle - hip) + rng.uniform(0, 0.015) * Z)
+    put("LeftLeg", hip + rng.normal(0.5, 0.025) * (ankle - hip) + rng.uniform(0, 0.015) * Z)
     toeward = turn(rng.uniform(0, 14) * Y) @ Z * build.foot
     put("LeftToeBase", ankle + 0.48 * toeward - 0.8 * rise * Y)
     put("LeftToe_End", ankle + 0.77 * toeward - 0.8 * rise * Y)
 
     neck = put("Neck", (build.leg + build.torso) * Y - rng.uniform(0, 0.25) * build.depth * Z)
-    head = put("Head", neck + build.neck * (Y + rng.uniform(0, 0.5) * Z))
+    # A hulk carries its head low and forward, between its shoulders.
+    sunk = build.stoop * (build.depth * Z - 0.35 * build.head * Y)
+    head = put("Head", neck + build.neck * (Y + rng.uniform(0, 0.5) * Z) + sunk)
     put("HeadTop_End", head + build.head * (Y + rng.uniform(0, 0.15) * Z))
     drop = min(build.biceps * rng.uniform(0.8, 1.2) + rng.uniform(0, 0.015), 0.3 * build.torso)
     shoulder = put("LeftArm", neck + (build.chest + build.biceps * rng.uniform(-0.1, 0.55)) * X - drop * Y)
-    put("LeftForeArm", shoulder + build.arm * (rng.normal(0.515, 0.02) * X - rng.uniform(0, 0.03) * Z))
+    put("LeftForeArm", shoulder + build.arm * (build.elbow * X - rng.uniform(0, 0.03) * Z))
     put("LeftHand", shoulder + build.arm * X)
     return joints
 
@@ -99,11 +82,11 @@ def _limb(
     ]
 
 
-def _profile(rng: Random, radius: float, muscled: list[float]) -> Array:
+def _profile(rng: Random, radius: float, muscled: list[float], flare: float) -> Array:
     """From a plain hose to a shaped limb, and from tapered to flared."""
     shaped = np.power(muscled, rng.uniform(0.2, 1.3))
-    flare = np.linspace(1, vary(rng, 0.25), 5)
-    profile: Array = radius * shaped * flare * [vary(rng, 0.08) for _ in range(5)]
+    widening = np.linspace(1, flare * vary(rng, 0.22), 5)
+    profile: Array = radius * shaped * widening * [vary(rng, 0.08) for _ in range(5)]
     return profile
 
 
@@ -123,7 +106,7 @@ def _trunk(rng: Random, style: Style, joints: Array, build: Build, kind: str) ->
     seat, neck = build.leg * Y, joints[INDEX["Neck"]]
     crotch = -min(build.thigh * rng.uniform(0.75, 1.5), 0.25 * build.leg) / build.torso
     yoke = (joints[INDEX["LeftArm"], 1] - build.leg) / build.torso
-    belly, bust, rump = (build.depth * max(0, rng.normal(0.05, spread)) for spread in (0.25, 0.15, 0.15))
+    belly, bust, rump = (build.depth * max(0, rng.normal(0.05, spread)) for spread in (0.22, 0.15, 0.15))
     rings = np.array([  # share of the way to the neck, half-width, half-depth, forward shift
         [crotch, 0.35 * build.pelvis, 0.5 * build.depth, 0],
         [0.3 * crotch, 0.97 * build.pelvis, build.depth + rump, -rump],
@@ -145,7 +128,9 @@ def _trunk(rng: Random, style: Style, joints: Array, build: Build, kind: str) ->
         return part
 
     if kind == "flesh":
-        return [section(np.arange(len(rings), dtype=float))]
+        hump = neck - 0.1 * build.torso * Y - 0.25 * build.depth * Z
+        humps = [style.blob(hump, [0.9 * build.chest, 0.35 * build.torso, 0.8 * build.depth], "Spine2")]
+        return [section(np.arange(len(rings), dtype=float)), *humps[: int(build.stoop > 0.4)]]
     parts = [
         section(np.array([0.4, 1, 2.1]), 0.85),
         section(np.arange(1.0, 8), rng.uniform(0.2, 0.6 if kind == "pieces" else 0.25)),
@@ -159,29 +144,33 @@ def _head(rng: Random, style: Style, joints: Array, build: Build) -> list[Part]:
     neck, head, crown = (joints[INDEX[name]] for name in ("Neck", "Head", "HeadTop_End"))
     chin = min(0.15 * build.head, 0.7 * build.neck)
     tall = (build.head + chin) / 2
-    radii = tall * np.array([min(0.65 + 1.1 * build.head, 1.05) * vary(rng, 0.13), 1, 0.9 * vary(rng, 0.13)])
+    radii = tall * np.array([min(0.65 + 1.1 * build.head, 1.15) * vary(rng, 0.13), 1, 0.9 * vary(rng, 0.13)])
     centre = crown - tall * Y
     girth = min(0.7 * radii[0], build.chest * rng.uniform(0.2, 0.5))
     weights = chain_weights(["Spine2", "Neck", "Head"], np.array([0.5, 1.3, 2, 2.5]))
-    face = centre + radii[2] * Z
-    skull = style if rng.random() < 0.7 else Style.random(rng)
+    skull = pick(rng, {style: 6, ROUND: 3, BOXY: 0.7})
     return [
         style.tube([neck - girth * Y, neck + 0.3 * (head - neck), head, centre], [girth] * 4, weights),
         skull.blob(centre, radii, "Head", rng.uniform(-0.1, 0.25)),
-        skull.blob(centre + radii * [0, -0.5, 0.35], radii * [0.62, 0.5, 0.58], "Head"),
-        Style(6).blob(face - 0.2 * tall * Y, tall * rng.uniform(0.05, 0.2), "Head"),
+        *face(rng, skull, centre, radii),
     ]
 
 
-def make_person(rng: Random) -> Figure:
-    build, style = Build.random(rng), Style.random(rng)
-    kind = str(rng.choice(["flesh", "pieces", "bones"], p=[0.78, 0.14, 0.08]))
+def make_person(rng: Random, family: str = "") -> Figure:
+    family = family or pick(rng, FAMILIES)
+    build, style = Build.random(rng, family), Style.random(rng)
+    kind = pick(rng, {"flesh": 82, "pieces": 12 + 300 * (family in ("mech", "droid")), "bones": 6})
+    style = BOXY if kind == "pieces" and rng.random() < 0.4 else style
+    # A soft toy has stumps for feet, and a round belly.
+    is_plush = family in ("mascot", "chibi") and kind == "flesh" and rng.random() < 0.35
+    if is_plush:
+        build, style = replace(build, foot=build.foot * rng.uniform(0.4, 0.8), flare=rng.uniform(1, 2)), ROUND
     joints = _place_joints(rng, build)
     gap = 0 if kind == "flesh" else rng.uniform(0.03, 0.16)
     lean = rng.uniform(0.3, 0.55) if kind == "bones" or rng.random() < 0.08 else 1
-    arm = _profile(rng, lean * build.biceps, [1.1, 0.98, 0.78, 0.86, 0.55])
-    leg = _profile(rng, lean * build.thigh, [1.02, 0.92, 0.66, 0.72, 0.44])
-    hand, fingers = make_hand(rng, style, joints, build.hand, min(arm[-1], 0.25 * build.hand))
+    arm = _profile(rng, lean * build.biceps, [1.1, 0.98, 0.78, 0.86, 0.55], build.flare)
+    leg = _profile(rng, lean * build.thigh, [1.02, 0.92, 0.66, 0.72, 0.44], build.flare**0.7)
+    hand, fingers = make_hand(rng, style, joints, build.hand, min(arm[-1], 0.33 * build.hand), is_plush)
     for left in (INDEX[name] for name in NAMES if name.startswith("Left")):
         joints[TWINS[left]] = joints[left] * FLIP
     place_trunk(joints)
@@ -194,7 +183,16 @@ def make_person(rng: Random) -> Figure:
         *_limb(rng, style, joints, ["Hips", "LeftUpLeg", "LeftLeg", "LeftFoot"], leg, gap),
         _foot(rng, style, joints, build, leg[-1]),
     ]
-    body = join([*paired(side), *_trunk(rng, style, joints, build, kind), *_head(rng, style, joints, build)])
+    belly = joints[INDEX["Spine"]] + 0.1 * build.torso * Y
+    plump = [ROUND.blob(belly, [1.2 * build.waist, 0.62 * build.torso, 1.25 * build.depth], "Spine", -0.15)]
+    body = join(
+        [
+            *paired(side),
+            *plump[: int(is_plush)],
+            *_trunk(rng, style, joints, build, kind),
+            *_head(rng, style, joints, build),
+        ]
+    )
     turns, known = np.tile(np.eye(3), (len(NAMES), 1, 1)), np.ones(len(NAMES), bool)
     return Figure(
         body.positions,
@@ -203,6 +201,7 @@ def make_person(rng: Random) -> Figure:
         NAMES,
         PARENTS,
         joints.astype(np.float32),
+        label_by_bones(body.positions, body.weights),
         turns,
         known,
         fingers,

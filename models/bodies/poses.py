@@ -1,5 +1,6 @@
 """Poses and proportions for figures. A pose is each bone's rotation from the T-pose, in world space."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,13 @@ from models.bodies.figure import (
     below,
     finger_joints,
 )
+from models.bodies.reaching import place_arms
 from models.bodies.roles import find_roles
 from models.bodies.sculpt import X, Y, Z
 from models.bodies.standardise import rest_turns
 from models.common.core import Array
 from models.common.glb import Glb
-from models.common.rig import Random, stretch, turn, unit, vary
+from models.common.rig import Random, pick, stretch, turn, unit, vary
 
 _TRUNK = [INDEX[name] for name in ("Hips", "Spine", "Spine1", "Spine2", "Neck", "Head")]
 
@@ -64,7 +66,7 @@ def _mirrored(turns: Array) -> Array:
     return image
 
 
-def _standing(rng: Random) -> Array:
+def _modelled(rng: Random) -> Array:
     """As modellers leave a figure: from a T to arms down, and from straight to hunched."""
     turns = np.zeros((len(NAMES), 3))
     lowered = rng.choice([rng.normal(3, 5), rng.normal(45, 12), rng.uniform(60, 84)], p=[0.35, 0.4, 0.25])
@@ -85,25 +87,56 @@ def _standing(rng: Random) -> Array:
     return turns
 
 
-def _curl_fingers(turns: Array, rng: Random, one_by_one: bool) -> None:
+def _curl_fingers(turns: Array, rng: Random, one_by_one: bool, fists: Sequence[str]) -> None:
     for side in SIDES:
         chains = np.reshape(finger_joints(side), (5, 4))
-        curls = (
-            rng.choice([0, 12, 30, 70], p=[0.45, 0.3, 0.15, 0.1]) * rng.uniform(0.6, 1.2) * np.ones((5, 1))
-        )
+        curl = 70 if side in fists else pick(rng, {0: 42, 12: 30, 30: 18, 70: 10})
+        curls = curl * rng.uniform(0.6, 1.2) * np.ones((5, 1))
         if one_by_one:
             curls *= rng.uniform(0.7, 1.2, (5, 1)) * (rng.random((5, 1)) > 0.06)
         curls[0] *= 0.4
         turns[chains] = curls[:, :, None] * unit(np.cross(ALONG[chains], FACING[chains]))
 
 
-def pose(figure: Figure, motion: Array, rng: Random) -> Figure:
-    """A frame of `motion`, a modeller's stance, or the figure as it is."""
-    choice = rng.random()
-    if choice < 0.15:
+def _legs(turns: Array, rng: Random, stance: str) -> None:
+    """Replaces the legs' turns. Each side has a hip's flexion and spread, a knee's bend and a turn out."""
+    step, bend = rng.uniform(8, 32), rng.uniform(60, 95)
+    angles = {
+        "together": [(0, -rng.uniform(0, 4), 0, 8)] * 2,
+        "striding": [(step, 0, rng.uniform(0, 25), 0), (-0.7 * step, 0, rng.uniform(5, 40), 0)],
+        "at ease": [(0, -2, 0, 10), (0.5 * step, rng.uniform(-8, 10), 0.9 * step, 25)],
+        "braced": [(step, 0.4 * step + 8, 1.5 * step, 15), (0.6 * step, 0.4 * step + 8, 1.4 * step, 25)],
+        "on the floor": [(85, step, rng.uniform(0, 15), 0)] * 2,
+        "seated": [(bend, 0.4 * step, bend, 0)] * 2,
+    }[stance]
+    for side, (flexion, spread, knee, out) in zip(SIDES, rng.permutation(np.array(angles)), strict=True):
+        hip = Rotation.from_euler("XZY", [-flexion, spread, out], degrees=True).as_rotvec(degrees=True)
+        ankle = 0 * X if stance == "on the floor" else (flexion - knee) * X - spread * Z
+        for bone, degrees in {"UpLeg": hip, "Leg": knee * X, "Foot": ankle}.items():
+            turns[INDEX[side + bone]] = degrees if side == "Left" else -degrees * FLIP
+
+
+_STANCES = {
+    "": 48,
+    "together": 14,
+    "striding": 10,
+    "at ease": 11,
+    "braced": 10,
+    "on the floor": 8,
+    "seated": 2,
+}
+
+
+def pose(figure: Figure, motion: Array, rng: Random, holding: Sequence[str] = ()) -> Figure:
+    """The figure as it is, a modeller's stance, a frame of `motion`, or a portrait, as generators favour.
+
+    The hands on the sides in `holding` close, and are mostly held out.
+    """
+    choice = pick(rng, {"as it is": 0 if holding else 8, "modelled": 22, "moving": 25, "portrait": 45})
+    if choice == "as it is":
         return figure
-    turns = _standing(rng)
-    if choice > 0.48:
+    turns = _modelled(rng)
+    if choice == "moving":
         if len(motion):
             frame = motion[rng.integers(len(motion))].copy()
             frame = _mirrored(frame) if rng.random() < 0.5 else frame
@@ -111,8 +144,13 @@ def pose(figure: Figure, motion: Array, rng: Random) -> Figure:
             turns += min(1, rng.uniform(0.6, 1.5)) * (frame - turns)
         limbs = [INDEX[side + name] for side in SIDES for name in ("Arm", "Hand", "UpLeg", "Foot")]
         turns[limbs + _TRUNK[4:]] += rng.normal(0, rng.choice([3, 8, 16]), (10, 3))
-    _curl_fingers(turns, rng, figure.fingers == 5)
-    return figure.posed(figure.inherited(turn(turns)))
+    if choice == "portrait":
+        if stance := pick(rng, _STANCES):
+            _legs(turns, rng, stance)
+        turns[_TRUNK[1:]] += rng.normal(0, [[2, 4, 2]] * 3 + [[4, 12, 3]] * 2) * (rng.random() < 0.35)
+    _curl_fingers(turns, rng, figure.fingers == 5, holding)
+    figure = figure.posed(figure.inherited(turn(turns)))
+    return place_arms(figure, rng, holding) if choice == "portrait" else figure
 
 
 def reproportion(figure: Figure, rng: Random, spread: float) -> Figure:
@@ -126,11 +164,11 @@ def reproportion(figure: Figure, rng: Random, spread: float) -> Figure:
     linear[below("Head")] = head
     for upper, lower, end in [("Arm", "ForeArm", "Hand"), ("UpLeg", "Leg", "Foot")]:
         length, girth, extremity = vary(rng, 0.8 * spread), bulk * vary(rng, spread), vary(rng, spread)
-        flare = vary(rng, 0.6 * spread)
+        flare, reach = vary(rng, 0.6 * spread), vary(rng, 0.3 * spread)
         for side in SIDES:
             odd = vary(rng, 0.3) if end == "Hand" and rng.random() < 0.04 else 1
-            for bone, wide in [(upper, girth), (lower, girth * flare)]:
+            for bone, long, wide in [(upper, length, girth), (lower, length * reach, girth * flare)]:
                 at = INDEX[side + bone]
-                linear[at] = stretch(figure.turns[at] @ ALONG[at], length, odd * wide)
+                linear[at] = stretch(figure.turns[at] @ ALONG[at], long, odd * wide)
             linear[below(side + end)] = np.eye(3) * odd * extremity * (girth * flare) ** 0.5
     return figure.moved(linear)

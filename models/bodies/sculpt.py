@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models.bodies.figure import FLIP, INDEX, NAMES, TWINS
+from models.bodies.figure import FLIP, INDEX, NAMES, TWINS, Figure, label_by_bones
+from models.bodies.labels import MIRRORED, UNLABELLED
 from models.common.core import Array
-from models.common.rig import Random, unit
+from models.common.rig import Random, pick, unit
 
 X, Y, Z = np.eye(3)
 
@@ -19,9 +20,18 @@ class Part:
     positions: Array
     triangles: Array
     weights: Array  # (vertices, standard joints)
+    labels: Array | int = UNLABELLED  # without one, a vertex takes that of its bones
+
+    def labelled(self, label: int) -> "Part":
+        return replace(self, labels=label)
+
+    def placed(self, matrix: Array, origin: Array) -> "Part":
+        return replace(self, positions=self.positions @ matrix.T + origin)
 
     def mirrored(self) -> "Part":
-        return Part(self.positions * FLIP, self.triangles[:, ::-1], self.weights[:, TWINS])
+        return Part(
+            self.positions * FLIP, self.triangles[:, ::-1], self.weights[:, TWINS], MIRRORED[self.labels]
+        )
 
     def turned(self, rotation: Array, pivot: Array) -> "Part":
         return replace(self, positions=(self.positions - pivot) @ rotation.T + pivot)
@@ -33,7 +43,16 @@ def join(parts: Sequence[Part]) -> Part:
         np.concatenate([part.positions for part in parts], dtype=np.float32),
         np.concatenate([part.triangles + first for part, first in zip(parts, firsts, strict=False)]),
         np.concatenate([part.weights for part in parts], dtype=np.float32),
+        np.concatenate([np.broadcast_to(part.labels, len(part.positions)) for part in parts]),
     )
+
+
+def wearing(figure: Figure, parts: Sequence[Part]) -> Figure:
+    if not parts:
+        return figure
+    part = join(parts)
+    labels = label_by_bones(part.positions, part.weights, part.labels)
+    return figure.extended(part.positions, part.triangles, part.weights, labels)
 
 
 def paired(parts: Sequence[Part]) -> list[Part]:
@@ -59,9 +78,10 @@ def along_line(points: ArrayLike, places: Array) -> Array:
 
 
 @cache
-def _stitches(rings: int, sides: int) -> Array:
+def stitches(rings: int, sides: int, is_closed: bool = True) -> Array:
+    """The triangles of a grid of vertices, stored ring by ring."""
     here = np.arange(rings * sides).reshape(rings, sides)
-    beside = np.roll(here, -1, 1)
+    here, beside = (here, np.roll(here, -1, 1)) if is_closed else (here[:, :-1], here[:, 1:])
     halves = [[here[:-1], beside[:-1], beside[1:]], [here[:-1], beside[1:], here[1:]]]
     return np.concatenate([np.stack(half, -1).reshape(-1, 3) for half in halves])
 
@@ -73,9 +93,7 @@ class Style:
 
     @classmethod
     def random(cls, rng: Random) -> "Style":
-        sides, squareness = [(12, 2), (12, 2.5), (6, 2), (8, 3.5), (8, 10)][
-            rng.choice(5, p=[0.4, 0.22, 0.18, 0.12, 0.08])
-        ]
+        sides, squareness = pick(rng, {(12, 2): 50, (12, 2.5): 22, (6, 2): 10, (8, 3.5): 10, (8, 10): 8})
         return cls(sides, squareness)
 
     def tube(
@@ -96,12 +114,12 @@ class Style:
         outline = np.c_[np.cos(angles), np.sin(angles)]
         outline /= np.linalg.norm(outline, self.squareness, axis=1, keepdims=True)
         positions = (centres[:, None] + outline @ axes).reshape(-1, 3)
-        return Part(positions, _stitches(len(centres), self.sides), np.repeat(weights, self.sides, 0))
+        return Part(positions, stitches(len(centres), self.sides), np.repeat(weights, self.sides, 0))
 
     def blob(self, centre: Array, radii: ArrayLike, bone: str = "Hips", taper: float = 0) -> Part:
         """With `taper` it is wider at the top."""
         wide, tall, deep = np.broadcast_to(radii, 3)
-        heights = np.sin(np.linspace(-1.35, 1.35, 7))
+        heights = np.sin(np.linspace(-1.42, 1.42, 3 * self.sides // 4))
         widths = (1 - np.abs(heights) ** self.squareness) ** (1 / self.squareness) * (1 + taper * heights)
         return self.tube(centre + np.outer(heights * tall, Y), np.outer(widths, [wide, deep]), held_by(bone))
 
@@ -120,3 +138,13 @@ class Style:
         profile = np.interp(shares, np.linspace(0, 1, np.size(radii)), np.ravel(radii))
         centres = start + np.outer(shares, reach) + np.outer(shares**2, sag)
         return self.tube(centres, np.outer(profile, [1, flat]), held_by(bone), across)
+
+
+ROUND, BOXY = Style(16), Style(8, 12)
+
+
+def membrane(edge: ArrayLike, other_edge: ArrayLike, bone: str = "Hips") -> Part:
+    """A sheet with no thickness between two lines."""
+    edges = [along_line(line, np.linspace(0, len(np.asarray(line)) - 1, 7)) for line in (edge, other_edge)]
+    rows = np.linspace(edges[0], edges[1], 4)
+    return Part(rows.reshape(-1, 3), stitches(4, 7, False), held_by(bone).repeat(28, 0))

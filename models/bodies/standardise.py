@@ -9,7 +9,18 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from models.bodies.figure import ALONG, FINGERS, INDEX, NAMES, PARENTS, SIDES, Figure, below, finger_joints
+from models.bodies.figure import (
+    ALONG,
+    FINGERS,
+    INDEX,
+    NAMES,
+    PARENTS,
+    SIDES,
+    Figure,
+    below,
+    finger_joints,
+    label_by_bones,
+)
 from models.bodies.roles import find_roles
 from models.common.core import Array
 from models.common.rig import Rig, unit
@@ -122,8 +133,9 @@ def standardise(rig: Rig) -> Figure | None:
 
     fingers = 5 if all(f"{side}HandThumb1" in roles for side in SIDES) else None
     weights = _fold_weights(rig, roles, joints)
+    labels = label_by_bones(rig.positions, weights)
     figure = Figure(
-        rig.positions, rig.triangles, weights, NAMES, PARENTS, joints, np.zeros(0), known, fingers
+        rig.positions, rig.triangles, weights, NAMES, PARENTS, joints, labels, np.zeros(0), known, fingers
     )
     if not all(len(figure.owned(below(side + limb))) for side in SIDES for limb in ("Arm", "UpLeg")):
         return None

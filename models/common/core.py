@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 ROOT = Path(__file__).parents[2]
+SHIPPED = ROOT / "models/shipped"
 _Visit = ctypes.CFUNCTYPE(None, c_char_p, c_int, POINTER(c_int), POINTER(c_float))
 
 

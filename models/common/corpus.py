@@ -4,7 +4,7 @@ import csv
 import sys
 import zlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,8 @@ from models.common.core import Array
 from models.common.glb import Glb
 from models.common.rig import Rig
 
-_HELD_OUT_ONE_IN = 7
+_HELD_OUT_ONE_IN = 6
+_MOST_HELD_OUT = 0.1  # of the files, for one author
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,7 @@ class Entry:
     kind: str  # from index.tsv, such as humanoid or fish; empty without one
     author: str
     pack: int  # files that share a skeleton, near enough
-
-    @property
-    def held_out(self) -> bool:
-        """Whole packs are held out: validation inside a pack flatters."""
-        return self.pack % _HELD_OUT_ONE_IN == 0
+    held_out: bool = False  # for validation: all of an author's files or none, since their habits flatter
 
 
 def read_corpus(folder: Path) -> list[Entry]:
@@ -50,7 +47,17 @@ def read_corpus(folder: Path) -> list[Entry]:
             entries.append(Entry(path, rig, row.get("kind", ""), author, pack))
     if not entries:
         raise SystemExit(f"{folder} holds no rigged GLB.")
-    return entries
+    # Without authors, a pack stands for one.
+    makers = [entry.author.partition(" (")[0] or str(entry.pack) for entry in entries]
+    files = Counter(makers)
+    return [
+        replace(
+            entry,
+            held_out=zlib.crc32(maker.encode()) % _HELD_OUT_ONE_IN == 0
+            and files[maker] <= _MOST_HELD_OUT * len(entries),
+        )
+        for entry, maker in zip(entries, makers, strict=True)
+    ]
 
 
 def chances(entries: list[Entry]) -> Array:

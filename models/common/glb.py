@@ -27,17 +27,24 @@ class Glb:
         self.binary = data[28 + length :]
         if any("compression" in name for name in self.json.get("extensionsRequired", [])):
             raise ValueError("it is compressed")
-        if not self.json.get("skins"):
-            raise ValueError("it has no skin")
         self.nodes = self.json["nodes"]
         self.above = {child: at for at, node in enumerate(self.nodes) for child in node.get("children", [])}
         self.downward = sorted(range(len(self.nodes)), key=lambda node: len(self._ancestors(node)))
-        bound = {node for skin in self.json["skins"] for node in skin["joints"]}
+        bound = {node for skin in self.json.get("skins", []) for node in skin["joints"]}
         self.joints = [node for node in self.downward if node in bound]
         self.rest = self._place({}, 1)[0]
 
+    def first_mesh(self) -> tuple[Array, Array]:
+        """The positions and triangles of a static model, in its own space."""
+        primitive = self.json["meshes"][0]["primitives"][0]
+        return self._read(primitive["attributes"]["POSITION"]), self._read(primitive["indices"]).reshape(
+            -1, 3
+        ).astype(int)
+
     def rig(self) -> Rig:
         """The skinned meshes as the scene shows them. A file with only a skeleton has no vertices."""
+        if not self.joints:
+            raise ValueError("it has no skin")
         positions, triangles = [np.zeros((0, 3))], [np.zeros((0, 3), int)]
         weights = [np.zeros((0, len(self.joints)))]
         for node in self.nodes:

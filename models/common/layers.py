@@ -61,12 +61,12 @@ class FeedForward(nn.Module):
 class Places(nn.Module):
     """Fourier features of a position."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, octaves: int = 3) -> None:
         super().__init__()
-        self.waves = nn.Buffer(torch.kron(torch.tensor([[1.5, 3, 6]]), torch.eye(3)))
-        self.mix = nn.Linear(21, width)
+        self.waves = nn.Buffer(1.5 * 2.0 ** torch.arange(octaves)[:, None], persistent=False)
+        self.mix = nn.Linear(3 + 6 * octaves, width)
 
     def forward(self, points: Tensor) -> Tensor:
-        phases = points @ self.waves
+        phases = (points[..., None, :] * self.waves).flatten(-2)
         embedded: Tensor = self.mix(torch.cat([points, phases.sin(), phases.cos()], -1))
         return embedded

@@ -29,11 +29,13 @@ class Muon(torch.optim.Optimizer):
         by_shape = defaultdict(list)
         for matrix in group["params"]:
             if matrix.grad is not None:
-                momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix.data))
-                momentum.lerp_(matrix.grad, 1 - group["momentum"])
-                by_shape[matrix.shape].append((matrix.data, matrix.grad.lerp(momentum, group["momentum"])))
-        for shape, pairs in by_shape.items():
-            steps = _orthogonalise(torch.stack([ahead for _, ahead in pairs]))
-            for (values, _), step in zip(pairs, steps, strict=True):
-                values.mul_(1 - group["lr"] * group["weight_decay"])
-                values.add_(step, alpha=-0.2 * max(shape) ** 0.5 * group["lr"])
+                by_shape[matrix.shape].append(matrix)
+        for shape, matrices in by_shape.items():
+            # Matrices of one shape are stepped as one tensor, whose momentum is kept under the first.
+            gradients = torch.stack([matrix.grad for matrix in matrices])
+            momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))
+            momentum.lerp_(gradients, 1 - group["momentum"])
+            steps = _orthogonalise(gradients.lerp(momentum, group["momentum"])).contiguous()
+            values = [matrix.data for matrix in matrices]
+            torch._foreach_mul_(values, 1 - group["lr"] * group["weight_decay"])
+            torch._foreach_add_(values, steps.unbind(), alpha=-0.2 * max(shape) ** 0.5 * group["lr"])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from models.common.core import ROOT, Array, call
+from models.common.core import SHIPPED, Array, call
 from models.common.runtime import run_model
 
 KEEP = "keep_"
@@ -18,6 +18,7 @@ class Rigged:
     rig: dict[str, Any]  # the library's Rig, without its weights
     skin_indices: Array  # (vertices, influences)
     skin_weights: Array
+    labels: Array  # (vertices,): the surface network's, or empty where it did not run
     glb: bytes
 
 
@@ -25,10 +26,8 @@ def _bytes(tensor: Array) -> bytes:
     return tensor.astype(np.uint8).tobytes()
 
 
-def rig_mesh(
-    positions: Array, triangles: Array, networks: Path = ROOT / "models/shipped", **settings: object
-) -> Rigged:
-    """`networks` is a folder of .onnx files. `settings` are the RigSettings of wasm/pipeline/fields.h."""
+def rig_mesh(positions: Array, triangles: Array, networks: Path = SHIPPED, **settings: object) -> Rigged:
+    """`networks` is a folder of .onnx files. `settings` are named as in wasm/pipeline/fields.h."""
     text = np.frombuffer(json.dumps(settings).encode(), np.uint8)
     reply = call("pipeline_start", positions=positions, triangles=triangles, settings=text)
     kept: dict[str, Array] = {}
@@ -42,5 +41,6 @@ def rig_mesh(
         json.loads(_bytes(reply["rig"])),
         reply["weight_joints"].astype(int),
         reply["weight_amounts"],
+        call("pipeline_labels")["labels"].astype(int),
         _bytes(call("pipeline_write")["glb"]),
     )

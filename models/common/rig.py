@@ -1,5 +1,6 @@
 """A skinned mesh, and the ways to move it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -47,18 +48,39 @@ class Rig:
                 world[joint] = world[parent] @ turns[joint]
         return world
 
+    def scatter(self, rng: Random, count: int, among: Array | bool = True) -> tuple[Array, Array]:
+        """Points spread by area, as the corners of their triangles and their barycentric coordinates.
+
+        `among` masks the triangles.
+        """
+        a, b, c = self.positions[self.triangles].transpose(1, 0, 2)
+        areas = np.linalg.norm(np.cross(b - a, c - a), axis=1).astype(float) * among
+        corners = self.triangles[rng.choice(len(areas), count, p=areas / areas.sum())]
+        return corners, rng.dirichlet(np.ones(3), count).astype(np.float32)
+
     def sample(self, rng: Random, count: int) -> tuple[Array, Array]:
         """Points spread by area, and their weights."""
-        a, b, c = self.positions[self.triangles].transpose(1, 0, 2)
-        areas = np.linalg.norm(np.cross(b - a, c - a), axis=1).astype(float)
-        corners = self.triangles[rng.choice(len(areas), count, p=areas / areas.sum())]
-        shares = rng.dirichlet(np.ones(3), count).astype(np.float32)[:, None]
-        return (shares @ self.positions[corners])[:, 0], (shares @ self.weights[corners])[:, 0]
+        corners, shares = self.scatter(rng, count)
+        return interpolate(self.positions, corners, shares), interpolate(self.weights, corners, shares)
+
+
+def interpolate(values: Array, corners: Array, shares: Array) -> Array:
+    """Rows of `values`, one a vertex, at the points of `Rig.scatter`."""
+    blended: Array = np.einsum("nk,nka->na", shares, values[corners])
+    return blended
 
 
 def _apply(affine: Array, points: Array) -> Array:
     moved: Array = np.einsum("nab,nb->na", affine[:, :, :3], points) + affine[:, :, 3]
     return moved
+
+
+def descendants(parents: Array, joint: int) -> Array:
+    """A mask of a joint and all that hangs from it."""
+    mask: Array = np.arange(len(parents)) == joint
+    for child in range(joint + 1, len(parents)):
+        mask[child] = parents[child] >= 0 and mask[parents[child]]
+    return mask
 
 
 def unit(vectors: Array) -> Array:
@@ -69,6 +91,12 @@ def unit(vectors: Array) -> Array:
 def turn(degrees: Array) -> Array:
     """Rotation matrices from rotation vectors."""
     return np.asarray(Rotation.from_rotvec(degrees, degrees=True).as_matrix())
+
+
+def swing(start: Array, end: Array) -> Array:
+    """The shortest rotation from one direction to another."""
+    axis = np.cross(unit(start), unit(end))
+    return turn(unit(axis) * np.degrees(np.arctan2(np.linalg.norm(axis), unit(start) @ unit(end))))
 
 
 def stretch(along: Array, length: float, girth: float) -> Array:
@@ -82,7 +110,13 @@ def vary(rng: Random, spread: float) -> float:
     return float(np.exp(spread * np.clip(rng.normal(), -2, 2)))
 
 
-def reshape(rig: Rig, rng: Random, spread: float = 0.2) -> Rig:
+def pick[T](rng: Random, odds: Mapping[T, float]) -> T:
+    """One key, drawn in proportion to its value."""
+    chances = np.array(list(odds.values()), float)
+    return list(odds)[rng.choice(len(odds), p=chances / chances.sum())]
+
+
+def reshape[R: Rig](rig: R, rng: Random, spread: float = 0.2) -> R:
     """Changes the length and girth of any skeleton's bones, alike on both sides of x = 0."""
     waves, phases = rng.normal(0, 4 / rig.size, (2, 3)), rng.uniform(0, 2 * np.pi, 2)
     folded = np.c_[np.abs(rig.joints[:, 0]), rig.joints[:, 1:]]
@@ -93,7 +127,7 @@ def reshape(rig: Rig, rng: Random, spread: float = 0.2) -> Rig:
     return rig.moved(np.array([stretch(axis, *pair) for axis, pair in zip(along, factors, strict=True)]))
 
 
-def bend(rig: Rig, rng: Random, degrees: float) -> Rig:
+def bend[R: Rig](rig: R, rng: Random, degrees: float) -> R:
     """Turns every joint but the roots at random."""
     turns = rng.normal(0, degrees / np.sqrt(3), rig.joints.shape) * (rig.parents >= 0)[:, None]
     return rig.moved(rig.inherited(turn(turns)))

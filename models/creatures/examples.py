@@ -8,22 +8,24 @@ from pathlib import Path
 
 import numpy as np
 
+from models.bodies.animals.animal import label_animal
+from models.bodies.animals.plans import make_creature
+from models.bodies.animals.postures import posture
+from models.bodies.finish import fuse
 from models.common.core import ROOT, Array, call
 from models.common.corpus import Entry, chances, read_corpus
-from models.common.damage import fuse
 from models.common.glb import Glb
-from models.common.rig import Random, Rig, bend, reshape, turn
+from models.common.rig import Random, Rig, bend, reshape
 from models.common.runtime import run_model
+from models.common.training import workers
 from models.creatures.native import Arrays, open_body
-from models.creatures.organs import UNKNOWN, Organ, find_organs
-from models.creatures.plans import make_creature
+from models.creatures.organs import UNKNOWN, find_organs
 from models.creatures.skeletons import Tree, simplify
 from models.skin.native import prepare
 
 SHARD = 100
-_GENERATED = 0.45  # of the examples, like the next
-_HUMANOID = 0.06
-_PLAIN_SHARDS = 28  # the rest hold generated creatures of every plan alike, curled
+_GENERATED = 0.52  # of the examples, like the next
+_HUMANOID = 0.05
 _VOXELS = 30000  # under half of the product's, for speed
 
 
@@ -90,7 +92,7 @@ def source_rig_of(entry: Entry) -> SourceRig:
 
 
 class Sources:
-    """What examples are drawn from: the packs that are not held out, and the generator."""
+    """What examples are drawn from: the authors that are not held out, and the generator."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.groups = []
@@ -104,29 +106,13 @@ class Sources:
         choice = rng.random()
         creatures, odds = self.groups[choice > _GENERATED + _HUMANOID]
         if choice < _GENERATED or not creatures:
-            return SourceRig(make_creature(rng), "generated")
+            return SourceRig(posture(label_animal(make_creature(rng), "generated"), rng), "generated")
         creature: SourceRig = creatures[rng.choice(len(creatures), p=odds)]
         return creature
 
     def example(self, rng: Random) -> Arrays:
         creature = self.draw(rng)
         return creature.example(creature.varied(rng))
-
-
-def _curled(rng: Random) -> Arrays:
-    """Coiled serpents and the like, which random bends never give."""
-    creature = SourceRig(make_creature(rng, evenly=True), "generated")
-    rig = creature.rig
-    rotations, is_trunk = (
-        np.zeros_like(rig.joints),
-        np.isin(creature.organs, [Organ.SPINE, Organ.NECK, Organ.TAIL]),
-    )
-    sway = [0.35, 1, 0.1] * np.array(28 if (creature.organs <= Organ.TAIL).all() else 9)  # degrees a joint
-    for joint, parent in list(enumerate(rig.parents))[1:]:
-        fresh = rng.normal(0, sway if is_trunk[joint] else 11, 3)
-        rotations[joint] = 0.8 * rotations[parent] + 0.6 * fresh if parent == joint - 1 else fresh
-    rig = rig.moved(rig.inherited(turn(rotations)))
-    return creature.example(fuse(rig, rng, int(rng.integers(80, 130))) if rng.random() < 0.5 else rig)
 
 
 def held_out(entries: list[Entry]) -> list[SourceRig]:
@@ -137,10 +123,18 @@ def held_out(entries: list[Entry]) -> list[SourceRig]:
     ]
 
 
+_sources: list[Sources] = []  # forked workers inherit it
+
+
 def _store(examples: list[Arrays], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.with_suffix(".partial").write_bytes(pickle.dumps(examples))
     path.with_suffix(".partial").replace(path)
+
+
+def _store_shard(path: Path, seed: int, shard: int) -> None:
+    rng = np.random.default_rng([seed, shard])
+    _store([_sources[0].example(rng) for _ in range(SHARD)], path)
 
 
 def load_examples(options: argparse.Namespace) -> tuple[list[Arrays], list[Arrays]]:
@@ -151,12 +145,11 @@ def load_examples(options: argparse.Namespace) -> tuple[list[Arrays], list[Array
         entries = read_corpus(options.rigs)
         if not paths[0].exists():
             _store([creature.example(creature.rig) for creature in held_out(entries)], paths[0])
-        sources = Sources(entries)
-        for shard, path in enumerate(paths[1:]):
-            if not path.exists():
-                rng = np.random.default_rng([options.seed, shard])
-                make = sources.example if shard < _PLAIN_SHARDS else _curled
-                _store([make(rng) for _ in range(SHARD)], path)
-                print(f"shard {shard + 1} of {options.shards}", flush=True)
+        _sources[:] = [Sources(entries)]
+        with workers() as pool:
+            missing = [
+                (path, options.seed, shard) for shard, path in enumerate(paths[1:]) if not path.exists()
+            ]
+            pool.starmap(_store_shard, missing, chunksize=1)
     checks, *shards = (pickle.loads(path.read_bytes()) for path in paths)
     return [example for shard in shards for example in shard], checks

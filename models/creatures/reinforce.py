@@ -45,13 +45,13 @@ def group_losses(
 def main() -> None:
     options = arguments(__doc__, steps=120)
     transformer = RigTransformer()
-    imitated = training.load_earlier(options.work / f"rig-{options.seed}.pt", "models.creatures.train")
+    imitated = training.load_earlier(options.work / f"{options.name}rig.pt", "models.creatures.train")
     transformer.load_state_dict(imitated["network"])
     reference = copy.deepcopy(transformer).eval()
     sources = Sources(read_corpus(options.rigs))
     totals: list[float] = []
 
-    def draw(rng: Random) -> dict[str, Tensor]:
+    def draw(_step: int, rng: Random) -> dict[str, Tensor]:
         creature = sources.draw(rng)
         body = creature.body(creature.varied(rng))
         rewards = sample(
@@ -69,14 +69,13 @@ def main() -> None:
     def progress() -> dict[str, float]:
         return {"reward": sum(totals[-100:]) / len(totals[-100:])}
 
-    checkpoint = options.work / f"rig-{options.seed}-reinforced.pt"
+    checkpoint = options.work / f"{options.name}rig-reinforced.pt"
     training.train(
         transformer,
         draw,
         progress,
         checkpoint,
-        steps=options.steps,
-        seed=options.seed,
+        options,
         rate=3e-4,
         weight_decay=0,
     )

@@ -59,7 +59,7 @@ def main() -> None:
     transformer = RigTransformer()
     check = collate([make_targets(example, np.random.default_rng(0), noise=0) for example in checks])
 
-    def draw(rng: Random) -> dict[str, Tensor]:
+    def draw(_step: int, rng: Random) -> dict[str, Tensor]:
         pool = rng.choice(len(examples), 4 * _BATCH)
         chosen = pool[np.argsort(lengths[pool])].reshape(4, _BATCH)[rng.integers(4)]
         return losses(transformer, collate([make_targets(examples[index], rng) for index in chosen]))
@@ -67,10 +67,8 @@ def main() -> None:
     def validate() -> dict[str, float]:
         return {f"held-out {name}": loss.item() for name, loss in losses(transformer, check).items()}
 
-    checkpoint = options.work / f"rig-{options.seed}.pt"
-    training.train(
-        transformer, draw, validate, checkpoint, steps=options.steps, seed=options.seed, weight_decay=0.1
-    )
+    checkpoint = options.work / f"{options.name}rig.pt"
+    training.train(transformer, draw, validate, checkpoint, options, weight_decay=0.1)
     export_transformer(transformer, checks[0], options.out)
 
 

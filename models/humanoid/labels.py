@@ -4,8 +4,6 @@ import numpy as np
 
 from models.bodies.figure import EXTRAS, INDEX, NAMES, PARENTS, SIDES, finger_joints, twin
 
-KINDS = ("humanoid", "creature", "object")
-
 # The body's joints are the standard's, in its order, with one fingertip for each hand's fingers.
 _FINGERS = {joint for side in SIDES for joint in finger_joints(side)}
 JOINT_NAMES = [

@@ -11,7 +11,7 @@ from torch.nn import functional
 from models.common.layers import FeedForward
 from models.skin.examples import importance
 from models.skin.fsq import LEVELS, MAX_TOKENS
-from models.skin.network import MEMBERS, WIDTH, Neighbourhood, PairBlock, SkinNetwork
+from models.skin.network import MEMBERS, WIDTH, Neighbourhood, PairBlock, SkinNetwork, with_labels
 
 _CODES = MAX_TOKENS * (len(LEVELS) + 1)
 _STATES = MEMBERS * WIDTH
@@ -88,11 +88,14 @@ class ShippedEncoder(nn.Module):
         bones: Tensor,
         parents: Tensor,
         relations: Tensor,
+        labels: Tensor,
+        bone_labels: Tensor,
         shares: Tensor,
         areas: Tensor,
     ) -> Tensor:
         around = Neighbourhood(candidates, parents)
-        guess, states = self.skin.weigh(points, pairs, [(bones[None], relations[None])], around)
+        skeletons = [(with_labels(bones, bone_labels)[None], relations[None])]
+        guess, states = self.skin.weigh(with_labels(points, labels), pairs, skeletons, around)
         # As in training, a site counts only if most of its weight is on its candidates.
         covered = shares.sum(1, keepdim=True)
         counts = importance(areas) * (covered[:, 0] > 0.5)
@@ -113,9 +116,12 @@ class ShippedDecoder(nn.Module):
         bones: Tensor,
         parents: Tensor,
         relations: Tensor,
+        labels: Tensor,
+        bone_labels: Tensor,
         codes: Tensor,
     ) -> Tensor:
         around = Neighbourhood(candidates, parents)
-        guess, states = self.skin.weigh(points, pairs, [(bones[None], relations[None])], around)
+        skeletons = [(with_labels(bones, bone_labels)[None], relations[None])]
+        guess, states = self.skin.weigh(with_labels(points, labels), pairs, skeletons, around)
         shares: Tensor = self.decoder(guess, states, codes, around).softmax(1)
         return shares

@@ -18,7 +18,7 @@ _TOKENS = (0, 1, 2, 3, 4, 6)  # per bone
 
 def measure(rig: Rig, models: Path, tokens: tuple[int, ...] = _TOKENS) -> dict[str, float]:
     """The mean L1 over the surface, from 0 to 2, of each way to weigh a rig."""
-    tensors = prepare(rig)
+    tensors = prepare(rig, models)
     answers = {"geometric": None, "network": run_model(models / "skin.onnx", tensors)["shares"]}
     latents = run_model(models / "skin-encoder.onnx", tensors)["latents"]
     for count in tokens:

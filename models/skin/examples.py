@@ -7,12 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.common.core import Array
+from models.common.core import SHIPPED, Array
 from models.common.corpus import Entry, chances
 from models.common.glb import Glb
 from models.common.rig import Random, Rig, turn
+from models.common.training import workers
 from models.skin.native import prepare
-from models.skin.network import Neighbourhood, Skeletons
+from models.skin.network import LABELS, Neighbourhood, Skeletons, with_labels
 from models.skin.variants import vary_mesh, vary_skeleton
 
 Example = dict[str, Array]
@@ -23,7 +24,7 @@ _POSES = 3
 _BEND_DEGREES = 25
 _EVEN_SHARE = 0.25
 _HUMANOID_SHARE = 0.5
-_BY_SITE = ("points", "candidates", "pairs", "shares", "drifts")
+_BY_SITE = ("points", "candidates", "pairs", "labels", "shares", "drifts")
 _BONE_GROUPS = 3
 
 
@@ -46,17 +47,20 @@ def _drifts(rig: Rig, example: Example, rng: Random) -> Array:
     return np.concatenate(drifts, 2) / rig.size
 
 
-def make_example(rig: Rig, rng: Random) -> Example:
-    example = prepare(rig)
+def make_example(rig: Rig, rng: Random, models: Path = SHIPPED) -> Example:
+    example = prepare(rig, models)
     # Where most of the artist's weight is on no candidate, there is nothing to learn.
     covered = example["shares"].sum(1)
     odds = importance(example["areas"].astype(float)) * np.where(covered > 0.5, 1, 1e-9)
     example["shares"] /= np.maximum(covered, 1e-6)[:, None]
     drawn = rng.choice(len(odds), _SITES, p=odds / odds.sum())
-    for name in ("points", "candidates", "pairs", "shares", "site_positions"):
+    for name in ("points", "candidates", "pairs", "labels", "shares", "site_positions"):
         example[name] = example[name][drawn]
     example["drifts"] = _drifts(rig, example, rng)
-    return {name: example[name].astype(np.float16) for name in (*_BY_SITE, "bones", "parents", "relations")}
+    return {
+        name: example[name].astype(np.float16)
+        for name in (*_BY_SITE, "bones", "bone_labels", "parents", "relations")
+    }
 
 
 def _odds(entries: list[Entry]) -> Array:
@@ -70,27 +74,28 @@ def _odds(entries: list[Entry]) -> Array:
     return odds / float(odds.sum())
 
 
+def _store_examples(entry: Entry, paths: list[Path], rng: Random, models: Path) -> None:
+    rig = vary_mesh(entry.rig, Glb(entry.path).poses(), rng)
+    for path in paths:
+        partial = path.with_suffix(".partial.npz")
+        np.savez(partial, allow_pickle=False, **make_example(vary_skeleton(rig, rng), rng, models))
+        partial.replace(path)
+
+
 def gather_examples(
-    entries: list[Entry], folder: Path, meshes: int, seed: int
+    entries: list[Entry], folder: Path, meshes: int, seed: int, models: Path
 ) -> list[tuple[Entry, Example]]:
-    """Makes those that `folder` lacks."""
+    """Makes those that `folder` lacks, on every core. `models` holds the surface network."""
     folder.mkdir(parents=True, exist_ok=True)
-    odds, examples = _odds(entries), []
+    odds, jobs = _odds(entries), []
     for index in range(meshes):
         rng = np.random.default_rng([seed, index])
         entry = entries[rng.choice(len(entries), p=odds)]
         paths = [folder / f"{seed}-{index}-{entry.path.stem}-{n}.npz" for n in range(_SKELETONS_A_MESH)]
-        if not paths[-1].exists():
-            rig = vary_mesh(entry.rig, Glb(entry.path).poses(), rng)
-            for path in paths:
-                np.savez(
-                    folder / "partial.npz", allow_pickle=False, **make_example(vary_skeleton(rig, rng), rng)
-                )
-                (folder / "partial.npz").replace(path)
-        for path in paths:
-            with np.load(path) as stored:
-                examples.append((entry, dict(stored)))
-    return examples
+        jobs.append((entry, paths, rng, models))
+    with workers() as pool:
+        pool.starmap(_store_examples, [job for job in jobs if not job[1][-1].exists()], chunksize=4)
+    return [(entry, dict(np.load(path))) for entry, paths, *_ in jobs for path in paths]
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,9 @@ class Batch:
     bone_counts: list[int]  # of each rig, with its padding
 
 
-def draw_batch(examples: list[Example], rng: Random, rigs: int, sites: int) -> Batch:
+def draw_batch(
+    examples: list[Example], rng: Random, rigs: int, sites: int, device: str | torch.device = "cpu"
+) -> Batch:
     chosen = sorted(
         (examples[at] for at in rng.integers(len(examples), size=rigs)), key=lambda e: len(e["bones"])
     )
@@ -111,11 +118,11 @@ def draw_batch(examples: list[Example], rng: Random, rigs: int, sites: int) -> B
     bones, relations, parents, first = [], [], [], 0
     for group in np.array_split(np.arange(rigs), min(rigs, _BONE_GROUPS)):
         most, width = chosen[group[-1]]["bones"].shape
-        bones.append(np.zeros((len(group), most, width), np.float32))
+        bones.append(np.zeros((len(group), most, LABELS + width), np.float32))
         relations.append(np.full((len(group), most, most), -1, np.float32))
         for row, example in enumerate(chosen[at] for at in group):
             count = len(example["bones"])
-            bones[-1][row, :count] = example["bones"]
+            bones[-1][row, :count] = np.c_[example["bone_labels"], example["bones"]]
             relations[-1][row, :, :count] = 0
             relations[-1][row, :count, :count] = example["relations"]
             parents.append(np.pad(_shifted(example["parents"], first), (0, most - count), constant_values=-1))
@@ -124,11 +131,17 @@ def draw_batch(examples: list[Example], rng: Random, rigs: int, sites: int) -> B
                 rows[name].append(example[name][start : start + sites])
             rows["candidates"][-1] = _shifted(rows["candidates"][-1], first)
             first += most
-    joined = {name: torch.from_numpy(np.concatenate(parts)).float() for name, parts in rows.items()}
+    joined = {
+        name: torch.from_numpy(np.concatenate(parts)).to(device).float() for name, parts in rows.items()
+    }
+    joined["points"] = with_labels(joined["points"], joined["labels"])
     return Batch(
         joined,
-        [(torch.from_numpy(a), torch.from_numpy(b)) for a, b in zip(bones, relations, strict=True)],
-        Neighbourhood(joined["candidates"], torch.from_numpy(np.concatenate(parents))),
+        [
+            (torch.from_numpy(a).to(device), torch.from_numpy(b).to(device))
+            for a, b in zip(bones, relations, strict=True)
+        ],
+        Neighbourhood(joined["candidates"], torch.from_numpy(np.concatenate(parents)).to(device)),
         [len(rig) for rig in parents],
     )
 

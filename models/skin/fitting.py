@@ -15,6 +15,7 @@ _CROSS_ENTROPY = 0.3
 _DEFORMATION = 40  # brings a drift, in body sizes, to the scale of an L1 between weights
 _AXES = {
     "bones": {0: "bones"},
+    "bone_labels": {0: "bones"},
     "parents": {0: "bones"},
     "codes": {0: "bones"},
     "relations": {0: "bones", 1: "bones"},
@@ -25,7 +26,7 @@ def skin_arguments(description: str | None, steps: int) -> argparse.ArgumentPars
     parser = arguments(description, steps)
     parser.add_argument("--meshes", type=int, default=800, help="varied meshes to make examples of")
     parser.add_argument(
-        "--hold-out", action="store_true", help="validate on some packs instead of learning them"
+        "--hold-out", action="store_true", help="validate on some authors instead of learning them"
     )
     return parser
 
@@ -33,7 +34,7 @@ def skin_arguments(description: str | None, steps: int) -> argparse.ArgumentPars
 def load_examples(options: argparse.Namespace) -> tuple[list[Example], list[Example]]:
     """To learn from, and to validate on."""
     made = gather_examples(
-        read_corpus(options.rigs), options.work / "skin-examples", options.meshes, options.seed
+        read_corpus(options.rigs), options.work / "skin-examples", options.meshes, options.seed, options.out
     )
     learned = [example for entry, example in made if not (options.hold_out and entry.held_out)]
     return learned, [example for entry, example in made if options.hold_out and entry.held_out]

@@ -1,23 +1,26 @@
 """The core's skin stage. It keeps the last rig given to `prepare`, which `finish` then works on."""
 
+from pathlib import Path
+
 import numpy as np
 
 from models.common.anatomy import skeleton_of
-from models.common.core import Array, call
+from models.common.core import SHIPPED, Array, call
 from models.common.rig import Rig
+from models.common.runtime import run_model
 
-INPUTS = ("points", "candidates", "pairs", "bones", "parents", "relations")
+INPUTS = ("points", "candidates", "pairs", "bones", "parents", "relations", "labels", "bone_labels")
 _MAX_INFLUENCES = 8
 
 
-def prepare(rig: Rig) -> dict[str, Array]:
+def prepare(rig: Rig, models: Path = SHIPPED) -> dict[str, Array]:
     """`INPUTS` (see wasm/skin/features.h), and the rig's own `shares` at `site_positions`, with `areas`."""
+    if cloud := call("skin_open", positions=rig.positions, triangles=rig.triangles):
+        call("skin_label", **run_model(models / "surface.onnx", cloud))
     count = min(_MAX_INFLUENCES, len(rig.names))
     strongest = np.argpartition(-rig.weights, count - 1, axis=1)[:, :count]
     return call(
         "skin_prepare",
-        positions=rig.positions,
-        triangles=rig.triangles,
         **skeleton_of(rig),
         weight_joints=strongest,
         weight_amounts=np.take_along_axis(rig.weights, strongest, 1),

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.bodies.labels import Label
 from models.common.layers import Attention, FeedForward
 
 # Widths of the tensors of wasm/skin/features.h.
@@ -11,7 +12,8 @@ POINT_FEATURES = 12
 PAIR_FEATURES = 36
 BONE_FEATURES = 37
 NAME_FEATURES = 17
-_CARRIED = 8  # the bone feature that is half the logarithm of the area it carries
+LABELS = len(Label)  # `with_labels` puts them before the features of points and bones
+_CARRIED = LABELS + 8  # the bone feature that is half the logarithm of the area it carries
 _RELATIONS = 24
 
 WIDTH = 64
@@ -28,12 +30,16 @@ _NEVER = -1e4  # a logit
 Skeletons = list[tuple[Tensor, Tensor]]  # `bones` and `relations`, each with a first axis of rigs
 
 
+def with_labels(features: Tensor, labels: Tensor) -> Tensor:
+    return torch.cat([labels, features], -1)
+
+
 class BoneEncoder(nn.Module):
     """Bones attend to each other, with a learned bias for how they are related in the tree."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.embed = nn.Linear(BONE_FEATURES, WIDTH)
+        self.embed = nn.Linear(LABELS + BONE_FEATURES, WIDTH)
         hops = (torch.arange(_RELATIONS) % 8).float()
         self.bias = nn.Parameter(-hops[:, None] * torch.logspace(1, -2, _HEADS, base=2))
         self.attend = Attention(WIDTH, _HEADS)
@@ -85,8 +91,8 @@ class Member(nn.Module):
         super().__init__()
         self.bones = BoneEncoder()
         self.from_bone = nn.Linear(WIDTH, WIDTH, bias=False)
-        self.from_point = nn.Linear(POINT_FEATURES, WIDTH, bias=False)
-        self.from_pair = nn.Linear(PAIR_FEATURES, WIDTH)
+        self.from_point = nn.Linear(LABELS + POINT_FEATURES, WIDTH, bias=False)
+        self.from_pair = nn.Linear(PAIR_FEATURES + 2, WIDTH)
         self.blocks = nn.ModuleList(PairBlock() for _ in range(_BLOCKS))
         self.out = nn.Linear(WIDTH, 1)
         nn.init.zeros_(self.out.weight)
@@ -96,8 +102,11 @@ class Member(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Logits (sites, candidates), and the states that they were read from."""
         bones = torch.cat([self.bones(*group) for group in skeletons])
+        # How well a site's labels agree with those of the flesh around each candidate.
+        around_bones = torch.cat([features[..., :LABELS].flatten(0, 1) for features, _ in skeletons])
+        overlap = (points[:, None, :LABELS] * around_bones[around.bones]).sqrt().sum(2, keepdim=True)
         states = (
-            self.from_pair(pairs)
+            self.from_pair(torch.cat([pairs, overlap, 0.5 * (overlap + 0.02).log()], 2))
             + self.from_point(points)[:, None]
             + functional.embedding(around.bones, self.from_bone(bones))
         )
@@ -135,7 +144,10 @@ class SkinNetwork(nn.Module):
         bones: Tensor,
         parents: Tensor,
         relations: Tensor,
+        labels: Tensor,
+        bone_labels: Tensor,
     ) -> Tensor:
-        return self.weigh(
-            points, pairs, [(bones[None], relations[None])], Neighbourhood(candidates, parents)
-        )[0]
+        skeletons = [(with_labels(bones, bone_labels)[None], relations[None])]
+        return self.weigh(with_labels(points, labels), pairs, skeletons, Neighbourhood(candidates, parents))[
+            0
+        ]

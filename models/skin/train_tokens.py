@@ -26,7 +26,7 @@ def dice_loss(shares: Tensor, wanted: Tensor, slots: Tensor, bones: int) -> Tens
 
 def main() -> None:
     options = skin_arguments(__doc__, steps=700).parse_args()
-    weights = load_earlier(options.work / "skin.pt", "models.skin.train")
+    weights = load_earlier(options.work / f"{options.name}skin.pt", "models.skin.train")
     learned, held_out = load_examples(options)
     torch.manual_seed(options.seed)
     skin, coder = SkinNetwork().eval().requires_grad_(False), Autoencoder()
@@ -40,7 +40,7 @@ def main() -> None:
         dice = dice_loss(logits.softmax(1), wanted, around.bones, around.bone_count)
         return losses_of(logits, batch.sites) | {"dice": _DICE * dice}
 
-    def losses(rng: Random) -> dict[str, Tensor]:
+    def losses(_step: int, rng: Random) -> dict[str, Tensor]:
         batch = draw_batch(learned, rng, _RIGS, _SITES)
         # A random prefix for each rig orders the tokens from coarse to fine.
         lengths = torch.from_numpy(
@@ -59,7 +59,7 @@ def main() -> None:
             for count in (1, MAX_TOKENS)
         }
 
-    train(coder, losses, validate, options.work / "skin-tokens.pt", steps=options.steps, seed=options.seed)
+    train(coder, losses, validate, options.work / f"{options.name}skin-tokens.pt", options)
     example = {name: torch.from_numpy(values).float() for name, values in learned[0].items()}
     inputs = {name: example[name] for name in INPUTS}
     artist = {"shares": example["shares"], "areas": torch.rand(len(example["shares"]))}

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
+from models.bodies.finish import damage, fuse
 from models.common.anatomy import find_tips
 from models.common.core import Array
-from models.common.damage import damage, fuse
 from models.common.rig import Random, Rig, bend, reshape
 
 

@@ -2,7 +2,7 @@ import type { CallOptions, Character, NamedFile, Rig, Rigger } from 'marrow-rig'
 import { resumedWork } from '../persistence/notes.ts';
 import type { TaskOptions, Tasks } from '../shell/tasks.ts';
 import type { OpenedModel } from '../store/editor.ts';
-import { type Choices, freshWork, type Work } from '../store/work.ts';
+import { type Choices, freshWork, isFilesOwn, storedMotions, type Work } from '../store/work.ts';
 import { discover } from './discover.ts';
 import type { Evidence } from './sort-files.ts';
 
@@ -10,6 +10,15 @@ export function rigWith(character: Character, choices: Choices, options: CallOpt
   const { keepSkeleton, body, up, front, method, correctives, ...others } = choices;
   const always = { body, up, front, method, correctives, ...options };
   return keepSkeleton ? character.skin(always) : character.rig({ ...others, ...always });
+}
+
+/** With the file's own clips, as they play on the character's current rig. */
+export async function withOwnClips(character: Character, work: Work): Promise<Work> {
+  const others = work.motions.filter((motion) => !isFilesOwn(motion));
+  const own = storedMotions(await character.ownClips(), others);
+  const isNew = ({ name }: { name: string }) => !work.motions.some((motion) => motion.name === name);
+  const included = [...work.included, ...own.filter(isNew).map(({ name }) => name)];
+  return { ...work, motions: [...others, ...own], included };
 }
 
 /** A model's files, and the work to restore on it or the evidence to discover its rig from. */
@@ -42,7 +51,8 @@ export async function openWithRig(
     const opened: OpenedModel = {
       character,
       files: model,
-      work: known ?? found ?? freshWork(await rigWith(character, {}, options)),
+      work:
+        known ?? found ?? (await withOwnClips(character, freshWork(await rigWith(character, {}, options)))),
     };
     return { opened, warnings, isResumed: known !== undefined };
   } catch (error) {

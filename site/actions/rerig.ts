@@ -1,7 +1,6 @@
-import type { Character } from 'marrow-rig';
 import { remapToRig } from '../store/poses.ts';
-import { type Choices, fitted, isFilesOwn, isFitted, storedMotions, type Work } from '../store/work.ts';
-import { rigWith } from './open.ts';
+import { type Choices, fitted, isFitted } from '../store/work.ts';
+import { rigWith, withOwnClips } from './open.ts';
 import type { RigController } from './rig-controller.ts';
 
 /** Rigs the displayed character again, with these choices changed. */
@@ -30,15 +29,7 @@ export function createRerig(controller: RigController): Rerig {
         rig.joints[shift + old.joints.findIndex((joint) => joint.name === name)]?.name ?? name;
       const carried = remapToRig(editor.state.work, rig, 'names' in changes ? rename : undefined);
       const work = { ...editor.state.work, ...carried, ...fitted(rig, choices) };
-      const swapsClips = 'keepSkeleton' in changes && !character.hasSavedWork;
-      return { work: swapsClips ? await withOwnClips(character, work) : work };
+      // Saved work has its clips as recipes, which are made again for any rig.
+      return { work: character.hasSavedWork ? work : await withOwnClips(character, work) };
     });
-}
-
-/** A file's own clips come and go with its own skeleton. */
-async function withOwnClips(character: Character, work: Work): Promise<Work> {
-  const others = work.motions.filter((motion) => !isFilesOwn(motion));
-  const own = storedMotions((work.choices.keepSkeleton && (await character.saved())?.clips) || [], others);
-  const included = [...new Set([...work.included, ...own.map(({ name }) => name)])];
-  return { ...work, motions: [...others, ...own], included };
 }

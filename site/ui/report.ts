@@ -4,6 +4,8 @@ import type { RigEditing } from '../actions/rig-editing.ts';
 import { sentencesOf } from '../actions/sentences.ts';
 import type { Editor } from '../store/editor.ts';
 import { tipsOf } from '../store/hierarchy.ts';
+import type { Choices } from '../store/work.ts';
+import { addControl } from './rig-options.ts';
 import { createSegments } from './segments.ts';
 
 const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geometric: 'geometric' };
@@ -12,14 +14,19 @@ const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geom
 export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing): void {
   const { byId, onChange, onClick } = editor.shell.dom;
   const keep = onChange('keep', ({ checked }) => rerig({ keepSkeleton: checked }));
-  const body = createSegments(byId('body'), OPTIONS.body.labels, (body) => rerig({ body }));
+  const body = createSegments(byId('body'), OPTIONS.body.labels, (body) => rerig({ body, plan: undefined }));
+  const showPlan = addControl(byId('plan'), 'plan', OPTIONS.plan, (plan) =>
+    rerig({ plan, detail: undefined } as Choices),
+  );
   const up = createSegments(byId('up'), OPTIONS.up.labels, (up) => rerig({ up, front: undefined }));
   const front = createSegments(byId('front'), OPTIONS.front.labels, (front) =>
     rerig({ up: editor.state.rig.report.up, front }),
   );
-  const again = onClick('guess-again', () => rerig({ body: undefined, up: undefined, front: undefined }));
+  const again = onClick('guess-again', () =>
+    rerig({ body: undefined, plan: undefined, up: undefined, front: undefined }),
+  );
   const startOver = onClick('start-over', () => rerig({}));
-  const detail = onChange('detail', ({ valueAsNumber }) => rerig({ detail: valueAsNumber }));
+  const detail = onChange('detail', ({ valueAsNumber }) => rerig({ detail: valueAsNumber, plan: undefined }));
   Object.assign(detail, { min: OPTIONS.detail.range[0], max: OPTIONS.detail.range[1] });
   const skeletons = createSegments<string>(byId('skeletons'), undefined, (index) =>
     rigEditing.useSample(Number(index)),
@@ -52,7 +59,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
 
     byId('keep-row').hidden = !character.hasSkeleton;
     keep.checked = choices.keepSkeleton === true;
-    again.hidden = !(choices.body ?? choices.up ?? choices.front);
+    again.hidden = !(choices.body ?? choices.plan ?? choices.up ?? choices.front);
     byId('guess-hint').hidden = !again.hidden;
     startOver.hidden = !corrected && !character.hasSavedWork;
     body.show(report.body);
@@ -63,6 +70,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
       choices.method === 'tokens' || (choices.method !== 'geometric' && report.body === 'creature');
     byId('sampling').hidden = keep.checked || !isSampled;
     byId('samples-row').hidden = samples.skeletons.length < 2;
+    showPlan(choices.plan ?? OPTIONS.plan.default);
     detail.valueAsNumber = choices.detail ?? OPTIONS.detail.default;
     skeletons.list(samples.skeletons.map((_, index) => [String(index), String(index + 1)]));
     skeletons.show(String(samples.chosen));

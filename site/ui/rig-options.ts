@@ -9,7 +9,12 @@ import { createSegments } from './segments.ts';
 const ROW_CHARACTERS = 24;
 
 /** Fills `row` with the control that suits an option. Returns what shows a value on it. */
-function addControl(row: HTMLElement, name: string, option: OptionSpec, onChange: (value: unknown) => void) {
+export function addControl(
+  row: HTMLElement,
+  name: string,
+  option: OptionSpec,
+  onChange: (value: unknown) => void,
+) {
   const { kind, label: ariaLabel, choices = [], labels = {}, range: [min, max] = [] } = option;
   const choose = (text: string) => onChange(choices.find((choice) => String(choice) === text));
   if (kind === 'switch') {

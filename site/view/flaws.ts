@@ -13,15 +13,10 @@ import {
 import type { Model } from './model.ts';
 import { shared } from './shared-materials.ts';
 
-const amber = (opacity: number) =>
-  new MeshBasicMaterial({
-    color: '#ffc94a',
-    opacity,
-    transparent: true,
-    depthTest: false,
-    toneMapped: false,
-  });
-const [RIM, DISC] = [shared(amber(1)), shared(amber(0.16))];
+const tint = (color: string, opacity: number) =>
+  shared(new MeshBasicMaterial({ color, opacity, transparent: true, depthTest: false, toneMapped: false }));
+const FLAW = { rim: tint('#ffc94a', 1), disc: tint('#ffc94a', 0.16) };
+const CUT = { rim: tint('#5fd3a6', 0.7), disc: tint('#5fd3a6', 0.04) };
 /** In world space, where the model's size is one. */
 const SMALLEST_RADIUS = 0.02;
 
@@ -36,7 +31,7 @@ function nearestJoint({ joints }: Rig, point: Vector3): number {
   return Math.max(0, joints[gaps.indexOf(Math.min(...gaps))]?.parent ?? 0);
 }
 
-/** An amber ring around each flaw. It faces the camera, and follows the nearest bone. */
+/** An amber ring around each flaw, and a green one around each cut. It faces the camera, and follows the nearest bone. */
 export class FlawMarks {
   readonly root = new Group();
   readonly #marks: { ring: Object3D; bone: Object3D; offset: Vector3 }[] = [];
@@ -44,13 +39,17 @@ export class FlawMarks {
   /** The model must be in its bind pose. */
   constructor(model: Model) {
     const { rig } = model;
-    for (const { centre, radius } of rig.flaws) {
+    const marks = [
+      ...rig.flaws.map((mark) => ({ ...mark, ...FLAW })),
+      ...rig.cuts.map((mark) => ({ ...mark, ...CUT })),
+    ];
+    for (const { centre, radius, rim, disc } of marks) {
       const bone = model.bones[nearestJoint(rig, new Vector3(...centre))];
       if (!bone) continue;
       const size = Math.max(radius * model.root.scale.x, SMALLEST_RADIUS);
       const ring = new Group().add(
-        new Mesh(new RingGeometry(size, size + 0.004, 48), RIM),
-        new Mesh(new CircleGeometry(size, 48), DISC),
+        new Mesh(new RingGeometry(size, size + 0.004, 48), rim),
+        new Mesh(new CircleGeometry(size, 48), disc),
       );
       for (const part of ring.children) {
         part.onBeforeRender = (_renderer, _scene, camera) => {

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import torch
 
+from models.bodies.animals import plans
+from models.bodies.animals.sketch import Sketch
 from models.common.core import ROOT, CoreError, call
-from models.creatures import plans
 from models.creatures.evaluate import measure
 from models.creatures.examples import SourceRig, held_out
 from models.creatures.native import Slot, open_body, vocabularies
@@ -12,7 +13,6 @@ from models.creatures.organs import Organ, find_organs
 from models.creatures.reinforce import group_losses
 from models.creatures.sampling import from_files, from_transformer, ranked_rigs, sample
 from models.creatures.skeletons import simplify
-from models.creatures.sketch import Sketch
 from models.creatures.targets import collate, log_probabilities, losses, make_targets
 
 SHIPPED = from_files(ROOT / "models/shipped")

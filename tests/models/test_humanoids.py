@@ -1,21 +1,17 @@
 """The shipped networks, through the command, on figures from seeds that training did not use."""
 
-import json
-import subprocess
-
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from models.bodies.beasts import make_beast
+from models.bodies.animals.plans import make_creature
 from models.bodies.figure import NAMES, SIDES, finger_joints
+from models.bodies.finish import fuse
 from models.bodies.objects import make_object
 from models.bodies.outfits import dress
 from models.bodies.people import make_person
 from models.bodies.poses import pose
-from models.common.core import ROOT
-from models.common.damage import fuse
-from models.common.glb import Glb
+from models.common.command import rig_with_command
 from models.common.rig import unit
 
 LIMBS = [side + name for side in SIDES for name in ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot")]
@@ -33,23 +29,7 @@ def posed_figure(number):
 @pytest.fixture
 def rig_all(tmp_path):
     def run(meshes, *flags):
-        paths = [tmp_path / f"{number}.obj" for number in range(len(meshes))]
-        for path, mesh in zip(paths, meshes, strict=True):
-            with path.open("w") as file:
-                np.savetxt(file, mesh.positions, "v %.6g %.6g %.6g")
-                np.savetxt(file, mesh.triangles + 1, "f %d %d %d")
-        command = [
-            "node",
-            ROOT / "bin/marrow.js",
-            "rig",
-            *paths,
-            "--out-dir",
-            tmp_path / "out",
-            "--json",
-            *flags,
-        ]
-        reports = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
-        return reports, [Glb(tmp_path / "out" / f"{path.stem}.glb").rig() for path in paths]
+        return rig_with_command([(mesh.positions, mesh.triangles) for mesh in meshes], tmp_path, *flags)
 
     return run
 
@@ -99,7 +79,9 @@ def test_a_posed_figure_is_straightened_to_a_t(rig_all):
 
 
 def test_beasts_are_creatures_and_objects_get_a_warning(rig_all):
-    reports, _ = rig_all([make(seeded(number)) for make in (make_beast, make_object) for number in range(6)])
+    reports, _ = rig_all(
+        [make(seeded(number)) for make in (make_creature, make_object) for number in range(6)]
+    )
     assert [(report["body"], report["up"], report["front"]) for report in reports[:6]] == [
         ("creature", "+y", "+z")
     ] * 6

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from models.bodies.beasts import make_beast
+from models.bodies.animals.plans import make_creature
 from models.bodies.people import make_person
 from models.common.core import ROOT, CoreError
 from models.common.glb import Glb
@@ -34,9 +34,9 @@ def test_python_rigs_a_person_as_the_command_does(tmp_path):
     assert np.abs(ours.weights - theirs.weights).sum(axis=1).mean() < 1e-3
 
 
-def test_a_creature_gets_a_sampled_skeleton_unless_the_method_is_geometric():
-    mesh = make_beast(np.random.default_rng(1))
-    sampled = rig_mesh(mesh.positions, mesh.triangles, body="creature", influences=8)
+def test_the_token_method_samples_skeletons_and_the_geometric_runs_no_network():
+    mesh = make_creature(np.random.default_rng(1))
+    sampled = rig_mesh(mesh.positions, mesh.triangles, body="creature", method="tokens", influences=8)
     assert len(sampled.rig["alternatives"]) == 3
     assert sampled.skin_weights.shape == (len(mesh.positions), 8)
     assert np.allclose(sampled.skin_weights.sum(axis=1), 1)

@@ -13,14 +13,14 @@ from models.skin.evaluate import measure
 from models.skin.examples import draw_batch, make_example
 from models.skin.fitting import export_skin
 from models.skin.native import INPUTS
-from models.skin.network import Member, Neighbourhood, SkinNetwork
+from models.skin.network import Member, Neighbourhood, SkinNetwork, with_labels
 from models.skin.variants import without_joints
 
 
 @pytest.fixture(scope="module")
 def person():
     """Without the joints that hold nothing, as an artist would leave it."""
-    figure = make_person(np.random.default_rng(7))
+    figure = make_person(np.random.default_rng(7), "adult")
     rig = Rig(figure.positions, figure.triangles, figure.weights, figure.names, figure.parents, figure.joints)
     return without_joints(rig, ~rig.weights.any(0) & (rig.parents >= 0))
 
@@ -69,11 +69,14 @@ def test_a_rig_gets_the_same_answer_in_a_padded_batch_as_alone(examples):
     together = member(batch.sites["points"], batch.sites["pairs"], batch.skeletons, batch.around)[0]
     alone = []
     for one in map(inputs_of, examples):
-        skeletons = [(one["bones"][None], one["relations"][None])]
+        skeletons = [(with_labels(one["bones"], one["bone_labels"])[None], one["relations"][None])]
         alone.append(
-            member(one["points"], one["pairs"], skeletons, Neighbourhood(one["candidates"], one["parents"]))[
-                0
-            ]
+            member(
+                with_labels(one["points"], one["labels"]),
+                one["pairs"],
+                skeletons,
+                Neighbourhood(one["candidates"], one["parents"]),
+            )[0]
         )
     for logits in together.split(sites):
         assert min((logits.softmax(1) - other.softmax(1)).abs().max() for other in alone) < 1e-4
@@ -83,7 +86,7 @@ def test_an_exported_network_agrees_with_pytorch_on_another_skeleton(examples, t
     network = randomised(SkinNetwork()).half().float()
     export_skin(network, inputs_of(examples[0]), "shares", tmp_path / "skin.onnx")
     other = inputs_of(examples[1])
-    other |= {name: other[name][:100] for name in ("points", "candidates", "pairs")}
+    other |= {name: other[name][:100] for name in ("points", "candidates", "pairs", "labels")}
     (shares,) = onnxruntime.InferenceSession(tmp_path / "skin.onnx").run(
         None, {name: values.numpy() for name, values in other.items()}
     )

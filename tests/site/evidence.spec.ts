@@ -15,9 +15,10 @@ const RAISED = waving(WAVE.radians);
 /** How far the hand travels. A clip is judged by the share of this that it misses. */
 const TRAVEL = gapBetween(RAISED, POSITIONS);
 
-async function missAtEnd(glb: Uint8Array): Promise<number> {
-  const [clip, ...others] = (await readRigged(glb)).listAnimations();
-  expect(others).toEqual([]);
+async function missAtEnd(glb: Uint8Array, sourceClips: string[] = []): Promise<number> {
+  const others = (await readRigged(glb)).listAnimations();
+  const clip = others.pop();
+  expect(others.map((other) => other.getName())).toEqual(sourceClips);
   const end = clip?.listSamplers()[0]?.getInput()?.getMax([])[0] ?? 0;
   const played = await playedSurface(glb, clip?.getName(), end - 1e-4);
   // Not in depth, which one camera hardly shows.
@@ -138,7 +139,7 @@ test.describe(() => {
     await app.expectRigged('morph.glb');
     await page.getByRole('button', { name: 'Discover', exact: true }).click();
     await expect(page.locator('#download-note')).toContainText('1 clip');
-    expect(await missAtEnd((await app.download()).glb)).toBeLessThan(0.2);
+    expect(await missAtEnd((await app.download()).glb, ['morph'])).toBeLessThan(0.2);
 
     await app.choose({ 'filmed.glb': await posed(0), 'hail.webm': filmWave(info.outputPath('hail.webm')) });
     await app.expectRigged('filmed.glb');

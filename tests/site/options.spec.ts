@@ -16,13 +16,17 @@ test('one click corrects a guess, and the options shape the download', async ({ 
 
   await app.segment('Body', 'creature').click();
   await app.expectRigged('far.glb');
+  await page.getByLabel('Limbs').selectOption('quadruped');
+  await app.expectDone('Rig again');
   await app.button('Options').click();
-  await expect(app.segment('Rest pose', 't')).toBeDisabled();
+  await expect(page.getByLabel('Bone names')).toBeDisabled();
   await page.getByLabel('Height').fill('2.5');
   await page.keyboard.press('Enter');
   await expect(page.getByLabel('Stand on the origin')).toBeChecked();
   await expect(app.segment('Body', 'creature')).toBeChecked();
-  const [scene] = (await readRigged((await app.download()).glb)).listScenes();
+  const root = await readRigged((await app.download()).glb);
+  expect(jointsOf(root)).toHaveProperty('leg2_1_L');
+  const [scene] = root.listScenes();
   const { min, max } = scene ? getBounds(scene) : { min: [], max: [] };
   expect([min[1], max[1]]).toEqual([expect.closeTo(0), expect.closeTo(2.5)]);
 
@@ -40,12 +44,12 @@ test('the token method offers its other skeletons, and fewer joints', async ({ a
   await app.expectDone('Rig again');
   const best = await skeleton();
 
-  await app.segment('Sampled skeletons', '1').click();
+  await app.segment('Other skeletons', '1').click();
   await app.expectDone('Use skeleton 2');
   expect(await skeleton()).not.toEqual(best);
 
   await page.getByRole('slider', { name: 'Fewer or more joints' }).fill('-1');
   await app.expectDone('Rig again');
-  await expect(app.segment('Sampled skeletons', '0')).toBeChecked();
+  await expect(app.segment('Other skeletons', '0')).toBeChecked();
   expect(Object.keys(await skeleton()).length).toBeLessThan(Object.keys(best).length);
 });

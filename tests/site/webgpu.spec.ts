@@ -115,7 +115,11 @@ test("each network gives on WebGPU what it does on WASM, for a real rig's reques
       const character = await createRigger({ backend: 'webgpu', assets: { worker: 'compared.js' } }).open(
         mesh,
       );
-      const rigs = [await character.rig(), await character.rig({ method: 'tokens' })];
+      const rigs = [
+        await character.rig(),
+        await character.rig({ body: 'creature', plan: 'quadruped' }),
+        await character.rig({ method: 'tokens' }),
+      ];
       return rigs.map(({ report }) => report.backend);
     },
     { positions: POSITIONS, indices: INDICES },
@@ -123,7 +127,7 @@ test("each network gives on WebGPU what it does on WASM, for a real rig's reques
   const comparisons = await (await started).evaluate<Comparison[]>('self.comparisons');
   const files = readdirSync('dist/lib').filter((file) => file.endsWith('.onnx'));
   const fileOf = ({ bytes }: Comparison) => files.find((file) => statSync(`dist/lib/${file}`).size === bytes);
-  expect(backends).toEqual(['webgpu', 'webgpu']);
+  expect(backends).toEqual(['webgpu', 'webgpu', 'webgpu']);
   expect(comparisons.map(fileOf).toSorted()).toEqual(
     files.filter((file) => !NEVER_ON_WEBGPU.includes(file)).toSorted(),
   );

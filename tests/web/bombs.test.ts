@@ -52,6 +52,12 @@ test.each([
     'stated size',
   ],
   ['a zip that is shorter than it says', patched(ZIP, 24, 2 ** 30), 'INVALID_FILE', 'stated size'],
+  [
+    'a zip of blank lines',
+    zipSync({ 'a.obj': new Uint8Array(2 ** 26 + 1).fill(10) }),
+    'TOO_LARGE',
+    '200 times',
+  ],
   ['a zip of billions of files', asZip64(ZIP, 2 ** 32), 'TOO_LARGE', '100,000 files'],
   [
     'zips three deep',

@@ -183,6 +183,7 @@ test('WebP and KTX2 textures become PNG, under a plain file name, and a packed m
     ],
     materials: [
       {
+        emissiveFactor: [1, 1, 1],
         emissiveTexture: { index: 1 },
         pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicRoughnessTexture: { index: 2 } },
       },

@@ -237,16 +237,16 @@ test('a floor root takes only the travel, and the hips the bounce', async () => 
   );
 });
 
-test('animate leaves the rig and the other clips as they were, and replaces a clip of the same name', async () => {
+test('animate leaves the rig and the other clips as they were, and numbers a clip whose name is taken', async () => {
   const file = await glbOf(human(), {
     takes: { own: [{ angles: {} }, { angles: CROUCH }], walk: [{ angles: CROUCH }] },
   });
   const { glb } = await rigger.animate(file, { motions: ['walk'] });
   await expectValid(glb);
-  expect(jsonOf(glb).animations?.map(({ name }) => name)).toEqual(['own', 'walk']);
+  expect(jsonOf(glb).animations?.map(({ name }) => name)).toEqual(['own', 'walk', 'walk 2']);
   expect(jsonOf(glb).nodes).toEqual(jsonOf(file).nodes);
   expect((await play(glb, 'own')).at(0.05).vertices()).toEqual((await play(file, 'own')).at(0.05).vertices());
-  expect((await play(glb, 'walk')).duration).toBeGreaterThan(0.8);
+  expect((await play(glb, 'walk 2')).duration).toBeGreaterThan(0.8);
 });
 
 test('poses become a clip, in order of time, which a file gives back', async () => {

@@ -93,9 +93,9 @@ test('every code that the core gives has a sentence, and every code is given and
   const ofLibrary = codesIn(filesIn('web', /(?<!notices)\.ts$/));
   const errors = codesIn(['web/api/errors.ts']);
   const hasSentence = (code: string) => describeNotice({ code, joints: [], values: {} } as Notice) !== code;
-  // The rest are glTF's names of attributes, and JavaScript's own.
+  // The rest are glTF's names of attributes, a property of FBX, and JavaScript's own.
   const unknown = [...ofCore].filter(
-    (code) => !errors.has(code) && !hasSentence(code) && !/_\d$|^BYTES_/.test(code),
+    (code) => !errors.has(code) && !hasSentence(code) && !/_\d$|^BYTES_|_SHADER_ID$/.test(code),
   );
   expect(unknown).toEqual([]);
   expect(NOTICE_CODES.filter((code) => !ofCore.has(code) && !ofLibrary.has(code))).toEqual([]);

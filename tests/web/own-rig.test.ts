@@ -76,32 +76,33 @@ async function jointsOn(glb: Uint8Array, name: string): Promise<string[][]> {
   );
 }
 
-test('rig leaves nothing of a posed rig but the shape that it showed', async () => {
+test('rig leaves nothing of a posed rig but the shape that it showed, and its clip', async () => {
   const source = withSkeleton({ posed: true }).bytes();
   const { glb, rig } = await rigger.rig(source);
   await expectValid(glb);
   await expectSameLook(glb, source);
   const json = jsonOf(glb);
   expect(json.nodes?.map((node) => node.name)).toEqual(['Figure', ...rig.joints.map((joint) => joint.name)]);
-  expect([json.skins?.length, json.animations]).toEqual([1, undefined]);
+  expect([json.skins?.length, json.animations?.map(({ name }) => name)]).toEqual([1, ['Flap']]);
   expect(json.meshes?.[0]?.primitives[0]?.attributes).not.toHaveProperty('JOINTS_1');
-  expect(rig.report.warnings).toContain('These clips animate only the old skeleton and are dropped: "Flap".');
+  expect(rig.report.warnings.join()).not.toContain('clips');
 });
 
-test('rig tells a clip that keeps some channels from one that is dropped', async () => {
+test('a clip that rig carries to the new skeleton keeps its channels for other nodes', async () => {
   const fixture = withSkeleton({});
   fixture.json.nodes?.push({ name: 'Lamp' });
   fixture.json.scenes?.[0]?.nodes.push(5);
   fixture.addClip('Mixed', 3, 'rotation', fixture.add([0, 0, 0, 1, ...BEND], 'VEC4'));
   fixture.json.animations?.[1]?.channels.push({ sampler: 0, target: { node: 5, path: 'rotation' } });
   const { glb, rig } = await rigger.rig(fixture.bytes());
-  expect(jsonOf(glb).animations?.map(({ name, channels }) => [name, channels.length])).toEqual([
-    ['Mixed', 1],
-  ]);
-  expect(rig.report.warnings.filter((warning) => warning.includes('clips'))).toEqual([
-    'These clips animate only the old skeleton and are dropped: "Flap".',
-    'These clips lose their channels for the old skeleton and keep the rest: "Mixed".',
-  ]);
+  const { animations = [], nodes = [] } = jsonOf(glb);
+  const targets = animations.map(({ channels }) =>
+    channels.map(({ target }) => nodes[target.node ?? -1]?.name),
+  );
+  expect(animations.map(({ name }) => name)).toEqual(['Flap', 'Mixed']);
+  expect(targets.map((names) => names.includes('Lamp'))).toEqual([false, true]);
+  for (const names of targets) expect(names).toContain(rig.joints[0]?.name);
+  expect(rig.report.warnings.join()).not.toContain('clips');
 });
 
 /** Each clip's name, and the node, times and values of each of its channels. */

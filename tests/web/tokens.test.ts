@@ -9,7 +9,7 @@ const namesOf = (joints: Joint[]) => joints.map(({ name }) => name);
 
 test('a creature gets a named, mirrored rig, which its seed and detail decide', async () => {
   const character = await rigger.open(beast());
-  const rig = await character.rig();
+  const rig = await character.rig({ method: 'tokens' });
   await expectValid(await character.export());
   expect(rig.report).toMatchObject({ body: 'creature', plan: 'quadruped', backend: 'wasm' });
   const names = namesOf(rig.joints);
@@ -31,7 +31,7 @@ test('a creature gets a named, mirrored rig, which its seed and detail decide', 
 
 test('the other samples follow a model that is stood upright, and can be taken', async () => {
   const character = await rigger.open(beast());
-  const { alternatives } = await character.rig({ height: 100, seed: 7 });
+  const { alternatives } = await character.rig({ method: 'tokens', height: 100, seed: 7 });
   expect(alternatives).toHaveLength(3);
   for (const joints of alternatives) expect(positionOf(joints, 'root').y).toBeGreaterThan(40);
   const taken = await character.reweight(alternatives[0] ?? [], { method: 'geometric' });

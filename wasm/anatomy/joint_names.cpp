@@ -225,6 +225,11 @@ bool isTipName(std::string_view name) {
                              [](const std::string& word) { return word == "end" || word == "nub"; });
 }
 
+bool isStiffName(std::string_view name) {
+  return mentions(wordsOf(name),
+                  " horn antler tusk limb prop weapon sword shield gun bow staff socket armor armour ");
+}
+
 bool isFloorRootName(std::string_view name) {
   return name == "root" || name == "Root";
 }

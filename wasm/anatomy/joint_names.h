@@ -36,6 +36,9 @@ std::string mirroredName(std::string_view name);
 // Whether it names the end of a bone: `HeadTop_End`, `Bip01 HeadNub`.
 bool isTipName(std::string_view name);
 
+// Whether it names something that keeps its shape: a horn, a weapon, or a limb that Marrow could not name.
+bool isStiffName(std::string_view name);
+
 // Whether it is what engines call the joint on the floor that carries root motion.
 bool isFloorRootName(std::string_view name);
 

@@ -4,8 +4,9 @@
 
 #include "anatomy/standard_bones.h"
 #include "pose/curves.h"
+#include "recognition/orientation.h"
 #include "rig/neutral.h"
-#include "skeleton/orientation.h"
+#include "rig/standing.h"
 
 namespace marrow {
 namespace {
@@ -50,7 +51,9 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
   }
   std::vector<Vec3> vertices;
   for (const Vec3& position : positions) vertices.push_back(canonical.enter(position));
-  if (roles) neutral = findNeutralPose(bind, *roles, vertices, weights);
+  const std::optional<Rotations> changed =
+      roles ? findNeutralPose(bind, *roles, vertices, weights) : findStandingPose(bind, parts);
+  if (changed) neutral = *changed;
 
   const Posture straightened(bind, {toLocalRotations(bind, neutral)});
   rest = bind;
@@ -64,7 +67,7 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
     for (const int joint : leg.sole) isSole[joint] = true;
   }
   hull = Hull(bind, straightened, vertices, weights, isSole);
-  standOnFloor();
+  standOnFloor(changed.has_value());
 }
 
 void Actor::findLegs(const Eigen::Matrix3f& toCanonical) {
@@ -76,7 +79,7 @@ void Actor::findLegs(const Eigen::Matrix3f& toCanonical) {
       if (!leg.chain.empty()) leg.length += (at(joint) - at(leg.ankle())).norm();
       leg.chain.push_back(joint);
       const bool isGiven = !roles && !limb->hinges[index].isZero(0);
-      leg.hinges.emplace_back(isGiven ? Vec3(toCanonical * limb->hinges[index]) : Vec3::UnitX());
+      leg.hinges.emplace_back(isGiven ? neutral[joint] * (toCanonical * limb->hinges[index]) : Vec3::UnitX());
     }
     if (leg.length < 1e-3f) continue;
     if (const size_t next = limb->end + 1; next < limb->joints.size() && rest[limb->joints[next]].deforms)
@@ -114,7 +117,7 @@ void Actor::arrangeLegs() {
   }
 }
 
-void Actor::standOnFloor() {
+void Actor::standOnFloor(bool isReposed) {
   std::erase_if(legs, [&](const Leg& leg) { return std::isinf(hull.lowest(stand(), leg.sole)); });
   float floor = std::numeric_limits<float>::infinity();
   for (Leg& leg : legs) {
@@ -130,7 +133,7 @@ void Actor::standOnFloor() {
     if (leg.toe >= 0 && degreesBetween(at(leg.toe) - at(leg.ankle()), Vec3::UnitZ()) > 60) leg.toe = -1;
     if (leg.toe >= 0) leg.ball = at(leg.toe) - at(leg.ankle());
   }
-  if (!roles || legs.empty()) return;
+  if (!isReposed || legs.empty()) return;
   for (Joint& joint : rest) joint.position.y() -= floor;
 }
 

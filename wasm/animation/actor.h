@@ -29,8 +29,8 @@ struct Leg {
 };
 
 // A rig normalised for animation. It is in canonical space (+X left, +Y up, +Z front, the floor at zero,
-// about one unit across) and in a neutral pose: a T for a humanoid, the bind pose for any other body. So one
-// motion serves every unit, axis convention, bone roll and rest pose.
+// about one unit across) and in a neutral pose: a T for a humanoid, standing for a quadruped that sits or
+// rears, and else the bind pose. So one motion serves every unit, axis convention, bone roll and rest pose.
 class Actor {
  public:
   // The body frame's columns are the body's left, up and front. The mesh may be empty.
@@ -71,7 +71,7 @@ class Actor {
  private:
   void findLegs(const Eigen::Matrix3f& toCanonical);
   void arrangeLegs();
-  void standOnFloor();
+  void standOnFloor(bool isReposed);
 };
 
 // One for the left, minus one for the right, and zero for neither.

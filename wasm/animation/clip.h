@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "pose/unique_names.h"
 
 namespace marrow {
+
+// What made a clip. Marrow can make its own again, so they are nobody's work.
+enum class ClipOrigin : uint8_t { BuiltIn, Fitted };
 
 // Keyed by name, so that it survives edits of the skeleton. Every track has one value per key.
 struct Clip {
@@ -19,6 +23,12 @@ struct Clip {
   std::vector<Vec3> offsets;                         // of every root, in model space; empty for none
   std::map<std::string, std::vector<float>> shapes;  // morph weights
   bool loops = false;                                // the last key leads back into the first
+  // Along each joint's own bind axes: how far it slides from its place, and its scale. Few clips have any.
+  // NOLINTBEGIN(readability-redundant-member-init): the compiler then lets a caller leave them out.
+  std::map<std::string, std::vector<Vec3>> shifts = {};
+  std::map<std::string, std::vector<Vec3>> scales = {};
+  // NOLINTEND(readability-redundant-member-init)
+  std::optional<ClipOrigin> origin = std::nullopt;  // none for a person's
 };
 
 // Each joint's local rotation, from its total rotation away from the bind pose about the model's axes.

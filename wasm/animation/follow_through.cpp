@@ -1,7 +1,9 @@
 // Each chain's tip is a mass on a damped spring, and the chain bends towards where the mass is.
 #include "animation/follow_through.h"
 
+#include "geometry/segment.h"
 #include "pose/curves.h"
+#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {
@@ -9,6 +11,8 @@ namespace {
 constexpr float kLongestStep = 1.0f / 120;  // seconds
 constexpr float kDamping = 0.45f;           // of critical
 constexpr float kMaxBend = 40;              // degrees, over a whole chain
+constexpr float kMaxClothBend = 16;         // less, as the chains of one garment swing apart
+constexpr float kLegRadius = 0.22f;         // of its length, at most, with the cloth around it
 
 // From the tip to the mass, in each keyframe. A loop is run until its end meets its start.
 std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
@@ -40,27 +44,70 @@ std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
   return lags;
 }
 
+void swing(const LimbChain& limb, float length, float maxBend, PoseSequence& sequence) {
+  const std::vector<Vec3> lags = lagsOf(sequence, limb.joints.back(), limb.kind == LimbKind::Ear ? 4 : 2.2f);
+  const size_t bones = limb.joints.size() - 1;
+  for (size_t keyframe = 0; keyframe < lags.size(); ++keyframe) {
+    Posture& posture = sequence.keyframes[keyframe].posture;
+    const Vec3 along = (posture.at(limb.joints.back()) - posture.at(limb.joints[0])).normalized();
+    const Vec3 axis = along.cross(lags[keyframe]) / length;
+    const float degrees = maxBend * std::tanh(1.5f * axis.norm() / toRadians(maxBend));
+    if (degrees < 1e-3f) continue;
+    for (const int joint : std::span(limb.joints).first(bones))
+      posture.rotate(joint, rotationAbout(axis.normalized(), degrees / bones));
+  }
+}
+
+// No joint comes nearer to the leg that it hangs from, or to either if it hangs from the trunk, than it is at
+// rest.
+void keepOutsideLegs(const Actor& actor, const LimbChain& limb, Posture& posture) {
+  for (size_t index = 1; index < limb.joints.size(); ++index) {
+    const int above = limb.joints[index - 1];
+    const int joint = limb.joints[index];
+    for (const Leg& leg : actor.legs) {
+      if (limb.carrier >= 0 && !carries(actor.rest, leg.hip(), joint)) continue;
+      // What hangs from a thigh shares its weight with the shin, which so moves it already.
+      for (size_t end = 1; end < (limb.carrier >= 0 ? 2 : leg.chain.size()); ++end) {
+        const Segment atRest{actor.at(leg.chain[end - 1]), actor.at(leg.chain[end])};
+        const float clearance =
+            std::min((actor.at(joint) - atRest.nearest(actor.at(joint))).norm(), kLegRadius * leg.length);
+        const Vec3 foot =
+            Segment{posture.at(leg.chain[end - 1]), posture.at(leg.chain[end])}.nearest(posture.at(joint));
+        const Vec3 away = posture.at(joint) - foot;
+        if (away.norm() >= clearance) continue;
+        const Vec3 outside = foot + clearance * away.normalized();
+        posture.rotate(above,
+                       shortestArc(posture.at(joint) - posture.at(above), outside - posture.at(above)));
+      }
+    }
+  }
+}
+
+bool isCloth(const Actor& actor, const LimbChain& limb) {
+  return limb.kind > LimbKind::Ear && !carries(actor.rest, actor.parts.trunk.head, limb.joints[0]);
+}
+
+// Its length, or zero if it is not to swing.
+float looseLength(const Actor& actor, const LimbChain& limb, const std::vector<bool>& isDriven) {
+  const float length = (actor.at(limb.joints.back()) - actor.at(limb.joints[0])).norm();
+  return limb.swings && length >= 1e-3f && (isDriven.empty() || !isDriven[limb.joints[0]]) ? length : 0;
+}
+
 }  // namespace
 
 void followThrough(const Actor& actor, PoseSequence& sequence, const std::vector<bool>& isDriven) {
   for (const LimbChain& limb : actor.parts.limbs) {
-    const bool isLoose = limb.kind == LimbKind::Tail || limb.kind == LimbKind::Ear ||
-                         limb.kind == LimbKind::Tentacle ||
-                         actor.rest[limb.joints[0]].name.starts_with("hair");
-    const float length = (actor.at(limb.joints.back()) - actor.at(limb.joints[0])).norm();
-    if (!isLoose || length < 1e-3f || (!isDriven.empty() && isDriven[limb.joints[0]])) continue;
-    const std::vector<Vec3> lags =
-        lagsOf(sequence, limb.joints.back(), limb.kind == LimbKind::Ear ? 4 : 2.2f);
-    const size_t bones = limb.joints.size() - 1;
-    for (size_t keyframe = 0; keyframe < lags.size(); ++keyframe) {
-      Posture& posture = sequence.keyframes[keyframe].posture;
-      const Vec3 along = (posture.at(limb.joints.back()) - posture.at(limb.joints[0])).normalized();
-      const Vec3 axis = along.cross(lags[keyframe]) / length;
-      const float degrees = kMaxBend * std::tanh(1.5f * axis.norm() / toRadians(kMaxBend));
-      if (degrees < 1e-3f) continue;
-      for (const int joint : std::span(limb.joints).first(bones))
-        posture.rotate(joint, rotationAbout(axis.normalized(), degrees / bones));
-    }
+    if (const float length = looseLength(actor, limb, isDriven); length > 0 && !isCloth(actor, limb))
+      swing(limb, length, kMaxBend, sequence);
+  }
+}
+
+void swingCloth(const Actor& actor, PoseSequence& sequence, const std::vector<bool>& isDriven) {
+  for (const LimbChain& limb : actor.parts.limbs) {
+    const float length = looseLength(actor, limb, isDriven);
+    if (length == 0 || !isCloth(actor, limb)) continue;
+    swing(limb, length, kMaxClothBend, sequence);
+    for (Keyframe& keyframe : sequence.keyframes) keepOutsideLegs(actor, limb, keyframe.posture);
   }
 }
 

@@ -14,61 +14,107 @@ namespace {
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
 
-// Moves one of POSITION, NORMAL and TANGENT, and its morph targets.
-class AttributeMover {
+bool isOfSkin(const std::string& attribute) {
+  return attribute.starts_with("JOINTS_") || attribute.starts_with("WEIGHTS_");
+}
+
+// Rewrites one set's attributes and morph targets.
+class SetBaker {
  public:
-  AttributeMover(Document& out, const GltfModel& model, const VertexTransform& vertexTransform,
-                 std::string name, size_t count)
-      : out_(out),
-        model_(model),
-        vertexTransform_(vertexTransform),
-        name_(std::move(name)),
-        lengths_(count, 1) {}
+  SetBaker(Document& out, const GltfModel& model, const WrittenSet& written, const VertexTransform& shown,
+           const Move* move)
+      : out_(out), model_(model), written_(written), shown_(shown), move_(move) {}
 
-  int moveValues(int accessor) {
-    const int width = name_ == "TANGENT" ? 4 : 3;
-    std::vector<float> values = readFloats(model_, accessor, width, lengths_.size());
-    for (size_t vertex = 0; vertex < lengths_.size(); ++vertex) {
-      Eigen::Map<Vec3> value(&values[vertex * width]);
-      if (isPosition()) {
-        value = (vertexTransform_.at(vertex) * value.cast<double>()).cast<float>();
-        continue;
+  void bake(const tinygltf::Primitive& source, Json& primitive) {
+    for (const auto& [name, accessor] : source.attributes) {
+      const bool isSpatial = name == "POSITION" || name == "NORMAL" || name == "TANGENT";
+      if (isOfSkin(name) || (!isSpatial && !written_.isChanged())) continue;
+      std::vector<float> values =
+          read(accessor, name == "POSITION" ? written_.sources : written_.donors, widthOf(name, accessor));
+      if (isSpatial) moveValues(name, values);
+      primitive["attributes"][name] = store(name, accessor, values, false);
+      for (size_t target = 0; target < source.targets.size(); ++target) {
+        if (!source.targets[target].contains(name)) continue;
+        const int shifts = source.targets[target].at(name);
+        values = read(shifts, written_.sources, isSpatial ? 3 : widthOf(name, shifts));
+        if (isSpatial) moveShifts(name, values);
+        primitive["targets"][target][name] =
+            store(name, shifts, values, model_.accessors[shifts].bufferView < 0);
       }
-      const Vector3d direction = linearAt(vertex) * value.cast<double>();
-      const bool survives = std::isnormal(direction.norm());
-      if (survives) lengths_[vertex] = direction.norm();
-      value = survives ? Vec3(direction.normalized().cast<float>()) : Vec3::UnitY();
-      if (width == 4)
-        values[vertex * 4 + 3] = (values[vertex * 4 + 3] < 0) == vertexTransform_.mirrors() ? 1 : -1;
     }
-    return store(accessor, values, addAttribute(out_, values, width));
-  }
-
-  // After moveValues: a direction's shifts shrink by as much as normalising shrank it.
-  int moveShifts(int accessor) {
-    std::vector<float> values = readFloats(model_, accessor, 3, lengths_.size());
-    for (size_t vertex = 0; vertex < lengths_.size(); ++vertex) {
-      Eigen::Map<Vec3> value(&values[vertex * 3]);
-      if (!value.isZero(0))
-        value = (linearAt(vertex) * value.cast<double>() / lengths_[vertex]).cast<float>();
-    }
-    const bool sparse = model_.accessors[accessor].bufferView < 0;
-    return store(accessor, values,
-                 sparse ? addSparseAttribute(out_, values, 3) : addAttribute(out_, values, 3));
   }
 
  private:
-  [[nodiscard]] bool isPosition() const { return name_ == "POSITION"; }
-
-  [[nodiscard]] Matrix3d linearAt(size_t vertex) const {
-    const Matrix3d linear = vertexTransform_.at(vertex).linear();
-    return name_ == "NORMAL" ? normalMatrix(linear) : linear;
+  [[nodiscard]] int widthOf(const std::string& name, int accessor) const {
+    if (name == "POSITION" || name == "NORMAL") return 3;
+    return name == "TANGENT" ? 4 : tinygltf::GetNumComponentsInType(model_.accessors[accessor].type);
   }
 
-  int store(int source, std::span<const float> values, int added) {
-    if (isPosition()) setBounds(out_, added, values);
+  // `rows` are the source's, or empty for all of them.
+  [[nodiscard]] std::vector<float> read(int accessor, std::span<const uint32_t> rows, int width) const {
+    std::vector<float> all = readFloats(model_, accessor, width, written_.set.count);
+    if (rows.empty()) return all;
+    std::vector<float> picked(rows.size() * width);
+    for (size_t row = 0; row < rows.size(); ++row)
+      std::copy_n(&all[size_t{rows[row]} * width], width, &picked[row * width]);
+    return picked;
+  }
+
+  [[nodiscard]] Transform moveAt(size_t row) const {
+    return move_ == nullptr ? Transform::Identity() : move_->at(written_.vertexAt(row));
+  }
+
+  [[nodiscard]] Transform transformAt(size_t row) const {
+    if (!written_.isChanged()) return move_ == nullptr ? shown_.at(row) : moveAt(row) * shown_.at(row);
+    return moveAt(row) * Eigen::Translation3d(written_.shifts[row].cast<double>()) *
+           shown_.at(written_.sources[row]);
+  }
+
+  [[nodiscard]] Matrix3d linearAt(const std::string& name, size_t row) const {
+    const Matrix3d linear = transformAt(row).linear();
+    return name == "NORMAL" ? normalMatrix(linear) : linear;
+  }
+
+  void moveValues(const std::string& name, std::vector<float>& values) {
+    const size_t width = values.size() / written_.rows();
+    lengths_.assign(written_.rows(), 1);
+    for (size_t row = 0; row < written_.rows(); ++row) {
+      Eigen::Map<Vec3> value(&values[row * width]);
+      const bool isOfPatch = written_.isChanged() && !written_.normals[row].isZero(0);
+      if (name == "POSITION") {
+        value = (transformAt(row) * value.cast<double>()).cast<float>();
+      } else if (isOfPatch) {
+        const Vec3 normal =
+            (moveAt(row).linear() * written_.normals[row].cast<double>()).normalized().cast<float>();
+        const Vec3 tangent =
+            normal.cross((linearAt(name, row) * value.cast<double>()).cast<float>()).cross(normal);
+        value = std::isnormal(tangent.norm()) ? tangent.normalized() : normal.unitOrthogonal();
+        if (name == "NORMAL") value = normal;
+      } else if (move_ != nullptr || !shown_.movesNothing()) {
+        const Vector3d direction = linearAt(name, row) * value.cast<double>();
+        const bool survives = std::isnormal(direction.norm());
+        if (survives) lengths_[row] = direction.norm();
+        value = survives ? Vec3(direction.normalized().cast<float>()) : Vec3::UnitY();
+      }
+      if (width == 4) values[row * 4 + 3] = (values[row * 4 + 3] < 0) == shown_.mirrors() ? 1 : -1;
+    }
+  }
+
+  // After moveValues: a direction's shifts shrink by as much as normalising shrank it.
+  void moveShifts(const std::string& name, std::vector<float>& values) const {
+    for (size_t row = 0; row < written_.rows(); ++row) {
+      Eigen::Map<Vec3> value(&values[row * 3]);
+      if (!value.isZero(0))
+        value = (linearAt(name, row) * value.cast<double>() / lengths_[row]).cast<float>();
+    }
+  }
+
+  int store(const std::string& name, int source, std::span<const float> values, bool isSparse) {
+    const auto width = static_cast<int>(values.size() / written_.rows());
+    const int added = isSparse ? addSparseAttribute(out_, values, width) : addAttribute(out_, values, width);
+    if (name == "POSITION") setBounds(out_, added, values);
     Json& accessors = out_.json["accessors"];
-    for (const char* key : {"name", "extras"}) {
+    for (const char* key : {"name", "extras", "type"}) {
       if (accessors[source].contains(key)) accessors[added][key] = accessors[source][key];
     }
     return added;
@@ -76,35 +122,20 @@ class AttributeMover {
 
   Document& out_;
   const GltfModel& model_;
-  const VertexTransform& vertexTransform_;
-  std::string name_;
-  std::vector<double> lengths_;
+  const WrittenSet& written_;
+  const VertexTransform& shown_;
+  const Move* move_;
+  std::vector<double> lengths_;  // by row, of the last attribute's directions
 };
 
-void moveVertices(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
-                  const VertexTransform& vertexTransform, size_t count, Json& primitive) {
-  bakeSplats(out, model, source, vertexTransform, primitive);
-  for (const char* name : {"POSITION", "NORMAL", "TANGENT"}) {
-    if (!source.attributes.contains(name)) continue;
-    AttributeMover mover(out, model, vertexTransform, name, count);
-    primitive["attributes"][name] = mover.moveValues(source.attributes.at(name));
-    for (size_t target = 0; target < source.targets.size(); ++target) {
-      if (!source.targets[target].contains(name)) continue;
-      primitive["targets"][target][name] = mover.moveShifts(source.targets[target].at(name));
-    }
-  }
-}
-
-void replaceWeights(Document& out, const VertexSet& set, const Weights& weights, Json& attributes) {
-  for (auto old = attributes.begin(); old != attributes.end();) {
-    old = old.key().starts_with("JOINTS_") || old.key().starts_with("WEIGHTS_") ? attributes.erase(old)
-                                                                                : std::next(old);
-  }
+void replaceWeights(Document& out, const WrittenSet& set, const Weights& weights, Json& attributes) {
+  for (auto old = attributes.begin(); old != attributes.end();)
+    old = isOfSkin(old.key()) ? attributes.erase(old) : std::next(old);
   for (int group = 0; 4 * group < weights.influences; ++group) {
-    std::vector<uint16_t> joints(4 * set.count);
+    std::vector<uint16_t> joints(4 * set.rows());
     std::vector<float> amounts(joints.size());
     for (size_t i = 0; i < joints.size(); ++i) {
-      const size_t slot = (set.first + i / 4) * weights.influences + size_t{4} * group + i % 4;
+      const size_t slot = set.vertexAt(i / 4) * weights.influences + size_t{4} * group + i % 4;
       amounts[i] = weights.amounts[slot];
       joints[i] = amounts[i] == 0 ? 0 : weights.joints[slot];
     }
@@ -116,36 +147,45 @@ void replaceWeights(Document& out, const VertexSet& set, const Weights& weights,
   }
 }
 
+void setTriangles(Document& out, const std::vector<uint32_t>& indices, Json& primitive) {
+  primitive["indices"] = addIndices(out, indices);
+  primitive.erase("mode");
+}
+
 // A viewer reversed the winding for the mirrored node, and will not for the skinned one.
 void reverseWinding(Document& out, const GltfModel& model, const tinygltf::Primitive& source,
                     Json& primitive) {
   std::vector<uint32_t> indices;
   for (const Triangle& triangle : readTriangles(model, source, true))
     indices.insert(indices.end(), triangle.begin(), triangle.end());
-  if (indices.empty()) return;
-  primitive["indices"] = addIndices(out, indices);
-  primitive.erase("mode");
+  if (!indices.empty()) setTriangles(out, indices, primitive);
 }
 
 }  // namespace
 
-Json bakeMesh(Document& out, const Asset& asset, const Placement& placement,
+Json bakeMesh(Document& out, const Asset& asset, const Placement& placement, std::span<const WrittenSet> sets,
               std::span<const Transform> worlds, const Weights& weights, const Move* move) {
   Json mesh = asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh);
   // A primitive without vertices draws nothing and can have no weights, so it is dropped.
   std::map<int, Json> baked;
-  for (const VertexSet& set : placement.sets) {
-    const VertexTransform vertexTransform(asset, placement, set, worlds, move);
+  for (const WrittenSet& written : sets) {
+    const VertexSet& set = written.set;
+    const tinygltf::Primitive& source = asset.primitive(placement, set.primitives[0]);
+    const VertexTransform shown(asset, placement, set, worlds);
     Json shared = mesh["primitives"][set.primitives[0]];
-    if (!vertexTransform.movesNothing())
-      moveVertices(out, asset.model, asset.primitive(placement, set.primitives[0]), vertexTransform,
-                   set.count, shared);
-    replaceWeights(out, set, weights, shared["attributes"]);
+    if (move != nullptr || !shown.movesNothing() || written.isChanged()) {
+      bakeSplats(out, asset.model, source, VertexTransform(asset, placement, set, worlds, move), shared);
+      SetBaker(out, asset.model, written, shown, move).bake(source, shared);
+    }
+    replaceWeights(out, written, weights, shared["attributes"]);
     for (const int index : set.primitives) {
       Json& primitive = baked[index] = mesh["primitives"][index];
       for (const char* key : {"attributes", "targets"}) setOrErase(primitive, key, member(shared, key));
-      if (vertexTransform.mirrors())
+      if (written.indices.contains(index)) {
+        setTriangles(out, written.indices.at(index), primitive);
+      } else if (shown.mirrors()) {
         reverseWinding(out, asset.model, asset.primitive(placement, index), primitive);
+      }
     }
   }
   mesh.erase("primitives");

@@ -14,19 +14,6 @@ void dropCorrectiveTracks(Clip& clip) {
   std::erase_if(clip.shapes, [](const auto& track) { return track.first.starts_with(kCorrectivePrefix); });
 }
 
-// One for each animation.
-std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own) {
-  const std::set<size_t> joints(own.skin.joints.begin(), own.skin.joints.end());
-  std::vector<bool> moves;
-  for (const Json& animation : items(asset.document.json, "animations")) {
-    moves.push_back(std::ranges::any_of(items(animation, "channels"), [&](const Json& channel) {
-      const auto target = channelTarget(channel, asset.model.nodes.size());
-      return target && target->moves && joints.contains(target->node);
-    }));
-  }
-  return moves;
-}
-
 // Compared with a tolerance, because the library normalises a clip's rotations.
 bool isSame(const Clip& a, const Clip& b) {
   const auto isSameTrack = [](const auto& one, const auto& other) {
@@ -34,7 +21,8 @@ bool isSame(const Clip& a, const Clip& b) {
     return one.first == other.first && std::ranges::equal(one.second, other.second, isSameRotation);
   };
   return a.name == b.name && a.loops == b.loops && a.times == b.times && a.offsets == b.offsets &&
-         a.shapes == b.shapes && std::ranges::equal(a.rotations, b.rotations, isSameTrack);
+         a.shapes == b.shapes && a.shifts == b.shifts && a.scales == b.scales &&
+         std::ranges::equal(a.rotations, b.rotations, isSameTrack);
 }
 
 // Copies the morph channels of one animation into another, in place of those on the same nodes.
@@ -54,7 +42,51 @@ void copyMorphChannels(Json& from, Json& to, size_t nodeCount) {
   }
 }
 
+// Moves into `to` the channels of `from` that drive what none of its own does.
+void absorb(Json& from, Json& to, size_t nodeCount) {
+  std::set<size_t> morphed;
+  for (const Json& channel : items(to, "channels")) {
+    if (const auto target = channelTarget(channel, nodeCount); target && target->morphs)
+      morphed.insert(target->node);
+  }
+  for (Json& channel : items(from, "channels")) {
+    if (const auto target = channelTarget(channel, nodeCount);
+        target && target->morphs && morphed.contains(target->node))
+      continue;
+    channel["sampler"] = append(to, "samplers", from["samplers"][channel["sampler"].get<size_t>()]);
+    append(to, "channels", channel);
+  }
+  from.erase("channels");
+}
+
 }  // namespace
+
+std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own) {
+  const std::set<size_t> joints(own.skin.joints.begin(), own.skin.joints.end());
+  std::vector<bool> moves;
+  for (const Json& animation : items(asset.document.json, "animations")) {
+    moves.push_back(std::ranges::any_of(items(animation, "channels"), [&](const Json& channel) {
+      const auto target = channelTarget(channel, asset.model.nodes.size());
+      return target && target->moves && joints.contains(target->node);
+    }));
+  }
+  return moves;
+}
+
+void nameNewClips(const Json& json, std::span<Clip> clips) {
+  const std::vector<std::string> names = animationNames(json);
+  UniqueNames taken;
+  for (const std::string& name : names) taken.take(name, ' ');
+  for (Clip& clip : clips) {
+    const auto isEarlierCopy = [&](const std::string& name) {
+      return clip.origin == ClipOrigin::BuiltIn &&
+             originOf(json["animations"][&name - names.data()]) == clip.origin &&
+             name.substr(0, name.find_first_of(" -")) == clip.name;
+    };
+    const auto earlier = std::ranges::find_if(names, isEarlierCopy);
+    clip.name = earlier == names.end() ? taken.take(clip.name, ' ') : *earlier;
+  }
+}
 
 std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own) {
   std::vector<Clip> clips;
@@ -82,7 +114,21 @@ ClipChoice::ClipChoice(const Asset& asset, const OwnSkin* own, bool keepsSkeleto
     : added_(std::move(clips)) {
   if (own == nullptr) return;
   dropped_ = findSkeletonClips(asset, *own);
-  if (!keepsSkeleton || added_.empty()) return;
+  if (added_.empty()) return;
+  const std::vector<std::string> names = animationNames(asset.document.json);
+  for (size_t index = 0; !keepsSkeleton && index < names.size(); ++index) {
+    if (!dropped_[index] || std::ranges::count(rewritten_, names[index]) > 0) continue;
+    const Animation animation(asset, index);
+    const std::vector<float>& times = animation.times();
+    const auto same = std::ranges::find(added_, names[index], &Clip::name);
+    if (same == added_.end() || times.empty() ||
+        std::abs(same->times.back() - times.back() + times[0]) > 1e-3f)
+      continue;
+    for (float& time : same->times) time += times[0];
+    dropped_[index] = false;
+    rewritten_.push_back(same->name);
+  }
+  if (!keepsSkeleton) return;
   for (Clip& clip : added_) dropCorrectiveTracks(clip);
   for (auto& entry : readClips(asset, *own, dropped_)) {
     const auto index = entry.first;
@@ -118,7 +164,21 @@ void ClipChoice::write(Document& document, const Skeleton& skeleton,
     prune(document, std::vector(nodeCount, true));
   }
   for (Clip& clip : added_) keyCorrectives(clip, skeleton, correctives);
+  const std::vector<std::string> names = animationNames(document.json);
+  UniqueNames taken;
+  for (const std::string& name : names) {
+    if (std::ranges::count(rewritten_, name) == 0) taken.take(name, ' ');
+  }
+  for (Clip& clip : added_) clip.name = taken.take(clip.name, ' ');
   addClips(document, added_);
+  const auto animations = items(document.json, "animations");
+  const size_t nodeCount = items(document.json, "nodes").size();
+  for (size_t index = 0; index < added_.size() && !rewritten_.empty(); ++index) {
+    const auto old = std::ranges::find(names, added_[index].name);
+    if (old != names.end())
+      absorb(animations[old - names.begin()], animations[names.size() + index], nodeCount);
+  }
+  if (!rewritten_.empty()) prune(document, std::vector(nodeCount, true));
 }
 
 }  // namespace marrow

@@ -15,12 +15,15 @@ namespace marrow {
 // A mesh's morph targets, by `extras.targetNames` or else as `shape0` and so on.
 std::vector<std::string> morphNames(const Json& mesh);
 
-// Appends clips to a rigged document, each in place of any animation of its name. Joints and morph
-// targets are found by name, and a track that names neither is left out.
+// What an animation's extras say made it.
+std::optional<ClipOrigin> originOf(const Json& animation);
+
+// Appends clips to a rigged document. Joints and morph targets are found by name, and a track that names
+// neither is left out.
 void addClips(Document& document, std::span<const Clip> clips);
 
-// The `wanted` animations, as far as a Clip can express them: without scale, and with only the hips'
-// translation. They go by index, because glTF lets two share a name.
+// The `wanted` animations, as far as they move joints and morph targets. They go by index,
+// because glTF lets two share a name.
 std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted);
 
 // A document's skeleton, which needs no mesh, with every take or the one named. Throws NO_CLIP for none.

@@ -33,19 +33,19 @@ struct Columns {
   }
 };
 
-// The part of a corrective's lists that lies in a set.
-std::pair<size_t, size_t> rangeIn(const Corrective& corrective, const VertexSet& set) {
-  const auto indexOf = [&](size_t vertex) -> size_t {
-    return std::ranges::lower_bound(corrective.vertices, vertex) - corrective.vertices.begin();
-  };
-  return {indexOf(set.first), indexOf(set.first + set.count)};
+bool moves(const Corrective& corrective, const WrittenSet& set) {
+  const auto first = std::ranges::lower_bound(corrective.vertices, set.vertexAt(0));
+  const auto end = std::ranges::upper_bound(corrective.vertices, set.vertexAt(set.rows() - 1));
+  return std::any_of(first, end, [&](uint32_t vertex) { return set.rowOf(vertex).has_value(); });
 }
 
-Json makeTarget(Document& out, const Corrective& corrective, const VertexSet& set,
+Json makeTarget(Document& out, const Corrective& corrective, const WrittenSet& set,
                 const Eigen::Matrix3f& toMesh, const Json& others) {
-  std::vector<float> xyz(3 * set.count);
-  for (auto [at, end] = rangeIn(corrective, set); at < end; ++at)
-    Vec3::Map(&xyz[3 * (corrective.vertices[at] - set.first)]) = toMesh * corrective.shifts[at];
+  std::vector<float> xyz(3 * set.rows());
+  for (size_t at = 0; at < corrective.vertices.size(); ++at) {
+    if (const std::optional<size_t> row = set.rowOf(corrective.vertices[at]))
+      Vec3::Map(&xyz[3 * *row]) = toMesh * corrective.shifts[at];
+  }
   Json target;
   const int positions = addSparseAttribute(out, xyz, 3);
   setBounds(out, positions, xyz);
@@ -58,26 +58,27 @@ Json makeTarget(Document& out, const Corrective& corrective, const VertexSet& se
       const Json& type = accessors[indexBelow(accessor, accessors.size(), "accessors")].at("type");
       const int width = type.get<std::string>().back() - '0';
       if (width >= 2 && width <= 4)
-        target[name] = addSparseAttribute(out, std::vector<float>(width * set.count), width);
+        target[name] = addSparseAttribute(out, std::vector<float>(width * set.rows()), width);
     }
   }
   return target;
 }
 
 // Baking keeps the order of the primitives that have vertices.
-void replaceTargets(Document& out, Json& mesh, const Placement& placement, const Columns& columns,
+void replaceTargets(Document& out, Json& mesh, std::span<const WrittenSet> sets, const Columns& columns,
                     std::span<const Corrective* const> added, const Eigen::Matrix3f& toMesh) {
   std::map<int, Json> byPrimitive;
-  for (const VertexSet& set : placement.sets) {
-    for (const int primitive : set.primitives) byPrimitive[primitive];
+  for (const WrittenSet& written : sets) {
+    for (const int primitive : written.set.primitives) byPrimitive[primitive];
   }
   for (size_t index = 0; auto& [primitive, targets] : byPrimitive)
     targets = member(mesh["primitives"][index++], "targets");
-  for (const VertexSet& set : placement.sets) {
+  for (const WrittenSet& written : sets) {
+    const VertexSet& set = written.set;
     Json targets = columns.pick(byPrimitive[set.primitives[0]], Json::object());
     const Json own = targets;
     for (const Corrective* corrective : added)
-      targets.push_back(makeTarget(out, *corrective, set, toMesh, own));
+      targets.push_back(makeTarget(out, *corrective, written, toMesh, own));
     for (const int primitive : set.primitives) byPrimitive[primitive] = targets;
   }
   for (size_t index = 0; auto& [primitive, targets] : byPrimitive)
@@ -136,11 +137,12 @@ void reshapeAnimations(Document& out, const GltfModel& model, const std::map<siz
 
 }  // namespace
 
-void replaceCorrectives(Document& out, const Asset& asset, std::span<const int> meshes,
+void replaceCorrectives(Document& out, const GltfModel& model, std::span<const int> meshes,
+                        std::span<const std::vector<WrittenSet>> sets,
                         std::span<const Corrective> correctives, const Eigen::Matrix3f& toMesh) {
   std::map<int, Columns> byMesh;
   for (size_t index = 0; index < meshes.size(); ++index) {
-    const Placement& placement = asset.placements[index];
+    if (meshes[index] < 0) continue;
     Json& mesh = out.json["meshes"][meshes[index]];
     const std::vector<std::string> old = morphNames(mesh);
     Columns columns{old.size(), {}, 0};
@@ -150,17 +152,14 @@ void replaceCorrectives(Document& out, const Asset& asset, std::span<const int> 
     Json names = columns.pick(old, "");
     std::vector<const Corrective*> added;
     for (const Corrective& corrective : correctives) {
-      const auto isMoved = [&](const VertexSet& set) {
-        const auto [first, end] = rangeIn(corrective, set);
-        return first < end;
-      };
-      if (std::ranges::none_of(placement.sets, isMoved)) continue;
+      if (std::ranges::none_of(sets[index], [&](const WrittenSet& set) { return moves(corrective, set); }))
+        continue;
       added.push_back(&corrective);
       names.push_back(corrective.name);
     }
     if (added.empty() && columns.kept.size() == old.size()) continue;
     columns.added = added.size();
-    replaceTargets(out, mesh, placement, columns, added, toMesh);
+    replaceTargets(out, mesh, sets[index], columns, added, toMesh);
     renameTargets(mesh, std::move(names));
     // Stated, so that no reader has to guess the defaults.
     if (!mesh.contains("weights")) mesh["weights"] = Json::array();
@@ -175,7 +174,7 @@ void replaceCorrectives(Document& out, const Asset& asset, std::span<const int> 
     columns->second.reshapeWeights(node);
     byNode.emplace(index, columns->second);
   }
-  reshapeAnimations(out, asset.model, byNode);
+  reshapeAnimations(out, model, byNode);
 }
 
 }  // namespace marrow

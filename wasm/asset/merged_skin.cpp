@@ -84,9 +84,9 @@ Notices warnOfDropped(const Asset& asset, std::span<const int> skins) {
 
 }  // namespace
 
-MergedSkin mergeSkins(const Asset& asset) {
+MergedSkin mergeSkins(const Asset& asset, int first) {
   const auto& skins = asset.model.skins;
-  MergedSkin merged{skins[0].joints, readInverseBinds(asset.model, skins[0]), {}};
+  MergedSkin merged{skins[first].joints, readInverseBinds(asset.model, skins[first]), {}};
   const std::vector<int> treeOf = findJointTrees(asset);
   Binds known;
   std::set<int> trees;
@@ -96,8 +96,9 @@ MergedSkin mergeSkins(const Asset& asset) {
   };
   for (size_t slot = 0; slot < merged.joints.size(); ++slot) learn(slot);
 
-  std::vector<int> others(skins.size() - 1);
-  std::iota(others.begin(), others.end(), 1);
+  std::vector<int> others(skins.size());
+  std::iota(others.begin(), others.end(), 0);
+  others.erase(others.begin() + first);
   const auto findWith = [&](auto test) {
     return std::ranges::find_if(others,
                                 [&](int skin) { return std::ranges::any_of(skins[skin].joints, test); });

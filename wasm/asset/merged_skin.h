@@ -9,15 +9,14 @@
 
 namespace marrow {
 
-// An asset's first skin, followed by the joints that other skins of the same joint tree add to it.
+// One of an asset's skins, followed by the joints that other skins of the same joint tree add to it.
 struct MergedSkin {
   std::vector<int> joints;              // nodes
   std::vector<Transform> inverseBinds;  // all in the first skin's bind space
   Notices notices;                      // of the skins left out
 };
 
-// The asset must have a skin.
-MergedSkin mergeSkins(const Asset& asset);
+MergedSkin mergeSkins(const Asset& asset, int first = 0);
 
 bool isInvertible(const Transform& transform);
 

@@ -1,5 +1,6 @@
 #include "asset/morphs.h"
 
+#include <algorithm>
 #include <set>
 
 #include "asset/clips.h"
@@ -33,25 +34,32 @@ std::vector<std::pair<std::string, float>> listBlendShapes(const Asset& asset) {
   return shapes;
 }
 
-void applyMorphs(const Asset& asset, std::span<const Transform> worlds, const Move* move,
-                 const MorphWeights& weights, std::span<Vec3> positions) {
+bool hasCorrectives(const Asset& asset) {
+  return std::ranges::any_of(asset.placements, [&](const Placement& placement) {
+    return std::ranges::any_of(defaultsOf(asset, placement),
+                               [](const auto& shape) { return shape.first.starts_with(kCorrectivePrefix); });
+  });
+}
+
+void applyMorphs(const Asset& asset, std::span<const Transform> worlds, const MorphWeights& weights,
+                 std::span<Vec3> positions) {
   for (const Placement& placement : asset.placements) {
     std::vector<float> amounts;
     for (const auto& [name, usual] : defaultsOf(asset, placement))
       amounts.push_back(weights.contains(name) ? weights.at(name) : usual);
-    applyMorphs(asset, placement, worlds, move, amounts, positions);
+    applyMorphs(asset, placement, worlds, amounts, positions);
   }
 }
 
 void applyMorphs(const Asset& asset, const Placement& placement, std::span<const Transform> worlds,
-                 const Move* move, std::span<const float> amounts, std::span<Vec3> positions) {
+                 std::span<const float> amounts, std::span<Vec3> positions) {
   const auto defaults = defaultsOf(asset, placement);
   for (const VertexSet& set : placement.sets) {
     const auto& targets = asset.primitive(placement, set.primitives[0]).targets;
     for (size_t target = 0; target < std::min({targets.size(), defaults.size(), amounts.size()}); ++target) {
       const float change = amounts[target] - defaults[target].second;
       if (change == 0 || !targets[target].contains("POSITION")) continue;
-      const VertexTransform vertexTransform(asset, placement, set, worlds, move);
+      const VertexTransform vertexTransform(asset, placement, set, worlds);
       const std::vector<float> xyz = readFloats(asset.model, targets[target].at("POSITION"), 3, set.count);
       for (size_t vertex = 0; vertex < set.count; ++vertex) {
         const Vec3 shift = change * Vec3(&xyz[3 * vertex]);

@@ -8,6 +8,7 @@
 #include "gltf/limits.h"
 #include "gltf/text.h"
 #include "gltf/vertex_transform.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -66,7 +67,7 @@ std::optional<Transform> fitBindSpace(const Asset& asset, const MergedSkin& skin
   return best;
 }
 
-void choosePose(const Asset& asset, OwnSkin& own) {
+void choosePose(const Asset& asset, const tinygltf::Skin& first, OwnSkin& own) {
   own.worlds = asset.tree.worlds;
   const MergedSkin& skin = own.skin;
   const std::span inverseBinds(skin.inverseBinds);
@@ -86,7 +87,7 @@ void choosePose(const Asset& asset, OwnSkin& own) {
     own.fromBindSpace = agrees(atRoot) ? Transform::Identity() : atRoot;
     return;
   }
-  if (areAlike(inverseBinds.first(asset.model.skins[0].joints.size()))) return;
+  if (areAlike(inverseBinds.first(first.joints.size()))) return;
   own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, skin);
   if (!own.fromBindSpace) return;
   own.worlds = bindPose(asset, skin, *own.fromBindSpace);
@@ -110,33 +111,6 @@ bool hasFaces(const Asset& asset, const Placement& placement) {
   return std::ranges::any_of(
       asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives,
       [](const tinygltf::Primitive& primitive) { return primitive.mode >= TINYGLTF_MODE_TRIANGLES; });
-}
-
-// For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
-std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
-  std::vector<int> nearest(asset.model.nodes.size(), -1);
-  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
-  for (const int node : asset.tree.order) {
-    const int parent = asset.tree.parents[node];
-    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
-  }
-  std::vector<int> holders;
-  std::set<int> holdersOfFaces;
-  for (const Placement& placement : asset.placements) {
-    holders.push_back(asset.model.nodes[placement.node].skin < 0 ? nearest[placement.node] : -1);
-    if (hasFaces(asset, placement)) holdersOfFaces.insert(holders.back());
-  }
-  if (holdersOfFaces.empty() || holdersOfFaces.contains(-1)) return holders;
-
-  // Every mesh is under a joint. The body is the one whose joint is an ancestor of all the others; without
-  // such a one, all are the body.
-  const int top = *holdersOfFaces.begin();
-  const bool isAboveAll = std::ranges::all_of(holdersOfFaces, [&](int joint) {
-    while (joint > top) joint = own.skeleton[joint].parent;
-    return joint == top;
-  });
-  std::ranges::replace_if(holders, [&](int joint) { return joint == top || !isAboveAll; }, -1);
-  return holders;
 }
 
 }  // namespace
@@ -174,28 +148,50 @@ void placeJoints(OwnSkin& own) {
   }
 }
 
-OwnSkin readOwnSkin(const Asset& asset) {
-  if (asset.model.skins.empty() || asset.model.skins[0].joints.empty()) throw noSkeleton(asset);
+OwnSkin readOwnSkin(const Asset& asset, int skin) {
+  if (asset.model.skins.empty() || asset.model.skins[skin].joints.empty()) throw noSkeleton(asset);
   OwnSkin own;
-  own.skin = mergeSkins(asset);
+  own.skin = mergeSkins(asset, skin);
   own.notices = own.skin.notices;
   orderJoints(asset, own);
-  choosePose(asset, own);
+  choosePose(asset, asset.model.skins[skin], own);
   placeJoints(own);
   return own;
 }
 
-void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights) {
+std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
+  std::vector<int> nearest(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
+  }
+  std::vector<int> holders;
+  std::set<int> holdersOfFaces;
+  for (const Placement& placement : asset.placements) {
+    holders.push_back(asset.model.nodes[placement.node].skin < 0 ? nearest[placement.node] : -1);
+    if (hasFaces(asset, placement)) holdersOfFaces.insert(holders.back());
+  }
+  if (holdersOfFaces.empty() || holdersOfFaces.contains(-1)) return holders;
+
+  // Every mesh is under a joint. The body is the one whose joint is an ancestor of all the others; without
+  // such a one, all are the body.
+  const int top = *holdersOfFaces.begin();
+  const bool isAboveAll = std::ranges::all_of(holdersOfFaces, [&](int joint) {
+    while (joint > top) joint = own.skeleton[joint].parent;
+    return joint == top;
+  });
+  std::ranges::replace_if(holders, [&](int joint) { return joint == top || !isAboveAll; }, -1);
+  return holders;
+}
+
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights, std::span<const int> heirs) {
   const std::vector<int> holders = findHolders(asset, own);
-  const auto influences = static_cast<size_t>(weights.influences);
   for (size_t placement = 0; placement < holders.size(); ++placement) {
     if (holders[placement] < 0) continue;
     for (const VertexSet& set : asset.placements[placement].sets) {
-      for (size_t slot = set.first * influences; slot < (set.first + set.count) * influences; ++slot) {
-        const bool isFirst = slot % influences == 0;
-        weights.joints[slot] = isFirst ? static_cast<uint16_t>(holders[placement]) : 0;
-        weights.amounts[slot] = isFirst ? 1 : 0;
-      }
+      for (size_t vertex = set.first; vertex < set.first + set.count; ++vertex)
+        pin(weights, vertex, heirs.empty() ? holders[placement] : heirs[holders[placement]]);
     }
   }
 }

@@ -34,11 +34,14 @@ void orderJoints(const Asset& asset, OwnSkin& own);
 // Fills in `skeleton`'s positions and rotations from `worlds`.
 void placeJoints(OwnSkin& own);
 
-// Throws NO_SKELETON when the asset has no skin.
-OwnSkin readOwnSkin(const Asset& asset);
+// Of the joint tree of one skin. Throws NO_SKELETON when the asset has none.
+OwnSkin readOwnSkin(const Asset& asset, int skin = 0);
+
+// For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
+std::vector<int> findHolders(const Asset& asset, const OwnSkin& own);
 
 // Puts each unskinned mesh that hangs under a joint, such as a staff in a hand, wholly on that joint.
-// The weights index `own.skeleton`.
-void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights);
+// The weights index `own.skeleton`, or with `heirs` the joints that those lead to.
+void pinProps(const Asset& asset, const OwnSkin& own, Weights& weights, std::span<const int> heirs = {});
 
 }  // namespace marrow

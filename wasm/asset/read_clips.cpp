@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "anatomy/hierarchy.h"
 #include "animation/guess_body_frame.h"
 #include "asset/clips.h"
 #include "asset/skeleton_file.h"
@@ -8,12 +9,39 @@
 #include "gltf/clip_limits.h"
 #include "pose/limbs.h"
 #include "pose/pose.h"
+#include "rig/conventions.h"
+#include "skeleton/scenery.h"
 
 namespace marrow {
 namespace {
 
-// `keys` counts those of a whole file.
-Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) {
+// How a joint's transform differs from its bind pose, beyond a rotation. Along its own bind axes.
+struct Stretch {
+  std::vector<Vec3> shifts;  // by key
+  std::vector<Vec3> scales;
+};
+
+void addStretches(const OwnSkin& own, std::span<const Transform> worlds, std::span<Stretch> stretches) {
+  const auto changeOf = [&](size_t joint) -> Transform {
+    return worlds[own.nodeOf(joint)] * own.worlds[own.nodeOf(joint)].inverse();
+  };
+  for (size_t joint = 0; joint < stretches.size(); ++joint) {
+    const Joint& bound = own.skeleton[joint];
+    const Transform axes =
+        Eigen::Translation3d(bound.position.cast<double>()) * bound.rotation.cast<double>();
+    Transform local =
+        axes.inverse() *
+        (bound.parent < 0 ? changeOf(joint) : changeOf(bound.parent).inverse() * changeOf(joint)) * axes;
+    // Under a joint that is scaled to nothing, any transform does.
+    if (!local.matrix().cast<float>().allFinite()) local.setIdentity();
+    stretches[joint].shifts.emplace_back(local.translation().cast<float>());
+    stretches[joint].scales.emplace_back(local.linear().colwise().norm().transpose().cast<float>());
+  }
+}
+
+// `keys` counts those of a whole file. `stretches` has one for each joint, or none.
+Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys,
+                std::span<Stretch> stretches = {}) {
   kKeyLimit.check(keys +=
                   std::max(animation.keyCount(), uint64_t{animation.times().size()} * own.worlds.size()));
   Take take;
@@ -27,8 +55,28 @@ Take sampleTake(const Animation& animation, const OwnSkin& own, uint64_t& keys) 
       frame.positions.emplace_back(world.translation().cast<float>());
       if (!frame.positions.back().allFinite()) throw damaged("an animation moves a joint beyond all bounds");
     }
+    addStretches(own, worlds, stretches);
   }
   return take;
+}
+
+// The clip's offsets stand for the shifts of the hips and above, and move every other root but the scenery.
+void keepStretches(const Skeleton& skeleton, int hips, float size, std::vector<Stretch> stretches,
+                   Clip& clip) {
+  constexpr float negligible = 1e-4f;
+  const std::vector<std::string> names = trackNames(skeleton);
+  for (int joint = 0; joint < std::ssize(skeleton); ++joint) {
+    auto& [shifts, scales] = stretches[joint];
+    const bool isOffset = skeleton[joint].parent < 0 && joint != findScenery(skeleton);
+    for (size_t key = 0; isOffset && key < clip.offsets.size(); ++key)
+      shifts[key] -= skeleton[joint].rotation.conjugate() * clip.offsets[key];
+    const bool slides =
+        std::ranges::any_of(shifts, [&](const Vec3& shift) { return shift.norm() > negligible * size; });
+    if (slides && !carries(skeleton, joint, hips) && findIkLeader(skeleton, joint) < 0)
+      clip.shifts[names[joint]] = std::move(shifts);
+    if (std::ranges::any_of(scales, [](const Vec3& scale) { return !scale.isOnes(10 * negligible); }))
+      clip.scales[names[joint]] = std::move(scales);
+  }
 }
 
 void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
@@ -49,7 +97,7 @@ void readShapes(const Asset& asset, const Animation& animation, Clip& clip) {
 }
 
 // The offset gives the hips' position, whichever joints above them the file moves.
-Clip toClip(const Take& take, const Skeleton& skeleton, int hips) {
+Clip toClip(const Take& take, const Skeleton& skeleton, int hips, std::vector<Stretch> stretches) {
   Clip clip;
   clip.times = take.times;
   std::vector<Rotations> keys;
@@ -62,6 +110,7 @@ Clip toClip(const Take& take, const Skeleton& skeleton, int hips) {
   if (std::ranges::all_of(clip.offsets, [&](const Vec3& offset) { return offset.norm() <= 1e-6f * size; }))
     clip.offsets.clear();
   setRotationTracks(clip, skeleton, keys);
+  keepStretches(skeleton, hips, size, std::move(stretches), clip);
   return clip;
 }
 
@@ -89,9 +138,13 @@ std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const s
     if (!wanted[index]) continue;
     const Animation animation(asset, index);
     if (animation.times().empty()) continue;
-    Clip& clip = clips[index] = toClip(sampleTake(animation, own, keys), own.skeleton, hips);
+    std::vector<Stretch> stretches(own.slots.size());
+    const Take take = sampleTake(animation, own, keys, stretches);
+    Clip& clip = clips[index] = toClip(take, own.skeleton, hips, std::move(stretches));
     clip.name = names[index];
-    clip.loops = member(member(asset.document.json.at("animations").at(index), "extras"), "loops") == true;
+    const Json& json = asset.document.json.at("animations").at(index);
+    clip.loops = member(member(json, "extras"), "loops") == true;
+    clip.origin = originOf(json);
     readShapes(asset, animation, clip);
   }
   return clips;

@@ -30,7 +30,7 @@ std::vector<Vec3> shapeAt(const Asset& asset, const Animation& animation, float 
   std::vector<Vec3> positions = gatherMesh(asset, worlds).positions;
   for (const Placement& placement : asset.placements) {
     const Eigen::VectorXf amounts = animation.weightsAt(placement.node, time);
-    applyMorphs(asset, placement, worlds, nullptr, std::span(amounts.data(), amounts.size()), positions);
+    applyMorphs(asset, placement, worlds, std::span(amounts.data(), amounts.size()), positions);
   }
   return positions;
 }

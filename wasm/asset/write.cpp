@@ -10,6 +10,7 @@
 #include "gltf/channel.h"
 #include "gltf/prune.h"
 #include "gltf/vertex_transform.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -34,9 +35,6 @@ class Writer {
     dropRigData(out_, old);
     for (const int node : asset_.tree.order) {
       if (old.removed[node]) nodes_.remove(node);
-      if (!old.lifted[node]) continue;
-      nodes_.move(node, -1);
-      setTransform(nodes_[node], asset_.tree.worlds[node]);
     }
     for (Json& node : items(out_.json, "nodes")) {
       if (Json* skin = findMember(node, "skin")) *skin = skin->get<int>() + 1;
@@ -63,7 +61,39 @@ class Writer {
     skin()["joints"] = joints_;
     bindAt(worlds);
     skin()["skeleton"] = showJoints();
+    jointWorlds_ = std::move(worlds);
   }
+
+  // After `addSkeleton`. What hung from an old joint hangs from its heir, and anything else becomes a root.
+  void rehang(const OldRig& old, std::span<const Transform> worlds, const Inheritance* inheritance) {
+    std::vector<int> heirs(worlds.size(), -1);
+    for (size_t joint = 0; inheritance != nullptr && joint < inheritance->heirs.size(); ++joint)
+      heirs[inheritance->old.nodeOf(joint)] = inheritance->heirs[joint];
+    const std::vector<bool> isAnimated = findAnimated();
+    for (const int node : asset_.tree.order) {
+      const int parent = asset_.tree.parents[node];
+      if (parent >= 0 && (heirs[node] < 0 || old.lifted[node])) heirs[node] = heirs[parent];
+      if (!old.lifted[node]) continue;
+      const int heir = heirs[node];
+      const Transform toParent = heir < 0
+                                     ? Transform::Identity()
+                                     : jointWorlds_[heir].inverse() * inheritance->succession.motions[heir];
+      int top = node;
+      // Its keys are in its old parent's space.
+      if (isAnimated[node]) {
+        top = nodes_.add(
+            {{"name", NodeNames(out_.json, {}).claim(asset_.model.nodes[node].name + "_space", "_")}});
+        nodes_.show(top, asset_.tree.scenes[node]);
+        nodes_.move(node, top);
+      }
+      nodes_.move(top, heir < 0 ? -1 : joints_[heir]);
+      setTransform(nodes_[top], toParent * worlds[top == node ? node : parent]);
+      if (top != node && heir < 0) addedRoots_.push_back(top);
+    }
+  }
+
+  // Before `bindMeshes`. By placement.
+  void leaveUnbound(std::vector<bool> staying) { staying_ = std::move(staying); }
 
   void keepSkeleton(const OwnSkin& own) {
     joints_ = own.skin.joints;
@@ -83,8 +113,10 @@ class Writer {
   }
 
   // Children come first, so that a mesh whose only children were meshes is free to move too.
-  Document bindMeshes(std::span<const Transform> worlds, const Weights& weights) && {
-    const std::vector<int> meshes = bakeMeshes(worlds, weights);
+  Document bindMeshes(std::span<const Transform> worlds, const Weights& weights,
+                      const MeshChanges* changes) && {
+    const std::vector<std::vector<WrittenSet>> sets = findWrittenSets(asset_, changes);
+    const std::vector<int> meshes = bakeMeshes(sets, worlds, weights);
     const std::vector<bool> anchored = findAnchored();
     NodeNames names(out_.json, {});
     std::map<size_t, std::vector<int>> meshNodes;
@@ -92,11 +124,13 @@ class Writer {
       const int node = asset_.placements[end - 1].node;
       size_t begin = end;
       while (begin > 0 && asset_.placements[begin - 1].node == node) --begin;
-      meshNodes[node] = bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
+      if (!isStaying(begin))
+        meshNodes[node] =
+            bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
       end = begin;
     }
     redirectMorphs(meshNodes);
-    replaceCorrectives(out_, asset_, meshes, correctives_, toMesh_);
+    replaceCorrectives(out_, asset_.model, meshes, sets, correctives_, toMesh_);
     if (isPlaced()) carryScenery();
     const auto isInstanced = [](const Json& node) {
       return member(node, "extensions").contains(kInstancing);
@@ -115,10 +149,16 @@ class Writer {
 
   // Cameras, lights and markers go where the model goes. A new parent leaves their own clips valid.
   void carryScenery() {
-    std::map<std::vector<int>, int> carriers;  // by the scenes that show them
+    std::map<std::vector<int>, int> carriers;             // by the scenes that show them
+    std::vector<std::pair<int, std::vector<int>>> roots;  // with their scenes
     for (const int node : asset_.tree.order) {
-      if (!asset_.tree.shown[node] || !nodes_.isRoot(node) || nodes_[node].contains("skin")) continue;
-      const auto [carrier, isNew] = carriers.try_emplace(asset_.tree.scenes[node]);
+      if (asset_.tree.shown[node] && nodes_.isRoot(node) && !nodes_[node].contains("skin"))
+        roots.emplace_back(node, asset_.tree.scenes[node]);
+    }
+    for (const int node : addedRoots_)
+      roots.emplace_back(node, asset_.tree.scenes[asset_.placements[0].node]);
+    for (const auto& [node, scenes] : roots) {
+      const auto [carrier, isNew] = carriers.try_emplace(scenes);
       if (isNew) {
         Json added;
         added["name"] = NodeNames(out_.json, {}).claim("Upright", "_root");
@@ -173,37 +213,52 @@ class Writer {
     return root;
   }
 
-  // Returns each placement's mesh: its own if no other node needs that, else a copy.
-  std::vector<int> bakeMeshes(std::span<const Transform> worlds, const Weights& weights) {
+  // Returns each placement's mesh: its own if no other node needs that, else a copy, or -1 if it is not
+  // bound.
+  std::vector<int> bakeMeshes(std::span<const std::vector<WrittenSet>> sets,
+                              std::span<const Transform> worlds, const Weights& weights) {
     std::set<int> taken;
     for (const int node : asset_.tree.order) {
       if (!asset_.tree.shown[node]) taken.insert(asset_.model.nodes[node].mesh);
     }
+    for (size_t placement = 0; placement < staying_.size(); ++placement) {
+      if (staying_[placement]) taken.insert(asset_.model.nodes[asset_.placements[placement].node].mesh);
+    }
     std::vector<int> meshes;
     for (const Placement& placement : asset_.placements) {
-      int mesh = asset_.model.nodes[placement.node].mesh;
+      const std::vector<WrittenSet>& own = sets[meshes.size()];
+      int& mesh = meshes.emplace_back(
+          own.empty() || isStaying(meshes.size()) ? -1 : asset_.model.nodes[placement.node].mesh);
+      if (mesh < 0) continue;
       if (!taken.insert(mesh).second) mesh = append(out_.json, "meshes", nullptr);
-      Json baked = bakeMesh(out_, asset_, placement, worlds, weights, move_);
+      Json baked = bakeMesh(out_, asset_, placement, own, worlds, weights, move_);
       out_.json["meshes"][mesh] = std::move(baked);
-      meshes.push_back(mesh);
     }
     return meshes;
   }
 
-  // The nodes whose transform matters apart from their mesh.
-  std::vector<bool> findAnchored() {
-    std::vector<bool> anchored;
-    for (const Json& node : items(out_.json, "nodes")) {
-      anchored.push_back(node.contains("camera") ||
-                         member(node, "extensions").contains("KHR_lights_punctual"));
-    }
-    for (const int joint : joints_) anchored[joint] = true;
+  [[nodiscard]] bool isStaying(size_t placement) const { return !staying_.empty() && staying_[placement]; }
+
+  std::vector<bool> findAnimated() {
+    std::vector<bool> isAnimated(items(out_.json, "nodes").size());
     for (const Json& clip : items(out_.json, "animations")) {
       for (const Json& channel : items(clip, "channels")) {
-        const auto target = channelTarget(channel, anchored.size());
-        if (target && target->moves) anchored[target->node] = true;
+        const auto target = channelTarget(channel, isAnimated.size());
+        if (target && target->moves) isAnimated[target->node] = true;
       }
     }
+    return isAnimated;
+  }
+
+  // The nodes whose transform matters apart from their mesh.
+  std::vector<bool> findAnchored() {
+    std::vector<bool> anchored = findAnimated();
+    for (size_t index = 0; const Json& node : items(out_.json, "nodes")) {
+      if (node.contains("camera") || member(node, "extensions").contains("KHR_lights_punctual"))
+        anchored[index] = true;
+      ++index;
+    }
+    for (const int joint : joints_) anchored[joint] = true;
     return anchored;
   }
 
@@ -224,6 +279,7 @@ class Writer {
 
     std::vector<int> meshNodes;
     for (const int mesh : meshes) {
+      if (mesh < 0) continue;
       const bool isNew = !meshNodes.empty() || (!inPlace && !leaves);
       const int meshNode = meshNodes.emplace_back(isNew ? nodes_.add(Json::object()) : node);
       if (isNew) nodes_[meshNode]["name"] = names.claim(source.name.empty() ? "Mesh" : source.name, "_mesh");
@@ -260,6 +316,9 @@ class Writer {
   Document out_;
   NodeEditor nodes_;
   std::vector<int> joints_;
+  std::vector<Transform> jointWorlds_;
+  std::vector<int> addedRoots_;
+  std::vector<bool> staying_;
   bool keepsSkeleton_ = false;
 };
 
@@ -270,14 +329,50 @@ void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) 
   for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
 }
 
+std::vector<bool> findStaying(const Asset& asset, const Weights& weights, const RigSetting& setting) {
+  if (setting.inheritance == nullptr) return {};
+  const OwnSkin& old = setting.inheritance->old;
+  const std::vector<int> holders = findHolders(asset, old);
+  const std::set<int> joints(old.skin.joints.begin(), old.skin.joints.end());
+  const std::vector<std::vector<WrittenSet>> sets = findWrittenSets(asset, setting.changes);
+  std::vector<bool> staying;
+  for (const Placement& placement : asset.placements) {
+    const size_t index = staying.size();
+    const int skin = asset.model.nodes[placement.node].skin;
+    const bool isOwn = skin >= 0 && std::ranges::any_of(asset.model.skins[skin].joints,
+                                                        [&](int joint) { return joints.contains(joint); });
+    // Without weights of its own, it was given wholly to its holder or to the first joint.
+    const int heir = setting.inheritance->heirs[std::max(holders[index], 0)];
+    const auto isAsItWas = [&](const WrittenSet& written) {
+      for (size_t vertex = written.set.first; vertex < written.set.first + written.set.count; ++vertex) {
+        if (!isOn(weights, vertex, heir) || weights.amounts[vertex * weights.influences] < 1) return false;
+      }
+      return !written.isChanged();
+    };
+    staying.push_back(
+        !isOwn && (holders[index] >= 0 || !setting.isFresh) && placement.instance.matrix().isIdentity(0) &&
+        sets[index].size() == placement.sets.size() && std::ranges::all_of(sets[index], isAsItWas));
+  }
+  // The instances of a node go together, and some mesh must have the skin.
+  for (size_t index = 1; index < staying.size(); ++index) {
+    if (asset.placements[index].node == asset.placements[index - 1].node)
+      staying[index] = staying[index - 1] = false;
+  }
+  return std::count(staying.begin(), staying.end(), false) > 0 ? staying : std::vector<bool>();
+}
+
 Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights, const RigSetting& setting,
                     const Additions& additions) {
-  const OldRig old = findOldRig(asset);
+  std::vector<bool> staying = findStaying(asset, weights, setting);
+  const OldRig old = findOldRig(asset, staying, setting.isFresh);
   makeNamesUnique(asset, old, skeleton);
+  const std::span<const Transform> worlds = setting.worlds.empty() ? asset.tree.worlds : setting.worlds;
   Writer writer(asset, additions, setting.move ? &*setting.move : nullptr);
   writer.dropOldRig(old);
   writer.addSkeleton(skeleton, Transform(setting.armature));
-  return std::move(writer).bindMeshes(setting.worlds.empty() ? asset.tree.worlds : setting.worlds, weights);
+  writer.rehang(old, worlds, setting.inheritance);
+  writer.leaveUnbound(std::move(staying));
+  return std::move(writer).bindMeshes(worlds, weights, setting.changes);
 }
 
 Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights, const Additions& additions) {
@@ -287,7 +382,7 @@ Document withNewWeights(const Asset& asset, const OwnSkin& own, Weights weights,
   for (Transform& world : worlds) world = toBindSpace * world;
   Writer writer(asset, additions);
   writer.keepSkeleton(own);
-  return std::move(writer).bindMeshes(worlds, weights);
+  return std::move(writer).bindMeshes(worlds, weights, nullptr);
 }
 
 }  // namespace marrow

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "anatomy/skeleton.h"
+#include "asset/inheritance.h"
 #include "asset/old_rig.h"
 #include "asset/own_skin.h"
+#include "geometry/mesh_changes.h"
 #include "gltf/open.h"
 #include "rig/correctives.h"
 #include "rig/move.h"
@@ -19,12 +21,19 @@ struct RigSetting {
   Eigen::Matrix3d armature = Eigen::Matrix3d::Identity();
   // Of the asset's nodes, when the mesh was rigged in another pose than the one that they show.
   std::span<const Transform> worlds;
+  const MeshChanges* changes = nullptr;      // the weights and the move are for the mesh after them
+  const Inheritance* inheritance = nullptr;  // of an asset that has joints
+  bool isFresh = true;  // whether the skeleton was fitted anew, and is not a version of the asset's own
 };
 
 struct Additions {
   std::span<const Corrective> correctives;  // they replace any that the asset has
   std::vector<bool> droppedClips;           // by animation; may be empty
 };
+
+// By placement: whether it needs no skin, as it is a prop that is wholly on the heir of its joint, or is no
+// part of the character whose skeleton has changed.
+std::vector<bool> findStaying(const Asset& asset, const Weights& weights, const RigSetting& setting);
 
 // The asset with a new skeleton in place of any old one. The weights are for the asset's mesh.
 Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weights,

@@ -5,12 +5,13 @@
 #include "animation/transfer_clip.h"
 #include "asset/clips.h"
 #include "gltf/animation.h"
-#include "gltf/prune.h"
 #include "pose/pose.h"
 #include "skeleton/scenery.h"
 
 namespace marrow {
 namespace {
+
+constexpr std::array kOrigins{"marrow built-in", "marrow fitted"};
 
 // Writes one clip. Every joint gets a rotation, because Blender and some engines leave a joint that has
 // none where the last clip put it.
@@ -22,6 +23,7 @@ class ClipWriter {
   void write() && {
     animation_["name"] = clip_.name;
     if (clip_.loops) animation_["extras"]["loops"] = true;
+    if (clip_.origin) animation_["extras"]["origin"] = kOrigins.at(static_cast<size_t>(*clip_.origin));
     const std::vector<std::string> names = trackNames(own_.skeleton);
     const std::vector<int> followers = findFollowers();
     for (int joint = 0; joint < std::ssize(names); ++joint) {
@@ -73,6 +75,11 @@ class ClipWriter {
 
     // A file may store its nodes away from the bind pose, from which a clip starts.
     std::vector<Vec3> positions = shiftsOf(joint);
+    if (const auto shifts = clip_.shifts.find(name); shifts != clip_.shifts.end()) {
+      positions.resize(shifts->second.size(), positions.empty() ? Vec3::Zero() : Vec3(positions.back()));
+      for (size_t key = 0; key < positions.size(); ++key)
+        positions[key] += own_.skeleton[joint].rotation * shifts->second[key];
+    }
     if (positions.empty() && !bind.translation().isApprox(stored.translation(), 1e-4))
       positions = {Vec3::Zero()};
     for (Vec3& position : positions)
@@ -83,7 +90,10 @@ class ClipWriter {
           .diagonal()
           .cast<float>();
     };
-    if (!scaleOf(bind).isApprox(scaleOf(stored), 1e-4f)) addVectors(node, "scale", {scaleOf(bind)});
+    const bool isScaled = clip_.scales.contains(name);
+    std::vector<Vec3> scales = isScaled ? clip_.scales.at(name) : std::vector<Vec3>{Vec3::Ones()};
+    for (Vec3& each : scales) each = each.cwiseProduct(scaleOf(bind));
+    if (isScaled || !scales[0].isApprox(scaleOf(stored), 1e-4f)) addVectors(node, "scale", scales);
   }
 
   // Unreal's IK bones, which a game expects to stay on the hands and feet.
@@ -202,16 +212,19 @@ std::vector<std::string> morphNames(const Json& mesh) {
   return names;
 }
 
+std::optional<ClipOrigin> originOf(const Json& animation) {
+  for (const ClipOrigin origin : {ClipOrigin::BuiltIn, ClipOrigin::Fitted}) {
+    if (member(member(animation, "extras"), "origin") == kOrigins.at(static_cast<size_t>(origin)))
+      return origin;
+  }
+  return std::nullopt;
+}
+
 void addClips(Document& document, std::span<const Clip> clips) {
   if (clips.empty()) return;
-  std::vector<bool> stays;
-  for (const std::string& name : animationNames(document.json))
-    stays.push_back(std::ranges::count(clips, name, &Clip::name) == 0);
-  keepItems(document.json, "animations", stays);
   const Asset asset = openAsset(document);
   const OwnSkin own = readOwnSkin(asset);
   for (const Clip& clip : clips) ClipWriter(document, asset, own, clip).write();
-  if (std::ranges::count(stays, false) > 0) prune(document, std::vector(asset.model.nodes.size(), true));
 }
 
 }  // namespace marrow

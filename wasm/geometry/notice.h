@@ -14,8 +14,10 @@ struct Notice {
   using Values = std::map<std::string, Value>;
 
   std::string code;
+  // NOLINTBEGIN(readability-redundant-member-init): the compiler then lets a caller leave them out.
   Values values = {};
   std::vector<std::string> joints = {};  // by name
+  // NOLINTEND(readability-redundant-member-init)
 
   auto operator<=>(const Notice&) const = default;
 };

@@ -11,7 +11,6 @@
 namespace marrow {
 namespace {
 
-constexpr float kWeldShare = 1e-5f;  // of the square root of the area, which a far speck does not change
 // In squared body sizes; a character has about one. Only a tangle, as scrambled indices give, has more than
 // this, and voxelising or solving on all of it would take hours.
 constexpr float kMaxArea = 300;

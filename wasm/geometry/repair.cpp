@@ -1,56 +1,13 @@
 #include "geometry/repair.h"
 
-#include <tuple>
 #include <utility>
+
+#include "geometry/edges.h"
 
 namespace marrow {
 namespace {
 
 constexpr size_t kMaxHoleEdges = 7;
-
-struct Side {
-  uint32_t low;
-  uint32_t high;
-  uint32_t triangle;
-  bool rising;  // the triangle runs from low to high
-
-  auto operator<=>(const Side&) const = default;
-};
-
-template <class Visit>
-void forEachSide(const Mesh& mesh, Visit visit) {
-  for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
-    const Triangle& triangle = mesh.triangles[index];
-    for (size_t corner = 0; corner < 3 && !isCollapsed(triangle); ++corner) {
-      const uint32_t from = triangle[corner];
-      const uint32_t to = triangle[(corner + 1) % 3];
-      visit(Side{std::min(from, to), std::max(from, to), index, from < to});
-    }
-  }
-}
-
-// A counting sort by the lower corner leaves only a few to compare.
-std::vector<Side> sortedSides(const Mesh& mesh) {
-  std::vector<uint32_t> starts(mesh.positions.size() + 1);
-  forEachSide(mesh, [&](const Side& side) { ++starts[side.low]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Side> sides(starts.back());
-  forEachSide(mesh, [&](const Side& side) { sides[--starts[side.low]] = side; });
-  for (size_t low = 0; low < mesh.positions.size(); ++low)
-    std::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1]);
-  return sides;
-}
-
-// Calls `visit(first, count)` for the run of triangle sides along each edge.
-template <class Visit>
-void forEachEdge(const Mesh& mesh, Visit visit) {
-  const std::vector<Side> sides = sortedSides(mesh);
-  for (size_t first = 0, end = 0; first < sides.size(); first = end) {
-    while (end < sides.size() && sides[end].low == sides[first].low && sides[end].high == sides[first].high)
-      ++end;
-    visit(&sides[first], end - first);
-  }
-}
 
 using Rims = std::vector<std::vector<uint32_t>>;  // for each vertex, its neighbours along open edges
 
@@ -75,8 +32,8 @@ Groups unifyWinding(Mesh& mesh) {
   // Item 2t is triangle t as it is, and 2t + 1 is t turned over.
   DisjointSets agreeing(2 * mesh.triangles.size());
   DisjointSets patches(mesh.triangles.size());
-  forEachEdge(mesh, [&](const Side* sides, size_t count) {
-    if (count != 2 || !patches.join(sides[0].triangle, sides[1].triangle)) return;
+  forEachEdge(sortedHalfEdges(mesh), [&](EdgeSides sides) {
+    if (sides.size() != 2 || !patches.join(sides[0].triangle, sides[1].triangle)) return;
     const uint32_t clash = sides[0].rising == sides[1].rising ? 1 : 0;
     agreeing.join(2 * sides[0].triangle, 2 * sides[1].triangle + clash);
     agreeing.join(2 * sides[0].triangle + 1, 2 * sides[1].triangle + 1 - clash);
@@ -89,10 +46,10 @@ Groups unifyWinding(Mesh& mesh) {
 
 void fillSmallHoles(Mesh& mesh) {
   Rims rims(mesh.positions.size());
-  forEachEdge(mesh, [&](const Side* side, size_t count) {
-    if (count != 1) return;
-    rims[side->low].push_back(side->high);
-    rims[side->high].push_back(side->low);
+  forEachEdge(sortedHalfEdges(mesh), [&](EdgeSides sides) {
+    if (sides.size() != 1) return;
+    rims[sides[0].low].push_back(sides[0].high);
+    rims[sides[0].high].push_back(sides[0].low);
   });
   // Shortest first, so that holes which share a corner are closed one by one.
   for (size_t length = 3; length <= kMaxHoleEdges; ++length) {

@@ -7,6 +7,10 @@
 
 namespace marrow {
 
+// The side of the cells in which vertices are one, as a share of the square root of the surface's area, which
+// a far speck does not change.
+constexpr float kWeldShare = 1e-5f;
+
 // Groups the points that share a cell of a cubic lattice.
 Groups groupByCell(std::span<const Vec3> points, float side);
 

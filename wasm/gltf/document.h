@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +34,14 @@ struct Document {
       views;                      // one per buffer view; empty where the caller keeps the bytes
   std::vector<Picture> pictures;  // one per image
   Notices notices;
+
+  // What an FBX said of itself.
+  struct FbxHeader {
+    std::string creator;
+    bool isZUp = false;
+    bool inCentimetres = false;
+  };
+  std::optional<FbxHeader> fbxHeader;
 };
 
 template <class T>

@@ -18,15 +18,6 @@ size_t vertexCount(const GltfModel& model, const tinygltf::Primitive& primitive)
   return positions == primitive.attributes.end() ? 0 : model.accessors[positions->second].count;
 }
 
-size_t triangleCount(const GltfModel& model, const tinygltf::Primitive& primitive) {
-  const size_t corners =
-      primitive.indices < 0 ? vertexCount(model, primitive) : model.accessors[primitive.indices].count;
-  if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return corners / 3;
-  const bool chained =
-      primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP || primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
-  return chained && corners > 2 ? corners - 2 : 0;
-}
-
 std::vector<VertexSet> findVertexSets(const GltfModel& model, const tinygltf::Mesh& mesh) {
   const auto isBefore = [](const tinygltf::Primitive* a, const tinygltf::Primitive* b) {
     return std::tie(a->attributes, a->targets) < std::tie(b->attributes, b->targets);
@@ -165,6 +156,15 @@ void repairBounds(Asset& asset) {
 }
 
 }  // namespace
+
+size_t triangleCount(const GltfModel& model, const tinygltf::Primitive& primitive) {
+  const size_t corners =
+      primitive.indices < 0 ? vertexCount(model, primitive) : model.accessors[primitive.indices].count;
+  if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return corners / 3;
+  const bool chained =
+      primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP || primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
+  return chained && corners > 2 ? corners - 2 : 0;
+}
 
 std::vector<Triangle> readTriangles(const GltfModel& model, const tinygltf::Primitive& primitive,
                                     bool reversed) {

@@ -44,6 +44,8 @@ Asset openNodes(Document document);
 // The asset's mesh with its nodes at other world transforms.
 Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds);
 
+size_t triangleCount(const GltfModel& model, const tinygltf::Primitive& primitive);
+
 // A primitive's triangles, whether listed, in a strip or in a fan; none for points and lines.
 std::vector<Triangle> readTriangles(const GltfModel& model, const tinygltf::Primitive& primitive,
                                     bool reversed);

@@ -33,10 +33,6 @@ void repairNormals(Surface& surface) {
     normal = std::isnormal(normal.squaredNorm()) ? normal.normalized() : Vec3::UnitY();
 }
 
-float srgbToLinear(float value) {
-  return value <= 0.04045F ? value / 12.92F : std::min(1.0F, std::pow((value + 0.055F) / 1.055F, 2.4F));
-}
-
 int addColours(Document& document, const std::vector<Eigen::Vector4f>& colours) {
   const bool opaque = std::ranges::all_of(colours, [](const auto& colour) { return colour.w() >= 1; });
   const int width = opaque ? 3 : 4;
@@ -136,6 +132,10 @@ Json matteMaterial(const std::string& name) {
   return material;
 }
 
+bool isTint(const Eigen::Vector3d& colour) {
+  return colour.maxCoeff() - colour.minCoeff() > 0.01;
+}
+
 int addTexture(Document& document, const Picture& picture, const std::string& name, bool clamped) {
   Json texture;
   const int image = addImage(document, picture, name);
@@ -155,13 +155,19 @@ int addTexture(Document& document, const Picture& picture, const std::string& na
   return append(document.json, "textures", std::move(texture));
 }
 
+float srgbToLinear(float value) {
+  return value <= 0.04045F ? value / 12.92F : std::min(1.0F, std::pow((value + 0.055F) / 1.055F, 2.4F));
+}
+
 float linearToSrgb(float value) {
   return value > 0.0031308F ? 1.055F * std::pow(value, 1 / 2.4F) - 0.055F : 12.92F * value;
 }
 
-Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices) {
+Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices,
+                    std::span<const float> uvs) {
   std::vector<Surface> surfaces(1);
   for (size_t i = 0; i + 2 < xyz.size(); i += 3) surfaces[0].positions.emplace_back(&xyz[i]);
+  for (size_t i = 0; i + 1 < uvs.size(); i += 2) surfaces[0].uvs.emplace_back(&uvs[i]);
   surfaces[0].indices = std::move(indices);
   Document document;
   addObject(document, name, std::move(surfaces));

@@ -39,13 +39,19 @@ void addObject(Document& document, const std::string& name, std::vector<Surface>
 // A material as these formats assume it: not metal, and seen from both sides.
 Json matteMaterial(const std::string& name);
 
+// Whether a colour that stands beside a map is meant to multiply it. Exporters leave a grey there, even
+// black.
+bool isTint(const Eigen::Vector3d& colour);
+
 // Returns the index of a texture that shows the picture.
 int addTexture(Document& document, const Picture& picture, const std::string& name, bool clamped = false);
 
 // For formats whose vertex colours are sRGB.
+float srgbToLinear(float value);
 float linearToSrgb(float value);
 
 // Bare arrays as a document. The indices are checked when it is opened.
-Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices);
+Document documentOf(const std::string& name, std::span<const float> xyz, std::vector<uint32_t> indices,
+                    std::span<const float> uvs = {});
 
 }  // namespace marrow

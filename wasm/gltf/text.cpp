@@ -79,8 +79,9 @@ std::optional<double> parseNumber(std::string_view word) {
   const fast_float::parse_options options(chars_format::general | chars_format::allow_leading_plus,
                                           std::ranges::count(word, ',') > 0 ? ',' : '.');
   double number = 0;
-  const char* const end = word.data() + word.size();
-  const auto [rest, error] = fast_float::from_chars_advanced(word.data(), end, number, options);
+  const char* const first = word.data();
+  const char* const end = first + word.size();
+  const auto [rest, error] = fast_float::from_chars_advanced(first, end, number, options);
   if (error == std::errc::invalid_argument) return std::nullopt;
   // Visual C++ writes `-1.#IND00`.
   if (!std::isfinite(number) || (rest != end && *rest == '#'))

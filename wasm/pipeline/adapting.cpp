@@ -39,10 +39,7 @@ bool needsAdapting(const Rig& rig, const Destination& destination) {
 }
 
 Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination) {
-  if (!contents.clips && (rig.keepsFileSkeleton() || rig.origin == Origin::SavedWork)) {
-    if (std::optional<SavedWork> saved = readSavedWork(model))
-      contents.clips = std::move(saved->contents.clips);
-  }
+  if (!contents.clips && model.hasJoints()) contents.clips = ownClips(model, rig);
   Body& body = model.body(rig);
   const Skeleton before = rig.skeleton();
   EditableRig plain(before, std::move(rig.weights));
@@ -57,8 +54,9 @@ Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& des
   fit.skeleton = plain.skeleton;
   FinishedRig finished = body.finish(fit, std::move(plain.weights), options);
 
+  const Succession succession = successionOf(finished, plain.sources);
   const auto transfer = [&](Clip clip) {
-    return transferClip(normalised(std::move(clip)), before, plain.sources, finished);
+    return transferClip(normalised(std::move(clip)), before, finished.skeleton, succession);
   };
   if (contents.pose) takeFirstKey(*contents.pose, transfer(clipOfOneKey(*contents.pose)));
   if (contents.clips) {

@@ -1,17 +1,31 @@
 #include "pipeline/animating.h"
 
+#include "anatomy/accessory_names.h"
 #include "animation/moves/catalogue.h"
 #include "animation/retarget/retarget.h"
 #include "asset/chosen_clips.h"
 #include "asset/morphs.h"
 #include "formats/bvh/bvh.h"
+#include "skeleton/scenery.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
 
 Actor actorOf(Model& model, const Rig& rig) {
   Body& body = model.body(rig);
-  return {rig.skeleton(), rig.bodyFrame, body.surface().positions, body.onSurface(rig.weights)};
+  std::vector<Vec3> positions = body.surface().positions;
+  Weights weights = body.onSurface(rig.weights);
+  // Neither a base nor a staff is what the body stands on.
+  std::vector<bool> isKept = rig.meshChanges ? rig.meshChanges->keptVertices(model.asset().mesh)
+                                             : std::vector(positions.size(), true);
+  const int scenery = findScenery(rig.joints);
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    const int joint = weights.joints[vertex * weights.influences];
+    if (joint == scenery || rig.joints[joint].name.starts_with(kPropStem)) isKept[vertex] = false;
+  }
+  keepVertices(isKept, positions, weights);
+  return {rig.skeleton(), rig.bodyFrame, positions, weights};
 }
 
 }  // namespace
@@ -21,7 +35,9 @@ std::vector<std::string> listMotions(Model& model, const Rig& rig) {
 }
 
 Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options) {
-  return makeMotion(actorOf(model, rig), name, options);
+  Clip clip = makeMotion(actorOf(model, rig), name, options);
+  clip.origin = ClipOrigin::BuiltIn;
+  return clip;
 }
 
 RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
@@ -30,6 +46,7 @@ RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
   Recording recording = file.format == InputFormat::Bvh ? readBvh(file.text(), take.value_or(file.name))
                                                         : readRecording(readDocument(std::move(file)), take);
   auto [clips, unmapped] = retarget(std::move(recording), actorOf(model, rig), options);
+  for (Clip& clip : clips) clip.origin = ClipOrigin::Fitted;
   RetargetedClips result{std::move(clips), std::move(unmapped), {}};
   if (!result.unmapped.empty()) result.notices.push_back({"BONES_UNMAPPED", {{"bones", result.unmapped}}});
   return result;
@@ -61,6 +78,11 @@ Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
     clip.offsets.clear();
   setRotationTracksWithTwists(clip, skeleton, rotations);
   return clip;
+}
+
+std::vector<Clip> nameClips(const Model& model, std::vector<Clip> clips) {
+  nameNewClips(model.asset().document.json, clips);
+  return clips;
 }
 
 Clip completeClip(const Rig& rig, Clip clip) {

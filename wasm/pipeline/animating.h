@@ -31,4 +31,7 @@ Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
 // The clip with a track for each corrective.
 Clip completeClip(const Rig& rig, Clip clip);
 
+// Under the names that they get beside the file's own: see `nameNewClips`.
+std::vector<Clip> nameClips(const Model& model, std::vector<Clip> clips);
+
 }  // namespace marrow

@@ -11,13 +11,43 @@ const Mesh& Body::surface() {
 }
 
 const Solid& Body::solid() {
-  if (!solid_) solid_ = buildSolid(surface());
+  if (!solid_) solid_ = std::make_shared<Solid>(buildSolid(surface()));
   return *solid_;
 }
 
-const BodyCloud& Body::cloud() {
-  if (!cloud_) cloud_ = sampleBody(solid());
-  return *cloud_;
+const std::shared_ptr<Recogniser>& Body::recogniser() {
+  solid();
+  if (!recogniser_) recogniser_ = std::make_shared<Recogniser>(solid_);
+  return recogniser_;
+}
+
+Task<std::vector<Hypothesis>> Body::recognise(KnownAxes known, Inference& inference) {
+  forgetFigure();
+  std::vector<Hypothesis> hypotheses = co_await recogniser()->hypotheses(known, inference);
+  const Figure* found = co_await label(hypotheses[0].frame, inference);
+  if (!found->isBase.empty()) hypotheses = co_await found->recogniser->hypotheses(known, inference);
+  co_return hypotheses;
+}
+
+Task<const Figure*> Body::label(Eigen::Matrix3f bodyFrame, Inference& inference) {
+  const Eigen::Matrix3f view = viewFor(bodyFrame);
+  // A scan has set its floor aside already.
+  if (!figure_ || figure_->view != view)
+    figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference);
+  co_return figure();
+}
+
+void Body::forgetFigure() {
+  figure_.reset();
+  recogniser_.reset();
+}
+
+const Mesh& Body::figureSurface() {
+  return figure_ && !figure_->isBase.empty() ? figure_->withoutBase : surface();
+}
+
+const Solid& Body::figureSolid() {
+  return figure_ ? figure_->solid() : solid();
 }
 
 const PaintSurface& Body::paintSurface() {
@@ -35,7 +65,8 @@ Weights Body::onMesh(Weights weights) const {
 }
 
 FinishedRig Body::finish(const FittedSkeleton& fit, Weights weights, const FinishOptions& options) {
-  FinishedRig rig = finishRig(surface(), solid(), fit, onSurface(std::move(weights)), options);
+  const Solid& shape = uncut_ != nullptr ? uncut_->solid() : solid();
+  FinishedRig rig = finishRig(surface(), shape, fit, onSurface(std::move(weights)), options);
   if (scan_ == nullptr) return rig;
   rig.weights = scan_->spread(rig.weights, std::max(findScenery(rig.skeleton), 0));
   // The scenery is placed with the figure, but not bent with it.

@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "recognition/figure.h"
 #include "rig/finish.h"
 #include "skin/paint/paint_surface.h"
 #include "splats/scan.h"
-#include "volume/cloud.h"
 
 namespace marrow {
 
@@ -13,7 +13,8 @@ namespace marrow {
 class Body {
  public:
   // Both must outlive the body. With a scan, the mesh's vertices are that scan's splats.
-  Body(const Mesh& mesh, const Scan* scan) : mesh_(mesh), scan_(scan) {}
+  // `uncut` is the body that the mesh was cut from, whose solid serves wherever the cuts do not matter.
+  Body(const Mesh& mesh, const Scan* scan, Body* uncut = nullptr) : mesh_(mesh), scan_(scan), uncut_(uncut) {}
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   // Null unless the model is made of splats.
@@ -22,8 +23,19 @@ class Body {
   // The triangles that are rigged: the mesh's own, or those that wrap the splats.
   const Mesh& surface();
   const Solid& solid();
-  const BodyCloud& cloud();
   const PaintSurface& paintSurface();
+
+  // Starts afresh, and returns what the surface network makes of the character. The hypotheses are of the
+  // solid of `figure()`, which is then set.
+  Task<std::vector<Hypothesis>> recognise(KnownAxes known, Inference& inference);
+  // Sets `figure()` for a body that stands so, and returns it.
+  Task<const Figure*> label(Eigen::Matrix3f bodyFrame, Inference& inference);
+  // Null until the surface network has run.
+  [[nodiscard]] const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }
+  void forgetFigure();
+  // `surface()` and `solid()`, less the base if one was found. The vertices are the same.
+  const Mesh& figureSurface();
+  const Solid& figureSolid();
 
   // From the mesh's vertices to the surface's, and back.
   [[nodiscard]] Weights onSurface(Weights weights) const;
@@ -33,11 +45,15 @@ class Body {
   FinishedRig finish(const FittedSkeleton& fit, Weights weights, const FinishOptions& options);
 
  private:
+  const std::shared_ptr<Recogniser>& recogniser();
+
   const Mesh& mesh_;
   const Scan* scan_;
+  Body* uncut_;
   std::optional<Mesh> surface_;
-  std::optional<Solid> solid_;
-  std::optional<BodyCloud> cloud_;
+  std::shared_ptr<const Solid> solid_;
+  std::shared_ptr<Recogniser> recogniser_;
+  std::optional<Figure> figure_;
   std::optional<PaintSurface> paintSurface_;
 };
 

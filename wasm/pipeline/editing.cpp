@@ -3,8 +3,11 @@
 #include <limits>
 
 #include "pipeline/stages.h"
+#include "pipeline/weighting.h"
+#include "pose/curves.h"
 #include "pose/reflection.h"
 #include "pose/unique_names.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -78,17 +81,71 @@ Skeleton replaceJoints(Model& model, Rig& rig, const EditedSkeleton& edited) {
   Skeleton before = rig.joints;
   rig.replaceJoints(edited.skeleton, edited.sources);
   rig.isEdited = rig.origin != Origin::Fitted;
+  rig.isCorrected = true;
   rig.warnAll(model.makeNamesUnique(rig));
   return before;
 }
 
-Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Rig rig,
-                         EditedSkeleton edited) {
+// The slots of a joint that is gone are left empty. Weights that the caller has not given stay empty too.
+Weights renumbered(Weights weights, size_t oldCount, std::span<const int> sources) {
+  std::vector<int> heirs(oldCount, -1);
+  for (int joint = 0; std::cmp_less(joint, sources.size()); ++joint) {
+    if (sources[joint] >= 0) heirs[sources[joint]] = joint;
+  }
+  for (size_t slot = 0; slot < weights.joints.size(); ++slot) {
+    const int heir = heirs[weights.joints[slot]];
+    weights.joints[slot] = static_cast<uint16_t>(std::max(heir, 0));
+    if (heir < 0) weights.amounts[slot] = 0;
+  }
+  return weights;
+}
+
+// By joint: those whose bones an edit has changed.
+std::vector<bool> findChanged(const Skeleton& before, const EditedSkeleton& edited) {
+  std::vector<bool> isChanged(edited.skeleton.size());
+  for (size_t joint = 0; joint < isChanged.size(); ++joint) {
+    const int source = edited.sources[joint];
+    const int parent = edited.skeleton[joint].parent;
+    if (source >= 0 && before[source].position == edited.skeleton[joint].position &&
+        before[source].parent == (parent < 0 ? -1 : edited.sources[parent]))
+      continue;
+    isChanged[joint] = true;
+    if (parent >= 0) isChanged[parent] = true;
+  }
+  return isChanged;
+}
+
+// Fades from the earlier weights to the new ones where the changed joints, or those that are gone, had any.
+void keepElsewhere(const Weights& earlier, const std::vector<bool>& isChanged, Weights& weights) {
+  std::vector<bool> isSame = isChanged;
+  isSame.flip();
+  InfluenceMean mean;
+  for (size_t vertex = 0; vertex < vertexCount(weights); ++vertex) {
+    const Influences old = influencesOf(earlier, vertex);
+    const float renewal = ease(1 - shareOf(old, isSame), 1e-4f, 0.8f);
+    mean.add(old, 1 - renewal);
+    mean.add(influencesOf(weights, vertex), renewal);
+    setInfluences(weights, vertex, mean.take());
+  }
+}
+
+// With `isLocal`, weights change only around the joints that did.
+Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Rig rig, EditedSkeleton edited,
+                         bool isLocal) {
   const Clock::time_point started = Clock::now();
   rig.report.notices.clear();
   rig.alternatives.clear();
+  const Weights earlier = renumbered(rig.weights, rig.joints.size(), edited.sources);
   const Skeleton before = replaceJoints(model, rig, edited);
-  co_await computeWeights(model, job, settings, rig);
+  co_await computeWeights(model, job, settings, rig,
+                          {.earlier = earlier.amounts.empty() ? nullptr : &earlier});
+  rig.hasGivenWeights = isLocal;
+  if (isLocal) {
+    std::vector<bool> isChanged = findChanged(before, edited);
+    isChanged.resize(rig.joints.size());
+    keepElsewhere(earlier, isChanged, rig.weights);
+    rig.touches.clear();  // the weights hold them
+  }
   completeRig(model, job, started, rig);
   applyTouches(model, rig, carryTouches(std::exchange(rig.touches, {}), before, rig.joints, edited.sources));
   co_return setCorrectives(model, std::move(rig), settings.correctives);
@@ -106,7 +163,7 @@ Task<Rig> reweight(Model& model, Job& job, Skeleton joints, RigSettings settings
   EditedSkeleton edited{std::move(joints), {}};
   for (const Joint& joint : edited.skeleton)
     edited.sources.push_back(indexOfName(previous->joints, joint.name));
-  co_return co_await withNewWeights(model, job, settings, std::move(*previous), std::move(edited));
+  co_return co_await withNewWeights(model, job, settings, std::move(*previous), std::move(edited), false);
 }
 
 Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit> edits,
@@ -117,8 +174,9 @@ Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit
   const bool keepsWeights = !edits.empty() && std::ranges::all_of(edits, renames) &&
                             findTwists(edited.skeleton).size() == rig.twists.size() &&
                             settings.influences == rig.weights.influences;
+  const bool isLocal = rig.hasGivenWeights;
   if (!keepsWeights)
-    co_return co_await withNewWeights(model, job, settings, std::move(rig), std::move(edited));
+    co_return co_await withNewWeights(model, job, settings, std::move(rig), std::move(edited), isLocal);
   const Skeleton before = replaceJoints(model, rig, edited);
   model.analyseJoints(rig);
   rig.touches = carryTouches(std::move(rig.touches), before, rig.joints, edited.sources);
@@ -137,6 +195,7 @@ Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) 
     if (mirrors) bothSides.push_back(mirrored(model, rig, std::move(touch)));
   }
   applyTouches(model, rig, bothSides);
+  rig.isCorrected |= !touches.empty();
   const bool hasCorrectives = !rig.correctives.empty();
   return setCorrectives(model, std::move(rig), hasCorrectives);
 }

@@ -85,8 +85,16 @@ std::vector<Sequence> sequencesOf(const Asset& asset, const Proxy& proxy, Motion
 
 ReferencePicture renderPicture(Model& model, const Rig& rig, int size,
                                const std::function<std::optional<Pixels>(int id)>& texture) {
-  const MeshMaterials materials = model.isSplats() ? coloursFromSplats(model.asset(), model.body().surface())
-                                                   : readMeshMaterials(model.asset());
+  const Mesh& surface = model.body(rig).surface();
+  MeshMaterials materials = model.isSplats() ? coloursFromSplats(model.asset(), model.body().surface())
+                                             : readMeshMaterials(model.asset());
+  if (const std::optional<MeshChanges>& changes = rig.meshChanges) {
+    extend(materials.uvs, changes->donors);
+    extend(materials.tints, changes->donors);
+    std::vector<uint32_t> byTriangle = changes->sourceTriangles(model.asset().mesh);
+    for (uint32_t& each : byTriangle) each = materials.materialOf[each];
+    materials.materialOf = std::move(byTriangle);
+  }
   std::set<int> ids;
   for (const BaseMaterial& material : materials.baseMaterials) {
     if (material.picture >= 0) ids.insert(material.picture);
@@ -100,8 +108,7 @@ ReferencePicture renderPicture(Model& model, const Rig& rig, int size,
       picture.notices = {Notice{"TEXTURE_NOT_DRAWN"}};
     }
   }
-  picture.pixels =
-      toPixels(renderReference(model.body(rig).surface(), materials, textures, proxyRigOf(model, rig), size));
+  picture.pixels = toPixels(renderReference(surface, materials, textures, proxyRigOf(model, rig), size));
   return picture;
 }
 
@@ -117,6 +124,7 @@ FollowedVideo followVideo(Model& model, Job& job, const Rig& rig, const VideoSou
                          {},
                          fit.notices};
   followed.clip.name = source.name;
+  followed.clip.origin = ClipOrigin::Fitted;
   followed.clip.times = evenTimes(source.count, source.fps);
   for (const Pose& pose : fit.poses) followed.overlay.push_back(jointsInFrame(proxyRig, fit.camera, pose));
   for (const PoorBone& bone : fit.poorBones) {
@@ -166,6 +174,7 @@ DiscoveredRig discover(Model& model, Job& job, MotionEvidence evidence, RigSetti
   Rig& rig = result.rig;
   rig.joints = std::move(found.skeleton);
   rig.weights = std::move(found.weights);
+  rig.hasGivenWeights = true;
   rig.warnAll(found.notices);
   rig.warnAll(model.makeNamesUnique(rig));
   recordAssessment(rig, assessSkin(input.solid, rig.joints, rig.weights));
@@ -175,6 +184,7 @@ DiscoveredRig discover(Model& model, Job& job, MotionEvidence evidence, RigSetti
         clipOf(rig.joints, found.sources, input.canonicalProxy.frame, found.takes[take]));
     clip.name = names.take(takes[take].name, ' ');
     clip.times = takes[take].times;
+    clip.origin = ClipOrigin::Fitted;
   }
   completeRig(model, job, started, rig);
   return result;

@@ -1,8 +1,11 @@
 #include "pipeline/exporting.h"
 
 #include "asset/chosen_clips.h"
+#include "asset/for_godot.h"
 #include "formats/ply/splats.h"
 #include "formats/vrm/vrm.h"
+#include "gltf/animation.h"
+#include "gltf/prune.h"
 #include "gltf/splats.h"
 #include "pipeline/adapting.h"
 #include "skin/linear_blend.h"
@@ -33,21 +36,37 @@ void writePosedSplats(Model& model, const Rig& rig, const NamedPose& named, cons
 }
 
 // These return notices.
-Notices writeAsFbx(Document document, const Rig& rig, const Output& output) {
+Notices writeAsFbx(Document document, const Rig& rig, const Authorship& authorship, const Output& output) {
   const Destination& destination = output.destination;
-  const bool dropsTips =
+  FbxOptions options;
+  options.creator = toText(authorship);
+  options.isZUp = destination.isZUp;
+  options.inCentimetres = destination.inCentimetres;
+  // A file that was made for a preset keeps its unit and axes.
+  if (const auto& header = document.fbxHeader;
+      header && !destination.preset && parseAuthorship(header->creator).isMarrows) {
+    options.isZUp = header->isZUp;
+    options.inCentimetres = header->inCentimetres;
+  }
+  if (destination.preset == Preset::Unity) options.engine = FbxOptions::Engine::Unity;
+  if (options.inCentimetres) options.engine = FbxOptions::Engine::Unreal;
+  options.dropsTips =
       destination.preset == Preset::Unreal && (!rig.isForeign() || hasNames(rig, NameStyle::Unreal));
-  FbxOptions options{destination.isZUp, destination.inCentimetres, dropsTips, {}};
-  for (const auto& [image, channels] : output.unpacked) options.unpacked[image] = channels;
+  const std::vector<MapBake> bakes = listMapBakes(document.json);
+  for (size_t index = 0; index < std::min(bakes.size(), output.baked.size()); ++index)
+    options.baked[bakes[index]] = output.baked[index];
   Notices notices;
   writePieces(writeFbx(std::move(document), options, notices), OutputFormat::Fbx, output);
   return notices;
 }
 
-Notices writeAsVrm(Document document, const Rig& rig, const Output& output) {
+Notices writeAsVrm(Document document, const Model& model, const Rig& rig, const Authorship& authorship,
+                   const Output& output) {
   const bool isPlaced = rig.move && rig.bodyFrame.isIdentity(0);
-  Document avatar = toVrm(std::move(document), {Json::parse(output.vrmMeta), rig.bodyFrame, isPlaced});
+  Document avatar = toVrm(std::move(document), {Json::parse(output.vrmMeta), rig.bodyFrame, isPlaced,
+                                                &model.asset().document.json});
   Notices notices = avatar.notices;
+  stamp(avatar.json, authorship);
   writePieces(packGlb(std::move(avatar)), OutputFormat::Vrm, output);
   return notices;
 }
@@ -58,14 +77,19 @@ Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& po
   if (destination.preset && rig.isForeign() && rig.report.body == BodyKind::Humanoid &&
       !hasNames(rig, destination.style.names))
     rig.warn({"SKELETON_NOT_STANDARD"});
+  if (destination.preset == Preset::Godot) suitGodot(document);
+  const Authorship authorship = authorshipOf(model, rig, document.json, output.sourceTag);
+  stamp(document.json, authorship);
   writePieces(packGlb(document), OutputFormat::Glb, output);
   if (destination.format == OutputFormat::Ply) {
     writePosedSplats(model, rig, pose, output);
   } else if (destination.format != OutputFormat::Glb) {
     document.pictures = output.images;
     document.notices.clear();
-    const auto write = destination.format == OutputFormat::Fbx ? writeAsFbx : writeAsVrm;
-    rig.warnAll(write(std::move(document), rig, output));
+    const Notices notices = destination.format == OutputFormat::Fbx
+                                ? writeAsFbx(std::move(document), rig, authorship, output)
+                                : writeAsVrm(std::move(document), model, rig, authorship, output);
+    rig.warnAll(notices);
   }
   return std::move(rig.report.notices);
 }
@@ -74,7 +98,7 @@ Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& po
 
 TextureList listTextures(const Model& model) {
   const Document& document = model.asset().document;
-  TextureList list{document.pictures, {}, {}};
+  TextureList list{document.pictures, {}, listMapBakes(document.json)};
   const auto addIndex = [](std::vector<int>& indices, const Json& index) {
     if (index.is_number()) indices.push_back(static_cast<int>(std::clamp(index.get<double>(), -1.0, 1e9)));
   };
@@ -82,10 +106,6 @@ TextureList listTextures(const Model& model) {
     std::vector<int>& images = list.textures.emplace_back();
     addIndex(images, member(texture, "source"));
     for (const Json& extension : member(texture, "extensions")) addIndex(images, member(extension, "source"));
-  }
-  for (const Json& material : items(document.json, "materials")) {
-    addIndex(list.metallicRoughness,
-             member(member(member(material, "pbrMetallicRoughness"), "metallicRoughnessTexture"), "index"));
   }
   return list;
 }
@@ -111,7 +131,13 @@ Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::opt
   }
   Document document = model.asset().document;
   for (Clip& clip : clips) clip = normalised(std::move(clip));
+  std::vector<bool> stays;
+  for (const std::string& name : animationNames(document.json))
+    stays.push_back(std::ranges::count(clips, name, &Clip::name) == 0);
+  keepItems(document.json, "animations", stays);
   addClips(document, clips);
+  if (std::count(stays.begin(), stays.end(), false) > 0)
+    prune(document, std::vector(model.asset().model.nodes.size(), true));
   rig.report.notices.clear();
   return writeFiles(model, std::move(rig), std::move(document), {}, output);
 }

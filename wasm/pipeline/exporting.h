@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/fbx/write.h"
+#include "pipeline/authoring.h"
 #include "pipeline/saved_work.h"
 
 // Writing files. The host holds the pictures and the finished file, so that the core's memory need not.
@@ -19,20 +20,17 @@ struct FilePiece {
 struct TextureList {
   std::vector<Picture> images;
   std::vector<std::vector<int>> textures;  // the images of each, the one that needs no extension first
-  std::vector<int> metallicRoughness;      // the textures that pack both
-};
-
-struct UnpackedImage {
-  int image = 0;
-  FbxOptions::Unpacked channels;
+  std::vector<MapBake> bakes;              // for FBX
 };
 
 struct Output {
   Destination destination;
   std::function<void(FilePiece piece)> write;  // gets the GLB, and then the file of any other format
   std::vector<Picture> images;                 // for FBX and VRM, in place of the `TextureList`'s
-  std::vector<UnpackedImage> unpacked;         // for FBX, which has a map for each channel
+  std::vector<BakedMap> baked;                 // for FBX: one for each of the `TextureList`'s bakes
   std::string vrmMeta;                         // as JSON text
+  std::optional<std::string>
+      sourceTag;  // see `Authorship`; none where the caller may have added work of their own
 };
 
 TextureList listTextures(const Model& model);
@@ -41,8 +39,8 @@ TextureList listTextures(const Model& model);
 // With `adapts`, a rig that was not made for the destination is first adapted to it.
 Notices exportRig(Model& model, Rig rig, Contents contents, const Output& output, bool adapts);
 
-// The model's file with these clips too. `rig` is the file's own, and only a preset or a VRM changes it.
-// `pose` is for a PLY.
+// The model's file with these clips too, each in place of any of its name. `rig` is the file's own, and only
+// a preset or a VRM changes it. `pose` is for a PLY.
 Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::optional<NamedPose> pose,
                         const Output& output);
 

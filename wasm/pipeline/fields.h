@@ -23,6 +23,9 @@ using Names = std::vector<std::string_view>;
 inline Names namesOf(Axis /*any*/) { return {"+x", "-x", "+y", "-y", "+z", "-z"}; }
 inline Names namesOf(Backend /*any*/) { return {"geometric", "webgpu", "wasm", "native"}; }
 inline Names namesOf(BodyKind /*any*/) { return {"humanoid", "creature"}; }
+inline Names namesOf(ClipOrigin /*any*/) { return {"built-in", "fitted"}; }
+inline Names namesOf(Handwork /*any*/) { return {"rig", "corrections", "clips", "additions"}; }
+inline Names namesOf(MapRecipe /*any*/) { return {"finish", "opacity", "bump"}; }
 inline Names namesOf(InputFormat /*any*/) {
   return {"gltf", "fbx", "obj", "ply", "stl", "splat", "spz", "bvh", "arrays"};
 }
@@ -31,8 +34,13 @@ inline Names namesOf(Method /*any*/) { return {"auto", "geometric", "tokens"}; }
 inline Names namesOf(NameStyle /*any*/) { return {"mixamo", "unreal", "vrm", "godot", "blender"}; }
 inline Names namesOf(Origin /*any*/) { return {"fitted", "file", "standard-file", "saved-work"}; }
 inline Names namesOf(OutputFormat /*any*/) { return {"glb", "fbx", "vrm", "ply"}; }
+inline Names namesOf(Plan /*any*/) {
+ return {"biped", "winged-biped", "quadruped", "winged-quadruped", "centaur", "hexapod", "octopod", "legless"};
+}
 inline Names namesOf(Preset /*any*/) { return {"unity", "unreal", "godot", "blender", "web"}; }
-inline Names namesOf(Rest /*any*/) { return {"keep", "t", "a"}; }
+inline Names namesOf(Rest /*any*/) { return {"keep", "t", "a", "stand"}; }
+inline Names namesOf(SceneryChoice /*any*/) { return {"keep", "drop"}; }
+inline Names namesOf(Separate /*any*/) { return {"auto", "on", "off"}; }
 inline Names namesOf(Side /*any*/) { return {nameOf(Side::Centre), nameOf(Side::Left), nameOf(Side::Right)}; }
 inline Names namesOf(Stage /*any*/) { return {"solid", "skeleton", "skin", "fit"}; }
 inline Names namesOf(Touch::Kind /*any*/) { return {"pin", "paint", "smooth"}; }
@@ -64,6 +72,16 @@ const char* describe(Move& it, auto& type) {
   describe(it.weights, type);
   type.field("pose", it.pose).field("placement", it.placement.matrix());
   return "Move";
+}
+
+const char* describe(MeshChanges& it, auto& type) {
+  type.field("sources", it.sources)
+      .field("donors", it.donors)
+      .field("shifts", it.shifts)
+      .field("normals", it.normals);
+  type.field("triangles", it.triangles).field("triangleSources", it.triangleSources);
+  type.field("replaced", it.replaced).field("dropped", it.dropped);
+  return "MeshChanges";
 }
 
 const char* describe(Twist& it, auto& type) {
@@ -121,6 +139,7 @@ const char* describe(Rig& it, auto& type) {
   type.field("joints", it.joints);
   describe(it.weights, type);
   type.optional("positions", it.positions).field("twists", it.twists).field("flaws", it.flaws);
+  type.field("cuts", it.cuts).field("meshChanges", it.meshChanges);
   type.field("alternatives", it.alternatives).field("limbs", it.limbs).field("trunk", it.trunk);
   type.field("touches", it.touches).field("correctives", it.correctives).field("report", it.report);
   type.group("basis", [&](auto& basis) {
@@ -129,6 +148,7 @@ const char* describe(Rig& it, auto& type) {
         .field("for", it.preset)
         .field("move", it.move);
     basis.field("armature", it.armature).field("stance", it.bodyFrame).field("confidence", it.confidence);
+    basis.optional("givenWeights", it.hasGivenWeights).optional("corrected", it.isCorrected);
   });
   return "Rig";
 }
@@ -148,8 +168,10 @@ const char* describe(Destination& it, auto& type) {
 
 const char* describe(RigSettings& it, auto& type) {
   type.field("method", it.method).field("body", it.body).field("up", it.up).field("front", it.front);
+  type.field("plan", it.plan);
   type.field("fingers", it.fingers).field("influences", it.influences).field("seed", it.seed);
   type.field("detail", it.detail).field("correctives", it.correctives).field("height", it.height);
+  type.field("separate", it.separate).field("scenery", it.scenery).field("sockets", it.sockets);
   describe(it.style, type);
   type.field("destination", it.destination);
   return "RigSettings";
@@ -190,7 +212,7 @@ const char* describe(HostFiles& it, auto& type) {
   type.field("library", it.library)
       .field("picture", it.picture)
       .field("embed", it.embed)
-      .field("pack", it.pack);
+      .field("derive", it.derive);
   return "HostFiles";
 }
 
@@ -199,7 +221,8 @@ const char* describe(ModelFile& it, auto& type) {
   type.optional("json", it.gltf.json).optional("views", it.gltf.views).optional("pictures", it.gltf.pictures);
   type.optional("decoded", it.gltf.decoded)
       .optional("positions", it.positions)
-      .optional("indices", it.indices);
+      .optional("indices", it.indices)
+      .optional("uvs", it.uvs);
   type.optional("sideFiles", it.sideFiles);
   return "ModelFile";
 }
@@ -245,6 +268,7 @@ const char* describe(ReachOptions& it, auto& type) {
 const char* describe(Clip& it, auto& type) {
   type.field("name", it.name).field("times", it.times).field("rotations", it.rotations);
   type.optional("offsets", it.offsets).optional("shapes", it.shapes).field("loops", it.loops);
+  type.optional("shifts", it.shifts).optional("scales", it.scales).field("origin", it.origin);
   return "Clip";
 }
 
@@ -276,6 +300,11 @@ const char* describe(SavedWork& it, auto& type) {
   return "SavedWork";
 }
 
+const char* describe(Authorship& it, auto& type) {
+  type.field("isMarrows", it.isMarrows).field("handwork", it.handwork).field("sourceTag", it.sourceTag);
+  return "Authorship";
+}
+
 const char* describe(FilePiece& it, auto& type) {
   type.field("format", it.format).field("fileSize", it.fileSize).field("offset", it.offset);
   type.field("bytes", it.bytes).field("picture", it.picture);
@@ -283,22 +312,24 @@ const char* describe(FilePiece& it, auto& type) {
 }
 
 const char* describe(TextureList& it, auto& type) {
-  type.field("images", it.images)
-      .field("textures", it.textures)
-      .field("metallicRoughness", it.metallicRoughness);
+  type.field("images", it.images).field("textures", it.textures).field("bakes", it.bakes);
   return "TextureList";
 }
 
-const char* describe(UnpackedImage& it, auto& type) {
-  type.field("image", it.image)
-      .field("roughness", it.channels.roughness)
-      .field("metalness", it.channels.metalness);
-  return "UnpackedImage";
+const char* describe(MapBake& it, auto& type) {
+  type.field("texture", it.texture).field("channel", it.channel).field("factor", it.factor);
+  type.field("seeksAlpha", it.seeksAlpha);
+  return "MapBake";
+}
+
+const char* describe(BakedMap& it, auto& type) {
+  type.field("picture", it.picture).field("hasAlpha", it.hasAlpha);
+  return "BakedMap";
 }
 
 const char* describe(Output& it, auto& type) {
   type.field("destination", it.destination).field("write", it.write).optional("images", it.images);
-  type.optional("unpacked", it.unpacked).optional("vrmMeta", it.vrmMeta);
+  type.optional("baked", it.baked).optional("vrmMeta", it.vrmMeta).field("sourceTag", it.sourceTag);
   return "Output";
 }
 

@@ -4,6 +4,7 @@
 #include "asset/record.h"
 #include "asset/write.h"
 #include "gltf/splats.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -27,7 +28,8 @@ bool isSame(const Joint& a, const Joint& b) {
 }  // namespace
 
 Model::Model(ModelFile file, const HostNotices& hostNotices)
-    : asset_(openInBindPose(std::move(file))),
+    : isArrays_(file.format == InputFormat::Arrays),
+      asset_(openInBindPose(std::move(file))),
       notices_(hostNotices ? hostNotices() : Notices()),
       scan_(scanOf(asset_)),
       shown_(asset_.mesh, scan_ ? &*scan_ : nullptr) {
@@ -44,19 +46,21 @@ const OwnSkin& Model::ownSkin() {
 }
 
 Body& Model::body(const Rig& rig) {
-  // A model given by its path is read again after a cancelled call.
-  for (const size_t count : {rig.positions.size(), rig.weights.amounts.size() / rig.weights.influences}) {
-    if (count != 0 && count != asset_.mesh.positions.size())
-      throw Error("INVALID_FILE", "It has changed since it was rigged. Open it again.");
+  static const MeshChanges none;
+  const MeshChanges& changes = rig.meshChanges ? *rig.meshChanges : none;
+  for (const size_t count : {rig.positions.size(), vertexCount(rig.weights)}) {
+    if (count != 0 && count != asset_.mesh.positions.size() + changes.sources.size())
+      throw MeshChanges::misfit();
   }
-  if (!rig.positions.empty()) {
-    if (!moved_ || rig.positions != movedMesh_.positions) {
-      movedMesh_ = {rig.positions, asset_.mesh.triangles};
-      moved_.emplace(movedMesh_, shown_.scan());
-    }
-    return *moved_;
-  }
-  return rig.origin == Origin::Fitted ? shown_ : bodyInOwnBindPose();
+  if (rig.positions.empty() && !rig.meshChanges)
+    return rig.origin == Origin::Fitted ? shown_ : bodyInOwnBindPose();
+  if (changed_ && rig.positions == movedPositions_ && changes == changes_) return *changed_;
+  if (rig.meshChanges) changes.check(asset_.mesh);
+  changedMesh_ = changes.apply(asset_.mesh);
+  if (!rig.positions.empty()) changedMesh_.positions = rig.positions;
+  changes_ = changes;
+  movedPositions_ = rig.positions;
+  return changed_.emplace(changedMesh_, shown_.scan(), rig.positions.empty() ? &shown_ : nullptr);
 }
 
 Body& Model::bodyInOwnBindPose() {
@@ -68,6 +72,17 @@ Body& Model::bodyInOwnBindPose() {
 
 std::span<const Transform> Model::nodeTransforms(const Rig& rig) {
   return rig.origin == Origin::Fitted ? asset_.tree.worlds : ownSkin().worlds;
+}
+
+std::optional<Inheritance> Model::inheritance(const Rig& rig) {
+  if (!hasJoints()) return std::nullopt;
+  OwnSkin old = ownSkin();
+  if (rig.origin == Origin::Fitted) {
+    old.worlds = asset_.tree.worlds;
+    placeJoints(old);
+  }
+  return findInheritance(asset_, std::move(old), rig.skeleton(), rig.weights,
+                         rig.move ? &*rig.move : nullptr);
 }
 
 const Poser& Model::poser(const Rig& rig) {
@@ -90,15 +105,20 @@ void Model::analyseJoints(Rig& rig) {
   rig.report.joints = static_cast<int>(rig.joints.size());
 }
 
-Notices Model::makeNamesUnique(Rig& rig) const {
+Notices Model::makeNamesUnique(Rig& rig) {
   kJointLimit.check(rig.joints.size());
-  const OldRig old = findOldRig(asset_);
+  const bool isFresh = rig.origin == Origin::Fitted;
+  // Props keep their nodes, and so their clips.
+  std::vector<bool> staying;
+  for (const int holder : hasJoints() ? findHolders(asset_, ownSkin()) : std::vector<int>())
+    staying.push_back(holder >= 0);
+  const OldRig old = findOldRig(asset_, staying, isFresh);
   Skeleton joints = rig.skeleton();
   marrow::makeNamesUnique(asset_, old, joints);
   const EditableRig renamed(std::move(joints), {});
   rig.replaceJoints(renamed.skeleton, renamed.sources);
-  // Editing saved work replaces the file's rig only with its next version.
-  return rig.origin == Origin::SavedWork ? Notices() : old.notices;
+  // An edit replaces the file's rig only with its next version.
+  return isFresh ? old.notices : Notices();
 }
 
 ModelSummary summarise(const Model& model) {

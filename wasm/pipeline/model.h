@@ -1,6 +1,6 @@
 #pragma once
 
-#include "asset/own_skin.h"
+#include "asset/inheritance.h"
 #include "geometry/error.h"
 #include "pipeline/body.h"
 #include "pipeline/model_file.h"
@@ -34,6 +34,8 @@ class Model {
   [[nodiscard]] const Asset& asset() const { return asset_; }
   [[nodiscard]] const Notices& notices() const { return notices_; }
   [[nodiscard]] bool isSplats() const { return scan_.has_value(); }
+  // Whether the caller gave bare arrays, and keeps the mesh that is drawn.
+  [[nodiscard]] bool isArrays() const { return isArrays_; }
   [[nodiscard]] bool hasJoints() const;
   // The file's own skeleton. Throws NO_SKELETON when it has none.
   const OwnSkin& ownSkin();
@@ -42,10 +44,14 @@ class Model {
   Body& body() { return shown_; }
   // The mesh in the bind pose of the file's own skeleton.
   Body& bodyInOwnBindPose();
-  // The mesh in a rig's bind pose. Valid until this is called for a rig that was moved otherwise.
+  // The mesh in a rig's bind pose, with its cuts. Valid until this is called for a rig that was moved or cut
+  // otherwise.
   Body& body(const Rig& rig);
   // The world transforms of the nodes that gave that mesh, before the rig's move.
   std::span<const Transform> nodeTransforms(const Rig& rig);
+
+  // What a rig whose joints are not the file's own takes over from those. None for a file without joints.
+  std::optional<Inheritance> inheritance(const Rig& rig);
 
   // Valid until the next call. The last is kept, because dragging a joint needs it for every frame.
   const Poser& poser(const Rig& rig);
@@ -53,17 +59,21 @@ class Model {
   // Sets what follows from a rig's joints: its twists, limbs and trunk, and the report's count.
   void analyseJoints(Rig& rig);
   // Renames the joints whose names other nodes have. Returns notices of what replacing the file's rig loses.
-  Notices makeNamesUnique(Rig& rig) const;
+  Notices makeNamesUnique(Rig& rig);
 
  private:
+  bool isArrays_;
   Asset asset_;
   Notices notices_;
   std::optional<Scan> scan_;
   Body shown_;
   std::optional<OwnSkin> ownSkin_;
   std::optional<Body> inOwnBindPose_;
-  Mesh movedMesh_;
-  std::optional<Body> moved_;
+  // Of the last rig that had a mesh of its own.
+  MeshChanges changes_;
+  std::vector<Vec3> movedPositions_;
+  Mesh changedMesh_;
+  std::optional<Body> changed_;
   std::optional<Poser> poser_;
 };
 

@@ -25,18 +25,17 @@ class HostSideFiles : public SideFiles {
     return host_.picture(name, library);
   }
 
+  std::optional<Picture> derive(MapRecipe recipe, const std::optional<Picture>& first,
+                                const std::optional<Picture>& second) override {
+    const auto idOf = [](const std::optional<Picture>& picture) {
+      return picture ? std::optional(picture->id) : std::nullopt;
+    };
+    return host_.derive(recipe, idOf(first), idOf(second));
+  }
+
  private:
   const HostFiles& host_;
 };
-
-FbxPictures fbxPictures(const HostFiles& host) {
-  return {[&](const std::string& name, std::span<const uint8_t> bytes) {
-            host.embed(name, {bytes.begin(), bytes.end()});
-          },
-          [&](const std::optional<Picture>& roughness, const Picture& metalness) {
-            return host.pack(roughness ? std::optional(roughness->id) : std::nullopt, metalness.id);
-          }};
-}
 
 }  // namespace
 
@@ -46,7 +45,10 @@ Document readDocument(ModelFile file) {
     case InputFormat::Gltf:
       return readGltf(std::move(file.gltf));
     case InputFormat::Fbx:
-      return readFbx(file.bytes, file.name, sideFiles, fbxPictures(file.sideFiles));
+      return readFbx(file.bytes, file.name, sideFiles,
+                     [&](const std::string& name, std::span<const uint8_t> bytes) {
+                       file.sideFiles.embed(name, {bytes.begin(), bytes.end()});
+                     });
     case InputFormat::Obj:
       return readObj(file.text(), file.name, sideFiles);
     case InputFormat::Ply:
@@ -58,7 +60,7 @@ Document readDocument(ModelFile file) {
     case InputFormat::Spz:
       return splatDocument(file.name, readSpz(file.text()));
     default:
-      return documentOf(file.name, file.positions, std::move(file.indices));
+      return documentOf(file.name, file.positions, std::move(file.indices), file.uvs);
   }
 }
 

@@ -9,12 +9,13 @@ namespace marrow {
 
 enum class InputFormat : uint8_t { Gltf, Fbx, Obj, Ply, Stl, Splat, Spz, Bvh, Arrays };
 
-// The host's side of `SideFiles` and `FbxPictures`. Pictures go by id.
+// The host's side of `SideFiles` and `EmbedPicture`. Pictures go by id.
 struct HostFiles {
   std::function<std::optional<Bytes>(std::string name, bool required)> library;
   std::function<std::optional<Picture>(std::string name, std::string library)> picture;
   std::function<void(std::string name, Bytes bytes)> embed;
-  std::function<std::optional<Picture>(std::optional<int> roughness, int metalness)> pack;
+  std::function<std::optional<Picture>(MapRecipe recipe, std::optional<int> first, std::optional<int> second)>
+      derive;
 };
 
 // A file that the host has recognised and decompressed. The format says which members are set.
@@ -22,8 +23,9 @@ struct ModelFile {
   InputFormat format = InputFormat::Arrays;
   std::string name;  // for what the file leaves unnamed
   GltfParts gltf;
-  std::vector<float> positions;  // of `Arrays`, like `indices`
+  std::vector<float> positions;  // of `Arrays`, like the next two
   std::vector<uint32_t> indices;
+  std::vector<float> uvs;
   Bytes bytes;  // of every other format
   HostFiles sideFiles;
 

@@ -84,8 +84,14 @@ std::vector<Vec3> poseMesh(Model& model, const Rig& rig, const NamedPose& pose,
     resetTwists(skeleton, resolved);
   }
   std::vector<Vec3> positions = model.body(rig).mesh().positions;
-  if (const MorphWeights shapes = blendWeightsOf(pose); !shapes.empty())
-    applyMorphs(model.asset(), model.nodeTransforms(rig), rig.move ? &*rig.move : nullptr, shapes, positions);
+  if (const MorphWeights shapes = blendWeightsOf(pose); !shapes.empty()) {
+    std::vector<Vec3> shifts(model.asset().mesh.positions.size(), Vec3::Zero());
+    applyMorphs(model.asset(), model.nodeTransforms(rig), shapes, shifts);
+    if (rig.meshChanges) extend(shifts, rig.meshChanges->sources);
+    for (size_t vertex = 0; vertex < shifts.size(); ++vertex)
+      positions[vertex] +=
+          rig.move ? rig.move->at(vertex).linear().cast<float>() * shifts[vertex] : shifts[vertex];
+  }
   for (const Corrective& corrective : resolveCorrectives(rig)) {
     const float weight = corrective.weightAt(resolved.rotations[corrective.joint]);
     for (size_t at = 0; at < corrective.vertices.size(); ++at)

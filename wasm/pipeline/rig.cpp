@@ -38,7 +38,7 @@ void Rig::replaceJoints(Skeleton others, std::span<const int> sources) {
     notice.joints = std::move(names);
   };
   std::ranges::for_each(report.notices, rename);
-  std::ranges::for_each(flaws, rename, &Flaw::notice);
+  for (auto* marks : {&flaws, &cuts}) std::ranges::for_each(*marks, rename, &Flaw::notice);
   joints = std::move(others);
 }
 

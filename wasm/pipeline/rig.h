@@ -3,6 +3,7 @@
 #include <map>
 
 #include "animation/clip.h"
+#include "geometry/mesh_changes.h"
 #include "pipeline/job.h"
 #include "pipeline/settings.h"
 #include "pose/pose.h"
@@ -73,10 +74,12 @@ struct NamedPose {
 
 struct Rig {
   Skeleton joints;  // read them with `skeleton()`
-  Weights weights;  // for the model's vertices
+  Weights weights;  // for the model's vertices, and then for those that `meshChanges` add
   std::vector<Flaw> flaws;
-  std::vector<Skeleton> alternatives;  // the token method's next best
-  std::vector<NamedTouch> touches;     // that the weights include, oldest first
+  std::vector<Flaw> cuts;  // where parts were cut free, by this rigging or before it was saved
+  std::optional<MeshChanges> meshChanges;  // from the model's mesh to the rig's
+  std::vector<Skeleton> alternatives;      // the token method's next best
+  std::vector<NamedTouch> touches;         // that the weights include, oldest first
   std::vector<NamedCorrective> correctives;
   Report report;
 
@@ -86,10 +89,12 @@ struct Rig {
   Trunk trunk;
 
   Origin origin = Origin::Fitted;
-  bool isEdited = false;                    // whether a skeleton from the file has changed since
-  std::optional<Preset> preset;             // that it was made for
-  std::optional<Move> move;                 // if a rest pose or `upright` moved the mesh
-  std::vector<Vec3> positions;              // after that move; empty without one
+  bool isEdited = false;         // whether a skeleton from the file has changed since
+  bool hasGivenWeights = false;  // by an artist or by observed motion, which no network can make again
+  bool isCorrected = false;      // whether a person has changed its joints or its weights
+  std::optional<Preset> preset;  // that it was made for
+  std::optional<Move> move;      // if a rest pose or `upright` moved the mesh
+  std::vector<Vec3> positions;   // after that move; empty without one
   std::optional<Eigen::Matrix3d> armature;  // the rotation and scale of a node above a given skeleton
   Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();  // columns: left, up and front, in joint space
   float confidence = 1;                                     // in the skeleton alone

@@ -1,8 +1,14 @@
 #include "pipeline/rigging.h"
 
+#include "accessories/sockets.h"
+#include "asset/morphs.h"
+#include "asset/own_weights.h"
+#include "asset/record.h"
 #include "pipeline/editing.h"
+#include "pipeline/saved_work.h"
 #include "pipeline/stages.h"
 #include "pipeline/unused_options.h"
+#include "pipeline/weighting.h"
 
 namespace marrow {
 namespace {
@@ -15,14 +21,14 @@ Task<Rig> chooseAndWeigh(Model& model, Job& job, const RigSettings& settings, Fi
   Body& body = model.body();
   Rig rig = fittedRig(body, samples.empty() ? fit : samples[0].fitted);
   if (samples.empty()) {
-    co_await computeWeights(model, job, settings, rig);
+    co_await computeWeights(model, job, settings, rig, {.isFirst = true});
     co_return rig;
   }
-  const float quality = co_await computeWeights(model, job, settings, rig, samples[0].skin);
+  const float quality = co_await computeWeights(model, job, settings, rig, {true, samples[0].skin});
   bool keepsSample = true;
   if (settings.method == Method::Auto && quality < kTornQuality) {
     Rig geometric = fittedRig(body, fit);
-    keepsSample = co_await computeWeights(model, job, settings, geometric) <= quality;
+    keepsSample = co_await computeWeights(model, job, settings, geometric, {.isFirst = true}) <= quality;
     if (!keepsSample) rig = std::move(geometric);
   }
   if (keepsSample) fit = samples[0].fitted;
@@ -40,23 +46,27 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
   if (given) forFit.fingers.reset();
   FittedSkeleton fit = co_await recogniseBody(body, job, forFit, true);
 
-  // `Auto` takes the path that measures best: the cascade for a humanoid, and tokens for any other body.
-  // Where the first networks did not run, these would not either.
+  // `Auto` takes the path that measures best: a standard skeleton for a humanoid or an animal with legs, and
+  // tokens for any other body. Where the first networks did not run, these would not either.
   std::vector<GeneratedRig> samples;
-  if (job.backend != Backend::Geometric && (settings.method == Method::Tokens || !fit.humanoid))
+  if (job.backend != Backend::Geometric &&
+      (settings.method == Method::Tokens || !(fit.humanoid || fit.isAnimal)))
     samples = co_await sampleSkeletons(body, job, settings, fit);
   Rig rig = co_await chooseAndWeigh(model, job, settings, fit, samples);
   rig.warnAll(fit.notices);
   rig.warnAll(unusedByFit(settings, fit, given.has_value()));
   if (samples.empty()) rig.warnAll(unusedWithoutTokens(settings));
+  if (model.isSplats() || job.backend == Backend::Geometric) rig.warnAll(unusedWithoutCutting(settings));
 
   const FinishOptions options =
       finishOptionsFor(settings.style, settings.height, settings.destination, given.has_value());
-  applyFinish(rig, body.finish(rig.fitted(fit.isStandard), std::move(rig.weights), options), body.mesh());
+  if (settings.sockets && !given) addSockets(body.figureSolid(), rig.bodyFrame, rig.joints);
+  Body& cut = model.body(rig);
+  applyFinish(rig, cut.finish(rig.fitted(fit.isStandard), std::move(rig.weights), options), cut.mesh());
   if (options.upright) rig.bodyFrame.setIdentity();
   if (given) {
     fitTemplate(model, rig, fit.isStandard, *given);
-    co_await computeWeights(model, job, settings, rig);
+    co_await computeWeights(model, job, settings, rig, {});
   }
   rig.warnAll(model.makeNamesUnique(rig));
   if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
@@ -74,9 +84,14 @@ Task<Rig> skinModel(Model& model, Job& job, RigSettings settings, bool hasTempla
   rig.joints = model.ownSkin().skeleton;
   rig.warnAll(model.ownSkin().notices);
   rig.warnAll(unusedBySkin(settings, hasTemplate));
-  co_await computeWeights(model, job, settings, rig);
+  const Json& record = findRecord(model.asset().document.json);
+  const std::optional<Weights> earlier =
+      record.is_null() ? std::nullopt : readOwnWeights(model.asset(), model.ownSkin());
+  if (const std::optional<SavedWork> saved = earlier ? readSavedWork(model) : std::nullopt)
+    rig.cuts = saved->rig.cuts;
+  co_await computeWeights(model, job, settings, rig, {.earlier = earlier ? &*earlier : nullptr});
   completeRig(model, job, started, rig);
-  co_return setCorrectives(model, std::move(rig), settings.correctives);
+  co_return setCorrectives(model, std::move(rig), settings.correctives || hasCorrectives(model.asset()));
 }
 
 SkeletonFile readTemplate(ModelFile file) {

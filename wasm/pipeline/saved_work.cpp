@@ -6,7 +6,9 @@
 #include "asset/own_weights.h"
 #include "asset/record.h"
 #include "asset/write.h"
+#include "asset/written_set.h"
 #include "pipeline/json_fields.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -24,6 +26,9 @@ void describeRecord(auto& rig, auto& contents, auto& type) {
   type.field("report", rig.report);
   type.field("confidence", rig.confidence);
   type.field("flaws", rig.flaws);
+  type.optional("cuts", rig.cuts);
+  type.optional("givenWeights", rig.hasGivenWeights);
+  type.optional("corrected", rig.isCorrected);
   type.field("touches", rig.touches);
   type.field("pose", contents.pose);
   type.field("notes", contents.notes);
@@ -55,6 +60,7 @@ Rig ownRig(Model& model, Weights weights) {
     if (weights.amounts[slot] > 0) rig.joints[weights.joints[slot]].deforms = true;
   }
   rig.weights = std::move(weights);
+  rig.hasGivenWeights = true;
   rig.bodyFrame = guessBodyFrame(rig.joints);
   model.analyseJoints(rig);
   const bool isHumanoid = findBodyParts(rig.joints, rig.bodyFrame).humanoid;
@@ -72,7 +78,7 @@ Rig ownRig(Model& model, Weights weights) {
 // Fills in its vertices and shifts from the file's morph target of that name.
 void readCorrective(Model& model, NamedCorrective& corrective) {
   std::vector<Vec3> all(model.asset().mesh.positions.size(), Vec3::Zero());
-  applyMorphs(model.asset(), model.ownSkin().worlds, nullptr, {{corrective.name, 1}}, all);
+  applyMorphs(model.asset(), model.ownSkin().worlds, {{corrective.name, 1}}, all);
   corrective.vertices.clear();
   corrective.shifts.clear();
   for (uint32_t vertex = 0; vertex < all.size(); ++vertex) {
@@ -109,6 +115,7 @@ void readSentences(const Json& record, Rig& rig) {
 // False for a record that is not whole, which is then as good as none.
 bool resume(Model& model, const Json& record, SavedWork& saved) {
   SavedWork work = saved;
+  work.rig.hasGivenWeights = false;
   try {
     JsonReader reader{record};
     describeRecord(work.rig, work.contents, reader);
@@ -127,21 +134,26 @@ bool resume(Model& model, const Json& record, SavedWork& saved) {
   return true;
 }
 
-// Unless told, saved work keeps its clips through an edit, and a kept skeleton's get the correctives.
+// Unless told, the file's clips stay. A kept skeleton's need rewriting only for correctives.
 std::optional<ClipChoice> chooseClips(Model& model, const Rig& rig, std::optional<std::vector<Clip>> given) {
   const Asset& asset = model.asset();
-  const bool carriesClips =
-      rig.keepsFileSkeleton() ? !rig.correctives.empty() : rig.origin == Origin::SavedWork;
-  if (!given && !carriesClips) return std::nullopt;
+  if (!given && rig.keepsFileSkeleton() && rig.correctives.empty()) return std::nullopt;
   const OwnSkin* own =
       model.hasJoints() && asset.document.json.contains("animations") ? &model.ownSkin() : nullptr;
-  std::vector<Clip> clips;
-  if (given) {
-    for (Clip& clip : *given) clips.push_back(normalised(std::move(clip)));
-  } else if (own != nullptr) {
-    clips = readSkeletonClips(asset, *own);
-  }
+  std::vector<Clip> clips = given ? std::move(*given) : ownClips(model, rig);
+  for (Clip& clip : clips) clip = normalised(std::move(clip));
   return ClipChoice(asset, own, rig.keepsFileSkeleton(), std::move(clips));
+}
+
+// By vertex of the changed mesh.
+std::vector<bool> findWritten(const Asset& asset, const MeshChanges& changes) {
+  std::vector<bool> isWritten(asset.mesh.positions.size() + changes.sources.size());
+  for (const std::vector<WrittenSet>& sets : findWrittenSets(asset, &changes)) {
+    for (const WrittenSet& set : sets) {
+      for (size_t row = 0; row < set.rows(); ++row) isWritten[set.vertexAt(row)] = true;
+    }
+  }
+  return isWritten;
 }
 
 // A pose is written as a clip of one key would be.
@@ -177,8 +189,17 @@ std::optional<SavedWork> readSavedWork(Model& model) {
   return saved;
 }
 
+std::vector<Clip> ownClips(Model& model, const Rig& rig) {
+  if (!model.hasJoints() || !model.asset().document.json.contains("animations")) return {};
+  const std::optional<Inheritance> found = rig.keepsFileSkeleton() ? std::nullopt : model.inheritance(rig);
+  std::vector<Clip> clips = readSkeletonClips(model.asset(), found ? found->old : model.ownSkin());
+  if (!found) return clips;
+  for (Clip& clip : clips) clip = transferClip(clip, found->old.skeleton, rig.skeleton(), found->succession);
+  return clips;
+}
+
 Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
-  const std::vector<Vec3>& positions = model.body(rig).mesh().positions;
+  std::vector<Vec3> positions = model.body(rig).mesh().positions;
   const Skeleton skeleton = rig.skeleton();
   const std::vector<Corrective> correctives = resolveCorrectives(rig);
   if (rig.keepsFileSkeleton() && !areSameJoints(skeleton, model.ownSkin().skeleton))
@@ -187,14 +208,23 @@ Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
   Json record = recordOf(rig, contents);
   std::optional<ClipChoice> clips = chooseClips(model, rig, std::move(contents.clips));
   const Additions additions{correctives, clips ? clips->dropped() : std::vector<bool>()};
-  RigSetting setting{rig.move, rig.armature.value_or(Eigen::Matrix3d::Identity()), {}};
-  if (rig.origin != Origin::Fitted) setting.worlds = model.ownSkin().worlds;
+  RigSetting setting{rig.move,
+                     rig.armature.value_or(Eigen::Matrix3d::Identity()),
+                     {},
+                     rig.meshChanges ? &*rig.meshChanges : nullptr};
+  const std::optional<Inheritance> inheritance =
+      rig.keepsFileSkeleton() ? std::nullopt : model.inheritance(rig);
+  if (inheritance) setting.inheritance = &*inheritance;
+  setting.isFresh = rig.origin == Origin::Fitted;
+  if (!setting.isFresh) setting.worlds = model.ownSkin().worlds;
   Document document = rig.keepsFileSkeleton()
                           ? withNewWeights(model.asset(), model.ownSkin(), rig.weights, additions)
                           : withNewRig(model.asset(), skeleton, rig.weights, setting, additions);
   if (clips) std::move(*clips).write(document, skeleton, correctives);
   if (contents.pose) restInPose(document, *contents.pose, skeleton, correctives, record);
-  putRecord(document.json, std::move(record), positions, rig.weights);
+  Weights written = rig.weights;
+  if (rig.meshChanges) keepVertices(findWritten(model.asset(), *rig.meshChanges), positions, written);
+  putRecord(document.json, std::move(record), positions, written);
   return document;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "anatomy/name_styles.h"
+#include "anatomy/plans.h"
 #include "rig/rest_pose.h"
 
 // The options of a call, checked by the caller. docs/library.md says what each does.
@@ -12,6 +13,8 @@ enum class Axis : uint8_t { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
 enum class BodyKind : uint8_t { Humanoid, Creature };
 enum class Method : uint8_t { Auto, Geometric, Tokens };
 enum class OutputFormat : uint8_t { Glb, Fbx, Vrm, Ply };
+enum class SceneryChoice : uint8_t { Keep, Drop };
+enum class Separate : uint8_t { Auto, On, Off };
 enum class Preset : uint8_t { Unity, Unreal, Godot, Blender, Web };
 
 // The options whose defaults depend on the destination.
@@ -35,6 +38,7 @@ struct Destination {
 struct RigSettings {
   Method method = Method::Auto;
   std::optional<BodyKind> body;
+  std::optional<Plan> plan;
   std::optional<Axis> up;
   std::optional<Axis> front;
   std::optional<int> fingers;
@@ -42,6 +46,9 @@ struct RigSettings {
   uint64_t seed = 0;
   float detail = 0;  // from -1, for fewer joints, to 1
   bool correctives = false;
+  Separate separate = Separate::Auto;
+  SceneryChoice scenery = SceneryChoice::Keep;
+  bool sockets = false;
   RigStyle style;
   std::optional<float> height;  // metres
   Destination destination;

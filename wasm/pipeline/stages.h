@@ -24,10 +24,6 @@ Rig describedRig(const FittedSkeleton& fit);
 // The same with its joints, and any for the face.
 Rig fittedRig(Body& body, const FittedSkeleton& fit);
 
-// Weights the rig's joints and assesses the result. Returns its quality, 0 to 1. `skinTokens` are a sampled
-// skeleton's, one a joint.
-Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, Rig& rig,
-                           std::span<const Token> skinTokens = {});
 void recordAssessment(Rig& rig, SkinAssessment assessment);
 
 // With `keepsJoints`, the skeleton is the user's, and only the pose and the place may change.

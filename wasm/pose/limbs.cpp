@@ -85,6 +85,20 @@ void evenOutTwins(SkeletonAnalysis& analysis) {
   }
 }
 
+// Any chain of two bones or more may be hair or cloth, unless its place or its name says that it is stiff.
+bool swings(const SkeletonAnalysis& analysis, const LimbChain& limb) {
+  const std::string& name = analysis.skeleton[limb.joints[0]].name;
+  if (limb.kind == LimbKind::Tail || limb.kind == LimbKind::Ear || limb.kind == LimbKind::Tentacle)
+    return !isStiffName(name);
+  if (limb.kind < LimbKind::Tentacle || isStiffName(name)) return false;
+  if (readPartName(name).part == Part::kAccessory) return true;
+  if (limb.joints.size() < 3 || kindInName(name)) return false;
+  if (limb.carrier < 0) return true;
+  const LimbChain& carrier = analysis.parts.limbs[limb.carrier];
+  return carrier.kind != LimbKind::Wing &&
+         !carries(analysis.skeleton, carrier.joints[carrier.end], limb.joints[0]);
+}
+
 void sortLimbs(SkeletonAnalysis& analysis) {
   const std::vector<LimbChain> limbs = std::exchange(analysis.parts.limbs, {});
   std::vector<std::tuple<LimbKind, float, int, Side, int>> order;
@@ -139,6 +153,7 @@ BodyParts findBodyParts(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFra
   pairLimbs(analysis);
   for (size_t limb = known; limb < limbs.size(); ++limb) describeLimb(analysis, limbs[limb]);
   evenOutTwins(analysis);
+  for (LimbChain& limb : limbs) limb.swings = swings(analysis, limb);
   sortLimbs(analysis);
   pairJoints(analysis);
   findHinges(skeleton, bodyFrame, analysis.parts);

@@ -19,6 +19,7 @@ struct LimbChain {
   // By index in `joints`: the axis about which a positive rotation bends a knee or an elbow more. Model
   // space, bind pose. Zero at a joint that is no hinge.
   std::vector<Vec3> hinges;
+  bool swings = false;  // whether it hangs loose, as hair, cloth and a tail do
 
   // Whether it is a leg or an arm with a knee or an elbow.
   [[nodiscard]] bool isJointed() const { return kind <= LimbKind::Arm && end > upper + 1; }

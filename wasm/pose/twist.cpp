@@ -119,21 +119,6 @@ void mergeRepeats(Weights& weights) {
   }
 }
 
-Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept) {
-  const std::vector<Twist> found = findTwists(skeleton);
-  Skeleton plain;
-  std::vector<int> newIndices;
-  for (Joint joint : skeleton) {
-    const auto index = static_cast<int>(newIndices.size());
-    newIndices.push_back(static_cast<int>(plain.size()));
-    if (std::ranges::count(found, index, &Twist::joint) > 0) continue;
-    if (joint.parent >= 0) joint.parent = newIndices[joint.parent];
-    plain.push_back(std::move(joint));
-    kept.push_back(index);
-  }
-  return plain;
-}
-
 void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> rotations) {
   driveTwists(skeleton, findTwists(skeleton), rotations);
 }

@@ -39,9 +39,6 @@ std::vector<Twist> findTwists(const Skeleton& skeleton);
 // Moves part of each limb's weight to its twist bone, which must hold none yet.
 void shareWithTwists(const Skeleton& skeleton, std::span<const Vec3> positions, Weights& weights);
 
-// The skeleton without them. `kept` gets each remaining joint's former index.
-Skeleton withoutTwists(const Skeleton& skeleton, std::vector<uint16_t>& kept);
-
 // Adds the twist bones' rotations to `rotations`, which holds one per joint, about the joint's own bind axes.
 void driveTwists(const Skeleton& skeleton, std::span<Eigen::Quaternionf> rotations);
 // For many poses of one skeleton, with what `findTwists` found.

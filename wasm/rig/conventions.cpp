@@ -196,17 +196,6 @@ class Mannequin {
   Skeleton& skeleton_;
 };
 
-// Only the fingers and the tips may be missing, but other joints may lie between.
-bool hasStandardBones(const Skeleton& skeleton) {
-  const auto jointOf = [&](int bone) { return indexOf(skeleton, standardBones()[bone].name); };
-  for (int bone = 1; std::cmp_less(bone, standardBones().size()); ++bone) {
-    const StandardBone& own = standardBones()[bone];
-    const bool mayLack = own.isTip || (mentions(own.name, "Hand") && !own.name.ends_with("Hand"));
-    if (jointOf(bone) < 0 ? !mayLack : !carries(skeleton, jointOf(own.parent), jointOf(bone))) return false;
-  }
-  return jointOf(0) == 0;
-}
-
 }  // namespace
 
 EditableRig::EditableRig(Skeleton joints, Weights skin)
@@ -258,6 +247,16 @@ int findIkLeader(const Skeleton& skeleton, int joint) {
   if (name == "ik_hand_gun") return indexOf(skeleton, "hand_r");
   const bool follows = name.starts_with("ik_") && (name.ends_with("_l") || name.ends_with("_r"));
   return follows ? indexOf(skeleton, name.substr(3)) : -1;
+}
+
+bool hasStandardBones(const Skeleton& skeleton) {
+  const auto jointOf = [&](int bone) { return indexOf(skeleton, standardBones()[bone].name); };
+  for (int bone = 1; std::cmp_less(bone, standardBones().size()); ++bone) {
+    const StandardBone& own = standardBones()[bone];
+    const bool mayLack = own.isTip || (mentions(own.name, "Hand") && !own.name.ends_with("Hand"));
+    if (jointOf(bone) < 0 ? !mayLack : !carries(skeleton, jointOf(own.parent), jointOf(bone))) return false;
+  }
+  return jointOf(0) == 0;
 }
 
 std::optional<NameStyle> makeStandard(EditableRig& rig) {

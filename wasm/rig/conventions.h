@@ -36,6 +36,9 @@ bool isRootMarker(std::string_view name);
 // The joint that one of the mannequin's IK bones stays on, or -1 for any other joint.
 int findIkLeader(const Skeleton& skeleton, int joint);
 
+// By Mixamo's names. Only the fingers and the tips may be missing, but other joints may lie between.
+bool hasStandardBones(const Skeleton& skeleton);
+
 // Undoes a style, a floor root, twist bones and the mannequin, and returns that style. None, with the rig as
 // it was, unless that leaves Mixamo's skeleton.
 std::optional<NameStyle> makeStandard(EditableRig& rig);

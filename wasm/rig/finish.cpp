@@ -4,6 +4,9 @@
 
 #include "anatomy/standard_bones.h"
 #include "pose/twist.h"
+#include "rig/standing.h"
+#include "skeleton/scenery.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -13,8 +16,8 @@ using Eigen::Vector3d;
 // Of the body's size. A vertex farther than this from the proxy is a speck, and is no part of the body.
 constexpr float kMaxStray = 0.04f;
 
-// The body's bounds along the body frame's axes, once it is at `positions`.
-Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<const Vec3> positions,
+// The body's bounds along the body frame's axes, once it is at the rig's `positions`. Scenery is left out.
+Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, const FinishedRig& rig,
                              const Eigen::Quaterniond& bodyFrame) {
   Eigen::AlignedBox3d bounds;
   const Proxy& proxy = solid.proxy;
@@ -22,10 +25,13 @@ Eigen::AlignedBox3d boundsOf(const Mesh& mesh, const Solid& solid, std::span<con
   for (const Triangle& triangle : mesh.triangles) {
     for (const uint32_t vertex : triangle) isUsed[vertex] = 1;
   }
+  const int scenery = findScenery(rig.skeleton);
   for (size_t vertex = 0; vertex < isUsed.size(); ++vertex) {
+    if (isOn(rig.weights, vertex, scenery)) continue;
+    if (vertex >= proxy.vertexOf.size()) break;  // a cut's vertices lie within the others
     const Vec3 gap = proxy.frame.enter(mesh.positions[vertex]) - proxy.mesh.positions[proxy.vertexOf[vertex]];
     if (isUsed[vertex] != 0 && gap.norm() < kMaxStray * solid.size)
-      bounds.extend(bodyFrame.conjugate() * positions[vertex].cast<double>());
+      bounds.extend(bodyFrame.conjugate() * rig.positions[vertex].cast<double>());
   }
   return bounds;
 }
@@ -74,8 +80,11 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
                       const FinishOptions& options) {
   FinishedRig rig{{fit.skeleton, std::move(weights)}, std::nullopt, mesh.positions};
   Move move;
-  if (fit.isStandard && options.rest != Rest::Keep) {
-    for (const Eigen::Isometry3d& motion : findRestPose(fit, mesh.positions, rig.weights, options.rest)) {
+  const bool stands = options.rest == Rest::Stand;
+  if (stands ? !fit.humanoid : fit.isStandard && options.rest != Rest::Keep) {
+    for (const Eigen::Isometry3d& motion :
+         stands ? findSquarePose(fit.skeleton, fit.bodyFrame)
+                : findRestPose(fit, mesh.positions, rig.weights, options.rest)) {
       moveJoint(rig.skeleton[move.pose.size()], motion);
       move.pose.push_back(toDualQuaternion(motion));
     }
@@ -84,7 +93,7 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
   }
 
   const Eigen::Quaterniond bodyFrame = Eigen::Quaterniond(fit.bodyFrame.cast<double>()).normalized();
-  const Eigen::AlignedBox3d bounds = boundsOf(mesh, solid, rig.positions, bodyFrame);
+  const Eigen::AlignedBox3d bounds = boundsOf(mesh, solid, rig, bodyFrame);
   // A person stands under the hips, whatever a sword or a cape adds to the bounds.
   Vector3d foot = fit.humanoid ? bodyFrame.conjugate() * rig.skeleton[0].position.cast<double>()
                                : Vector3d(bounds.center());

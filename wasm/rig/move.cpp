@@ -4,6 +4,16 @@ namespace marrow {
 
 using Eigen::Quaterniond;
 
+namespace {
+
+Eigen::Affine3d placed(const Eigen::Affine3d& placement, const DualQuaternion& motion) {
+  const Quaterniond real(motion.data());
+  const Quaterniond dual(&motion[4]);
+  return placement * Eigen::Translation3d(2 * (dual * real.conjugate()).vec()) * real;
+}
+
+}  // namespace
+
 DualQuaternion toDualQuaternion(const Eigen::Isometry3d& motion) {
   const Quaterniond real = Quaterniond(motion.linear()).normalized();
   const Eigen::Vector3d half = motion.translation() / 2;
@@ -23,10 +33,11 @@ Eigen::Affine3d Move::at(size_t vertex) const {
     const bool isFlipped = own.head<4>().dot(strongest.head<4>()) < 0;
     blend += (isFlipped ? -weights.amounts[slot] : weights.amounts[slot]) * own;
   }
-  blend /= blend.head<4>().norm();
-  const Quaterniond real(blend.data());
-  const Quaterniond dual(&blend[4]);
-  return placement * Eigen::Translation3d(2 * (dual * real.conjugate()).vec()) * real * earlier;
+  return placed(placement, blend / blend.head<4>().norm()) * earlier;
+}
+
+Eigen::Affine3d Move::ofJoint(size_t joint) const {
+  return pose.empty() ? placement : placed(placement, pose[joint]);
 }
 
 std::vector<Vec3> Move::apply(std::vector<Vec3> positions) const {

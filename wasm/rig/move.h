@@ -23,6 +23,9 @@ struct Move {
   // Dual-quaternion skinning (Kavan et al. 2007), which keeps the volume of a bent or twisted limb.
   [[nodiscard]] Eigen::Affine3d at(size_t vertex) const;
 
+  // Of what is wholly on one joint of `pose`, without any earlier move.
+  [[nodiscard]] Eigen::Affine3d ofJoint(size_t joint) const;
+
   [[nodiscard]] std::vector<Vec3> apply(std::vector<Vec3> positions) const;
 };
 

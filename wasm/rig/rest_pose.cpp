@@ -9,6 +9,7 @@
 
 #include "anatomy/standard_bones.h"
 #include "pose/angles.h"
+#include "skeleton/scenery.h"
 
 namespace marrow {
 namespace {
@@ -122,6 +123,7 @@ class Straightener {
     if (before < kNowhere) {
       for (Eigen::Isometry3f& motion : pose_) motion.pretranslate(Vec3(0, before - after, 0));
     }
+    if (const int scenery = findScenery(joints_); scenery >= 0) pose_[scenery].setIdentity();
     return std::move(pose_);
   }
 

@@ -8,7 +8,7 @@
 
 namespace marrow {
 
-enum class Rest : uint8_t { Keep, T, A };
+enum class Rest : uint8_t { Keep, T, A, Stand };  // the last is for a creature
 
 // The axes of one of `standardBones()` in a T-pose.
 Eigen::Quaternionf standardFrame(int bone);

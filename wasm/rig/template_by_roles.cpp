@@ -3,9 +3,9 @@
 
 #include "anatomy/standard_bones.h"
 #include "pose/shortest_arc.h"
+#include "recognition/orientation.h"
 #include "rig/rest_pose.h"
 #include "rig/template_fit.h"
-#include "skeleton/orientation.h"
 
 namespace marrow {
 namespace {

@@ -39,7 +39,7 @@ class Namer {
     nameBackbone();
     for (int joint = 0; joint < size(); ++joint) addToRuns(joint);
     for (size_t run = 0; run < runs_.size(); ++run) findTwin(run);
-    findSprawledLegs();
+    if (!creature_.isLegless) findSprawledLegs();
     nameRuns();
     for (Joint& joint : skeleton_) {
       if (!joint.deforms) joint.name = tipName(skeleton_[joint.parent].name);

@@ -11,6 +11,7 @@ struct Creature {
   Skeleton skeleton;
   std::vector<Organ> organs;  // by joint, like `twins`
   std::vector<int> twins;     // the mirror image; -1 without one
+  bool isLegless = false;     // for sure, however like legs its fins are
 };
 
 // Gives every joint a name that Blender can mirror, and returns the body plan.

@@ -40,8 +40,8 @@ struct Strand {
 // From each tip, back to where the network's label becomes a standard part.
 std::vector<Strand> findStrands(const MedialTree& tree, const Cloud& body, const Landmarks& landmarks) {
   std::vector<Vec3> centres;
-  centres.reserve(body.patches.size());
-  for (const Patch& patch : body.patches)
+  centres.reserve(landmarks.extras.size());
+  for (const Patch& patch : std::span(body.patches).first(landmarks.extras.size()))
     centres.emplace_back(patch.points[0] - patch.radius * patch.normals[0]);
   const NearestPoints patches(std::move(centres));
   std::vector<bool> isTip(tree.size(), true);

@@ -18,7 +18,7 @@ std::string planOf(std::ptrdiff_t legs) {
   return legs <= 4 ? "quadruped" : "multiped";
 }
 
-bool hasArms(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame,
+bool hasArms(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame,
              const Spine& spine) {
   for (size_t index = 0; index < anatomy.limbs.size(); ++index) {
     const Limb& limb = anatomy.limbs[index];
@@ -30,7 +30,7 @@ bool hasArms(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& b
 }
 
 // A rough grade of how much the shape looked like a body. It is not a probability.
-void judge(const Solid& solid, const Anatomy& anatomy, FittedSkeleton& fitted) {
+void judge(const Solid& solid, const MedialBody& anatomy, FittedSkeleton& fitted) {
   float paired = 0;
   float all = 0;
   for (const Limb& limb : anatomy.limbs) {
@@ -60,7 +60,7 @@ void noteGaps(const Solid& solid, FittedSkeleton& fitted) {
 }
 
 FittedSkeleton fitSkeleton(const Solid& solid, const FitHints& hints) {
-  Anatomy anatomy = findAnatomy(solid);
+  MedialBody anatomy = findAnatomy(solid);
   const BodyFrameGuess bodyFrame = guessBodyFrame(solid, anatomy, hints);
   if (bodyFrame.headAtStart) anatomy.trunk = anatomy.trunk.reversed();
   Spine spine = placeSpine(solid, anatomy, bodyFrame);

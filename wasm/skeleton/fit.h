@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "anatomy/plans.h"
 #include "anatomy/skeleton.h"
 #include "geometry/notice.h"
 #include "volume/solid.h"
@@ -16,9 +17,8 @@ struct FitHints {
   std::optional<Vec3> up;
   std::optional<Vec3> front;
   std::optional<int> fingers = std::nullopt;  // on each hand of a standard humanoid, 0 to 5
-  // A network's guesses, weighed with the body's own clues. The surer, the longer, up to about one.
-  Vec3 likelyUp = Vec3::Zero();
-  Vec3 likelyFront = Vec3::Zero();
+  std::optional<Plan> plan = std::nullopt;
+  bool votesAnimal = true;  // whether a creature with legs gets the standard animal skeleton
 };
 
 struct FittedSkeleton {
@@ -31,7 +31,10 @@ struct FittedSkeleton {
   Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();
   // Whether the skeleton has the standard bones' names and axes. Fingers may be absent, and chains added.
   bool isStandard = false;
-  float confidence = 0;  // 0 to 1
+  std::optional<Anatomy> anatomy;      // of a creature, where the networks have decided it
+  bool isAnimal = false;               // whether it is the standard animal skeleton
+  std::vector<Skeleton> alternatives;  // of that: with the next likeliest legs, and with or without wings
+  float confidence = 0;                // 0 to 1
   Notices notices;
 };
 

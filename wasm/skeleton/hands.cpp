@@ -72,7 +72,7 @@ Segment rounded(const Segment& line) {
   return {(4 * line.from).array().round() / 4, (4 * line.to).array().round() / 4};
 }
 
-Task<std::array<HandEstimate, 2>> look(const Solid& solid, const Landmarks& body,
+Task<std::array<HandEstimate, 2>> look(const Solid& solid, const LabelField& labels, const Landmarks& body,
                                        const std::array<Segment, 2>& lines, Inference& inference) {
   const std::array<Cloud, 2> clouds{sampleHand(solid, rounded(lines[0])),
                                     sampleHand(solid, rounded(lines[1]))};
@@ -82,7 +82,18 @@ Task<std::array<HandEstimate, 2>> look(const Solid& solid, const Landmarks& body
       views.push_back(
           {&cloud, {cloud.frame.origin, cloud.frame.axes * signs.asDiagonal(), cloud.frame.unit}});
   }
-  const Tensors outputs = co_await inference.run("hand", describeClouds(views, kHandPatches));
+  Tensors inputs = describeClouds(views, kHandPatches);
+  // Each patch's chance of being that hand's arm, and of being a prop.
+  Tensor& told = inputs["labels"] = {{2 * kViews, kHandPatches, 2}, {}};
+  for (int side = 0; side < 2; ++side) {
+    std::vector<float> rows;
+    for (const Patch& patch : clouds[side].patches) {
+      const LabelChances chances = labels.at(patch.points[0], patch.normals[0]);
+      rows.insert(rows.end(), {chances[indexOf(SurfaceLabel::kLeftArm) + side], chances.tail<2>().sum()});
+    }
+    for (int view = 0; view < kViews; ++view) told.values.insert(told.values.end(), rows.begin(), rows.end());
+  }
+  const Tensors outputs = co_await inference.run("hand", std::move(inputs));
 
   std::array<HandEstimate, 2> estimates;
   for (int side = 0; side < 2; ++side) {
@@ -91,7 +102,7 @@ Task<std::array<HandEstimate, 2>> look(const Solid& solid, const Landmarks& body
       Hand& hand = hands.emplace_back();
       for (int joint = 0; joint < kJoints; ++joint) {
         hand[joint].position = views[view].frame.leave(vectorAt(outputs.at("joints"), view, joint));
-        hand[joint].uncertainty = views[view].frame.unit * valueAt(outputs.at("doubts"), view, joint);
+        hand[joint].uncertainty = views[view].frame.unit * valueAt(outputs.at("uncertainties"), view, joint);
       }
       for (int count = 0; count <= 5; ++count)
         estimates[side].digits[count] += valueAt(outputs.at("digits"), view, count) / kViews;
@@ -113,17 +124,18 @@ int countDigits(const std::array<HandEstimate, 2>& hands) {
 
 }  // namespace
 
-Task<int> findFingers(const Solid& solid, Landmarks& landmarks, Inference& inference) {
+Task<int> findFingers(const Solid& solid, const LabelField& labels, Landmarks& landmarks,
+                      Inference& inference) {
   std::array<Segment, 2> lines;
   for (int side = 0; side < 2; ++side)
     lines[side] = {landmarks[sides()[side] + "Hand"].position,
                    landmarks[sides()[side] + "HandMiddle4"].position};
-  const std::array<HandEstimate, 2> first = co_await look(solid, landmarks, lines, inference);
+  const std::array<HandEstimate, 2> first = co_await look(solid, labels, landmarks, lines, inference);
   for (int side = 0; side < 2; ++side) {
     const Hand& hand = first[side].hand;
     lines[side] = {blend(landmarks[sides()[side] + "Hand"], hand[0]).position, hand[kMiddleTip].position};
   }
-  const std::array<HandEstimate, 2> second = co_await look(solid, landmarks, lines, inference);
+  const std::array<HandEstimate, 2> second = co_await look(solid, labels, landmarks, lines, inference);
 
   const int digits = countDigits(second);
   for (int side = 0; side < 2; ++side) {

@@ -6,7 +6,8 @@ namespace marrow {
 
 // Looks closely at both hands: corrects the wrists, and places five fingers on each whatever the mesh has.
 // Returns how many digits a hand shows: five, unless it clearly has fewer.
-Task<int> findFingers(const Solid& solid, Landmarks& landmarks, Inference& inference);
+Task<int> findFingers(const Solid& solid, const LabelField& labels, Landmarks& landmarks,
+                      Inference& inference);
 
 // Merges a hand's five chains into as many digits, the thumb among them from two up.
 // Returns the standard bones that are left over.

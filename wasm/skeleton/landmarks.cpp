@@ -25,11 +25,27 @@ Landmark blend(const Landmark& a, const Landmark& b) {
           std::lerp(a.uncertainty, b.uncertainty, share)};
 }
 
-Task<Landmarks> findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, Inference& inference) {
+std::array<CloudView, 2> bothWays(const Cloud& body, const Eigen::Matrix3f& bodyFrame) {
   const Frame frame{body.frame.origin, bodyFrame, body.frame.unit};
-  const Frame mirrored{frame.origin, bodyFrame * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
-  const std::array<CloudView, 2> views{{{&body, frame}, {&body, mirrored}}};
-  const Tensors outputs = co_await inference.run("body", describeClouds(views, kBodyPatches));
+  const Frame image{frame.origin, bodyFrame * Vec3(-1, 1, 1).asDiagonal(), frame.unit};
+  return {{{&body, frame}, {&body, image}}};
+}
+
+Tensors describeLabelled(const std::array<CloudView, 2>& views, const LabelTable& labels) {
+  Tensors inputs = describeClouds(views, kLandmarkPatches);
+  LabelTable ofPatches(kSurfaceLabels, kLandmarkPatches);
+  for (Eigen::Index patch = 0; patch < kLandmarkPatches; ++patch)
+    ofPatches.col(patch) = labels.middleCols<kPatchPoints>(patch * kPatchPoints).rowwise().mean();
+  Tensor& told = inputs["labels"] = {{2, kLandmarkPatches, kSurfaceLabels}, {}};
+  for (const LabelTable& view : {ofPatches, mirrored(ofPatches)})
+    told.values.insert(told.values.end(), view.data(), view.data() + view.size());
+  return inputs;
+}
+
+Task<Landmarks> findLandmarks(const Cloud& body, const LabelTable& labels, const Eigen::Matrix3f& bodyFrame,
+                              Inference& inference) {
+  const std::array<CloudView, 2> views = bothWays(body, bodyFrame);
+  const Tensors outputs = co_await inference.run("body", describeLabelled(views, labels));
 
   const std::vector<int> bones = bodyBones();
   const auto read = [&](int view, int bone) {
@@ -37,14 +53,14 @@ Task<Landmarks> findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFram
     const Frame& seen = views[view].frame;
     return Landmark{seen.leave(vectorAt(outputs.at("joints"), view, slot)),
                     seen.axes * vectorAt(outputs.at("facings"), view, slot),
-                    seen.unit * valueAt(outputs.at("doubts"), view, slot)};
+                    seen.unit * valueAt(outputs.at("uncertainties"), view, slot)};
   };
   Landmarks landmarks{std::vector<Landmark>(standardBones().size()), {}};
   for (const int bone : bones)
     landmarks.bones[bone] = blend(read(0, bone), read(1, standardBones()[bone].twin));
 
   const Tensor& parts = outputs.at("parts");
-  for (int patch = 0; patch < kBodyPatches; ++patch) {
+  for (int patch = 0; patch < kLandmarkPatches; ++patch) {
     ExtraChances& chances = landmarks.extras.emplace_back();
     for (int extra = 0; extra < chances.size(); ++extra)
       chances[extra] = (valueAt(parts, 0, patch, extra) + valueAt(parts, 1, patch, extra)) / 2;

@@ -4,7 +4,7 @@
 
 #include "anatomy/parts.h"
 #include "anatomy/standard_bones.h"
-#include "volume/cloud.h"
+#include "recognition/label_field.h"
 
 namespace marrow {
 
@@ -22,7 +22,7 @@ using ExtraChances = Eigen::Array<float, 5, 1>;
 
 struct Landmarks {
   std::vector<Landmark> bones;       // by standard bone
-  std::vector<ExtraChances> extras;  // by patch of the body's cloud
+  std::vector<ExtraChances> extras;  // by patch of the body's cloud, for its first few
 
   Landmark& operator[](const std::string& name) { return bones[findStandardBone(name)]; }
   const Landmark& operator[](const std::string& name) const { return bones[findStandardBone(name)]; }
@@ -32,7 +32,16 @@ inline std::array<std::string, 2> sides() {
   return {"Left", "Right"};
 }
 
-// The fine pass, in the body's own frame. Of the fingers it finds only the middle tips.
-Task<Landmarks> findLandmarks(const Cloud& body, const Eigen::Matrix3f& bodyFrame, Inference& inference);
+// The first patches of the cloud, which the body and animal networks see.
+constexpr int kLandmarkPatches = 256;
+
+// A body in its own frame, and its mirror image.
+std::array<CloudView, 2> bothWays(const Cloud& body, const Eigen::Matrix3f& bodyFrame);
+// The inputs of a network that places joints.
+Tensors describeLabelled(const std::array<CloudView, 2>& views, const LabelTable& labels);
+
+// Runs the body network in the body's own frame. Of the fingers it finds only the middle tips.
+Task<Landmarks> findLandmarks(const Cloud& body, const LabelTable& labels, const Eigen::Matrix3f& bodyFrame,
+                              Inference& inference);
 
 }  // namespace marrow

@@ -1,17 +1,15 @@
 #pragma once
 
+#include "recognition/recogniser.h"
 #include "skeleton/fit.h"
-#include "volume/cloud.h"
 
 namespace marrow {
 
-// Finds the body's frame and its plan. A humanoid gets the standard skeleton from the cascade of networks
-// (Guo et al. 2025); any other body gets the geometric one.
-Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                                       Inference& inference);
-
-// The same description, for a report, without a humanoid's skeleton.
-Task<FittedSkeleton> describeBody(const Solid& solid, const BodyCloud& body, const FitHints& hints,
-                                  Inference& inference);
+// Chooses among the surface network's hypotheses, of which there is at least one. With `needsJoints`, a
+// humanoid gets the standard skeleton from the body and hand networks (after Guo et al. 2025). Any other body
+// gets the geometric one.
+Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const Cloud& body,
+                                       std::span<const Hypothesis> hypotheses, const FitHints& hints,
+                                       bool needsJoints, Inference& inference);
 
 }  // namespace marrow

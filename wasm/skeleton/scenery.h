@@ -9,8 +9,8 @@ namespace marrow {
 
 constexpr std::string_view kSceneryName = "Scenery";
 
-// The joint that holds a scan's floor and floaters, or -1. It is a second root with no children, and stays
-// behind when the body travels. Its name has a suffix where another node had it first.
+// The joint that holds a floor, a base or a scan's floaters, or -1. It is a second root with no children, and
+// stays behind when the body travels. Its name has a suffix where another node had it first.
 inline int findScenery(const Skeleton& skeleton) {
   for (int joint = static_cast<int>(skeleton.size()) - 1; joint > 0; --joint) {
     if (skeleton[joint].parent < 0 && skeleton[joint].name.starts_with(kSceneryName) &&

@@ -11,34 +11,6 @@ constexpr float kMaxUnevenness = 0.25f;  // of a bone's length; beyond it, the s
 constexpr float kMinBend = 0.012f;       // of the limb's length: how far a hinge stands off its line
 constexpr float kMaxOverbend = 0.06f;    // the same; beyond it, the limb really bends backward
 
-// A joint may rightly lie in a gap of a robot or a rib cage, so it moves only a short way.
-void moveInside(const Solid& solid, Landmark& joint) {
-  if (solid.depthAt(joint.position) > 0) return;
-  const int reach = std::min(static_cast<int>(2 * joint.uncertainty) + 1, 12);
-  Vec3 best = Vec3::Zero();
-  float most = std::numeric_limits<float>::lowest();
-  for (int x = -reach; x <= reach; ++x) {
-    for (int y = -reach; y <= reach; ++y) {
-      for (int z = -reach; z <= reach; ++z) {
-        const Vec3 step = Eigen::Vector3i(x, y, z).cast<float>();
-        const float depth = solid.depthAt(joint.position + step);
-        if (const float worth = std::min(depth, 2.0f) - 0.9f * step.norm(); depth > 0 && worth > most) {
-          best = step;
-          most = worth;
-        }
-      }
-    }
-  }
-  joint.position += best;
-}
-
-void centre(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3& after) {
-  const Vec3 tangent =
-      ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
-  const Vec3 middle = middleOfSection(solid, joint.position, tangent);
-  if ((middle - joint.position).norm() < kMaxCentring * joint.uncertainty) joint.position = middle;
-}
-
 // A bone is as long as its twin in any pose. The less certain of its joints moves more.
 void matchLengths(Landmarks& landmarks, const std::string& name) {
   const int left = findStandardBone("Left" + name);
@@ -94,6 +66,33 @@ void lean(const Vec3& root, Vec3& hinge, const Vec3& end, const Vec3& point) {
 
 }  // namespace
 
+void moveInside(const Solid& solid, Landmark& joint) {
+  if (solid.depthAt(joint.position) > 0) return;
+  const int reach = std::min(static_cast<int>(2 * joint.uncertainty) + 1, 12);
+  Vec3 best = Vec3::Zero();
+  float most = std::numeric_limits<float>::lowest();
+  for (int x = -reach; x <= reach; ++x) {
+    for (int y = -reach; y <= reach; ++y) {
+      for (int z = -reach; z <= reach; ++z) {
+        const Vec3 step = Eigen::Vector3i(x, y, z).cast<float>();
+        const float depth = solid.depthAt(joint.position + step);
+        if (const float worth = std::min(depth, 2.0f) - 0.9f * step.norm(); depth > 0 && worth > most) {
+          best = step;
+          most = worth;
+        }
+      }
+    }
+  }
+  joint.position += best;
+}
+
+void centreInLimb(const Solid& solid, Landmark& joint, const Vec3& before, const Vec3& after) {
+  const Vec3 tangent =
+      ((joint.position - before).normalized() + (after - joint.position).normalized()).normalized();
+  const Vec3 middle = middleOfSection(solid, joint.position, tangent);
+  if ((middle - joint.position).norm() < kMaxCentring * joint.uncertainty) joint.position = middle;
+}
+
 void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& bodyFrame, Landmarks& landmarks) {
   for (int pass = 0; pass < 3; ++pass) {
     for (const char* name : {"Arm", "ForeArm", "UpLeg", "Leg"}) matchLengths(landmarks, name);
@@ -101,9 +100,9 @@ void settleLandmarks(const Solid& solid, const Eigen::Matrix3f& bodyFrame, Landm
   for (Landmark& joint : landmarks.bones) moveInside(solid, joint);
   for (const std::string& side : sides()) {
     const auto at = [&](const char* name) -> Landmark& { return landmarks[side + name]; };
-    centre(solid, at("ForeArm"), at("Arm").position, at("Hand").position);
-    centre(solid, at("Hand"), at("ForeArm").position, at("HandMiddle1").position);
-    centre(solid, at("Leg"), at("UpLeg").position, at("Foot").position);
+    centreInLimb(solid, at("ForeArm"), at("Arm").position, at("Hand").position);
+    centreInLimb(solid, at("Hand"), at("ForeArm").position, at("HandMiddle1").position);
+    centreInLimb(solid, at("Leg"), at("UpLeg").position, at("Foot").position);
   }
   if (solid.mirrored && std::abs(bodyFrame(0, 0)) > 0.95f) {
     matchTwins(solid, landmarks, "Hips", "HeadTop_End");

@@ -68,10 +68,11 @@ std::pair<int, int> inOrderOfMention(const Layout& layout, int a, int b) {
 
 // Each check returns the share of the surface that is affected.
 float findTears(const Mesh& mesh, const Layout& layout, const std::vector<Influences>& weights,
-                Findings& findings) {
+                const std::vector<bool>& isExcused, Findings& findings) {
   const Seams seams(mesh, layout, weights);
   float torn = 0;
   for (const Triangle& triangle : mesh.triangles) {
+    if (std::ranges::any_of(triangle, [&](uint32_t corner) -> bool { return isExcused[corner]; })) continue;
     for (size_t side = 0; side < 3; ++side) {
       const uint32_t a = triangle[side];
       const uint32_t b = triangle[(side + 1) % 3];
@@ -115,9 +116,11 @@ float findStrayJoints(const Solid& solid, const Layout& layout, const std::vecto
 }
 
 // A limb that the skeleton missed lies much farther from its bone than the body there is thick.
-float findBoneless(const Solid& solid, const Layout& layout, const std::vector<Influences>& weights) {
+float findBoneless(const Solid& solid, const Layout& layout, const std::vector<Influences>& weights,
+                   const std::vector<bool>& isExcused) {
   float boneless = 0;
   for (size_t vertex = 0; vertex < weights.size(); ++vertex) {
+    if (isExcused[vertex]) continue;
     const Vec3& point = solid.proxy.mesh.positions[vertex];
     const Vec3 foot = layout.bone(weights[vertex].strongest().joint).nearest(point).foot;
     const float beyond = (point - foot).norm() - solid.depthAt(foot);
@@ -133,17 +136,20 @@ SkinAssessment assessSkin(const Solid& solid, const Skeleton& skeleton, const We
   return assessSkin(solid, Layout(solid, skeleton), weights);
 }
 
-SkinAssessment assessSkin(const Solid& solid, const Layout& layout, const Weights& weights) {
+SkinAssessment assessSkin(const Solid& solid, const Layout& layout, const Weights& weights,
+                          std::span<const uint32_t> excused) {
   std::vector<Influences> onProxy = gatherWeights(solid.proxy, weights);
   // Weights from elsewhere may leave a vertex bare, or on a joint that has no bone.
   for (Influences& influences : onProxy) {
     if (influences.all().empty() || layout.boneOf[influences.strongest().joint] < 0)
       influences = Influences::only(layout.bones.front().joint);
   }
+  std::vector<bool> isExcused(onProxy.size());
+  for (const uint32_t vertex : excused) isExcused[solid.proxy.vertexOf[vertex]] = true;
   Findings findings;
-  const float faults = findTears(solid.proxy.mesh, layout, onProxy, findings) / kTornScale +
+  const float faults = findTears(solid.proxy.mesh, layout, onProxy, isExcused, findings) / kTornScale +
                        findStrayJoints(solid, layout, onProxy, findings) / kAdriftScale +
-                       findBoneless(solid, layout, onProxy) / kBonelessScale;
+                       findBoneless(solid, layout, onProxy, isExcused) / kBonelessScale;
   return {findings.worst(solid), std::exp(-faults)};
 }
 

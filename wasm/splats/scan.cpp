@@ -5,6 +5,7 @@
 
 #include "geometry/error.h"
 #include "geometry/nearest.h"
+#include "skin/vertex_weights.h"
 #include "splats/density.h"
 
 namespace marrow {
@@ -192,13 +193,8 @@ Weights Scan::gather(const Weights& onSplats) const {
 }
 
 void Scan::pinScenery(Weights& onSplats, int joint) const {
-  const auto slots = static_cast<size_t>(onSplats.influences);
   for (size_t splat = 0; splat < vertexOf_.size(); ++splat) {
-    if (vertexOf_[splat] != kScenery) continue;
-    for (size_t slot = 0; slot < slots; ++slot) {
-      onSplats.joints[splat * slots + slot] = slot == 0 ? static_cast<uint16_t>(joint) : 0;
-      onSplats.amounts[splat * slots + slot] = slot == 0 ? 1 : 0;
-    }
+    if (vertexOf_[splat] == kScenery) pin(onSplats, splat, joint);
   }
 }
 

@@ -40,6 +40,14 @@ void bringInside(const Solid& solid, const Grammar& grammar, Draft& draft) {
   }
 }
 
+// The labels know better than a sample what a body without legs has in their place.
+void denyLegs(const Anatomy& anatomy, Draft& draft) {
+  draft.isLegless = true;
+  const Organ instead = anatomy.hasTentacles ? Organ::kTentacle : Organ::kFin;
+  std::ranges::replace(draft.organs, Organ::kLeg, instead);
+  if (!anatomy.hasWings) std::ranges::replace(draft.organs, Organ::kWing, instead);
+}
+
 float usualJoints(const Candidates& candidates) {
   const float scaled = kJointsPerGuessed * static_cast<float>(candidates.guessedJoints);
   return scaled * std::pow(kTypicalJoints / scaled, kPullToTypical);
@@ -96,6 +104,7 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
     divideTrunk(solid, candidates.frame, kLongestTrunkBone * usualJoints(candidates) / sampler.wanted(),
                 draft);
     GeneratedRig& rig = rigs.emplace_back(guess);
+    if (guess.anatomy && guess.anatomy->legPairs == 0) denyLegs(*guess.anatomy, draft);
     const std::string plan = nameCreature(draft);
     if (!guess.humanoid) rig.fitted.plan = plan;
     rig.fitted.isStandard = false;

@@ -11,8 +11,8 @@ constexpr float kFineRelight = 0.5f;  // of that, at the finer levels
 
 }  // namespace
 
-void Appearance::learn(const Visibility& visibility, const VideoFrame& videoFrame,
-                       std::span<const float> trusts) {
+void VideoAppearance::learn(const Visibility& visibility, const VideoFrame& videoFrame,
+                            std::span<const float> trusts) {
   for (const auto& [point, position, facing, isClear] : visibility.visibleSamples) {
     if (facing < kMinFacing || videoFrame.mask.near(position) == 0) continue;
     const float own = trusts[visibility.proxyRig.points[point].owner()];
@@ -33,7 +33,8 @@ void Appearance::learn(const Visibility& visibility, const VideoFrame& videoFram
   }
 }
 
-std::vector<float> Appearance::agreement(const Visibility& visibility, const VideoFrame& videoFrame) const {
+std::vector<float> VideoAppearance::agreement(const Visibility& visibility,
+                                              const VideoFrame& videoFrame) const {
   std::vector<Vec2> counts(visibility.proxyRig.skeleton.size(), Vec2(1, 2));
   for (const auto& [point, position, facing, isClear] : visibility.visibleSamples) {
     const Tint& tint = tints_[point];

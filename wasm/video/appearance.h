@@ -5,14 +5,14 @@
 namespace marrow {
 
 // The colour of each sample, as the video shows it. The model's own would not do: a generator relights it.
-class Appearance {
+class VideoAppearance {
  public:
   struct Tint {
     std::array<Colour, VideoFrame::kLevels> levels;
     float trust = 0;  // zero until it has been seen
   };
 
-  explicit Appearance(size_t points) : tints_(points) {}
+  explicit VideoAppearance(size_t points) : tints_(points) {}
 
   [[nodiscard]] const Tint& of(size_t point) const { return tints_[point]; }
 

@@ -182,7 +182,7 @@ class FrameFitter {
   std::shared_ptr<const VideoFrame> first_;
   std::shared_ptr<const VideoFrame> last_;  // of the last key
   Visibility visibility_;                   // between frames, of the last key's pose
-  Appearance appearance_;
+  VideoAppearance appearance_;
   MotionPriors priors_;
   Tracks tracks_;
   Smoother smoother_;

@@ -15,7 +15,7 @@ struct VideoFit {
   Notices notices;
 };
 
-// Called for each keyframe once it is fitted, with each joint's `Appearance::agreement`.
+// Called for each keyframe once it is fitted, with each joint's `VideoAppearance::agreement`.
 using KeyObserver =
     std::function<void(const Pose& pose, const Visibility& visibility, std::span<const float> agreement)>;
 

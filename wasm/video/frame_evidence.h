@@ -15,7 +15,7 @@ struct DetailLevel {
 // One frame of a video. Everything that it is given must outlive it.
 class FrameEvidence : public Evidence {
  public:
-  FrameEvidence(Visibility& visibility, const VideoFrame& videoFrame, const Appearance& appearance,
+  FrameEvidence(Visibility& visibility, const VideoFrame& videoFrame, const VideoAppearance& appearance,
                 std::span<const Correspondence> correspondences, const Terms& terms)
       : visibility_(visibility),
         videoFrame_(videoFrame),
@@ -34,7 +34,7 @@ class FrameEvidence : public Evidence {
 
   Visibility& visibility_;
   const VideoFrame& videoFrame_;
-  const Appearance& appearance_;
+  const VideoAppearance& appearance_;
   std::span<const Correspondence> correspondences_;
   Terms terms_;
   DetailLevel detail_;

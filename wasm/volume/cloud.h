@@ -9,7 +9,7 @@
 
 namespace marrow {
 
-constexpr int kBodyPatches = 256;
+constexpr int kBodyPatches = 512;
 constexpr int kHandPatches = 128;
 constexpr int kPatchPoints = 8;
 
@@ -28,8 +28,6 @@ struct Cloud {
   Eigen::MatrixXf paths;       // between centres: through the solid for a body, straight for a hand
   Frame frame;                 // at the centres' mean, on their principal axes, with their spread as its unit
 };
-
-using BodyCloud = Cloud;
 
 Cloud sampleBody(const Solid& solid);
 

@@ -63,7 +63,10 @@ export function isOutOfMemory(cause: unknown): boolean {
 }
 
 export function outOfMemory(cause = 'There is not enough memory for it'): RigError {
-  return new RigError('OUT_OF_MEMORY', `${cause}. Close other programs, or decimate it first.`);
+  return new RigError(
+    'OUT_OF_MEMORY',
+    `${cause}. Close other programs or raise the limit on memory. A large model may need decimating.`,
+  );
 }
 
 /** For what was thrown by anything but Marrow's own checks. */
@@ -90,7 +93,11 @@ export function stopped(cause: unknown): RigError {
 
 /** `what` opens the sentence. */
 export function notLoaded(what: string, cause: unknown): RigError {
-  if (isOutOfMemory(cause)) return outOfMemory();
+  // V8 reserves 10 GiB of addresses for each WebAssembly memory, however little of it is used.
+  if (isOutOfMemory(cause)) {
+    const reason = `${what} cannot start in the memory that it is allowed. Close other programs, or lift a limit on address space such as ulimit -v.`;
+    return new RigError('OUT_OF_MEMORY', reason);
+  }
   return new RigError(
     'LOAD_FAILED',
     `${what} did not load (${messageOf(cause)}). Check where it is loaded from.`,
@@ -101,7 +108,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-const MAX_FILE_BYTES = 2 ** 30;
+export const MAX_FILE_BYTES = 2 ** 30;
 
 /** `subject` opens the sentence, as in "It" or "Its texture". */
 export function checkSize(bytes: number, subject: string, file?: string): void {

@@ -69,3 +69,6 @@ export const FOREIGN: Foreign[] = [
 export function refusalByName(path: string): string | undefined {
   return FOREIGN.find(({ extensions }) => extensions.split(' ').includes(extensionOf(path)))?.reason;
 }
+
+/** The `Software` of a picture that Marrow drew. */
+export const PICTURE_MAKER = 'Marrow';

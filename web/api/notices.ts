@@ -34,7 +34,9 @@ function clipsOf({ clips }: NoticeValues): string {
 }
 
 const sceneryOf = ({ count, kind }: NoticeValues) =>
-  `${count} of its splats are ${kind === 'floor' ? 'floor or floaters' : 'apart from the figure'}.`;
+  kind === 'base'
+    ? 'Some of its faces are a floor or a base.'
+    : `${count} of its splats are ${kind === 'floor' ? 'floor or floaters' : 'apart from the figure'}.`;
 
 function fallbackOf({ fallback, product }: NoticeValues): string {
   const maker = fallback === 'humanoid' ? 'the humanoid networks' : 'the geometric method';
@@ -62,7 +64,8 @@ const WARNINGS = {
     `The texture ${quoted(file)} is left out: glTF has no place for ${map}.`,
   TEXTURE_NEEDS_EXTENSION: ({ extension }) =>
     `Some of its textures show only in viewers that support ${extension}.`,
-  METALNESS_DROPPED: () => 'A map of metalness is left out. Save it, and that of roughness, as PNG or JPEG.',
+  MAP_UNREADABLE: ({ map }) =>
+    `Its map of ${map} is left out, as it is damaged, of over 8,192 pixels a side, or neither PNG nor JPEG.`,
   SPECULAR_DROPPED: () => 'Its specular and gloss maps are left out.',
   SURFACES_DROPPED: ({ kind }) => `Its ${kind} surfaces are left out. Convert them to polygons to keep them.`,
   FACES_DROPPED: () => 'Faces with fewer than three corners are left out.',
@@ -76,11 +79,13 @@ const WARNINGS = {
   // The file's own rig
   SKELETON_REPLACED: ({ count }, name) =>
     `Its own skeleton of ${count} joints is replaced. Use ${name('skin')} to keep it.`,
-  CLIPS_DROPPED: (values) => `These clips animate only the old skeleton and are dropped: ${clipsOf(values)}`,
+  CLIPS_DROPPED: (values) =>
+    `These clips animate only another old skeleton and are dropped: ${clipsOf(values)}`,
   CLIP_CHANNELS_DROPPED: (values) =>
     `These clips lose their channels for the old skeleton and keep the rest: ${clipsOf(values)}`,
   CLIPS_OVERRIDDEN: (values) => `Meshes now follow the skeleton, not these clips: ${clipsOf(values)}`,
-  VRM_DATA_DROPPED: () => 'Its VRM data describes the old skeleton and is dropped.',
+  VRM_DATA_DROPPED: () =>
+    'Its VRM data is dropped, as only a VRM holds it. Write a .vrm to keep its expressions and materials.',
   SKINS_DROPPED: ({ skins }) =>
     `Skins of another skeleton are dropped, and their meshes now follow the first: ${namesOf(listOf(skins))}. Export each character on its own to keep them.`,
   NOT_IN_BIND_POSE: () =>
@@ -116,7 +121,10 @@ const WARNINGS = {
         creature: 'a creature does not have the standard humanoid skeleton',
         geometric: 'the geometric method does not fit the standard humanoid skeleton',
         tokens: 'the token method does not fit the standard humanoid skeleton',
+        humanoid: 'it is for a creature, and this is a humanoid',
+        'not-auto': 'only the automatic method keeps to a plan',
         'not-tokens': 'only the token method varies its number of joints',
+        'not-cut': 'only a mesh that the networks rig is cut',
         skeleton: 'a given skeleton keeps its own joints',
         skin: 'skinning leaves the skeleton and the model as they are',
       },
@@ -130,6 +138,13 @@ const WARNINGS = {
         ? 'a hole will show where they part. Scan'
         : 'the surface between them will stretch. Model'
     } them apart.`,
+  CUT_FREE: ({ kind, part }, name) =>
+    `${pick(kind, {
+      limb: `${capitalised(part)} was fused to what it touched`,
+      prop: `What ${part} holds was fused to the body`,
+      base: 'The feet were fused to the base',
+    })}, so the mesh is cut and closed there. Set ${name('separate')} off to leave it.`,
+  SCENERY_DROPPED: () => 'Its floor or base is left out.',
   SURFACE_STRETCHES: ({ part }) => `The surface will stretch where ${part} bends.`,
   JOINT_OUTSIDE: ({ part }) => `The joint of ${part} lies outside the body. Move it inside.`,
   SCENERY_HELD: (values, _, [joint]) => `${sceneryOf(values)} They stay still, on the joint ${joint}.`,
@@ -160,6 +175,8 @@ const WARNINGS = {
   FBX_CAMERAS_DROPPED: () => 'Its cameras and lights are left out of the FBX.',
   FBX_EXTENSION_DROPPED: ({ extension }) => `FBX cannot hold the material extension ${quoted(extension)}.`,
   FBX_TEXTURE_DROPPED: () => `A texture that cannot be made a PNG is left out of the FBX. ${SAVE_AS_PNG}`,
+  FBX_MAP_NOT_BAKED: () =>
+    'A map that is damaged, or of over 8,192 pixels a side, goes into the FBX without its tint or strength, or is left out.',
   VRM_NO_AUTHOR: ({ author }, name) =>
     `A VRM needs an author, so it says "${author}". Give ${name('author')}.`,
   VRM_PERSONAL_LICENCE: (_, name) =>
@@ -167,8 +184,8 @@ const WARNINGS = {
   VRM_NO_EXPRESSIONS: () =>
     'It cannot blink or move its lips in an avatar app without blend shapes named blink and aa.',
   VRM_NO_SPRINGS: () =>
-    'Nothing on it swings in an avatar app, as no chain of joints is named as hair, an ear or a tail.',
-  VRM_0_DROPPED: () => 'Its VRM 0.x expressions, springs and toon shading are not carried into VRM 1.0.',
+    'Nothing on it swings in an avatar app, as it has no loose chain of joints, such as hair or a skirt.',
+  VRM_0_DROPPED: () => 'Its VRM 0.x springs are not carried into VRM 1.0.',
   VRM_RESCALED: ({ scale }) =>
     `Its size cannot be in metres, so the VRM scales it by ${Number(scale).toFixed(6)}.`,
   VRM_TEXTURE_UNSUPPORTED: () =>

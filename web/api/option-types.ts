@@ -19,6 +19,8 @@ export interface OptionSpec extends OptionType {
   argument?: string;
   /** Where it is not the option's name in kebab case. */
   flag?: string;
+  /** Whether the flag may be given more than once. */
+  repeats?: boolean;
   /** Of the page's control, and of each of its choices. */
   label?: string;
   labels?: Readonly<Record<string, string>>;
@@ -81,6 +83,20 @@ export const callback = <Argument>() =>
 
 /** Larger data, which the verb checks as it copies it. */
 export const data = <Value>() => typeOf<Value>('other', '', () => true);
+
+export const list = <Value>({ accepts }: OptionType<Value>, expected: string) =>
+  typeOf<readonly Value[]>(
+    'other',
+    expected,
+    (values: unknown) => Array.isArray(values) && Array.from(values).every(accepts),
+  );
+
+export const oneOrMore = <Value>({ accepts, expected }: OptionType<Value>) =>
+  typeOf<Value | readonly Value[]>(
+    'other',
+    `${expected}, or a list of them`,
+    (values) => [values].flat().length > 0 && [values].flat().every(accepts),
+  );
 
 function show(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(show).join(', ')}]`;

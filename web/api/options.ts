@@ -10,10 +10,12 @@ import {
   callback,
   checkValue,
   data,
+  list,
   NAME,
   type OptionSpec,
   type OptionType,
   oneOf,
+  oneOrMore,
   SIGNAL,
   SWITCH,
   someOf,
@@ -61,7 +63,7 @@ export const OPTIONS = {
   /** A VRM's terms: by name, as the address of your own, or one by one. By default `personal`. */
   licence: { ...data<LicenceName | `https://${string}` | `http://${string}` | LicenceTerms>(), argument: 'TERMS',
     help: `A VRM's terms: ${LICENCE_NAMES.join(', ')}, or the web address of your own. Default: personal.` },
-  /** The file gets exactly these clips. Without it, the source's stay as long as its skeleton does. */
+  /** The file gets exactly these clips. Without it, the source's stay, and follow a new skeleton. */
   clips: data<readonly Clip[]>(),
   /** Stands the skeleton in this pose. The bind pose is kept too. */
   pose: data<Pose>(),
@@ -74,6 +76,11 @@ export const OPTIONS = {
 
   body: { ...oneOf(['auto', 'humanoid', 'creature']), default: 'auto', argument: 'BODY',
     help: 'Overrides the guess.', labels: { humanoid: 'Humanoid', creature: 'Creature' } },
+  /** A creature's limbs, in place of the guess. It implies that `body`. */
+  plan: { ...oneOf(['auto', 'biped', 'winged-biped', 'quadruped', 'winged-quadruped', 'centaur', 'hexapod', 'octopod', 'legless']),
+    default: 'auto', argument: 'PLAN', help: "Overrides the guess of a creature's limbs.", label: 'Limbs',
+    labels: { auto: 'As it seems', biped: 'Two legs', 'winged-biped': 'Two legs and wings', quadruped: 'Four legs',
+      'winged-quadruped': 'Four legs and wings', centaur: 'Four legs and arms', hexapod: 'Six legs', octopod: 'Eight legs', legless: 'No legs' } },
   up: { ...AXIS, help: "In the file's own axes. Guessed by default." },
   front: { ...AXIS, help: 'The way the model faces. Guessed by default.' },
   /** Joints a vertex. */
@@ -81,9 +88,9 @@ export const OPTIONS = {
   /** For the token method and for `discover`: from -1, for fewer joints, to 1, for more. */
   detail: { ...between(-1, 1), default: 0, argument: 'N',
     help: 'For the token method and discover: -1 for fewer joints, to 1 for more.' },
-  /** `geometric` uses no network, and loads none. `tokens` generates any body's skeleton, as `auto` does a creature's. */
+  /** `geometric` uses no network, and loads none. `tokens` generates any body's skeleton, as `auto` does a legless one's. */
   method: { ...oneOf(['auto', 'tokens', 'geometric']), default: 'auto', argument: 'METHOD',
-    help: "tokens generates any body's skeleton, as auto does a creature's. geometric uses no network.",
+    help: "tokens generates any body's skeleton, as auto does a legless one's. geometric uses no network.",
     menu: 'rigging', label: 'Method',
     labels: { auto: 'Automatic', tokens: 'Tokens: any body', geometric: 'Geometric: no network' } },
   /** A whole number, which decides the token method's samples. */
@@ -102,10 +109,10 @@ export const OPTIONS = {
   /** Scales it to this many metres tall. Implies `upright`. */
   height: { ...between(1e-6, 1e6, 'a positive number of metres, such as 1.8'), argument: 'M',
     help: 'Scale it to M metres tall. Implies --upright.', menu: 'placement', label: 'Height, m' },
-  /** Moves a humanoid's mesh into a T-pose or an A-pose, which becomes its bind pose. */
-  rest: { ...oneOf(['keep', 't', 'a']), default: 'keep', argument: 'POSE',
-    help: "Moves a humanoid's mesh into a T-pose or an A-pose.",
-    menu: 'humanoid', label: 'Rest pose', labels: { keep: 'As it is', t: 'T-pose', a: 'A-pose' } },
+  /** Moves a humanoid's mesh into a T-pose or an A-pose, or stands a creature square. That becomes its bind pose. */
+  rest: { ...oneOf(['keep', 't', 'a', 'stand']), default: 'keep', argument: 'POSE',
+    help: "Moves a humanoid's mesh into a T-pose or an A-pose. stand brings a creature square on its legs.",
+    menu: 'placement', label: 'Rest pose', labels: { keep: 'As it is', t: 'T-pose', a: 'A-pose', stand: 'Standing: a creature' } },
   /** Whose names a humanoid's joints get. `unreal` and `godot` add a root on the floor, and `godot` its axes. */
   names: { ...oneOf(['mixamo', 'unreal', 'vrm', 'godot', 'blender']), default: 'mixamo', argument: 'STYLE',
     help: "Whose names a humanoid's joints get.", menu: 'humanoid', label: 'Bone names',
@@ -120,6 +127,21 @@ export const OPTIONS = {
   twist: { ...SWITCH, default: false, help: "Add twist bones to a humanoid's upper arms, forearms and thighs.",
     menu: 'humanoid', label: 'Twist bones in arms and thighs' },
 
+  /**
+   * Cuts limbs, props and a base free where they are fused to something that they must leave. `auto` does so for
+   * any model but bare arrays, whose caller would have to apply `Rig.meshChanges`.
+   */
+  separate: { ...oneOf(['auto', 'on', 'off']), default: 'auto', argument: 'WHEN',
+    help: 'off leaves the mesh uncut where a limb, a prop or a base is fused to it.',
+    menu: 'rigging', label: 'Cut fused parts free', labels: { auto: 'Yes', off: 'No' } },
+  /** `drop` leaves a mesh's floor or plinth out. Otherwise it stays, and stays still. */
+  scenery: { ...oneOf(['keep', 'drop']), default: 'keep', argument: 'WHAT',
+    help: "drop leaves a mesh's floor or plinth out.",
+    menu: 'rigging', label: 'Floor or plinth', labels: { keep: 'Keep', drop: 'Leave out' } },
+  /** Adds joints that hold no weight to the hands, the head and the back, to attach things to. */
+  sockets: { ...SWITCH, default: false, help: 'Add empty attachment bones to the hands, head and back.',
+    menu: 'rigging', label: 'Sockets on the hands, head and back' },
+
   /** A point for the knee or the elbow to face. */
   pole: data<Vector>(),
   /** Whether the feet stay put while the hips or the trunk move. True by default. */
@@ -131,10 +153,12 @@ export const OPTIONS = {
   loops: SWITCH,
 
   motions: { ...someOf(['idle', 'walk', 'run', 'jump', 'wave', 'fly', 'swim', 'slither', 'range']),
-    flag: 'motion', argument: 'NAME...', help: 'Built-in loops, made for the body. range is a range-of-motion test.' },
-  clip: { ...data<ClipInput>(), argument: 'FILE', help: 'Retarget the clips of an FBX, BVH, GLB or glTF file.' },
-  /** The one take to use. By default, all of them. */
-  take: { ...NAME, argument: 'NAME', help: 'Only this one of its clips.' },
+    flag: 'motion', repeats: true, argument: 'NAME...', help: 'Built-in loops, made for the body. range is a range-of-motion test.' },
+  clip: { ...data<ClipInput>(), argument: 'FILE', repeats: true, help: 'Retarget the clips of an FBX, BVH, GLB or glTF file. It may be repeated.' },
+  /** More files like `clip`. */
+  clipFiles: list(data<ClipInput>(), 'a list of files'),
+  /** The take to use, or several. By default, all of them. */
+  take: { ...oneOrMore(NAME), argument: 'NAME', repeats: true, help: 'Only this one of its clips. It may be repeated.' },
   /**
    * For a PLY, which holds one pose: how many seconds into the clip that is. With nothing else to play, the clip
    * is the file's own, and `take` chooses among several.
@@ -147,7 +171,7 @@ export const OPTIONS = {
   armSpacing: { ...between(-45, 90), default: 0, argument: 'DEGREES',
     help: 'Hold the arms further from the body: -45 to 90.' },
 
-  video: { ...data<Video>(), argument: 'FILE',
+  video: { ...data<Video>(), argument: 'FILE', repeats: true,
     help: 'A video made from the picture: a folder of PNG or JPEG frames, or a file that ffmpeg reads. Its camera is found, and its root motion kept.' },
   /** Terms to leave out of the fit. */
   without: {
@@ -174,8 +198,18 @@ export const RIGGER_OPTIONS = ['assets', 'backend', 'threads'] as const;
 
 const OUTPUT = ['format', 'for', 'title', 'author', 'licence'] as const;
 const SKIN = ['influences', 'method', 'seed', 'correctives'] as const;
-const SKELETON = ['skeleton', 'detail', 'upright', 'height', 'rest', 'names', 'fingers', 'twist'] as const;
-const RIG = ['for', 'body', 'up', 'front', ...SKIN, ...SKELETON] as const;
+const SKELETON = [
+  'skeleton',
+  'detail',
+  'upright',
+  'height',
+  'rest',
+  'names',
+  'fingers',
+  'twist',
+  'sockets',
+] as const;
+const RIG = ['for', 'body', 'plan', 'up', 'front', 'separate', 'scenery', ...SKIN, ...SKELETON] as const;
 const MOTION = ['rootMotion', 'armSpacing'] as const;
 const DISCOVER = ['frames', 'fps', 'videos', 'up', 'front', 'influences', 'detail'] as const;
 
@@ -204,6 +238,8 @@ export const CHARACTER_VERBS = {
   setCorrectives: verb(1),
   setRig: verb(1),
   saved: verb(0),
+  authorship: verb(0),
+  ownClips: verb(0),
   motions: verb(0),
   motion: verb(1, ...MOTION),
   retarget: verb(1, ...MOTION, 'take'),
@@ -228,7 +264,7 @@ export const RIGGER_VERBS = {
     },
   },
   animate: {
-    ...verb(1, ...OUTPUT, 'motions', 'clip', 'take', 'time', ...MOTION, 'video', 'without'),
+    ...verb(1, ...OUTPUT, 'motions', 'clip', 'clipFiles', 'take', 'time', ...MOTION, 'video', 'without'),
     usage: {
       'RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)':
         'Add clips to a rigged GLB, FBX or VRM. Its rig is kept.',

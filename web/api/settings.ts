@@ -26,7 +26,8 @@ export interface OutputSettings extends Pick<OutputOptions, 'for' | 'title' | 'a
 export interface MotionSettings {
   rootMotion: boolean;
   armSpacing: number;
-  take?: string;
+  /** Empty for all. */
+  takes: string[];
 }
 
 export const RIG_DEFAULTS = Object.freeze(
@@ -85,11 +86,15 @@ export function resolveOutput({
 
 export function resolveMotionOptions(options: RetargetOptions): MotionSettings {
   const { rootMotion = OPTIONS.rootMotion.default, armSpacing = OPTIONS.armSpacing.default, take } = options;
-  return { rootMotion, armSpacing, take };
+  return { rootMotion, armSpacing, takes: [...new Set([take ?? []].flat())] };
 }
 
+export const clipFilesOf = ({ clip, clipFiles = [] }: AnimateOptions) =>
+  clip === undefined ? clipFiles : [clip, ...clipFiles];
+
 export function checkAnimateOptions(options: AnimateOptions): void {
-  const { motions = [], clip, take, video, without, time } = options;
+  const { motions = [], take, video, without, time } = options;
+  const [clip] = clipFilesOf(options);
   const isPosed = resolveOutput(options).format === 'ply';
   const playsOwn = clip === undefined && video === undefined && motions.length === 0;
   if (time !== undefined && !isPosed) throw onlyFor('time', 'a posed PLY');

@@ -7,7 +7,7 @@ import { checkAnimateOptions, resolveOptions, resolveOutput } from '../api/setti
 import type { MotionName } from '../api/types/options.js';
 import type { OutputFormat } from '../api/types/output.js';
 import { type Flags, isVerb, parseFlags, parseValue, SYNTAX, type Token, takeList, VERBS } from './flags.js';
-import { framesAmong, modelsAt } from './inputs.js';
+import { expandWildcards, framesAmong, modelsAt } from './inputs.js';
 import { defaultJobs } from './machine.js';
 import type { VideoFiles } from './videos.js';
 
@@ -23,6 +23,7 @@ export interface Batch {
   threads?: number;
   json?: boolean;
   skipExisting?: boolean;
+  force?: boolean;
 }
 
 export interface Serve {
@@ -71,26 +72,48 @@ function parseBatch(verb: Batch['verb'], files: string[], flags: Flags, videos?:
   if (verb === 'animate') checkAnimateOptions(options);
   if (files.length === 0) throw invalidArgument(`marrow ${verb} needs at least one file.`);
   const destination = destinationOf(flags, files, extension);
-  const { jobs = defaultJobs(), threads, json, skipExisting } = flags;
+  const { jobs = defaultJobs(), threads, json, skipExisting, force } = flags;
   const models = 'directory' in destination ? files.flatMap(modelsAt) : files;
-  return { verb, files: models, options, extension, destination, videos, jobs, threads, json, skipExisting };
+  return {
+    verb,
+    files: models,
+    options,
+    extension,
+    destination,
+    videos,
+    jobs,
+    threads,
+    json,
+    skipExisting,
+    force,
+  };
 }
+
+const valuesOf = (tokens: Token[], flag: string) => takeList(tokens, flag, () => false)[0];
 
 /** `--motion` may be repeated, and takes several names, between spaces or commas. */
 function parseAnimate(tokens: Token[], flags: Flags): Batch {
   // A file's name has an extension, which ends the list.
   const [names, files] = takeList(tokens, 'motion', (word) => !/[./\\]/.test(word));
-  const videos = videosOf(takeList(tokens, 'video', () => false)[0], flags);
+  const videos = videosOf(valuesOf(tokens, 'video'), flags);
   if (flags.fps !== undefined && !videos) throw invalidArgument('--fps needs --video.');
   if (videos && videos.paths.length > 1) throw invalidArgument('marrow animate takes one --video at a time.');
   const motions = parseValue('motions', names.join()) as MotionName[];
-  return parseBatch('animate', files, { ...flags, motions }, videos);
+  const [clip, ...clipFiles] = valuesOf(tokens, 'clip').flatMap(expandWildcards);
+  const take = flags.take && valuesOf(tokens, 'take');
+  return parseBatch(
+    'animate',
+    files.flatMap(expandWildcards),
+    { ...flags, motions, clip, clipFiles, take },
+    videos,
+  );
 }
 
 /** The first file is the model, and any others are its frames. */
 function parseDiscover(tokens: Token[], flags: Flags): Batch {
   const [paths, given] = takeList(tokens, 'video', () => true);
-  const files = given.length === 0 && paths.length > 1 ? paths.splice(-1) : framesAmong(given);
+  const files =
+    given.length === 0 && paths.length > 1 ? paths.splice(-1) : framesAmong(given.flatMap(expandWildcards));
   const frames = files.splice(1);
   if (frames.length > 0 && paths.length > 0) throw invalidArgument('Give frames or --video, not both.');
   return parseBatch('discover', files, { ...flags, frames }, videosOf(paths, flags));
@@ -119,7 +142,7 @@ export function parseCommand(args: string[]): Command {
   const flags = parseFlags(tokens, verb);
   if (verb === 'animate') return parseAnimate(tokens, flags);
   if (verb === 'discover') return parseDiscover(tokens, flags);
-  if (verb !== 'serve') return parseBatch(verb, files, flags);
+  if (verb !== 'serve') return parseBatch(verb, files.flatMap(expandWildcards), flags);
   if (files.length > 0) throw invalidArgument('marrow serve takes no files. Drop them on the page.');
   return { verb, port: flags.port, open: flags.open };
 }

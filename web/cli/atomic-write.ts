@@ -2,6 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import {
   accessSync,
+  chmodSync,
   constants,
   existsSync,
   mkdirSync,
@@ -44,6 +45,8 @@ function writeThenRename(path: string, bytes: Uint8Array): void {
   try {
     // Without the flush, a power cut could leave the name on the disk but not the bytes.
     writeFileSync(partial, bytes, { flag: 'wx', flush: true });
+    const replaced = statSync(path, { throwIfNoEntry: false });
+    if (replaced) chmodSync(partial, replaced.mode);
     renameSync(partial, path);
   } finally {
     rmSync(partial, { force: true });

@@ -13,6 +13,7 @@ const COMMAND_OPTIONS = {
   outDir: { ...NAME, argument: 'DIR', help: 'Write each FILE to DIR/<name>.glb. DIR is created if absent.' },
   jobs: { ...wholeNumber(1), argument: 'N', help: 'Files at a time. Default: one a core, if each has 1 GiB of memory.' },
   skipExisting: { ...SWITCH, help: 'Leave a FILE alone if its output exists, as when resuming a batch.' },
+  force: { ...SWITCH, help: 'Replace an output even if it holds what a person made, or Marrow did not write it.' },
   json: { ...SWITCH, help: 'Print one line of JSON a file.' },
   depth: { ...NAME, argument: 'FOLDER', help: 'A grey picture of depth for each frame.' },
   port: { ...wholeNumber(0, 65_535), argument: 'N',
@@ -34,7 +35,7 @@ const batch = (
   ...more: string[]
 ) => ({
   usage,
-  options: [...options, ...more, 'output', 'outDir', 'jobs', 'threads', 'skipExisting', 'json'],
+  options: [...options, ...more, 'output', 'outDir', 'jobs', 'threads', 'skipExisting', 'force', 'json'],
 });
 
 export const VERBS = {
@@ -106,6 +107,8 @@ export function parseFlags(tokens: Token[], verb: keyof typeof VERBS): Flags {
     if (isSwitch && value !== undefined) throw invalidArgument(`${rawName} takes no value.`);
     if (!isSwitch && (!value || (value.startsWith('--') && !token.inlineValue)))
       throw invalidArgument(`${rawName} needs a value.`);
+    if (!isSwitch && name in flags && !FLAGS[name]?.repeats)
+      throw invalidArgument(`${rawName} is given twice, but takes one value.`);
     flags[name] = parseValue(name, value ?? '');
   }
   return flags;

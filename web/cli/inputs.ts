@@ -1,6 +1,6 @@
 /** The files that a command's words stand for. */
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { extensionOf, MODEL_EXTENSIONS } from '../api/file-types.js';
 
 export const byNumber = new Intl.Collator('en', { numeric: true }).compare;
@@ -12,6 +12,25 @@ const SHELL_ORDERS = [
 ];
 
 export const isNamedAsModel = (path: string) => MODEL_EXTENSIONS.includes(extensionOf(path));
+
+/** The files that `*` and `?` stand for, which Windows' shells leave to the program. Without any, the word itself. */
+export function expandWildcards(word: string): string[] {
+  if (!/[*?]/.test(word) || existsSync(word)) return [word];
+  const escaped = basename(word).replace(/[.+^${}()|[\]\\]/g, '\\$&');
+  const source = `^(?!\\.)${escaped.replace(/\*+/g, '.*').replaceAll('?', '.')}$`;
+  const pattern = new RegExp(source, process.platform === 'win32' ? 'iu' : 'u');
+  const found = expandWildcards(dirname(word)).flatMap((folder) => {
+    try {
+      return readdirSync(folder)
+        .filter((name) => pattern.test(name))
+        .sort(byNumber)
+        .map((name) => join(folder, name));
+    } catch {
+      return [];
+    }
+  });
+  return found.length > 0 ? found : [word];
+}
 
 /** The models directly in a folder. Any other path stands for itself, and opening it says what is wrong. */
 export function modelsAt(path: string): string[] {

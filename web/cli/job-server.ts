@@ -9,6 +9,7 @@ import { checkWritable, writeAtomically } from './atomic-write.js';
 import { commandNaming } from './flags.js';
 import type { JobReply, JobRequest } from './job-process.js';
 import { failureOf, type Outcome } from './outcome.js';
+import { checkNothingDropped, checkReplaceable } from './replacing.js';
 import { convert } from './verbs.js';
 import { openVideos } from './videos.js';
 
@@ -19,10 +20,12 @@ export function serveJobs(): void {
   let rigger: Rigger | undefined;
   let videos: Video[] | undefined;
 
-  async function run({ batch, job: { file, output } }: JobRequest): Promise<Outcome> {
+  async function run({ batch, job }: JobRequest): Promise<Outcome> {
+    const { file, output } = job;
     try {
       checkWritable(output);
       rigger ??= createRigger({ threads: batch.threads });
+      await checkReplaceable(rigger, batch, job);
       videos ??= batch.videos ? openVideos(batch.videos) : [];
       const { bytes, report } = await convert(rigger, batch, file, { videos, onProgress });
       // Do not write the geometric fallback: the batch retries the file alone, when there may be enough memory.
@@ -31,6 +34,7 @@ export function serveJobs(): void {
         rigger = undefined;
         throw new RigError('OUT_OF_MEMORY', notice('NETWORKS_NEED_MEMORY'));
       }
+      checkNothingDropped(batch, job, report.notices);
       writeAtomically(output, bytes);
       return {
         file,

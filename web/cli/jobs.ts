@@ -13,7 +13,7 @@ export interface Job {
 }
 
 /** The same for every name and link of one file; undefined when there is none. */
-function identityOf(path: string): string | undefined {
+export function identityOf(path: string): string | undefined {
   try {
     const { dev, ino } = statSync(path, { bigint: true });
     return `${dev}:${ino}`;
@@ -24,8 +24,10 @@ function identityOf(path: string): string | undefined {
 
 /** What the batch reads beside its files. */
 export function otherInputsOf({ options, videos }: Batch): string[] {
-  const { clip, skeleton, frames = [] } = options;
-  return [clip, skeleton, ...frames, ...(videos?.paths ?? [])].filter((input) => typeof input === 'string');
+  const { clip, clipFiles = [], skeleton, frames = [] } = options;
+  return [clip, ...clipFiles, skeleton, ...frames, ...(videos?.paths ?? [])].filter(
+    (input) => typeof input === 'string',
+  );
 }
 
 /** `-o` names its file, so it may replace the input. `--out-dir` never does. */

@@ -1,21 +1,23 @@
 import { RigError } from '../api/errors.js';
 import { notice, warned } from '../api/notices.js';
-import { resolveOutput } from '../api/settings.js';
-import type { AnimatedFile, Retargeted } from '../api/types/motion.js';
+import { resolveMotionOptions, resolveOutput } from '../api/settings.js';
+import type { AnimatedFile } from '../api/types/motion.js';
 import type { AnimateOptions } from '../api/types/options.js';
 import type { Character } from '../api/types/rigger.js';
+import type { Source } from '../worker/messages.js';
 import { choosePlyPose } from './ply-pose.js';
 import type { RemoteModel } from './remote-model.js';
 import type { Task } from './task.js';
 
-/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that. */
+/** Adds clips to an opened file for its own rig. Only a preset or a VRM reshapes that. `sources` are its clip files. */
 export async function animate(
   character: Character,
   model: RemoteModel,
   task: Task,
   given: AnimateOptions,
+  sources: Source[],
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
-  const { motions = [], clip, take, video, without, time, signal, rootMotion, armSpacing } = given;
+  const { motions = [], take, video, without, time, signal, rootMotion, armSpacing } = given;
   const options = { signal, rootMotion, armSpacing };
   const output = resolveOutput(given);
   const saved = await character.saved({ signal });
@@ -23,10 +25,7 @@ export async function animate(
     throw new RigError('NO_RIG', notice('NO_WEIGHTS'), character.name);
   }
   await character.setRig(saved.rig, { signal });
-  const found: Retargeted =
-    clip === undefined
-      ? { clips: [], unmapped: [], ...warned() }
-      : await character.retarget(clip, { ...options, take });
+  const found = await model.call(task, 'retarget', () => [model.rig, sources, resolveMotionOptions(given)]);
   if (video !== undefined) {
     const followed = await character.followVideo(video, {
       signal,
@@ -37,9 +36,10 @@ export async function animate(
     found.notices.push(...followed.notices, ...followed.suggestions.map((each) => each.notice));
   }
   for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
-  const clips = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
-  const earlier = saved.clips.filter(({ name }) => !clips.some((made) => made.name === name));
-  const pose = output.format === 'ply' ? choosePlyPose(clips, earlier, { take, time }, character) : undefined;
+  const whole = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
+  const clips = await model.call(task, 'nameClips', () => [whole]);
+  const pose =
+    output.format === 'ply' ? choosePlyPose(clips, saved.clips, { take, time }, character) : undefined;
   const files = await task.finish(model.call(task, 'addClips', () => [model.rig, clips, pose, output]));
   return { ...found, ...files, clips, ...warned(found.notices, files.notices) };
 }

@@ -142,6 +142,10 @@ export class Connection {
       model.file = reply.file;
       return;
     }
+    if (reply.kind === 'read') {
+      Object.assign(model.source, { files: reply.files });
+      return;
+    }
     if (reply.kind === 'stage') {
       try {
         running.call.onStage(reply.stage, reply.share);

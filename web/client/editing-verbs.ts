@@ -74,5 +74,6 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
       return model.setRig(new Task([], options), upgradeRig(structuredClone(rig)));
     },
     saved: async (options = {}) => model.call(new Task([], options), 'saved', () => []),
+    authorship: async (options = {}) => model.call(new Task([], options), 'authorship', () => []),
   };
 }

@@ -14,6 +14,7 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
   return {
     motions: async (options = {}) =>
       (await model.call(new Task([], options), 'listMotions', () => [model.rig])) as MotionName[],
+    ownClips: async (options = {}) => model.call(new Task([], options), 'ownClips', () => [model.rig]),
     async motion(name, options = {}) {
       const task = new Task([], options);
       checkChoice('The motion', name ?? null, MOTION_NAMES);
@@ -24,7 +25,7 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
       const task = new Task([], options);
       const settings = resolveMotionOptions(options);
       const source = await toSource(input, platform);
-      return model.call(task, 'retarget', () => [model.rig, source, settings]);
+      return model.call(task, 'retarget', () => [model.rig, [source], settings]);
     },
     async clipFromPoses(name, keys, options = {}) {
       const task = new Task([], options);

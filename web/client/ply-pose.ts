@@ -16,7 +16,7 @@ export function choosePlyPose(
   { name: file }: Pick<Character, 'name'>,
 ): Pose {
   const namesOf = (clips: Clip[]) => clips.map(({ name }) => `"${name}"`).join(', ');
-  const clips = made.length > 0 ? made : own.filter(({ name }) => take === undefined || name === take);
+  const clips = made.length > 0 ? made : own.filter(({ name }) => [take ?? name].flat().includes(name));
   const [clip] = clips;
   if (!clip) {
     const reason =

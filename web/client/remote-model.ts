@@ -89,6 +89,8 @@ export class RemoteModel {
       alternatives: [],
       limbs: [],
       flaws: [],
+      cuts: [],
+      meshChanges: undefined,
       report: { ...report, warnings: [], notices: [] },
       touches: [],
       correctives: correctives.map((corrective) => ({ ...corrective, vertices, shifts })),

@@ -6,7 +6,7 @@ import {
   RIGGER_OPTIONS,
   RIGGER_VERBS,
 } from '../api/options.js';
-import { checkAnimateOptions, resolveOptions, resolveOutput } from '../api/settings.js';
+import { checkAnimateOptions, clipFilesOf, resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Input } from '../api/types/calls.js';
 import type { OutputOptions, RiggerOptions, RigOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
@@ -76,7 +76,8 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
     ...fitFileVerbs((input, options) => rigger.open(input, options)),
     async open(input, options = {}) {
       const task = new Task(['open'], options);
-      const model = new RemoteModel(connection, await toSource(input, platform));
+      const source = await toSource(input, platform);
+      const model = new RemoteModel(connection, source.kind === 'path' ? { ...source, stays: true } : source);
       try {
         const summary = await task.finish(model.call(task, 'summary', () => []));
         return withChecks(toCharacter(model, summary, platform), CHARACTER_VERBS);
@@ -91,10 +92,14 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
       const started = performance.now();
       const task = new Task(options.video ? ['open', 'fit', 'write'] : ['open', 'write'], options);
       checkAnimateOptions(options);
-      const model = new RemoteModel(connection, await toSource(input, platform));
+      const [source, clipFiles] = await Promise.all([
+        toSource(input, platform),
+        Promise.all(clipFilesOf(options).map((file) => toSource(file, platform))),
+      ]);
+      const model = new RemoteModel(connection, source);
       try {
         const summary = await model.call(task, 'summary', () => []);
-        const made = await animate(toCharacter(model, summary, platform), model, task, options);
+        const made = await animate(toCharacter(model, summary, platform), model, task, options, clipFiles);
         return { ...made, seconds: secondsSince(started) };
       } finally {
         model.dispose();

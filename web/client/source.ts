@@ -33,7 +33,7 @@ function toFile(item: unknown): SourceFile {
   );
 }
 
-function toArrays({ positions, indices }: MeshInput): Source {
+function toArrays({ positions, indices, uvs }: MeshInput): Source {
   const isTriples = (list: unknown) => typeof list === 'object' && Object(list).length % 3 === 0;
   if (!isTriples(positions)) throw invalidArgument('positions must hold three numbers a vertex.');
   checkVertices(positions.length / 3, 'mesh');
@@ -49,7 +49,9 @@ function toArrays({ positions, indices }: MeshInput): Source {
   const wrong = copy.findIndex((index, at) => index !== corners[at] || index >= count);
   if (wrong >= 0)
     throw invalidArgument(`indices[${wrong}] is ${corners[wrong]}, but there are ${count} vertices.`);
-  return { kind: 'arrays', positions: xyz, indices: copy };
+  if (uvs !== undefined && uvs?.length !== 2 * count)
+    throw invalidArgument('uvs must hold two numbers a vertex.');
+  return { kind: 'arrays', positions: xyz, indices: copy, uvs: uvs && Float32Array.from(uvs) };
 }
 
 async function copyInput(input: Input, platform: Platform): Promise<Source> {

@@ -44,12 +44,12 @@ export async function rigObject(object: Object3D, options: RigObjectOptions = {}
   const { parts, input } = surfaceOf(object, meshes);
   const character = await rigger.open(input, { signal: options.signal });
   try {
-    const rig = await character.rig(rigOptions);
+    const rig = await character.rig({ ...rigOptions, separate: options.separate === 'off' ? 'off' : 'on' });
     const skipped = found
       .filter(isInstanced)
       .map(({ name, type }) => notice('MESH_INSTANCED', { mesh: name || type }));
     Object.assign(rig.report, warned(rig.report.notices, skipped));
-    return new RiggedObject(object, parts, character, rig);
+    return new RiggedObject(object, parts, input.positions, character, rig);
   } catch (error) {
     character.dispose();
     throw error;

@@ -4,6 +4,7 @@ import type { MotionName, MotionOptions } from '../api/types/options.js';
 import type { Clip, Pose, Rig } from '../api/types/rig.js';
 import type { Character } from '../api/types/rigger.js';
 import { Armature } from './armature.js';
+import { cutGeometry } from './cut-geometry.js';
 import { isMesh, isSkinned, type Part, stretchOf } from './surface.js';
 
 /** An object that `rigObject` has rigged. */
@@ -14,6 +15,8 @@ export class RiggedObject {
   readonly #parts: (Part & { skinned: SkinnedMesh })[];
   readonly #oldSkeletons: { root: Object3D; parent: Object3D }[];
   readonly #stretch;
+  /** Of the meshes as one, as Marrow was given them. */
+  readonly #positions: ArrayLike<number>;
   #armature: Armature;
   #rig: Rig;
   #isRestored = false;
@@ -21,11 +24,13 @@ export class RiggedObject {
   constructor(
     given: Object3D,
     parts: Part[],
+    positions: ArrayLike<number>,
     /** For IK, edits and retargeting. Its points are in the space of `armature`. */
     readonly character: Character,
     rig: Rig,
   ) {
     this.#stretch = stretchOf(given);
+    this.#positions = positions;
     this.#oldSkeletons = oldSkeletonsIn(given, parts);
     this.#parts = parts.map((part) => ({ ...part, skinned: skinnedLike(part.mesh) }));
     this.meshes = this.#parts.map(({ skinned }) => skinned);
@@ -67,7 +72,8 @@ export class RiggedObject {
   /** Shows a rig that `character` returned after an edit. The bones are new, so a mixer must be too. */
   setRig(rig: Rig): void {
     if (this.#isRestored) throw invalidArgument('The object has been restored. Rig it again.');
-    if (rig.positions || rig.skinIndices?.length !== 4 * this.character.vertexCount)
+    const vertexCount = this.character.vertexCount + (rig.meshChanges?.sources.length ?? 0);
+    if (rig.positions || rig.skinIndices?.length !== 4 * vertexCount)
       throw invalidArgument('The rig must be of this object, with four influences and an unmoved mesh.');
     this.#armature.dispose();
     this.#armature = this.#bind(rig);
@@ -92,16 +98,22 @@ export class RiggedObject {
     for (const { root, parent } of this.#oldSkeletons) parent.add(root);
   }
 
-  #bind({ joints, skinIndices, skinWeights }: Rig): Armature {
+  #bind({ joints, skinIndices, skinWeights, meshChanges }: Rig): Armature {
     const armature = new Armature(joints);
     armature.root.scale.divide(this.#stretch);
     this.object.add(armature.root);
-    for (const { skinned, toModel, first, count } of this.#parts) {
-      const range = [4 * first, 4 * (first + count)];
+    for (const part of this.#parts) {
+      const { mesh, skinned, toModel, first, count } = part;
       // Otherwise the attributes that these replace would stay on the GPU.
       skinned.geometry.dispose();
-      skinned.geometry.setAttribute('skinIndex', new BufferAttribute(skinIndices.slice(...range), 4));
-      skinned.geometry.setAttribute('skinWeight', new BufferAttribute(skinWeights.slice(...range), 4));
+      const cut = meshChanges && cutGeometry(part, meshChanges, this.#positions);
+      if (cut || this.#rig.meshChanges) skinned.geometry = cut?.geometry ?? mesh.geometry.clone();
+      const slots = 4 * (cut?.vertices.length ?? count);
+      const slotOf = (at: number) => 4 * (cut?.vertices[at >> 2] ?? first + (at >> 2)) + (at & 3);
+      const indices = new Uint16Array(slots).map((_, at) => skinIndices[slotOf(at)] as number);
+      const weights = new Float32Array(slots).map((_, at) => skinWeights[slotOf(at)] as number);
+      skinned.geometry.setAttribute('skinIndex', new BufferAttribute(indices, 4));
+      skinned.geometry.setAttribute('skinWeight', new BufferAttribute(weights, 4));
       skinned.bind(armature.skeleton, toModel);
     }
     this.object.updateMatrixWorld(true);

@@ -7,6 +7,8 @@ export interface Part {
   toModel: Matrix4;
   first: number;
   count: number;
+  firstTriangle: number;
+  triangleCount: number;
 }
 
 // By flag, as Three.js itself tells them, so that a mesh from any copy of it is recognised.
@@ -40,6 +42,12 @@ function toModel(mesh: Mesh, object: Object3D): Matrix4 {
   return matrix.premultiply(new Matrix4().scale(stretchOf(object)));
 }
 
+/** Each mesh's UVs are moved this far from the last's, so that no patch mixes the vertices of two. */
+const UV_SPACING = 16;
+
+/** A mirroring transform turns triangles inside out. */
+export const windingOf = ({ toModel }: Part) => (toModel.determinant() < 0 ? [0, 2, 1] : [0, 1, 2]);
+
 /** The meshes as one, in model space. */
 export function surfaceOf(object: Object3D, meshes: Mesh[]): { parts: Part[]; input: MeshInput } {
   object.updateWorldMatrix(true, false);
@@ -48,18 +56,30 @@ export function surfaceOf(object: Object3D, meshes: Mesh[]): { parts: Part[]; in
     const { count } = geometry.index ?? geometry.getAttribute('position');
     return count - (count % 3);
   };
-  let total = 0;
+  let [total, triangles] = [0, 0];
   const parts = meshes.map((mesh): Part => {
     const { count } = mesh.geometry.getAttribute('position');
     total += count;
-    return { mesh, toModel: toModel(mesh, object), first: total - count, count };
+    const triangleCount = cornersOf(mesh) / 3;
+    triangles += triangleCount;
+    const firstTriangle = triangles - triangleCount;
+    return {
+      mesh,
+      toModel: toModel(mesh, object),
+      first: total - count,
+      count,
+      firstTriangle,
+      triangleCount,
+    };
   });
 
   const positions = new Float32Array(3 * total);
-  const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + cornersOf(mesh), 0));
+  const indices = new Uint32Array(3 * triangles);
+  const uvs = new Float32Array(2 * total);
   const point = new Vector3();
   let next = 0;
-  for (const { mesh, toModel, first, count } of parts) {
+  for (const [number, part] of parts.entries()) {
+    const { mesh, toModel, first, count } = part;
     const { index } = mesh.geometry;
     const position = mesh.geometry.getAttribute('position');
     for (let vertex = 0; vertex < count; vertex++)
@@ -67,10 +87,12 @@ export function surfaceOf(object: Object3D, meshes: Mesh[]): { parts: Part[]; in
         .fromBufferAttribute(position, vertex)
         .applyMatrix4(toModel)
         .toArray(positions, 3 * (first + vertex));
-    // A mirroring transform turns triangles inside out.
-    const order = toModel.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
+    const uv = mesh.geometry.getAttribute('uv');
+    for (let vertex = 0; vertex < count; vertex++)
+      uvs.set([(uv?.getX(vertex) ?? 0) + UV_SPACING * number, uv?.getY(vertex) ?? 0], 2 * (first + vertex));
+    const order = windingOf(part);
     for (let at = 0, end = cornersOf(mesh); at < end; at += 3)
       for (const corner of order) indices[next++] = first + (index?.getX(at + corner) ?? at + corner);
   }
-  return { parts, input: { positions, indices } };
+  return { parts, input: { positions, indices, uvs } };
 }

@@ -76,10 +76,11 @@ export function toDestination({ for: preset, format = 'glb' }: Partial<OutputSet
 }
 
 export function toRigSettings(settings: Settings): Core.RigSettings {
-  const { body, fingers } = settings;
+  const { body, plan, fingers } = settings;
   return {
     ...settings,
     body: body === 'auto' ? undefined : body,
+    plan: plan === 'auto' ? undefined : plan,
     fingers: fingers === 'auto' ? undefined : fingers,
     destination: toDestination(settings),
   };
@@ -91,11 +92,13 @@ export function toJointEdit(edit: JointEdit): Core.JointEdit {
 }
 
 /** The core's rig, with the sentences of its notices. */
-export function toRig({ flaws, report, ...rig }: Core.Rig): Rig {
+export function toRig({ flaws, cuts, report, ...rig }: Core.Rig): Rig {
   const { notices, backend, seconds, ...facts } = report;
+  const withMessage = (mark: Core.Flaw) => ({ ...mark, message: describeNotice(mark.notice as Notice) });
   return {
     ...rig,
-    flaws: flaws.map((flaw) => ({ ...flaw, message: describeNotice(flaw.notice as Notice) })),
+    flaws: flaws.map(withMessage),
+    cuts: cuts.map(withMessage),
     report: { ...facts, ...warned(notices), backend, seconds },
   } as Rig;
 }
@@ -112,7 +115,7 @@ type None<Names extends never> = Names;
 
 /** Assignment lets an optional member go unnoticed under another name. This does not compile if one has. */
 export type MisnamedMembers = None<
-  | Exclude<Unshared<Rig, Core.Rig>, 'report.warnings' | 'flaws.message'>
+  | Exclude<Unshared<Rig, Core.Rig>, 'report.warnings' | 'flaws.message' | 'cuts.message'>
   | Unshared<Clip, Core.Clip>
   | Unshared<Pose, Core.Pose>
   | Unshared<JointEdit, Omit<Core.JointEdit, 'view'>>

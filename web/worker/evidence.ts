@@ -1,6 +1,7 @@
 /** The operations on pictures and videos, which the worker decodes for the core. */
 
 import { withFile } from '../api/errors.js';
+import { PICTURE_MAKER } from '../api/file-types.js';
 import { describeNotice, notice, warned } from '../api/notices.js';
 import type { Settings } from '../api/settings.js';
 import type { Discovered, Followed, Picture } from '../api/types/evidence.js';
@@ -32,7 +33,11 @@ export function evidenceOperations(model: CoreModel, pictures: Uint8Array[], ser
     async picture(rig: Rig, size: number): Promise<Picture> {
       const decode = await loadImageDecoder();
       const { pixels, notices } = model.renderPicture(rig, size, (id) => decode(pictures[id] as Uint8Array));
-      return { png: await encodePng(pixels), prompts: suggestPrompts(rig), ...warned(notices) };
+      return {
+        png: await encodePng(pixels, { Software: PICTURE_MAKER }),
+        prompts: suggestPrompts(rig),
+        ...warned(notices),
+      };
     },
     async followVideo(rig: Rig, footage: Footage, without: FitTerm[]): Promise<Followed> {
       const video = await services.openVideo(footage);

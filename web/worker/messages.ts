@@ -12,8 +12,9 @@ export interface SourceFile {
 /** A model as plain data, from which a new worker can open it again. */
 export type Source =
   | { kind: 'files'; files: SourceFile[] }
-  | { kind: 'path'; path: string }
-  | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array };
+  // One that `stays` open gets `files` once it is read: the model and then its side files, which may change on disk.
+  | { kind: 'path'; path: string; stays?: boolean; files?: SourceFile[] }
+  | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array; uvs?: Float32Array };
 
 export type Summary = Pick<
   Character,
@@ -26,6 +27,7 @@ export interface WorkerSetup extends Pick<RiggerOptions, 'backend' | 'threads'> 
 
 export type Reply =
   | { kind: 'opening'; file: string }
+  | { kind: 'read'; files: SourceFile[] }
   | { kind: 'stage'; stage: Stage; share?: number }
   | { kind: 'done'; value: unknown }
   | { kind: 'failed'; code: ErrorCode; detail: RigError['detail']; file?: string };

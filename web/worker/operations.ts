@@ -1,7 +1,8 @@
 import { RigError, withFile } from '../api/errors.js';
 import { warned } from '../api/notices.js';
 import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
-import type { Saved } from '../api/types/editing.js';
+import type { Authorship, Saved } from '../api/types/editing.js';
+import type { Retargeted } from '../api/types/motion.js';
 import type { Clip, Joint, JointEdit, Pose, Rig, Touch } from '../api/types/rig.js';
 import type { Contents } from '../core/marrow.js';
 import { type CoreModel, toJointEdit, toRig, toRigSettings } from './core.js';
@@ -23,9 +24,17 @@ function readNotes(text: string | undefined): Pick<Saved, 'notes'> {
   }
 }
 
+/** Stands for a file's name without giving it away. It is FNV-1a. */
+const tagOf = (name: string) =>
+  (
+    new TextEncoder().encode(name).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>>
+    0
+  ).toString(36);
+
 export function operationsOn(model: CoreModel, loaded: Loaded, services: Services) {
   const summary = { name: loaded.name, ...model.summarise() };
   const write = createFileWriter(model, loaded, services);
+  const sourceTag = tagOf(loaded.name);
 
   async function readSkeleton(source: Source) {
     try {
@@ -48,15 +57,23 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     ...makers,
     ...evidenceOperations(model, loaded.sideFiles.pictures, services),
     summary: () => summary,
+    authorship: (): Authorship => ({
+      ...model.readAuthorship(),
+      tag: sourceTag,
+      hasWeights: model.readSavedWork() !== undefined,
+    }),
     /** Makes a rig and writes it, without sending it to the caller and back. */
     async makeFile(verb: keyof typeof makers, settings: Settings, output: OutputSettings, skeleton?: Source) {
       const rig = await makers[verb](settings, skeleton);
-      return { rig, ...(await write(rig, output, (to) => model.exportRig(rig, {}, to, false))) };
+      return {
+        rig,
+        ...(await write(rig, output, (to) => model.exportRig(rig, {}, { ...to, sourceTag }, false))),
+      };
     },
     export: (rig: Rig, contents: Contents, output: OutputSettings) =>
       write(rig, output, (to) => model.exportRig(rig, contents, to, true)),
     addClips: (rig: Rig, clips: Clip[], pose: Pose | undefined, output: OutputSettings) =>
-      write(rig, output, (to) => model.exportWithClips(rig, clips, pose, to)),
+      write(rig, output, (to) => model.exportWithClips(rig, clips, pose, { ...to, sourceTag })),
     reweight: async (joints: Joint[], settings: Settings, previous?: Rig) =>
       toRig(await model.reweight(joints, toRigSettings(settings), previous)),
     editJoints: async (rig: Rig, edits: JointEdit[], settings: Settings) =>
@@ -64,18 +81,30 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     touchWeights: (rig: Rig, touches: Touch[]) => toRig(model.touchWeights(rig, touches)),
     setCorrectives: (rig: Rig, on: boolean) => toRig(model.setCorrectives(rig, on)),
     previewJoints: (rig: Rig, edits: JointEdit[]) => model.previewJointEdits(rig, edits.map(toJointEdit)),
-    async retarget(rig: Rig, source: Source, settings: MotionSettings) {
-      try {
-        const { notices, ...found } = model.retargetFile(
-          rig,
-          await services.loadClip(source),
-          settings.take,
-          settings,
-        );
-        return { ...found, ...warned(notices) };
-      } catch (error) {
-        throw withFile(error, labelOf(source));
+    /** Each take need only be in one of the files. */
+    async retarget(rig: Rig, sources: Source[], settings: MotionSettings): Promise<Retargeted> {
+      const found: ReturnType<CoreModel['retargetFile']>[] = [];
+      for (const take of settings.takes.length > 0 ? settings.takes : [undefined]) {
+        const absences: unknown[] = [];
+        for (const source of sources) {
+          try {
+            found.push(model.retargetFile(rig, await services.loadClip(source), take, settings));
+          } catch (error) {
+            absences.push(withFile(error, labelOf(source)));
+            if (take === undefined || Object(error).code !== 'NO_CLIP') throw absences.at(-1);
+          }
+        }
+        if (absences.length === sources.length && sources.length > 0) throw absences[0];
       }
+      const notices = new Map(
+        found.flatMap((each) => each.notices).map((each) => [JSON.stringify(each), each]),
+      );
+      const unmapped = new Set(found.flatMap((each) => each.unmapped));
+      return {
+        clips: found.flatMap((each) => each.clips),
+        unmapped: [...unmapped],
+        ...warned([...notices.values()]),
+      };
     },
     saved(): Saved | undefined {
       const work = model.readSavedWork();

@@ -6,7 +6,7 @@ import { loadClipFile } from './files/clip.js';
 import { labelOf, loadSource } from './files/load.js';
 import { openVideo } from './files/video.js';
 import type { Host } from './host.js';
-import type { Source, WorkerSetup } from './messages.js';
+import type { Source, SourceFile, WorkerSetup } from './messages.js';
 import { createNetworks } from './networks/networks.js';
 import { operationsOn } from './operations.js';
 import type { Operations, Request } from './protocol.js';
@@ -43,8 +43,13 @@ export function serveRequests(host: Host): (request: Request) => void {
   async function open(source: Source): Promise<Operations> {
     reach('open');
     core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
-    const [started, loaded] = await Promise.all([core, services.load(source)]);
-    return operationsOn(openInCore(started, loaded, runNetwork, reach), loaded, services);
+    const files: SourceFile[] = [];
+    const [started, loaded] = await Promise.all([core, loadSource(source, host, loadDraco, files)]);
+    const model = openInCore(started, loaded, runNetwork, reach);
+    if (source.kind === 'path' && source.stays && !source.files) host.reply({ kind: 'read', files }, []);
+    // The model's folder outlives this call, and would keep the files in memory.
+    files.length = 0;
+    return operationsOn(model, loaded, services);
   }
 
   async function call({ model, source, operation, args }: Request & { kind: 'call' }): Promise<void> {

@@ -20,6 +20,11 @@ struct Files : SideFiles {
   std::optional<Picture> picture(const std::string& name, const std::string& /*library*/) override {
     return name.ends_with(".png") ? std::optional(Picture{0, 8, "image/png"}) : std::nullopt;
   }
+
+  std::optional<Picture> derive(MapRecipe /*recipe*/, const std::optional<Picture>& /*first*/,
+                                const std::optional<Picture>& second) override {
+    return second;
+  }
 };
 
 template <class T>

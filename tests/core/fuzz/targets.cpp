@@ -170,13 +170,11 @@ bool bvh(std::string_view input) {
 
 bool fbx(std::string_view input) {
   samples::Files files;
-  const FbxPictures pictures{
-      [](const std::string& /*name*/, std::span<const uint8_t> bytes) {
-        require(!Bytes(bytes.begin(), bytes.end()).empty(), "a picture has bytes");
-      },
-      [](const std::optional<Picture>& roughness, const Picture& /*metalness*/) { return roughness; }};
+  const auto embed = [](const std::string& /*name*/, std::span<const uint8_t> bytes) {
+    require(!Bytes(bytes.begin(), bytes.end()).empty(), "a picture has bytes");
+  };
   const std::span bytes(reinterpret_cast<const uint8_t*>(input.data()), input.size());
-  return accepts([&] { useRig(readFbx(bytes, "model", files, pictures), false); });
+  return accepts([&] { useRig(readFbx(bytes, "model", files, embed), false); });
 }
 
 // As `rig`, `picture` and `discover` do.
@@ -186,7 +184,7 @@ bool gltf(std::string_view input) {
     std::vector<Vec3> positions = asset.mesh.positions;
     accepts([&] {
       for (const auto& [name, weight] : listBlendShapes(asset))
-        applyMorphs(asset, asset.tree.worlds, nullptr, {{name, 1}}, positions);
+        applyMorphs(asset, asset.tree.worlds, {{name, 1}}, positions);
     });
     accepts([&] { readMeshMaterials(asset); });
     accepts([&] { readSequences(asset, std::array{0U}); });

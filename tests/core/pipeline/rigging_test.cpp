@@ -18,14 +18,15 @@ ModelFile fileOf(const Mesh& mesh) {
   return file;
 }
 
-// A host that has the networks of a creature's first stage and its weights, and no others. The first sees no
-// humanoid, and the second takes the nearest bone.
+// A host that has the networks of a creature's first stage and its weights, and no others. The first sees a
+// quadruped, and the second takes the nearest bone.
 InferenceResult answer(const InferenceRequest& request) {
   InferenceResult result;
-  if (request.model == "orient") {
-    const int views = request.inputs.at("patches").shape[0];
-    result.outputs["axes"] = {{views, 2, 3}, std::vector<float>(static_cast<size_t>(views) * 6)};
-    result.outputs["kinds"] = {{views, 3}, std::vector<float>(static_cast<size_t>(views) * 3)};
+  if (request.model == "surface") {
+    result.outputs["axes"] = {{1, 2, 3, 3}, {0, 20, 0, 0, 0, 0, 0, 0, 0, 0, 0, 20, 0, 0, 0, 0, 0, 0}};
+    result.outputs["kinds"] = {{1, kBodyClasses}, {0, 0, 0, 0, 1, 0, 0}};
+    result.outputs["labels"].values.assign(size_t{kBodyPatches} * kPatchPoints * kSurfaceLabels,
+                                           1.0f / kSurfaceLabels);
   } else if (request.model == "skin") {
     Tensor& shares = result.outputs["shares"] = request.inputs.at("candidates");
     for (size_t slot = 0; slot < shares.values.size(); ++slot)
@@ -73,6 +74,7 @@ TEST_CASE("the pipeline rigs a mesh, does without a network that fails, and writ
   RigSettings settings;
   settings.style.upright = true;
   settings.height = 2;
+  settings.method = Method::Tokens;
   Task<Rig> task = rigModel(model, job, settings, std::nullopt);
   std::vector<std::string> networks;
   while (const InferenceRequest* request = job.inference.request()) {
@@ -82,7 +84,7 @@ TEST_CASE("the pipeline rigs a mesh, does without a network that fails, and writ
   const Rig rig = task.result();
 
   CHECK(stages == std::vector{Stage::Solid, Stage::Skeleton, Stage::Skin});
-  CHECK(networks == std::vector<std::string>{"orient", "orient", "rig-encoder", "skin"});
+  CHECK(networks == std::vector<std::string>{"surface", "rig-encoder", "skin"});
   expectSound(rig.joints);
   expectSound(rig.weights, mesh, rig.joints);
   CHECK(rig.report.plan == "quadruped");

@@ -121,7 +121,7 @@ TEST_CASE("a flaw goes with its limb, and grows with the body") {
   options.upright = true;
   options.height = 18;
   const FinishedRig rig = finish(body, options);
-  Flaw flaw{"", jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f};
+  Flaw flaw{{}, jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f};
   moveFlaw(flaw, body.mesh, rig.move.value_or(Move()));
   CHECK((flaw.centre - jointNamed(rig.skeleton, "RightHandMiddle2").position).norm() < 0.3f);
   CHECK(flaw.radius == Approx(1).epsilon(0.15));

@@ -4,7 +4,6 @@
 
 #include "skeleton/extra_chains.h"
 #include "skeleton/hands.h"
-#include "skeleton/orientation.h"
 #include "skeleton/recognise.h"
 #include "skeleton/roll.h"
 #include "skeleton/settle.h"
@@ -81,9 +80,13 @@ RunNetwork babbling(std::mt19937& random) {
       return tensor;
     };
     const int joints = model == "body" ? 27 : 21;
-    return Tensors{{"axes", noise(2, 3, -1)},        {"kinds", noise(3, 1, 0)},
-                   {"joints", noise(joints, 3, -1)}, {"facings", noise(joints, 3, -1)},
-                   {"doubts", noise(joints, 1, 0)},  {"parts", noise(kBodyPatches, 5, -0.5f)},
+    return Tensors{{"axes", noise(2, 9, -1)},
+                   {"kinds", noise(kBodyClasses, 1, 0)},
+                   {"labels", noise(kBodyPatches * kPatchPoints, kSurfaceLabels, 0)},
+                   {"joints", noise(joints, 3, -1)},
+                   {"facings", noise(joints, 3, -1)},
+                   {"uncertainties", noise(joints, 1, 0)},
+                   {"parts", noise(kLandmarkPatches, 5, -0.5f)},
                    {"digits", noise(6, 1, 0)}};
   };
 }
@@ -175,21 +178,6 @@ TEST_CASE("what the network calls a tail becomes a chain from the hips") {
   CHECK(solid.proxy.frame.leave(skeleton.back().position).z() < -0.7f);
 }
 
-TEST_CASE("a stance obeys hints, keeps a clear turn, and falls back on glTF's axes") {
-  Solid solid;
-  const Vec3 askew = Vec3(1, 0, 1).normalized();
-  CHECK(settleBodyFrame(solid, Vec3::UnitY(), askew, {}).col(2).isApprox(askew));
-  CHECK(settleBodyFrame(solid, Vec3(0.2f, 0.1f, 0.9f), Vec3(0.1f, -0.9f, 0), {})
-            .col(1)
-            .isApprox(Vec3::UnitZ()));
-  CHECK(settleBodyFrame(solid, Vec3(0.1f, 0, 0), Vec3(0, 0, -0.1f), {}).isIdentity(1e-5f));
-  FitHints hints;
-  hints.up = Vec3::UnitZ();
-  const Eigen::Matrix3f bodyFrame = settleBodyFrame(solid, Vec3::UnitY(), Vec3::UnitZ(), hints);
-  CHECK(bodyFrame.col(1).isApprox(Vec3::UnitZ()));
-  CHECK(bodyFrame.determinant() == doctest::Approx(1));
-}
-
 TEST_CASE("the cascade gives a sound skeleton for any mesh, whatever the networks answer") {
   std::mt19937 random(5);
   for (int round = 0; round < 6; ++round) {
@@ -197,9 +185,11 @@ TEST_CASE("the cascade gives a sound skeleton for any mesh, whatever the network
         buildSolid(round < 2 ? person() : randomSoup(random), {.voxels = 8000, .seeksMirror = round < 3});
     FitHints hints;
     hints.humanoid = round != 1;
-    const BodyCloud cloud = sampleBody(solid);
+    Recogniser recogniser(std::make_shared<Solid>(solid));
+    const std::vector<Hypothesis> hypotheses = complete(
+        babbling(random), [&](Inference& inference) { return recogniser.hypotheses({}, inference); });
     const FittedSkeleton fitted = complete(babbling(random), [&](Inference& inference) {
-      return recogniseSkeleton(solid, cloud, hints, inference);
+      return recogniseSkeleton(solid, recogniser.cloud(), hypotheses, hints, true, inference);
     });
     expectSound(fitted.skeleton);
     CHECK(fitted.isStandard == (round != 1));

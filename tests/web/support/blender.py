@@ -1,7 +1,8 @@
-"""Run by Blender: imports each file of a job, and reports what it finds in glTF's axes.
+"""Imports each file of a job into Blender, and reports what it finds in glTF's axes.
 
-Usage: blender -b -P blender.py -- JOB.json REPORT.json
-A job lists `{ file, times, saveAs }`. With `saveAs`, Blender also writes its own FBX there.
+Usage: scripts/bpy.sh blender.py JOB.json REPORT.json
+A job lists `{ file, times, saveAs, isNative }`. `isNative` picks the FBX importer that is built on ufbx.
+With `saveAs`, Blender also writes its own FBX there.
 """
 
 import json
@@ -11,10 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy
-
-# Debian's glTF add-on still uses this alias.
-numpy.bool = bool
 
 RATE = 30
 
@@ -25,14 +22,14 @@ def shown_vertices(meshes: list[Any]) -> list[float]:
     return [value for x, y, z in points for value in (x, z, -y)]
 
 
-def describe(file: str, times: list[float]) -> dict[str, Any]:
+def describe(file: str, times: list[float], is_native: bool) -> dict[str, Any]:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
     scene.render.fps = RATE
     if file.endswith(".fbx"):
-        bpy.ops.import_scene.fbx(filepath=file, anim_offset=0)
+        (bpy.ops.wm.fbx_import if is_native else bpy.ops.import_scene.fbx)(filepath=file, anim_offset=0)
     else:
-        bpy.ops.import_scene.gltf(filepath=file)
+        bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
     (armature,) = (each for each in scene.objects if each.type == "ARMATURE")
     meshes = [each for each in scene.objects if each.type == "MESH"]
     frames = []
@@ -51,6 +48,12 @@ def describe(file: str, times: list[float]) -> dict[str, Any]:
         "faces": Counter(len(face.vertices) for each in meshes for face in each.data.polygons),
         "shapes": [block.name for each in keys for block in each.key_blocks[1:]],
         "pictures": list(pictures),
+        "linked": sorted(
+            link.to_socket.name
+            for tree in trees
+            for link in tree.links
+            if link.to_node.type == "BSDF_PRINCIPLED"
+        ),
         "uvs": [v for each in meshes for uvs in each.data.uv_layers for at in uvs.data for v in at.uv],
         "frames": frames,
     }
@@ -60,7 +63,7 @@ def main() -> None:
     job, report = (Path(path) for path in sys.argv[-2:])
     found = []
     for task in json.loads(job.read_text()):
-        found.append(describe(task["file"], task["times"]))
+        found.append(describe(task["file"], task["times"], task.get("isNative", False)))
         if "saveAs" in task:
             bpy.context.scene.frame_set(0)
             bpy.ops.export_scene.fbx(

@@ -136,6 +136,8 @@ export function human(convention = CONVENTIONS.mixamo, legs = 1): Bone[] {
   return bones;
 }
 
+export const bow = (degrees: number): Frame[] => [{ angles: {} }, { angles: { 2: [degrees, 0, 0] } }];
+
 export const rotationOf = (degrees: Vector = [0, 0, 0]) =>
   new Quaternion().setFromEuler(new Euler(...(degrees.map(MathUtils.degToRad) as Vector)));
 

@@ -1,8 +1,9 @@
-/** What Blender and Assimp, which share no code with Marrow, make of a file. */
+/** What Blender, Assimp and Autodesk's FBX SDK, which share no code with Marrow, make of a file. */
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { PROJECT } from './scratch.js';
 
 export interface Imported {
   /** Each bone's parent, or '' at a root. */
@@ -20,19 +21,30 @@ export interface InBlender extends Imported {
   /** RGBA, from the bottom left. */
   pictures: number[][];
   uvs: number[];
+  /** The inputs of its shaders that have a map. */
+  linked: string[];
 }
 
 /** One start of Blender serves them all. */
-export function openInBlender(folder: string, tasks: { file: string; times: number[]; saveAs?: string }[]) {
+export function openInBlender(
+  folder: string,
+  tasks: { file: string; times: number[]; saveAs?: string; isNative?: boolean }[],
+) {
   writeFileSync(join(folder, 'job.json'), JSON.stringify(tasks));
-  const script = ['--python-exit-code', '1', '-P', join(import.meta.dirname, 'blender.py')];
-  // Blender takes its Python from the first one on PATH.
-  const env = { ...process.env, PATH: `/usr/bin:${process.env.PATH}` };
-  execFileSync('blender', ['-b', '--factory-startup', ...script, '--', 'job.json', 'report.json'], {
-    cwd: folder,
-    env,
-  });
+  const script = join(import.meta.dirname, 'blender.py');
+  execFileSync(join(PROJECT, 'scripts/bpy.sh'), [script, 'job.json', 'report.json'], { cwd: folder });
   return JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8')) as InBlender[];
+}
+
+/** A GLB, by FBX2glTF. */
+export function openInAutodesk(folder: string, file: string): Uint8Array {
+  const program = join(PROJECT, 'node_modules/fbx2gltf/bin/Linux/FBX2glTF');
+  // Its package does not mark it as a program.
+  chmodSync(program, 0o755);
+  execFileSync(program, ['--binary', '--anim-framerate', 'bake60', '-i', file, '-o', 'autodesk'], {
+    cwd: folder,
+  });
+  return new Uint8Array(readFileSync(join(folder, 'autodesk.glb')));
 }
 
 interface AssimpNode {

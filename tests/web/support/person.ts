@@ -38,7 +38,10 @@ export function limb(joints: Limb, side: number, radius: number) {
 }
 
 /** A person of capsules, 1.8 tall, facing +Z. Only the left leg may leave the floor. */
-export function person(arms: Limb = LIMBS.level, leftLeg: Limb = LIMBS.standing): Required<MeshInput> {
+export function person(
+  arms: Limb = LIMBS.level,
+  leftLeg: Limb = LIMBS.standing,
+): Required<Omit<MeshInput, 'uvs'>> {
   const body = mergeGeometries([
     capsule([0, 0.98, 0], [0, 1.36, 0], 0.135),
     capsule([-0.19, 1.42, 0], [0.19, 1.42, 0], 0.06),

@@ -24,7 +24,7 @@ export class Scanner {
   }
 
   /** Flat splats of mixed size and opacity, which cover the surface about three times. */
-  surface({ positions, indices }: Required<MeshInput>, count: number): Splat[] {
+  surface({ positions, indices }: Required<Omit<MeshInput, 'uvs'>>, count: number): Splat[] {
     const corner = (at: number) => new Vector3().fromArray(positions, 3 * Number(indices[at]));
     const faces = Array.from(
       { length: indices.length / 3 },

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "animation/carrying.h"
 #include "animation/follow_through.h"
 #include "animation/gestures.h"
 #include "animation/moves/backbone.h"
@@ -59,7 +60,7 @@ Posture halfway(const Posture& from, const Posture& to) {
 }
 
 // Nothing may end under the floor, and the feet that are down must end on it.
-void ground(const Actor& actor, PoseSequence& sequence) {
+void ground(const Actor& actor, PoseSequence& sequence, const std::vector<bool>& isDriven) {
   std::vector<int> all(actor.rest.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<int> body = all;
@@ -79,6 +80,7 @@ void ground(const Actor& actor, PoseSequence& sequence) {
   for (Keyframe& keyframe : sequence.keyframes) softenSwings(actor, keyframe);
   if (walks) stopSlipping(actor, sequence);
   for (Keyframe& keyframe : sequence.keyframes) plantFeet(actor, keyframe);
+  swingCloth(actor, sequence, isDriven);
   clearFloor(actor, sequence, all);
 
   // Between keys a foot moves on an arc, which dips a little.
@@ -108,6 +110,7 @@ Clip makeMotion(const Actor& actor, const std::string& name, const MotionOptions
     throw Error("WRONG_BODY", "Its limbs do not suit the motion " + name + ". Choose among " + list + ".");
   }
   PoseSequence sequence = motion->makeLoop(actor);
+  if (name != "range") carryProps(actor, sequence, name == "wave" ? Side::Right : Side::Centre);
   for (Keyframe& keyframe : sequence.keyframes) spaceArms(actor, keyframe.posture, options.armSpacing);
   // In these motions the tail is driven, so it gets no follow-through.
   std::vector<bool> isDriven(actor.rest.size());
@@ -116,7 +119,7 @@ Clip makeMotion(const Actor& actor, const std::string& name, const MotionOptions
     for (const Backbone::Bone& bone : backbone.bones()) isDriven[bone.joint] = true;
   }
   followThrough(actor, sequence, isDriven);
-  ground(actor, sequence);
+  ground(actor, sequence, isDriven);
   return toClip(actor, std::move(sequence), name, options);
 }
 

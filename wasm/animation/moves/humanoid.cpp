@@ -112,6 +112,10 @@ class Person {
     const float length = std::max(1.15f * (sleeve.max().x() - shoulder.x()), (elbow - shoulder).norm());
     std::vector<int> flank = actor_.parts.trunk.spine;
     flank.insert(flank.end(), {actor_.parts.trunk.hips, actor_.legs[0].hip()});
+    for (const LimbChain& limb : actor_.parts.limbs) {
+      if (limb.swings && carries(actor_.rest, actor_.legs[0].hip(), limb.joints[0]))
+        flank.insert(flank.end(), limb.joints.begin(), limb.joints.end());
+    }
     float hang = 7;
     for (const Vec3& point : actor_.hull.pointsOf(posture, flank)) {
       const Vec3 to = point - shoulder;

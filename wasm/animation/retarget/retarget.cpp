@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "animation/carrying.h"
 #include "animation/follow_through.h"
 #include "animation/gestures.h"
 #include "animation/retarget/bone_map.h"
@@ -157,7 +158,9 @@ class Retargeter {
     separateTravel(target_, sequence);
     std::vector<bool> isDriven(target_.rest.size());
     for (const BoneMap::Link& link : map_.links) isDriven[link.joint] = true;
+    keepGrips(target_, sequence);
     followThrough(target_, sequence, isDriven);
+    swingCloth(target_, sequence, isDriven);
     keepAboveFloor(take, sequence);
     return toClip(target_, std::move(sequence), take.name, options);
   }

@@ -88,7 +88,7 @@ std::string parameterList(const std::string& names) {
 
 template <class Result, class... Parameters>
 std::string functionType(std::type_identity<std::function<Result(Parameters...)>> /*type*/) {
-  return parameterList<Parameters...>("first second") + " => " + typeOf<Result>();
+  return parameterList<Parameters...>("first second third") + " => " + typeOf<Result>();
 }
 
 template <class Result>

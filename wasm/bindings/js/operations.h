@@ -38,6 +38,8 @@ void listOperations(auto& list) {
   MARROW_OPERATION(retargetFile, "rig file take options");
   MARROW_OPERATION(clipFromPoses, "rig name keys loops");
   MARROW_OPERATION(completeClip, "rig clip");
+  MARROW_OPERATION(nameClips, "clips");
+  MARROW_OPERATION(ownClips, "rig");
 
   MARROW_OPERATION(renderPicture, "rig size texture");
   MARROW_OPERATION(followVideo, "rig video without");
@@ -46,6 +48,7 @@ void listOperations(auto& list) {
   MARROW_OPERATION(discover, "evidence settings");
 
   MARROW_OPERATION(readSavedWork, "");
+  MARROW_OPERATION(readAuthorship, "");
   MARROW_OPERATION(listTextures, "");
   MARROW_OPERATION(exportRig, "rig contents output adapts");
   MARROW_OPERATION(exportWithClips, "rig clips pose output");

@@ -1,6 +1,7 @@
 #include "anatomy/joint_names.h"
 #include "anatomy/roles.h"
 #include "anatomy/standard_bones.h"
+#include "anatomy/surface_labels.h"
 #include "bindings/python/calls.h"
 
 namespace marrow::python {
@@ -35,10 +36,20 @@ Tensors roles(const Tensors& request) {
   return reply;
 }
 
+// The number of each of the surface network's classes, under `label.` or `class.` and its name.
+Tensors surfaceClasses(const Tensors& /*request*/) {
+  Tensors reply;
+  for (float number = 0; const char* name : kSurfaceLabelNames)
+    reply[std::string("label.") + name] = {{1}, {number++}};
+  for (float number = 0; const char* name : kBodyClassNames)
+    reply[std::string("class.") + name] = {{1}, {number++}};
+  return reply;
+}
+
 }  // namespace
 
 Calls anatomyCalls() {
-  return {{"read_names", readNames}, {"find_roles", roles}};
+  return {{"read_names", readNames}, {"find_roles", roles}, {"surface_classes", surfaceClasses}};
 }
 
 }  // namespace marrow::python

@@ -20,8 +20,7 @@ void describe(const Solid& solid, const std::vector<CloudView>& views, int count
 
 // The body's cloud, and with the prefix `hand_` one for each wrist and fingertip in `hands`.
 Tensors clouds(const Tensors& request) {
-  const Solid solid =
-      buildSolid(toMesh(request), {.voxels = request.at("voxels").values[0], .seeksMirror = false});
+  const Solid solid = buildSolid(toMesh(request));
   const Cloud body = sampleBody(solid);
   Tensors reply;
   describe(solid, {{&body, body.frame}}, kBodyPatches, "", reply);

@@ -3,6 +3,7 @@
 #include "bindings/python/calls.h"
 #include "pipeline/json_fields.h"
 #include "pipeline/rigging.h"
+#include "recognition/vertex_labels.h"
 
 namespace marrow::python {
 namespace {
@@ -81,10 +82,27 @@ Tensors writeGlb(const Tensors& /*request*/) {
   return {{"glb", std::move(file)}};
 }
 
+// The `SurfaceLabel` of each vertex of the last rig's mesh.
+Tensors vertexLabels(const Tensors& /*request*/) {
+  const Figure* figure = current() ? current()->model.body().figure() : nullptr;
+  if (figure == nullptr) return {{"labels", {{0}, {}}}};
+  const std::vector<SurfaceLabel> onProxy = labelProxy(figure->solid(), figure->field());
+  const std::vector<uint32_t>& vertexOf = figure->solid().proxy.vertexOf;
+  Tensor labels{{static_cast<int>(vertexOf.size())}, {}};
+  for (size_t vertex = 0; vertex < vertexOf.size(); ++vertex) {
+    const bool isBase = !figure->isBase.empty() && figure->isBase[vertex];
+    labels.values.push_back(static_cast<float>(isBase ? SurfaceLabel::kBase : onProxy[vertexOf[vertex]]));
+  }
+  return {{"labels", std::move(labels)}};
+}
+
 }  // namespace
 
 Calls pipelineCalls() {
-  return {{"pipeline_start", start}, {"pipeline_resume", resume}, {"pipeline_write", writeGlb}};
+  return {{"pipeline_start", start},
+          {"pipeline_resume", resume},
+          {"pipeline_write", writeGlb},
+          {"pipeline_labels", vertexLabels}};
 }
 
 }  // namespace marrow::python

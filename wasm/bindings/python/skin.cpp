@@ -1,7 +1,9 @@
 #include <optional>
 
 #include "bindings/python/calls.h"
+#include "recognition/recogniser.h"
 #include "skin/bind.h"
+#include "skin/label_features.h"
 #include "tokens/skin_tokens.h"
 
 namespace marrow::python {
@@ -17,7 +19,8 @@ Weights toWeights(const Tensors& request) {
 // The last rig that was opened, since each is asked about several times.
 struct Opened {
   Mesh mesh;
-  Solid solid;
+  std::unique_ptr<Recogniser> recogniser;
+  LabelTable labels;
   Skeleton skeleton;
   std::optional<SkinProblem> problem;
 };
@@ -25,6 +28,28 @@ struct Opened {
 Opened& opened() {
   static Opened rig;
   return rig;
+}
+
+const Solid& solid() {
+  if (!opened().recogniser) throw std::logic_error("Call skin_open first.");
+  return opened().recogniser->solid();
+}
+
+// The surface network's inputs for a mesh that stands on Y and faces +Z; none if it is the last one again.
+Tensors openMesh(const Tensors& request) {
+  Opened& rig = opened();
+  rig.problem.reset();
+  Mesh mesh = toMesh(request);
+  if (mesh.positions == rig.mesh.positions && mesh.triangles == rig.mesh.triangles) return {};
+  rig.recogniser = std::make_unique<Recogniser>(std::make_shared<Solid>(buildSolid(mesh)));
+  rig.mesh = std::move(mesh);
+  return rig.recogniser->inputs(Eigen::Matrix3f::Identity());
+}
+
+// Takes that network's outputs.
+Tensors label(const Tensors& request) {
+  opened().labels = toLabelTable(request.at("labels"));
+  return {};
 }
 
 const SkinProblem& problem() {
@@ -37,23 +62,18 @@ const SkinProblem& problem() {
 // joint.
 Tensors prepare(const Tensors& request) {
   Opened& rig = opened();
-  rig.problem.reset();
-  if (Mesh mesh = toMesh(request);
-      mesh.positions != rig.mesh.positions || mesh.triangles != rig.mesh.triangles) {
-    rig.solid = buildSolid(mesh);
-    rig.mesh = std::move(mesh);
-  }
   rig.skeleton = toSkeleton(request);
-  rig.problem = prepareSkin(rig.solid, rig.skeleton, kTrainingSites);
+  SkinProblem& prepared = rig.problem.emplace(prepareSkin(solid(), rig.skeleton, kTrainingSites));
+  addLabelFeatures(solid(), {rig.recogniser->cloud(), rig.labels}, prepared);
 
   const Sites& sites = problem().sites;
   const auto count = static_cast<int>(sites.vertices.size());
   Tensors reply = problem().inputs;
-  reply["shares"] = sharesFromWeights(rig.solid, problem(), toWeights(request));
+  reply["shares"] = sharesFromWeights(solid(), problem(), toWeights(request));
   reply["areas"] = {{count}, sites.areas};
   Tensor& positions = reply["site_positions"] = {{count, 3}, {}};
   for (const uint32_t vertex : sites.vertices) {
-    const Vec3 position = rig.solid.proxy.frame.leave(rig.solid.proxy.mesh.positions[vertex]);
+    const Vec3 position = solid().proxy.frame.leave(solid().proxy.mesh.positions[vertex]);
     positions.values.insert(positions.values.end(), position.begin(), position.end());
   }
   Tensor& joints = reply["bone_joints"] = {reply.at("parents").shape, {}};
@@ -66,8 +86,8 @@ Tensors finish(const Tensors& request) {
   const Opened& rig = opened();
   const SkinProblem& prepared = problem();
   return fromWeights(request.contains("shares")
-                         ? weightsFromShares(rig.mesh, rig.solid, prepared, request.at("shares"), 4)
-                         : bindSkin(rig.mesh, rig.solid, rig.skeleton, 4));
+                         ? weightsFromShares(rig.mesh, solid(), prepared, request.at("shares"), 4)
+                         : bindSkin(rig.mesh, solid(), rig.skeleton, 4));
 }
 
 // The `tokens` for an encoder's `latents`, and the `codes` that the decoder is then given.
@@ -82,7 +102,11 @@ Tensors tokenise(const Tensors& request) {
 }  // namespace
 
 Calls skinCalls() {
-  return {{"skin_prepare", prepare}, {"skin_finish", finish}, {"skin_tokenise", tokenise}};
+  return {{"skin_open", openMesh},
+          {"skin_label", label},
+          {"skin_prepare", prepare},
+          {"skin_finish", finish},
+          {"skin_tokenise", tokenise}};
 }
 
 }  // namespace marrow::python

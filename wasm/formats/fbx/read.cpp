@@ -16,6 +16,7 @@ using Scene = std::unique_ptr<ufbx_scene, decltype(&ufbx_free_scene)>;
 
 // For the parser's scratch, and again for its result. WASM has 4 GiB in all.
 constexpr size_t kMaxBytes = size_t{3} << 29;
+constexpr size_t kMaxPacking = 100;  // no real mesh unpacks to more than this many times its size
 
 constexpr std::string_view kBinaryStart = "Kaydara";
 
@@ -54,13 +55,15 @@ uint64_t statedLength(std::string_view file, std::string_view name, char type) {
   return total;
 }
 
-[[noreturn]] void refuse(const ufbx_error& error) {
+[[noreturn]] void refuse(const ufbx_error& error, size_t fileSize) {
   switch (error.type) {
     case UFBX_ERROR_NODE_DEPTH_LIMIT:
       kNodeDepthLimit.check(UINT64_MAX);
       [[fallthrough]];
     case UFBX_ERROR_MEMORY_LIMIT:
     case UFBX_ERROR_OUT_OF_MEMORY:
+      if (fileSize < kMaxBytes / kMaxPacking) throw damaged("it states a length that it cannot hold");
+      if (error.type == UFBX_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
       throw Error("TOO_LARGE", "Unpacked, it is too large to read. Decimate it, or export fewer takes.");
     case UFBX_ERROR_UNSUPPORTED_VERSION:
       throw Error("UNSUPPORTED_FORMAT", "Its version of FBX cannot be read. Export it as FBX 2014 to 2020.");
@@ -91,7 +94,7 @@ Scene parse(std::span<const uint8_t> file) {
   options.path_separator = '/';
   ufbx_error error;
   Scene scene(ufbx_load_memory(file.data(), file.size(), &options, &error), ufbx_free_scene);
-  if (!scene) refuse(error);
+  if (!scene) refuse(error, file.size());
   return scene;
 }
 
@@ -104,9 +107,9 @@ const ufbx_skin_deformer* skinOf(const ufbx_node& node) {
 
 class SceneReader {
  public:
-  SceneReader(const ufbx_scene& scene, SideFiles& files, const FbxPictures& caller)
+  SceneReader(const ufbx_scene& scene, SideFiles& files, const EmbedPicture& embed)
       : scene_(scene),
-        materials_(document_, scene, files, caller),
+        materials_(document_, scene, files, embed),
         mappings_(scene.nodes.count),
         slots_(scene.nodes.count, -1),
         binds_(scene.nodes.count) {}
@@ -121,6 +124,10 @@ class SceneReader {
       if (node->mesh != nullptr) addMesh(*node);
     }
     if (!joints_.empty()) addSkin();
+    const ufbx_scene_settings& settings = scene_.settings;
+    document_.fbxHeader = {textOf(scene_.metadata.creator),
+                           settings.original_axis_up == UFBX_COORDINATE_AXIS_POSITIVE_Z,
+                           settings.original_unit_meters < 0.1};
     readTakes(document_, scene_, mappings_, name);
     if (scene_.nurbs_surfaces.count > 0) warn(document_, {"SURFACES_DROPPED", {{"kind", "NURBS"}}});
     return std::move(document_);
@@ -273,9 +280,9 @@ class SceneReader {
 }  // namespace fbx
 
 Document readFbx(std::span<const uint8_t> file, const std::string& name, SideFiles& files,
-                 const FbxPictures& caller) {
+                 const EmbedPicture& embed) {
   const fbx::Scene scene = fbx::parse(file);
-  return fbx::SceneReader(*scene, files, caller).read(name);
+  return fbx::SceneReader(*scene, files, embed).read(name);
 }
 
 }  // namespace marrow

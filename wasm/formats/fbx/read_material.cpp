@@ -46,10 +46,11 @@ std::string nameOf(const ufbx_texture& file) {
 }  // namespace
 
 MaterialReader::MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files,
-                               const FbxPictures& caller)
-    : document_(document), files_(files), caller_(caller) {
+                               const EmbedPicture& embed)
+    : document_(document), files_(files), embed_(embed) {
   const std::string creator = textOf(scene.metadata.creator);
-  holdsPbr_ = creator.starts_with("Blender") || creator.starts_with("Marrow");
+  isMarrows_ = creator.starts_with("Marrow");
+  holdsPbr_ = creator.starts_with("Blender") || isMarrows_;
 }
 
 int MaterialReader::use(const ufbx_material& material, const ufbx_mesh& mesh) {
@@ -58,29 +59,73 @@ int MaterialReader::use(const ufbx_material& material, const ufbx_mesh& mesh) {
   return used_[&material];
 }
 
+// Only Marrow's own files mean them to multiply a texture. Any other has them for a shader's masks, or by
+// chance.
+bool MaterialReader::showsColours(const ufbx_material* material, const ufbx_mesh& mesh) const {
+  const auto isLit = [](const ufbx_vec4& colour) { return colour.x + colour.y + colour.z > 0; };
+  return isMarrows_ || ((material == nullptr || material->pbr.base_color.texture == nullptr) &&
+                        std::ranges::any_of(mesh.vertex_color.values, isLit));
+}
+
+void MaterialReader::addColour(const ufbx_material& material, const ufbx_mesh& mesh, Json& json) {
+  const ufbx_material_map& base = material.pbr.base_color;
+  const ufbx_texture* mask = nullptr;
+  for (const ufbx_material_map* map :
+       {&material.pbr.opacity, &material.fbx.transparency_color, &material.fbx.transparency_factor})
+    mask = mask == nullptr ? map->texture : mask;
+  const std::optional<Picture> own = pictureOf(base.texture);
+  const std::optional<Picture> opacity = pictureOf(mask);
+  const bool isApart = opacity && (!own || own->id != opacity->id);
+  const std::optional<Picture> joined =
+      isApart ? files_.derive(MapRecipe::Opacity, own, opacity) : std::nullopt;
+  if (isApart && !joined) warn(document_, {"MAP_UNREADABLE", {{"map", "opacity"}}});
+  Json& pbr = json["pbrMetallicRoughness"];
+  setOrErase(pbr, "baseColorTexture", refer(own ? base.texture : mask, mesh, joined ? joined : own));
+  // Blender writes whatever colour a socket had before its map was plugged in.
+  const bool isReplaced = own && !isMarrows_ && (holdsPbr_ || !isTint(toVector(base.value_vec3)));
+  std::vector<double> colour =
+      colourOf(base, isReplaced, own ? 1 : valueOr(material.pbr.base_factor, 1), own ? 1 : 0.8);
+  colour.push_back(opacityOf(material));
+  if (colour.back() < 1 || (opacity && pbr.contains("baseColorTexture"))) json["alphaMode"] = "BLEND";
+  pbr["baseColorFactor"] = colour;
+}
+
 Json MaterialReader::convert(const ufbx_material& material, const ufbx_mesh& mesh) {
   const ufbx_material_pbr_maps& maps = material.pbr;
   Json json = matteMaterial(textOf(material.name));
-  Json& pbr = json["pbrMetallicRoughness"];
-  setOrErase(pbr, "baseColorTexture", refer(maps.base_color.texture, mesh));
-  const bool isTextured = pbr.contains("baseColorTexture");
-  std::vector<double> colour =
-      colourOf(maps.base_color, isTextured, isTextured ? 1 : valueOr(maps.base_factor, 1), 0.8);
-  colour.push_back(opacityOf(material));
-  bool isClear = colour.back() < 1;
-  for (const ufbx_material_map* map :
-       {&maps.opacity, &material.fbx.transparency_color, &material.fbx.transparency_factor}) {
-    isClear |= isTextured && map->texture != nullptr;
-  }
-  if (isClear) json["alphaMode"] = "BLEND";
-  pbr["baseColorFactor"] = colour;
-  addFinish(material, mesh, pbr);
+  addColour(material, mesh, json);
+  addFinish(material, mesh, json["pbrMetallicRoughness"]);
 
   setOrErase(json, "normalTexture", refer(maps.normal_map.texture, mesh));
-  setOrErase(json, "occlusionTexture", refer(maps.ambient_occlusion.texture, mesh));
+  if (const std::optional<Picture> bump =
+          json.contains("normalTexture") ? std::nullopt : pictureOf(material.fbx.bump.texture)) {
+    setOrErase(json, "normalTexture",
+               refer(material.fbx.bump.texture, mesh, files_.derive(MapRecipe::Bump, {}, bump)));
+    if (!json.contains("normalTexture")) warn(document_, {"MAP_UNREADABLE", {{"map", "bumps"}}});
+  }
+  if (const double scale = valueOr(material.fbx.bump_factor, 1);
+      isMarrows_ && scale != 1 && json.contains("normalTexture"))
+    json["normalTexture"]["scale"] = scale;
+  // 3ds Max repeats the colour map as the ambient one.
+  const ufbx_texture* ambient = material.fbx.ambient_color.texture;
+  if (ambient != nullptr && pictureOf(ambient).value_or(Picture{-1, 0, {}}).id ==
+                                pictureOf(maps.base_color.texture).value_or(Picture{-1, 0, {}}).id)
+    ambient = nullptr;
+  setOrErase(
+      json, "occlusionTexture",
+      refer(maps.ambient_occlusion.texture != nullptr ? maps.ambient_occlusion.texture : ambient, mesh));
+  if (maps.base_color.texture != nullptr && maps.base_color.texture->file_textures.count > 1)
+    warn(document_,
+         {"TEXTURE_DROPPED",
+          {{"file", nameOf(*maps.base_color.texture->file_textures[1])}, {"map", "a second layer"}}});
   setOrErase(json, "emissiveTexture", refer(maps.emission_color.texture, mesh));
-  json["emissiveFactor"] = colourOf(maps.emission_color, json.contains("emissiveTexture"),
-                                    share(valueOr(maps.emission_factor, 1)), 0);
+  const double strength = valueOr(maps.emission_factor, 1);
+  json["emissiveFactor"] =
+      colourOf(maps.emission_color, json.contains("emissiveTexture") && !isMarrows_, share(strength), 0);
+  if (strength > 1 && std::isfinite(strength) && holdsPbr_) {
+    json["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength;
+    declareExtension(document_, "KHR_materials_emissive_strength", false);
+  }
   return json;
 }
 
@@ -90,14 +135,16 @@ void MaterialReader::addFinish(const ufbx_material& material, const ufbx_mesh& m
   if (holdsPbr_) rough = material.fbx.specular_exponent.texture;
   const std::optional<Picture> roughness = pictureOf(rough);
   const std::optional<Picture> metalness = pictureOf(metal.texture);
-  const std::optional<Picture> packed = metalness ? caller_.pack(roughness, *metalness) : std::nullopt;
+  const bool isMetal = metalness || (roughness && metal.texture == nullptr && valueOr(metal, 0) > 0);
+  const std::optional<Picture> packed =
+      isMetal ? files_.derive(MapRecipe::Finish, roughness, metalness) : std::nullopt;
   // Alone, a grey map of roughness serves as the packed one.
   setOrErase(pbr, "metallicRoughnessTexture",
-             packed ? refer(metal.texture, mesh, packed) : refer(rough, mesh));
+             packed ? refer(metalness ? metal.texture : rough, mesh, packed) : refer(rough, mesh));
   pbr["roughnessFactor"] = roughness ? 1 : share(valueOr(material.pbr.roughness, 1));
   pbr["metallicFactor"] = roughness || metal.texture != nullptr ? 0 : share(valueOr(metal, 0));
-  if (packed) pbr["metallicFactor"] = 1;
-  if (metalness && !packed) warn(document_, {"METALNESS_DROPPED"});
+  if (packed) pbr["metallicFactor"] = metalness ? 1 : share(valueOr(metal, 0));
+  if (metalness && !packed) warn(document_, {"MAP_UNREADABLE", {{"map", "metalness"}}});
   for (const ufbx_material_map* map : {&material.pbr.specular_color, &material.pbr.glossiness}) {
     if (map->texture != nullptr && map->texture != rough) warn(document_, {"SPECULAR_DROPPED"});
   }
@@ -108,7 +155,7 @@ std::optional<Picture> MaterialReader::pictureOf(const ufbx_texture* given) {
   const std::string name = texture == nullptr ? "" : nameOf(*texture);
   if (!name.empty() && !pictures_.contains(name)) {
     if (texture->content.size > 0)
-      caller_.embed(name, {static_cast<const uint8_t*>(texture->content.data), texture->content.size});
+      embed_(name, {static_cast<const uint8_t*>(texture->content.data), texture->content.size});
     pictures_[name] = files_.picture(name, "");
   }
   return pictures_[name];

@@ -44,11 +44,15 @@ class PartReader {
         binding_(binding),
         uvSets_(std::min(mesh.uv_sets.count, kMaxUvSets)) {}
 
-  Json read(const ufbx_mesh_part& part, std::optional<int> material) && {
+  Json read(const ufbx_mesh_part& part, std::optional<int> material, bool showsColours) && {
     Surface surface = gather(part);
     surface.material = material;
     Json primitive = addPrimitive(document_, surface);
     Json& attributes = primitive["attributes"];
+    if (!showsColours && attributes.contains("COLOR_0")) {
+      attributes["_COLOR_0"] = attributes["COLOR_0"];
+      attributes.erase("COLOR_0");
+    }
     for (size_t set = 1; set < uvSets_; ++set) attributes["TEXCOORD_" + std::to_string(set)] = addUvs(set);
     if (binding_.skin != nullptr) addWeights(attributes);
     for (const ufbx_blend_channel* channel : channelsOf(mesh_)) {
@@ -184,9 +188,11 @@ Json readMesh(Document& document, const ufbx_node& node, const MeshBinding& bind
   Json mesh;
   for (const ufbx_mesh_part& part : source.material_parts) {
     if (part.num_triangles == 0) continue;
-    std::optional<int> material;
-    if (part.index < node.materials.count) material = materials.use(*node.materials[part.index], source);
-    append(mesh, "primitives", PartReader(document, source, binding).read(part, material));
+    const ufbx_material* own = part.index < node.materials.count ? node.materials[part.index] : nullptr;
+    const std::optional<int> material =
+        own == nullptr ? std::nullopt : std::optional(materials.use(*own, source));
+    append(mesh, "primitives",
+           PartReader(document, source, binding).read(part, material, materials.showsColours(own, source)));
   }
   if (mesh.is_null()) return mesh;
   mesh["name"] = textOf(node.name);

@@ -39,7 +39,7 @@ std::string printable(std::string name) {
   return name;
 }
 
-void addHeader(Record& file) {
+void addHeader(Record& file, const std::string& creator) {
   Record& header = file.add("FBXHeaderExtension");
   header.add("FBXHeaderVersion", 1003);
   header.add("FBXVersion", static_cast<int32_t>(kVersion));
@@ -54,10 +54,10 @@ void addHeader(Record& file) {
                                      {"Second", 0},
                                      {"Millisecond", 0}})
     stamp.add(field, value);
-  header.add("Creator", "Marrow");
+  header.add("Creator", creator);
   file.add("FileId", Bytes(kFileId.begin(), kFileId.end()));
   file.add("CreationTime", kTime);
-  file.add("Creator", "Marrow");
+  file.add("Creator", creator);
 }
 
 }  // namespace
@@ -185,8 +185,8 @@ void Record::putArray(char type, size_t count, std::span<const std::byte> bytes)
   values_.insert(values_.end(), first, first + bytes.size());
 }
 
-Scene::Scene() {
-  addHeader(file_);
+Scene::Scene(const std::string& creator) {
+  addHeader(file_, creator);
   Record& settings = file_.add("GlobalSettings");
   settings.add("Version", 1000);
   settings_ = &settings.add("Properties70");

@@ -79,7 +79,7 @@ class Scene {
     int timeMode = 0;
   };
 
-  Scene();
+  explicit Scene(const std::string& creator);
 
   // `kind` names the record, `family` goes with the name, and `subtype` may be empty.
   Object create(const char* kind, const char* family, const std::string& name, const char* subtype);

@@ -26,13 +26,16 @@ inline Transform toTransform(const ufbx_matrix& matrix) {
 
 class MaterialReader {
  public:
-  MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files, const FbxPictures& caller);
+  MaterialReader(Document& document, const ufbx_scene& scene, SideFiles& files, const EmbedPicture& embed);
 
   // Returns its index in the document. A texture that names a UV set finds it in the mesh that comes first.
   int use(const ufbx_material& material, const ufbx_mesh& mesh);
+  // Whether a mesh's colours show under this material, which may be null.
+  [[nodiscard]] bool showsColours(const ufbx_material* material, const ufbx_mesh& mesh) const;
 
  private:
   Json convert(const ufbx_material& material, const ufbx_mesh& mesh);
+  void addColour(const ufbx_material& material, const ufbx_mesh& mesh, Json& json);
   void addFinish(const ufbx_material& material, const ufbx_mesh& mesh, Json& pbr);
   // Null for no texture, and for one that cannot be had.
   Json refer(const ufbx_texture* given, const ufbx_mesh& mesh);
@@ -41,7 +44,8 @@ class MaterialReader {
 
   Document& document_;
   SideFiles& files_;
-  const FbxPictures& caller_;
+  const EmbedPicture& embed_;
+  bool isMarrows_;
   bool holdsPbr_;  // whether Phong's terms stand for roughness and metalness, as Blender has them
   std::map<const ufbx_material*, int> used_;
   std::map<std::string, std::optional<Picture>> pictures_;

@@ -11,9 +11,13 @@
 // What the parts of the FBX writer share.
 namespace marrow::fbx {
 
+// A joint, or an empty node: a socket, or one that moves a mesh without a skin.
 struct Bone {
   Id id = 0;  // zero for a tip that is left out
   int node = 0;
+  int parent = -1;  // among the bones
+  bool isJoint = true;
+  std::string name;
   Transform bind;       // in the file's space
   Transform unscaling;  // from the bone's space to its node's
 };
@@ -22,11 +26,11 @@ struct Bone {
 struct Target {
   const FbxOptions& options;
   Asset asset;
-  OwnSkin own;
+  OwnSkin own;  // of every character
   Weights weights;
   Transform toFile;  // from model space
   Scene scene;
-  std::vector<Bone> bones;                  // by joint
+  std::vector<Bone> bones;                  // the joints, and then the empty nodes
   std::map<int, std::vector<Id>> channels;  // by a mesh's node: one for each morph target
   std::set<Notice> notices;
 };
@@ -50,7 +54,10 @@ class MaterialWriter {
   std::optional<int> imageOf(const Json& reference);
   void attach(Id material, const char* property, const Json& reference, const Picture& picture,
               const std::string& name);
-  void addTextures(Id material, const Json& json, const std::string& name);
+  // Returns whether the bake's factor is in the map.
+  bool addMap(Id material, std::initializer_list<const char*> properties, const Json& reference,
+              const MapBake& bake, const std::string& name);
+  void addPhysicalShader(Id material, const std::string& name);
 
   Target& target_;
   std::map<int, Id> used_;
@@ -60,8 +67,11 @@ class MaterialWriter {
 
 std::string uvSetName(int set);
 
-// Writes one placement's geometry, skin and blend shapes, under its model.
-void writeMesh(Target& target, const Placement& placement, Id model, const std::string& name,
+// Sets the target's joints, weights and bones.
+void findBones(Target& target);
+
+// Writes one placement's geometry, any skin and its blend shapes, under its model.
+void writeMesh(Target& target, const Placement& placement, Id model, const std::string& name, bool hasSkin,
                MaterialWriter& materials);
 
 }  // namespace marrow::fbx

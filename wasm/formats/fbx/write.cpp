@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "asset/node_editor.h"
-#include "asset/own_weights.h"
 #include "formats/fbx/target.h"
 #include "gltf/animation.h"
 #include "gltf/clip_limits.h"
-#include "rig/conventions.h"
 
 namespace marrow {
 namespace fbx {
@@ -53,7 +52,7 @@ Parts partsOf(const Target& target, size_t joint, std::span<const Transform> wor
   const auto worldOf = [&](size_t index) -> Transform {
     return target.toFile * worlds[target.bones[index].node] * target.bones[index].unscaling;
   };
-  const int parent = target.own.skeleton[joint].parent;
+  const int parent = target.bones[joint].parent;
   Transform local = parent < 0 ? worldOf(joint) : worldOf(parent).inverse() * worldOf(joint);
   // Under a bone that is scaled to nothing, any transform does.
   if (!local.matrix().allFinite()) local.setIdentity();
@@ -77,51 +76,64 @@ Id addModel(Scene& scene, const std::string& name, const char* subtype, const Pa
   return id;
 }
 
-void placeBones(Target& target) {
-  const Eigen::Quaterniond rotation = rotationOf(target.toFile);
-  for (size_t index = 0; index < target.own.slots.size(); ++index) {
-    const Joint& joint = target.own.skeleton[index];
-    Bone& bone = target.bones.emplace_back();
-    bone.node = target.own.nodeOf(index);
-    const Transform world = target.toFile * target.own.worlds[bone.node];
-    // A root with the model's axes gets the file's, so that it has no rotation there either.
-    const bool isLevelRoot =
-        (joint.name == "root" || isRootMarker(joint.name)) && joint.rotation.vec().isZero(1e-5f);
-    bone.bind =
-        Eigen::Translation3d(world.translation()) *
-        (isLevelRoot ? Eigen::Quaterniond::Identity() : rotation * rotationOf(target.own.worlds[bone.node]));
-    bone.unscaling = isInvertible(world) ? world.inverse() * bone.bind : Transform::Identity();
+void writeBones(Target& target) {
+  std::vector<bool> isNeeded(target.bones.size());
+  for (size_t slot = 0; slot < target.weights.joints.size(); ++slot) {
+    if (target.weights.amounts[slot] > 0) isNeeded[target.weights.joints[slot]] = true;
+  }
+  for (const Bone& bone : target.bones) {
+    if (bone.parent >= 0) isNeeded[bone.parent] = true;
+  }
+  for (size_t index = 0; index < target.bones.size(); ++index) {
+    Bone& bone = target.bones[index];
+    if (target.options.dropsTips && bone.isJoint && !target.own.skeleton[index].deforms && !isNeeded[index])
+      continue;
+    const char* kind = bone.isJoint ? "LimbNode" : "Null";
+    bone.id = addModel(target.scene, bone.name, kind,
+                       partsOf(target, index, target.asset.tree.worlds, Vector3d::Zero()));
+    const auto [attribute, record] = target.scene.create("NodeAttribute", "NodeAttribute", bone.name, kind);
+    // A hundredth of this is drawn as the joint's size in the file's units.
+    record.add("Properties70").set("Size", "double", "Number", 3 * target.toFile.linear().col(0).norm());
+    record.add("TypeFlags", bone.isJoint ? "Skeleton" : "Null");
+    target.scene.connect(attribute, bone.id);
+  }
+  for (const Bone& bone : target.bones) {
+    if (bone.id != 0) target.scene.connect(bone.id, bone.parent < 0 ? 0 : target.bones[bone.parent].id);
   }
 }
 
-void writeBones(Target& target) {
-  const Skeleton& skeleton = target.own.skeleton;
-  std::vector<bool> isWeighted(skeleton.size());
-  for (size_t slot = 0; slot < target.weights.joints.size(); ++slot) {
-    if (target.weights.amounts[slot] > 0) isWeighted[target.weights.joints[slot]] = true;
+void writeBindPose(Target& target, std::span<const std::pair<Id, Transform>> bound) {
+  Record& pose = target.scene.create("Pose", "Pose", "BindPose", "BindPose").record;
+  pose.add("Type", "BindPose");
+  pose.add("Version", 100);
+  pose.add("NbPoseNodes", static_cast<int32_t>(bound.size()));
+  for (const auto& [id, world] : bound) {
+    Record& entry = pose.add("PoseNode");
+    entry.add("Node", id);
+    entry.add("Matrix", numbersOf(world));
   }
-  for (size_t joint = 0; joint < skeleton.size(); ++joint) {
-    if (target.options.dropsTips && !skeleton[joint].deforms && !isWeighted[joint]) continue;
-    const Id id = target.bones[joint].id =
-        addModel(target.scene, skeleton[joint].name, "LimbNode",
-                 partsOf(target, joint, target.asset.tree.worlds, Vector3d::Zero()));
-    const auto [attribute, record] =
-        target.scene.create("NodeAttribute", "NodeAttribute", skeleton[joint].name, "LimbNode");
-    // A hundredth of this is drawn as the joint's size in the file's units.
-    record.add("Properties70").set("Size", "double", "Number", 3 * target.toFile.linear().col(0).norm());
-    record.add("TypeFlags", "Skeleton");
-    target.scene.connect(id, skeleton[joint].parent < 0 ? 0 : target.bones[skeleton[joint].parent].id);
-    target.scene.connect(attribute, id);
+}
+
+// The nearest bone at or above each node, or null.
+std::vector<const Bone*> holdersOfNodes(const Target& target) {
+  const Asset& asset = target.asset;
+  std::vector<const Bone*> holders(asset.model.nodes.size());
+  for (const Bone& bone : target.bones) holders[bone.node] = &bone;
+  for (const int node : asset.tree.order) {
+    if (const int parent = asset.tree.parents[node]; parent >= 0 && holders[node] == nullptr)
+      holders[node] = holders[parent];
   }
+  return holders;
 }
 
 void writeMeshes(Target& target) {
   const Asset& asset = target.asset;
   std::vector<bool> isFree(asset.model.nodes.size(), true);
+  const std::vector<const Bone*> holders = holdersOfNodes(target);
   std::vector<std::pair<Id, Transform>> bound;
   for (const Bone& bone : target.bones) {
-    isFree[bone.node] = false;
-    if (bone.id != 0) bound.emplace_back(bone.id, bone.bind);
+    isFree[bone.node] = !bone.isJoint && asset.model.nodes[bone.node].mesh >= 0;
+    if (bone.id != 0 && bone.isJoint) bound.emplace_back(bone.id, bone.bind);
   }
   NodeNames names(asset.document.json, isFree);
   MaterialWriter materials(target);
@@ -133,21 +145,21 @@ void writeMeshes(Target& target) {
     if (faces == 0) continue;
     const std::string& given = asset.model.nodes[placement.node].name;
     const std::string name = names.claim(given.empty() ? "Mesh" : given, "_mesh");
+    // A prop under a joint is skinned to it. Any other mesh without a skin stands still, or follows an empty
+    // node.
+    const Bone* holder = holders[placement.node];
+    const bool hasSkin =
+        asset.model.nodes[placement.node].skin >= 0 || (holder != nullptr && holder->isJoint);
+    if (hasSkin) holder = nullptr;
+    const Transform local = holder == nullptr ? Transform::Identity() : holder->bind.inverse();
     const Id model =
-        addModel(target.scene, name, "Mesh", {Vector3d::Zero(), Vector3d::Zero(), Vector3d::Ones()});
-    target.scene.connect(model, 0);
-    writeMesh(target, placement, model, name, materials);
-    bound.emplace_back(model, Transform::Identity());
+        addModel(target.scene, name, "Mesh",
+                 {local.translation(), anglesOf(local.linear(), Vector3d::Zero()), Vector3d::Ones()});
+    target.scene.connect(model, holder == nullptr ? 0 : holder->id);
+    writeMesh(target, placement, model, name, hasSkin, materials);
+    if (hasSkin) bound.emplace_back(model, Transform::Identity());
   }
-  Record& pose = target.scene.create("Pose", "Pose", "BindPose", "BindPose").record;
-  pose.add("Type", "BindPose");
-  pose.add("Version", 100);
-  pose.add("NbPoseNodes", static_cast<int32_t>(bound.size()));
-  for (const auto& [id, world] : bound) {
-    Record& entry = pose.add("PoseNode");
-    entry.add("Node", id);
-    entry.add("Matrix", numbersOf(world));
-  }
+  writeBindPose(target, bound);
 }
 
 // A file has one rate, and Unreal refuses a take that is not a whole number of its frames.
@@ -191,6 +203,18 @@ class TakeWriter {
  private:
   using Curve = std::vector<float>;
 
+  // Keys would hold it in place when its user moves it.
+  [[nodiscard]] bool isStillSocket(size_t joint, const std::array<std::array<Curve, 3>, 3>& curves) const {
+    const Bone& bone = target_.bones[joint];
+    if (bone.isJoint || target_.asset.model.nodes[bone.node].mesh >= 0) return false;
+    const Parts rest = partsOf(target_, joint, target_.asset.tree.worlds, Vector3d::Zero());
+    return std::ranges::all_of(std::views::iota(0, 9), [&](int value) {
+      return std::ranges::all_of(curves[value / 3][value % 3], [&](float key) {
+        return std::abs(key - rest[value / 3][value % 3]) < 1e-3;
+      });
+    });
+  }
+
   void writeJoints() {
     const size_t count = target_.bones.size();
     std::vector<std::array<std::array<Curve, 3>, 3>> curves(count);
@@ -209,7 +233,8 @@ class TakeWriter {
     }
     constexpr std::array names{"T", "R", "S"};
     for (size_t joint = 0; joint < count; ++joint) {
-      for (size_t part = 0; part < names.size() && target_.bones[joint].id != 0; ++part)
+      if (target_.bones[joint].id == 0 || isStillSocket(joint, curves[joint])) continue;
+      for (size_t part = 0; part < names.size(); ++part)
         addCurves(target_.bones[joint].id, kProperties[part], names[part], curves[joint][part]);
     }
   }
@@ -278,14 +303,13 @@ int writeTakes(Target& target) {
 }  // namespace fbx
 
 Glb writeFbx(Document document, const FbxOptions& options, Notices& notices) {
-  fbx::Target target{options, openAsset(std::move(document)), {}, {}, {}, {}, {}, {}, {}};
-  target.own = readOwnSkin(target.asset);
-  target.weights = requireOwnWeights(target.asset, target.own);
+  fbx::Target target{options, openAsset(std::move(document)), {}, {}, {}, fbx::Scene(options.creator), {}, {},
+                     {}};
   const double unit = options.inCentimetres ? 100 : 1;
   target.toFile = Eigen::Scaling(unit) * Transform::Identity();
   if (options.isZUp) target.toFile.linear() << unit, 0, 0, 0, 0, -unit, 0, unit, 0;
 
-  fbx::placeBones(target);
+  fbx::findBones(target);
   fbx::writeBones(target);
   fbx::writeMeshes(target);
   const int timeMode = fbx::writeTakes(target);

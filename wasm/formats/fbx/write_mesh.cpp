@@ -40,7 +40,7 @@ class MeshWriter {
       vertexTransforms_.emplace_back(asset_, placement, set, target.own.worlds);
   }
 
-  void write(Id model, const std::string& name, MaterialWriter& materials) && {
+  void write(Id model, const std::string& name, bool hasSkin, MaterialWriter& materials) && {
     positions_ = readVectors("POSITION");
     weld();
     readFaces();
@@ -50,7 +50,7 @@ class MeshWriter {
     geometry.add("GeometryVersion", 124);
     writeFaces(geometry);
     writeLayers(geometry, materials);
-    writeSkin(id, name);
+    if (hasSkin) writeSkin(id, name);
     if (!shapeNames_.empty()) writeShapes(id, name);
   }
 
@@ -258,11 +258,11 @@ class MeshWriter {
     }
   }
 
-  // Importers take a bone's bind pose from its cluster, so even one without weights has one.
+  // A bone without weights here has no cluster. Importers take its bind pose from the file's one pose.
   void writeSkin(Id geometry, const std::string& name) {
     const Weights& weights = target_.weights;
-    std::vector<std::vector<int32_t>> held(target_.bones.size());
-    std::vector<std::vector<double>> amounts(held.size());
+    std::map<size_t, std::vector<int32_t>> held;  // by joint
+    std::map<size_t, std::vector<double>> amounts;
     for (int32_t point = 0; point < std::ssize(points_); ++point) {
       const size_t first = (first_ + points_[point]) * weights.influences;
       for (size_t slot = first; slot < first + weights.influences && weights.amounts[slot] > 0; ++slot) {
@@ -275,17 +275,13 @@ class MeshWriter {
     record.add("Version", 101);
     record.add("Link_DeformAcuracy", 50.0);
     scene.connect(skin, geometry);
-    for (size_t joint = 0; joint < held.size(); ++joint) {
+    for (const auto& [joint, points] : held) {
       const Bone& bone = target_.bones[joint];
-      if (bone.id == 0) continue;
-      const auto [id, cluster] =
-          scene.create("Deformer", "SubDeformer", target_.own.skeleton[joint].name, "Cluster");
+      const auto [id, cluster] = scene.create("Deformer", "SubDeformer", bone.name, "Cluster");
       cluster.add("Version", 100);
       cluster.add("UserData", "", "");
-      if (!held[joint].empty()) {
-        cluster.add("Indexes", held[joint]);
-        cluster.add("Weights", amounts[joint]);
-      }
+      cluster.add("Indexes", points);
+      cluster.add("Weights", amounts[joint]);
       cluster.add("Transform", numbersOf(bone.bind.inverse()));
       cluster.add("TransformLink", numbersOf(bone.bind));
       scene.connect(id, skin);
@@ -351,9 +347,9 @@ class MeshWriter {
 
 }  // namespace
 
-void writeMesh(Target& target, const Placement& placement, Id model, const std::string& name,
+void writeMesh(Target& target, const Placement& placement, Id model, const std::string& name, bool hasSkin,
                MaterialWriter& materials) {
-  MeshWriter(target, placement).write(model, name, materials);
+  MeshWriter(target, placement).write(model, name, hasSkin, materials);
 }
 
 }  // namespace marrow::fbx

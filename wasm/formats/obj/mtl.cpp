@@ -64,10 +64,7 @@ class Converter {
     Json material = matteMaterial(name);
     addBaseColour(material);
     addFinish(material);
-    if (attach(material, "normalTexture", {"norm", "map_bump", "bump"})) {
-      const float strength = parseMap(statement({"norm", "map_bump", "bump"})).strength[0];
-      if (strength != 1) material["normalTexture"]["scale"] = strength;
-    }
+    addNormals(material);
     const Colour glow = attach(material, "emissiveTexture", {"map_ke"}) ? Colour{1, 1, 1} : colour("ke", 0);
     if (glow != Colour{}) material["emissiveFactor"] = glow;
     warnOfOtherMaps();
@@ -99,12 +96,28 @@ class Converter {
     return rgb;
   }
 
+  std::optional<Picture> pictureOf(Keywords keywords) {
+    const std::string file = parseMap(statement(keywords)).file;
+    if (file.empty()) return std::nullopt;
+    handled_.push_back(file);
+    return files_.picture(file, definition_.materialFile);
+  }
+
+  std::optional<Picture> derive(MapRecipe recipe, const std::optional<Picture>& first,
+                                const std::optional<Picture>& second, const char* what) {
+    std::optional<Picture> made = files_.derive(recipe, first, second);
+    if (!made) warn(document_, {"MAP_UNREADABLE", {{"map", what}}});
+    return made;
+  }
+
   bool attach(Json& owner, const char* slot, Keywords keywords) {
-    const TextureMap map = parseMap(statement(keywords));
-    if (map.file.empty()) return false;
-    handled_.push_back(map.file);
-    const auto picture = files_.picture(map.file, definition_.materialFile);
+    return attach(owner, slot, keywords, pictureOf(keywords));
+  }
+
+  // With the options of the first of these statements.
+  bool attach(Json& owner, const char* slot, Keywords keywords, const std::optional<Picture>& picture) {
     if (!picture) return false;
+    const TextureMap map = parseMap(statement(keywords));
     Json& info = owner[slot];
     info["index"] = addTexture(document_, *picture, map.file, map.clamped);
     if (map.offset[0] != 0 || map.offset[1] != 0 || map.scale[0] != 1 || map.scale[1] != 1) {
@@ -117,27 +130,44 @@ class Converter {
     return true;
   }
 
-  // A map replaces its colour, as in Blender: Maya writes black beside every map.
   void addBaseColour(Json& material) {
     Json& pbr = material["pbrMetallicRoughness"];
-    const bool mapped = attach(pbr, "baseColorTexture", {"map_kd"});
-    const Colour rgb = mapped ? Colour{1, 1, 1} : colour("kd", 1);
+    const std::optional<Picture> own = pictureOf({"map_kd"});
+    const std::optional<Picture> opacity = pictureOf({"map_d"});
+    const bool isApart = opacity && (!own || own->id != opacity->id);
+    const std::optional<Picture> joined =
+        isApart ? derive(MapRecipe::Opacity, own, opacity, "opacity") : std::nullopt;
+    attach(pbr, "baseColorTexture", {"map_kd", "map_d"}, joined ? joined : own);
+    Colour rgb = colour("kd", 1);
+    if (own && !isTint(Vec3(rgb.data()).cast<double>())) rgb = {1, 1, 1};
     // Exporters disagree on which way Tr runs, and none means a wholly invisible surface.
     const float transparency = number("tr", 0);
     const float alpha = number("d", transparency < 1 ? 1 - transparency : 1);
     pbr["baseColorFactor"] = std::array{rgb[0], rgb[1], rgb[2], alpha};
-    const bool cutOut = mapped && parseMap(statement({"map_d"})).file == handled_.back();
-    if (alpha < 1 || cutOut) material["alphaMode"] = "BLEND";
+    if (alpha < 1 || joined || (opacity && !isApart)) material["alphaMode"] = "BLEND";
+  }
+
+  // Blender writes a normal map as `map_Bump`, and others a map of heights.
+  void addNormals(Json& material) {
+    const Keywords keywords{"norm", "map_bump", "bump"};
+    std::optional<Picture> picture = pictureOf(keywords);
+    if (picture && statement({"norm"}).empty()) picture = derive(MapRecipe::Bump, {}, picture, "bumps");
+    if (!attach(material, "normalTexture", keywords, picture)) return;
+    const float strength = parseMap(statement(keywords)).strength[0];
+    if (strength != 1) material["normalTexture"]["scale"] = strength;
   }
 
   void addFinish(Json& material) {
     Json& pbr = material["pbrMetallicRoughness"];
-    const float metal = number("pm", 0);
-    pbr["metallicFactor"] = metal;
-    // glTF reads metalness from the same image, so a roughness map suits only what is not metal.
-    if (metal > 0 || !attach(pbr, "metallicRoughnessTexture", {"map_pr"})) {
-      pbr["roughnessFactor"] = number("pr", 1 - std::sqrt(number("ns", 0, 1000) / 1000));
-    }
+    const std::optional<Picture> roughness = pictureOf({"map_pr"});
+    const std::optional<Picture> metalness = pictureOf({"map_pm"});
+    // Alone, a grey map of roughness serves as the packed one.
+    const bool isMetal = metalness || (roughness && number("pm", 0) > 0);
+    const std::optional<Picture> packed =
+        isMetal ? derive(MapRecipe::Finish, roughness, metalness, "metalness") : std::nullopt;
+    attach(pbr, "metallicRoughnessTexture", {"map_pr", "map_pm"}, packed ? packed : roughness);
+    pbr["metallicFactor"] = packed && metalness ? 1 : number("pm", 0);
+    if (!roughness) pbr["roughnessFactor"] = number("pr", 1 - std::sqrt(number("ns", 0, 1000) / 1000));
     if (Json specular; attach(specular, "specularColorTexture", {"map_ks"})) {
       material["extensions"]["KHR_materials_specular"] = std::move(specular);
       declareExtension(document_, "KHR_materials_specular", false);

@@ -256,7 +256,8 @@ Splats readSplatPly(PlyTable header) {
 void writeSplatPly(const Splats& splats,
                    const std::function<void(const Bytes& piece, uint64_t total)>& emit) {
   const std::vector<std::string> names = propertyNames(std::max<size_t>(splats.harmonics.size(), 1) - 1);
-  std::string header = numbered("ply\nformat binary_little_endian 1.0\nelement vertex ", splats.size());
+  std::string header =
+      numbered("ply\nformat binary_little_endian 1.0\ncomment Marrow\nelement vertex ", splats.size());
   for (const std::string& name : names) header += "\nproperty float " + name;
   header += "\nend_header\n";
   const uint64_t total = header.size() + uint64_t{splats.size()} * names.size() * sizeof(float);

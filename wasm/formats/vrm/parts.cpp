@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "anatomy/joint_names.h"
 #include "anatomy/standard_bones.h"
 #include "asset/clips.h"
 #include "geometry/segment.h"
@@ -40,42 +39,32 @@ std::string lettersOf(std::string_view name) {
 }
 
 struct Sway {
-  std::string_view word;
   float stiffness;
   float drag;
   float gravity;
 };
 
-// An ear only quivers, and nothing but hair hangs by its weight.
-constexpr std::array<Sway, 5> kSways{{{"hair", 0.8f, 0.4f, 0.05f},
-                                      {"ponytail", 0.8f, 0.4f, 0.05f},
-                                      {"braid", 0.8f, 0.4f, 0.05f},
-                                      {"ear", 2.5f, 0.5f, 0},
-                                      {"tail", 1.2f, 0.3f, 0}}};
+struct Spring {
+  std::vector<int> joints;
+  Sway sway;
+};
+
 constexpr float kHitRadius = 0.01f;  // metres
 
-const Sway* swayOf(const Joint& joint) {
-  const std::vector<std::string> words = wordsOf(joint.name);
-  for (const Sway& sway : kSways) {
-    if (std::ranges::count(words, sway.word) > 0) return &sway;
-  }
-  return nullptr;
+// An ear only quivers, and a tail holds itself up. A skirt is stiff, as it follows its leg already.
+Sway swayOf(const LimbChain& limb) {
+  if (limb.kind == LimbKind::Ear) return {2.5f, 0.5f, 0};
+  if (limb.kind < LimbKind::Ear) return {1.2f, 0.3f, 0};
+  return limb.carrier >= 0 ? Sway{1.6f, 0.6f, 0.05f} : Sway{0.8f, 0.4f, 0.05f};
 }
 
-// Chains may not share a joint, so at a fork one goes on and the others start anew.
-std::vector<std::vector<int>> findChains(const Skeleton& skeleton, const Roles& roles) {
-  std::vector<std::vector<int>> chains;
-  for (int joint = 0; std::cmp_less(joint, skeleton.size()); ++joint) {
-    if (std::ranges::any_of(roles, [&](int bone) { return carries(skeleton, joint, bone); })) continue;
-    const auto open =
-        std::ranges::find(chains, skeleton[joint].parent, [](const auto& chain) { return chain.back(); });
-    if (open != chains.end()) {
-      open->push_back(joint);
-    } else if (swayOf(skeleton[joint]) != nullptr) {
-      chains.push_back({joint});
-    }
+std::vector<Spring> findChains(const Skeleton& skeleton, const Roles& roles, const BodyParts& parts) {
+  std::vector<Spring> chains;
+  for (const LimbChain& limb : parts.limbs) {
+    const auto isCarried = [&](int bone) { return carries(skeleton, limb.joints[0], bone); };
+    if (limb.swings && std::ranges::none_of(roles, isCarried)) chains.push_back({limb.joints, swayOf(limb)});
   }
-  std::erase_if(chains, [](const auto& chain) { return chain.size() < 2; });
+  std::ranges::sort(chains, {}, &Spring::joints);
   return chains;
 }
 
@@ -85,15 +74,15 @@ std::vector<double> numbersOf(const Eigen::Vector3d& vector) {
 
 // A capsule along a bone, within most of its flesh, and clear of every chain at rest. Null if none fits.
 Json fitCollider(const OwnSkin& own, int joint, Segment axis, std::span<const Vec3> flesh,
-                 const std::vector<std::vector<int>>& chains, double scale) {
+                 std::span<const Spring> chains, double scale) {
   if (flesh.empty()) return nullptr;
   const auto distanceTo = [&](const Vec3& point) { return (point - axis.nearest(point)).norm(); };
   std::vector<float> distances(flesh.size());
   std::ranges::transform(flesh, distances.begin(), distanceTo);
   std::ranges::nth_element(distances, distances.begin() + std::ssize(distances) / 4);
   double radius = scale * distances[distances.size() / 4];
-  for (const std::vector<int>& chain : chains) {
-    for (const int end : std::span(chain).subspan(1))
+  for (const Spring& chain : chains) {
+    for (const int end : std::span(chain.joints).subspan(1))
       radius = std::min(radius, scale * distanceTo(own.skeleton[end].position) - kHitRadius);
   }
   const int node = own.nodeOf(joint);
@@ -110,13 +99,13 @@ Json fitCollider(const OwnSkin& own, int joint, Segment axis, std::span<const Ve
 }
 
 Json findColliders(const OwnSkin& own, const Roles& roles, std::span<const Vec3> positions,
-                   const Weights& weights, const std::vector<std::vector<int>>& chains, double scale) {
+                   const Weights& weights, std::span<const Spring> chains, double scale) {
   std::map<int, std::vector<Vec3>> flesh;
   for (size_t vertex = 0; vertex < positions.size(); ++vertex)
     flesh[weights.joints[vertex * weights.influences]].push_back(positions[vertex]);
   Json colliders = Json::array();
-  for (const char* name :
-       {"Hips", "Spine1", "Spine2", "Head", "LeftArm", "RightArm", "LeftUpLeg", "RightUpLeg"}) {
+  for (const char* name : {"Hips", "Spine1", "Spine2", "Head", "LeftArm", "RightArm", "LeftUpLeg",
+                           "RightUpLeg", "LeftLeg", "RightLeg"}) {
     // In the table, each of these is followed by the joint at its far end.
     const int joint = roles[findStandardBone(name)];
     const int next = roles[findStandardBone(name) + 1];
@@ -164,17 +153,16 @@ Json findExpressions(const Asset& asset) {
   return expressions;
 }
 
-Json findSprings(const OwnSkin& own, const Roles& roles, std::span<const Vec3> positions,
-                 const Weights& weights, double scale) {
-  const std::vector<std::vector<int>> chains = findChains(own.skeleton, roles);
+Json findSprings(const OwnSkin& own, const Roles& roles, const BodyParts& parts,
+                 std::span<const Vec3> positions, const Weights& weights, double scale) {
+  const std::vector<Spring> chains = findChains(own.skeleton, roles, parts);
   if (chains.empty()) return nullptr;
   Json springs;
   springs["specVersion"] = "1.0";
   setOrErase(springs, "colliders", findColliders(own, roles, positions, weights, chains, scale));
   for (size_t collider = 0; collider < items(springs, "colliders").size(); ++collider)
     append(springs["colliderGroups"][0], "colliders", collider);
-  for (const std::vector<int>& chain : chains) {
-    const Sway& sway = *swayOf(own.skeleton[chain[0]]);
+  for (const auto& [chain, sway] : chains) {
     Json spring;
     spring["name"] = own.skeleton[chain[0]].name;
     if (springs.contains("colliders")) append(spring, "colliderGroups", 0);

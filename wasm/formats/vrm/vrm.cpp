@@ -8,6 +8,7 @@
 #include "animation/actor.h"
 #include "asset/node_editor.h"
 #include "asset/own_weights.h"
+#include "formats/vrm/inherited.h"
 #include "formats/vrm/parts.h"
 #include "geometry/error.h"
 #include "gltf/material.h"
@@ -79,19 +80,27 @@ class AvatarWriter {
     avatar["humanoid"]["humanBones"] = mapBones();
     if (avatar["humanoid"]["humanBones"].contains("leftEye")) avatar["lookAt"] = aimEyes();
     setOrErase(avatar, "expressions", findExpressions(asset_));
+    const Json& source = options_.source == nullptr ? asset_.document.json : *options_.source;
+    if (const Json inherited = inheritedAvatar(source, asset_); !inherited.is_null())
+      avatar.update(inherited);
+    if (const Json& thumbnail =
+            member(member(member(member(source, "extensions"), kAvatar), "meta"), "thumbnailImage");
+        !thumbnail.is_null())
+      avatar["meta"]["thumbnailImage"] = thumbnail;
+    convertToonMaterials(source, out_);
     const Json& presets = member(member(avatar, "expressions"), "preset");
     if (!presets.contains("blink") || !presets.contains("aa")) warn(out_, {"VRM_NO_EXPRESSIONS"});
     setExtension(kAvatar, std::move(avatar));
-    if (Json springs = findSprings(own_, roles_, positions_, weights_, scale); !springs.is_null())
+    if (Json springs = findSprings(own_, roles_, actor_.parts, positions_, weights_, scale);
+        !springs.is_null())
       setExtension(kSprings, std::move(springs));
     if (!member(out_.json, "extensions").contains(kSprings)) {
       warn(out_, {"VRM_NO_SPRINGS"});
     }
-    if (member(out_.json, "extensions").contains("VRM")) {
-      warn(out_, {"VRM_0_DROPPED"});
-      eraseExtension(out_.json, "VRM");
-      undeclareExtension(out_, "VRM");
-    }
+    const Json& old = member(member(out_.json, "extensions"), "VRM");
+    if (!items(member(old, "secondaryAnimation"), "boneGroups").empty()) warn(out_, {"VRM_0_DROPPED"});
+    eraseExtension(out_.json, "VRM");
+    undeclareExtension(out_, "VRM");
     return std::move(out_);
   }
 

@@ -8,6 +8,9 @@ struct VrmOptions {
   Json meta;                  // as the specification has it
   Eigen::Matrix3f bodyFrame;  // columns: the body's left, up and front
   bool isPlaced = false;      // whether it already stands on the origin, at the size that it should have
+  // Of the file that the document was written from, with the same meshes and materials. If that is a VRM, its
+  // expressions, gaze and toon materials are kept.
+  const Json* source = nullptr;
 };
 
 // Makes a rigged humanoid a VRM 1.0. One that is not in a T, or not placed, is posed and placed by its nodes,

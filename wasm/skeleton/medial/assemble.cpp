@@ -25,8 +25,8 @@ struct Chain {
 
 class Assembler {
  public:
-  Assembler(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame, const Spine& spine,
-            bool humanoid)
+  Assembler(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame,
+            const Spine& spine, bool humanoid)
       : solid_(solid),
         anatomy_(anatomy),
         bodyFrame_(bodyFrame),
@@ -160,7 +160,7 @@ class Assembler {
   }
 
   const Solid& solid_;
-  const Anatomy& anatomy_;
+  const MedialBody& anatomy_;
   const BodyFrameGuess& bodyFrame_;
   const Spine& spine_;
   bool humanoid_;
@@ -176,7 +176,7 @@ class Assembler {
 
 }  // namespace
 
-Skeleton assembleSkeleton(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame,
+Skeleton assembleSkeleton(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame,
                           const Spine& spine, bool humanoid) {
   return Assembler(solid, anatomy, bodyFrame, spine, humanoid).assemble();
 }

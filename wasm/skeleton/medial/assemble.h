@@ -6,7 +6,7 @@
 namespace marrow {
 
 // One named tree of joints, in voxels, from the hips outward.
-Skeleton assembleSkeleton(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame,
+Skeleton assembleSkeleton(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame,
                           const Spine& spine, bool humanoid);
 
 }  // namespace marrow

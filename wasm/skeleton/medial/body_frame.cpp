@@ -9,8 +9,6 @@ namespace {
 // Weights of the clues. The axes that glTF prescribes win unless the body says otherwise.
 constexpr float kUsualUp = 0.2f;
 constexpr float kUsualFront = 0.25f;
-constexpr float kLikelyUp = 0.3f;
-constexpr float kLikelyFront = 0.6f;
 constexpr float kRiseLegless = 0.15f;
 constexpr float kToesHead = 0.5f;
 constexpr float kHeadFront = 0.1f;
@@ -43,7 +41,7 @@ float lowest(const std::vector<Vec3>& points, const Vec3& up) {
 }
 
 // By limb: how well it would hold the body up, from zero for one that does not reach the floor.
-std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec3& up) {
+std::vector<float> support(const Solid& solid, const MedialBody& anatomy, const Vec3& up) {
   const float floor = lowest(solid.proxy.mesh.positions, up);
   const float height = -lowest(solid.proxy.mesh.positions, -up) - floor;
   const float nearFloor = std::min(0.05f * solid.size, 0.15f * height);
@@ -65,7 +63,7 @@ std::vector<float> support(const Solid& solid, const Anatomy& anatomy, const Vec
 }
 
 // From the left limbs to the right, or the reverse; zero without a pair.
-Vec3 sideAxis(const Solid& solid, const Anatomy& anatomy) {
+Vec3 sideAxis(const Solid& solid, const MedialBody& anatomy) {
   if (solid.mirrored) return Vec3::UnitX();
   Vec3 sum = Vec3::Zero();
   for (const Limb& limb : anatomy.limbs) {
@@ -85,7 +83,7 @@ float bluntness(const Solid& solid, const Curve& trunk) {
 }
 
 // Toes point forward.
-Vec3 toeward(const Anatomy& anatomy, const std::vector<bool>& isLeg) {
+Vec3 toeward(const MedialBody& anatomy, const std::vector<bool>& isLeg) {
   Vec3 sum = Vec3::Zero();
   for (size_t limb = 0; limb < isLeg.size(); ++limb) {
     const Curve& leg = anatomy.limbs[limb].curve;
@@ -96,18 +94,16 @@ Vec3 toeward(const Anatomy& anatomy, const std::vector<bool>& isLeg) {
 
 }  // namespace
 
-BodyFrameGuess guessBodyFrame(const Solid& solid, const Anatomy& anatomy, const FitHints& hints) {
+BodyFrameGuess guessBodyFrame(const Solid& solid, const MedialBody& anatomy, const FitHints& hints) {
   const Curve& trunk = anatomy.trunk;
   const Vec3 side = sideAxis(solid, anatomy);
   const Vec3 usualUp = modelAxis(solid, Vec3::UnitY());
   const Vec3 usualFront = modelAxis(solid, Vec3::UnitZ());
-  const Vec3 likelyUp = kLikelyUp * modelAxis(solid, hints.likelyUp);
-  const Vec3 likelyFront = kLikelyFront * modelAxis(solid, hints.likelyFront);
   BodyFrameGuess bodyFrame;
 
   const Vec3 givenFront = modelAxis(solid, hints.front.value_or(Vec3::Zero()));
   bodyFrame.up = hints.up ? modelAxis(solid, *hints.up) : bestAxis(solid, givenFront, [&](const Vec3& up) {
-    float score = kUsualUp * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) + up.dot(likelyUp) -
+    float score = kUsualUp * std::max(0.0f, up.dot(usualUp)) + 0.03f * up.dot(usualFront) -
                   kLyingOnSide * std::abs(up.dot(side));
     for (const float held : support(solid, anatomy, up)) score += held;
     return score;
@@ -128,16 +124,14 @@ BodyFrameGuess guessBodyFrame(const Solid& solid, const Anatomy& anatomy, const 
   const bool stands = std::ranges::count(bodyFrame.isLeg, true) > 0;
   bodyFrame.isUpright = std::abs(rise) > 0.75f && (stands || hints.up);
   // Without legs, up is only a convention, and says little about where the head is.
-  const float startIsHead =
-      bluntness(solid, trunk) + (stands || hints.up ? 1 : kRiseLegless) * rise +
-      toStart.dot(kToesHead * toes + kHeadFront * usualFront + likelyFront + 3 * givenFront);
+  const float startIsHead = bluntness(solid, trunk) + (stands || hints.up ? 1 : kRiseLegless) * rise +
+                            toStart.dot(kToesHead * toes + kHeadFront * usualFront + 3 * givenFront);
   bodyFrame.headAtStart = startIsHead > 0;
 
   const Vec3 toHead = bodyFrame.headAtStart ? toStart : -toStart;
   bodyFrame.front = hints.front ? givenFront : bestAxis(solid, bodyFrame.up, [&](const Vec3& front) {
     const float lead = bodyFrame.isUpright ? 0.05f : 1.0f;
-    return front.dot(lead * toHead + toes + kUsualFront * usualFront + likelyFront) -
-           std::abs(front.dot(side));
+    return front.dot(lead * toHead + toes + kUsualFront * usualFront) - std::abs(front.dot(side));
   });
   return bodyFrame;
 }

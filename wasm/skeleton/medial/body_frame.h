@@ -14,6 +14,6 @@ struct BodyFrameGuess {
   bool headAtStart = false;  // of the trunk
 };
 
-BodyFrameGuess guessBodyFrame(const Solid& solid, const Anatomy& anatomy, const FitHints& hints);
+BodyFrameGuess guessBodyFrame(const Solid& solid, const MedialBody& anatomy, const FitHints& hints);
 
 }  // namespace marrow

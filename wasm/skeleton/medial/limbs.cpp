@@ -40,7 +40,7 @@ class LimbExtractor {
     weighNodes();
   }
 
-  Anatomy dissect() {
+  MedialBody dissect() {
     // Pairs first, so that a prop in one hand hangs from the arm instead of becoming it.
     std::vector<size_t> order(tips_.size());
     std::iota(order.begin(), order.end(), 0U);
@@ -173,7 +173,7 @@ class LimbExtractor {
   MedialTree tree_;
   std::vector<Tip> tips_;
   NodePath spine_;
-  Anatomy anatomy_;
+  MedialBody anatomy_;
   std::vector<int> owner_;       // by node: a limb, kOnTrunk or kUnowned
   std::vector<float> beyond_;    // by node
   std::vector<int> limbOf_;      // by tip
@@ -182,11 +182,11 @@ class LimbExtractor {
 
 }  // namespace
 
-Anatomy findAnatomy(const Solid& solid) {
+MedialBody findAnatomy(const Solid& solid) {
   return LimbExtractor(solid).dissect();
 }
 
-float attachment(const Anatomy& anatomy, const Limb& limb) {
+float attachment(const MedialBody& anatomy, const Limb& limb) {
   const Limb& twin = limb.twin < 0 ? limb : anatomy.limbs[limb.twin];
   return anatomy.trunk.nearestArc((limb.curve.start() + twin.curve.start()) / 2);
 }

@@ -13,14 +13,14 @@ struct Limb {
 };
 
 // A body as one trunk, from surface to surface, and the limbs that are worth a joint.
-struct Anatomy {
+struct MedialBody {
   Curve trunk;
   std::vector<Limb> limbs;
 };
 
-Anatomy findAnatomy(const Solid& solid);
+MedialBody findAnatomy(const Solid& solid);
 
 // The arc of the trunk where a limb joins it, the same for both of a pair.
-float attachment(const Anatomy& anatomy, const Limb& limb);
+float attachment(const MedialBody& anatomy, const Limb& limb);
 
 }  // namespace marrow

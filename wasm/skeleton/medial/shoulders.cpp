@@ -28,7 +28,7 @@ std::optional<Curve> raised(const Solid& solid, const Curve& arm, const Vec3& he
 
 }  // namespace
 
-void raiseShoulders(const Solid& solid, const BodyFrameGuess& bodyFrame, float head, Anatomy& anatomy) {
+void raiseShoulders(const Solid& solid, const BodyFrameGuess& bodyFrame, float head, MedialBody& anatomy) {
   for (size_t index = 0; index < anatomy.limbs.size(); ++index) {
     Limb& limb = anatomy.limbs[index];
     if (bodyFrame.isLeg[index] || limb.twin < 0 || limb.carrier >= 0) continue;

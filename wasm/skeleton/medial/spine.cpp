@@ -35,7 +35,7 @@ float bestArc(float from, float to, Score score) {
 
 class SpineFitter {
  public:
-  SpineFitter(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame)
+  SpineFitter(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame)
       : solid_(solid), anatomy_(anatomy), bodyFrame_(bodyFrame), trunk_(anatomy.trunk) {}
 
   [[nodiscard]] Spine place() const {
@@ -154,14 +154,14 @@ class SpineFitter {
   }
 
   const Solid& solid_;
-  const Anatomy& anatomy_;
+  const MedialBody& anatomy_;
   const BodyFrameGuess& bodyFrame_;
   const Curve& trunk_;
 };
 
 }  // namespace
 
-Spine placeSpine(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame) {
+Spine placeSpine(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame) {
   return SpineFitter(solid, anatomy, bodyFrame).place();
 }
 

@@ -16,6 +16,6 @@ struct Spine {
   Vec3 crown = Vec3::Zero();  // where the last bone forward ends
 };
 
-Spine placeSpine(const Solid& solid, const Anatomy& anatomy, const BodyFrameGuess& bodyFrame);
+Spine placeSpine(const Solid& solid, const MedialBody& anatomy, const BodyFrameGuess& bodyFrame);
 
 }  // namespace marrow

@@ -9,8 +9,6 @@
 namespace marrow {
 namespace {
 
-constexpr float kWeldShare = 1e-5f;  // of the square root of the area
-
 Box boxOf(const Mesh& mesh, const Triangle& triangle) {
   Box box;
   for (const uint32_t corner : triangle) box.extend(mesh.positions[corner]);

@@ -27,7 +27,7 @@ function copyTracks(tracks: Clip['rotations'], length: number, what: string): Cl
 }
 
 export function copyClip(clip: Clip, what = 'clip'): Clip {
-  const { name, offsets, shapes, loops, ...given }: Clip = Object(clip);
+  const { name, offsets, shapes, shifts, scales, origin, loops, ...given }: Clip = Object(clip);
   const times = copyTimes(given.times, `${what}.times`);
   const rotations = copyTracks(given.rotations, 4 * times.length, `${what}.rotations`);
   for (const [joint, track] of Object.entries(rotations)) {
@@ -43,6 +43,9 @@ export function copyClip(clip: Clip, what = 'clip'): Clip {
     rotations,
     ...(offsets !== undefined && { offsets: copyFloats(offsets, 3 * times.length, `${what}.offsets`) }),
     ...(shapes !== undefined && { shapes: copyTracks(shapes, times.length, `${what}.shapes`) }),
+    ...(shifts !== undefined && { shifts: copyTracks(shifts, 3 * times.length, `${what}.shifts`) }),
+    ...(scales !== undefined && { scales: copyTracks(scales, 3 * times.length, `${what}.scales`) }),
+    ...((origin === 'built-in' || origin === 'fitted') && { origin }),
     loops: copyFlag(loops, `${what}.loops`) ?? false,
   };
 }

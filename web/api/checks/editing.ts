@@ -141,7 +141,7 @@ interface OriginFlags {
 
 /** A rig that an earlier Marrow returned, as this one would return it. Any other is returned as it is. */
 export function upgradeRig(rig: Rig): Rig {
-  if (!('own' in rig.basis)) return rig;
+  if (!('own' in rig.basis)) return rig.cuts ? rig : { ...rig, cuts: [] };
   // That version also had sentences in place of notices.
   const noticeOf = (text: string) => notice('SAVED_SENTENCE', { text });
   const report = { ...rig.report, notices: rig.report.warnings.map(noticeOf) };
@@ -153,18 +153,31 @@ export function upgradeRig(rig: Rig): Rig {
     ...rig,
     report,
     flaws,
+    cuts: [],
     basis: { ...basis, origin: own || wasOwn ? inFile : 'fitted', edited: wasOwn },
   };
 }
 
 /** The core trusts a rig's sizes and indices, so one that comes from outside is checked in full. */
-export function checkRig(rig: Rig, vertexCount: number): void {
-  const { joints, basis, positions, touches, correctives, report, limbs, flaws }: Rig = Object(rig);
+export function checkRig(rig: Rig, modelVertices: number): void {
+  const {
+    joints,
+    basis,
+    positions,
+    touches,
+    correctives,
+    report,
+    limbs,
+    flaws,
+    cuts = [],
+    meshChanges,
+  }: Rig = Object(rig);
+  const vertexCount = modelVertices + (meshChanges?.sources?.length ?? 0);
   const demand = (holds: boolean, fault: string) => {
     if (!holds) throw invalidArgument(`The rig ${fault}. Pass one that Marrow made for this model.`);
   };
   demand(
-    isRecord(basis) && [report?.warnings, limbs, flaws, correctives].every(Array.isArray),
+    isRecord(basis) && [report?.warnings, limbs, flaws, cuts, correctives].every(Array.isArray),
     'is incomplete',
   );
   copyJoints(joints);
@@ -173,7 +186,7 @@ export function checkRig(rig: Rig, vertexCount: number): void {
     'is incomplete',
   );
   demand('own' in basis || Array.isArray(report.notices), 'is incomplete');
-  for (const flaw of flaws) copyPoint(flaw?.centre, "A flaw's centre");
+  for (const flaw of [...flaws, ...cuts]) copyPoint(flaw?.centre, "A flaw's centre");
   copyTouches(touches);
   copyNumbers(basis.stance, 9, 'basis.stance');
   if (basis.armature) copyNumbers(basis.armature, 9, 'basis.armature');

@@ -10,6 +10,8 @@ export interface NamedFile {
 export interface MeshInput {
   positions: ArrayLike<number>;
   indices?: ArrayLike<number>;
+  /** Two numbers a vertex. With them, a patch over a cut keeps to the islands of the texture. */
+  uvs?: ArrayLike<number>;
 }
 
 /**

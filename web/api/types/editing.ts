@@ -13,6 +13,22 @@ export interface Saved {
   resumed: boolean;
 }
 
+/** What a person made, and Marrow cannot make again. `additions` is any change since Marrow wrote the file. */
+export type Handwork = 'rig' | 'corrections' | 'clips' | 'additions';
+
+/** What replacing a file would lose. */
+export interface Authorship {
+  /** Whether Marrow wrote it, and nothing has changed it since. */
+  isMarrows: boolean;
+  handwork: Handwork[];
+  /** Whether it has a skeleton with weights. */
+  hasWeights: boolean;
+  /** A hash of its name. */
+  tag: string;
+  /** The `tag` of the file that its handwork was copied from. */
+  sourceTag?: string;
+}
+
 /**
  * These send only joints to the worker, so they can follow a pointer. Points are in model space.
  * Each returns a new pose that is complete: its twist bones are turned, and its correctives weighted.
@@ -47,4 +63,6 @@ export interface EditVerbs {
   setRig(rig: Rig, options?: CallOptions): Promise<void>;
   /** The file's own rig and clips, or undefined if it has no bound skeleton. Pass the rig to `setRig`. */
   saved(options?: CallOptions): Promise<Saved | undefined>;
+  /** Who made the file. */
+  authorship(options?: CallOptions): Promise<Authorship>;
 }

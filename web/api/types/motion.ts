@@ -25,6 +25,8 @@ export interface MotionVerbs {
   motions(options?: CallOptions): Promise<MotionName[]>;
   /** A seamless loop, made for this body. */
   motion(name: MotionName, options?: MotionOptions): Promise<Clip>;
+  /** The model file's own clips, as they play on the current rig. */
+  ownClips(options?: CallOptions): Promise<Clip[]>;
   /** Fits a file's clips to this rig, frame for frame. */
   retarget(input: ClipInput, options?: RetargetOptions): Promise<Retargeted>;
   /** A clip through the poses, in order of time. With `loops`, it must end on the pose that it starts with. */

@@ -19,6 +19,10 @@ export interface Basis {
   origin: 'fitted' | 'file' | 'standard-file' | 'saved-work';
   /** Whether a skeleton from the file has changed since. */
   edited: boolean;
+  /** Whether an artist or observed motion gave the weights, so that an edit changes them only around its joint. */
+  givenWeights?: boolean;
+  /** Whether a person has changed its joints or its weights. */
+  corrected?: boolean;
   /** The preset that it was made for. */
   for?: PresetName;
   move?: Move;
@@ -76,7 +80,7 @@ export interface Twist {
   axis?: Vector;
 }
 
-/** A place that will not deform well: a sphere in the space of the joints. */
+/** A place that will not deform well, or that was cut: a sphere in the space of the joints. */
 export interface Flaw {
   /** Also among the report's notices. */
   notice: Notice;
@@ -86,10 +90,29 @@ export interface Flaw {
   radius: number;
 }
 
+/** What cutting did to the model's mesh, whose own vertices keep their indices and values. Added ones follow. */
+export interface MeshChanges {
+  /** For each added vertex: the model's vertex whose position and morph targets it takes. */
+  sources: Uint32Array;
+  /** And the one whose other attributes it takes, such as UVs and colours. */
+  donors: Uint32Array;
+  /** Three numbers each: how far it lies from its source, in model space before any move. */
+  shifts: Float32Array;
+  /** Three numbers each, which are zero where it has its donor's normal. */
+  normals: Float32Array;
+  /** Three corners each. The first `replaced` take the places of their sources, and the rest are added. */
+  triangles: Uint32Array;
+  /** For each of those: the model's triangle whose material it has. */
+  triangleSources: Uint32Array;
+  replaced: number;
+  /** The model's triangles that `scenery: 'drop'` leaves out. */
+  dropped: Uint32Array;
+}
+
 export interface Rig {
   joints: Joint[];
   influences: 4 | 8;
-  /** `influences` joint indices a vertex, strongest first, in the caller's vertex order. */
+  /** `influences` joint indices a vertex, strongest first, in the caller's vertex order and then for any added. */
   skinIndices: Uint16Array;
   /** The matching weights. Each vertex's sum to one. */
   skinWeights: Float32Array;
@@ -99,7 +122,11 @@ export interface Rig {
   twists: Twist[];
   /** Worst first. */
   flaws: Flaw[];
-  /** The token method's next best skeletons, best first. `reweight` takes one. */
+  /** Where parts were cut free, by this rigging or before the file was saved. */
+  cuts: Flaw[];
+  /** Only if this rigging cut the mesh. */
+  meshChanges?: MeshChanges;
+  /** A creature's next best skeletons, best first. `reweight` takes one. */
   alternatives: Joint[][];
   /** Legs first, from front to back. */
   limbs: Limb[];
@@ -240,6 +267,12 @@ export interface Clip {
   offsets?: Float32Array;
   /** A weight a key, by the morph target's name. */
   shapes?: Record<string, Float32Array>;
+  /** Three numbers a key, by joint: how far it slides from its place, along its own bind axes. */
+  shifts?: Record<string, Float32Array>;
+  /** Three numbers a key, by joint: its scale along its own axes, where one is its bind size. */
+  scales?: Record<string, Float32Array>;
+  /** Only if Marrow can make it again. Remove it from a clip that you change. */
+  origin?: 'built-in' | 'fitted';
   /** Whether the last key leads back into the first. */
   loops: boolean;
 }

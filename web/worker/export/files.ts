@@ -41,7 +41,7 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
     const notices = run({
       destination: toDestination(settings),
       images: format === 'fbx' || format === 'vrm' ? await textures.makePlain() : undefined,
-      unpacked: format === 'fbx' ? await textures.unpack() : undefined,
+      baked: format === 'fbx' ? await textures.bake() : undefined,
       vrmMeta: avatar?.meta,
       write({ format: file, fileSize, offset, bytes, picture }: FilePiece) {
         files[file] ??= new Uint8Array(fileSize);

@@ -1,8 +1,9 @@
 /** Makes a model's pictures fit for formats that hold only PNG and JPEG. */
 import type { Pixels } from '../../api/types/calls.js';
-import type { Picture, TextureList, UnpackedImage } from '../../core/marrow.js';
+import type { BakedMap, Picture, TextureList } from '../../core/marrow.js';
 import { type CodecLoader, decodeTexture } from '../files/codecs.js';
-import { encodePng, METALNESS, ROUGHNESS } from '../files/images.js';
+import { encodePng, isClear, toBytes } from '../files/images.js';
+import { bake } from './bake.js';
 
 const PLAIN_TYPES = ['image/png', 'image/jpeg'];
 
@@ -30,22 +31,23 @@ export class Textures {
     return this.list.images;
   }
 
-  /** FBX has a map for roughness and one for metalness, where glTF packs both into one. */
-  async unpack(): Promise<UnpackedImage[]> {
-    const { textures, metallicRoughness } = this.list;
-    const packed = metallicRoughness.flatMap((texture) => this.#plainAmong(textures[texture] ?? []) ?? []);
-    const unpacked: UnpackedImage[] = [];
-    for (const image of new Set(packed)) {
-      const pixels = await this.#decode(image);
-      if (!pixels) continue;
-      const greyOf = (channel: number) => {
-        const data = pixels.data.slice(0, pixels.data.length / 4);
-        for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = pixels.data[4 * pixel + channel] ?? 0;
-        return this.#add({ ...pixels, data });
-      };
-      unpacked.push({ image, roughness: await greyOf(ROUGHNESS), metalness: await greyOf(METALNESS) });
+  /** One for each of the list's bakes. Call it after `makePlain`. */
+  async bake(): Promise<BakedMap[]> {
+    const baked: BakedMap[] = [];
+    for (const wanted of this.list.bakes) {
+      const image = this.#plainAmong(this.list.textures[wanted.texture] ?? []) ?? -1;
+      const own = this.list.images[image];
+      const isSame = wanted.channel === undefined && wanted.factor.every((gain) => gain === 1);
+      const decoded = isSame && own?.mimeType === 'image/jpeg' ? undefined : await this.#decode(image);
+      const pixels = decoded && toBytes(decoded);
+      const isSeeThrough = pixels !== undefined && isClear(pixels);
+      const staysOwn = isSame && (wanted.seeksAlpha || !isSeeThrough);
+      baked.push({
+        picture: staysOwn ? own : pixels && (await this.#add(bake(pixels, wanted))),
+        hasAlpha: wanted.seeksAlpha && isSeeThrough,
+      });
     }
-    return unpacked;
+    return baked;
   }
 
   #plainAmong(images: number[]): number | undefined {

@@ -2,6 +2,8 @@
 export interface Entry {
   path: string;
   size: number;
+  /** In a zip. */
+  packedSize?: number;
   read(): Uint8Array;
 }
 

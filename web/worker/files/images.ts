@@ -6,6 +6,7 @@ import { headOf } from './bytes.js';
 
 // The channels of glTF's packed map.
 export const [ROUGHNESS, METALNESS] = [1, 2];
+export const ALPHA = 3;
 
 const SIGNATURES = {
   'image/png': /^\x89PNG/,
@@ -41,13 +42,27 @@ export async function loadImageDecoder(): Promise<(bytes: Uint8Array) => Pixels 
 
 export const decodeImage = async (bytes: Uint8Array) => (await loadImageDecoder())(bytes);
 
+/** At eight bits. */
+export const toBytes = ({ data, ...size }: Pixels): Pixels => ({
+  ...size,
+  data: data instanceof Uint16Array ? Uint8Array.from(data, (value) => value >> 8) : data,
+});
+
+/** Whether any of an RGBA picture at eight bits shows through. */
+export const isClear = ({ data }: Pixels) => data.some((value, at) => at % 4 === ALPHA && value < 255);
+
 /** The length of `data` tells a grey picture, and one without alpha. */
-export async function loadPngEncoder(): Promise<(pixels: Pixels) => Uint8Array<ArrayBuffer>> {
+export async function loadPngEncoder(): Promise<
+  (pixels: Pixels, text?: Record<string, string>) => Uint8Array<ArrayBuffer>
+> {
   const { encode } = await import('fast-png');
-  return ({ width, height, data }) => {
+  return ({ width, height, data }, text) => {
     const depth = data instanceof Uint16Array ? 16 : 8;
-    return new Uint8Array(encode({ width, height, data, depth, channels: data.length / (width * height) }));
+    return new Uint8Array(
+      encode({ width, height, data, depth, text, channels: data.length / (width * height) }),
+    );
   };
 }
 
-export const encodePng = async (pixels: Pixels) => (await loadPngEncoder())(pixels);
+export const encodePng = async (pixels: Pixels, text?: Record<string, string>) =>
+  (await loadPngEncoder())(pixels, text);

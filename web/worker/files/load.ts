@@ -1,14 +1,15 @@
 import { RigError } from '../../api/errors.js';
 import { extensionOf, MODEL_EXTENSIONS, refusalByName } from '../../api/file-types.js';
+import { checkInflation } from '../../api/limits.js';
 import { type Notice, notice } from '../../api/notices.js';
 import type { Host } from '../host.js';
-import type { Source } from '../messages.js';
+import type { Source, SourceFile } from '../messages.js';
 import { asUtf8, readEntry } from './bytes.js';
 import { detectFormat } from './detect.js';
 import type { DracoLoader } from './draco.js';
-import { loadTextureConverter } from './fbx-textures.js';
 import { baseNameOf, directoryOf, type Entry, type Folder, folderOf, normalise } from './folder.js';
 import { type GltfParts, readGltf } from './gltf.js';
+import { loadMapConverter } from './material-maps.js';
 import { SideFiles } from './side-files.js';
 import { type SplatFile, unpackSplats } from './splats.js';
 
@@ -21,7 +22,7 @@ export type Readable =
       bytes: Uint8Array;
       sideFiles: SideFiles;
     }
-  | { format: 'arrays'; name: string; positions: Float32Array; indices: Uint32Array };
+  | { format: 'arrays'; name: string; positions: Float32Array; indices: Uint32Array; uvs?: Float32Array };
 
 export interface Loaded {
   name: string;
@@ -79,6 +80,7 @@ export async function loadModel(
   notices: Notice[],
   depth = 0,
 ): Promise<Loaded> {
+  checkInflation(model);
   const stored = readEntry(model, depth === 0 ? 'It' : `Its file "${model.path}"`);
   const splats = await unpackSplats(stored, model.path);
   const bytes = splats?.bytes ?? asUtf8(stored);
@@ -101,7 +103,7 @@ export async function loadModel(
   const sideFiles = new SideFiles(
     folder,
     model.path,
-    format === 'fbx' ? await loadTextureConverter() : undefined,
+    format === 'fbx' || format === 'obj' ? await loadMapConverter() : undefined,
   );
   for (const each of notices) sideFiles.warn(each);
   const readable: Readable =
@@ -117,21 +119,42 @@ export function locate(
   host: Host,
   choose: (entries: Entry[]) => Entry,
 ): { model: Entry; folder: Folder } {
-  if (source.kind === 'path') return (host as Required<Host>).openPath(source.path);
-  const entries = source.files.map(({ path, data }) => ({
+  if (source.kind === 'path' && !source.files) return (host as Required<Host>).openPath(source.path);
+  const entries = (source.files ?? []).map(({ path, data }) => ({
     path: normalise(path),
     size: data instanceof Blob ? data.size : data.length,
     read: () => (data instanceof Blob ? (host as Required<Host>).readBlob(data) : data),
   }));
-  return { model: entries.length === 1 ? (entries[0] as Entry) : choose(entries), folder: folderOf(entries) };
+  return {
+    model: entries.length === 1 || source.kind === 'path' ? (entries[0] as Entry) : choose(entries),
+    folder: folderOf(entries),
+  };
 }
 
-export async function loadSource(source: Source, host: Host, loadDraco: DracoLoader): Promise<Loaded> {
+/** Each file that is read, now or as the core opens the model, is added to `read`. */
+export async function loadSource(
+  source: Source,
+  host: Host,
+  loadDraco: DracoLoader,
+  read: SourceFile[] = [],
+): Promise<Loaded> {
   if (source.kind === 'arrays') {
     const readable = { format: 'arrays', name: ARRAYS_NAME, ...source } as const;
     return { name: ARRAYS_NAME, readable, sideFiles: new SideFiles(folderOf([]), ARRAYS_NAME) };
   }
   const notices: Notice[] = [];
   const { model, folder } = locate(source, host, (entries) => chooseModel(entries, notices));
-  return loadModel(model, folder, loadDraco, notices);
+  const noting = (entry: Entry): Entry =>
+    Object.assign(Object.create(entry), {
+      read() {
+        const data = entry.read();
+        read.push({ path: entry.path, data });
+        return data;
+      },
+    });
+  const find = (path: string) => {
+    const entry = folder.find(path);
+    return entry && noting(entry);
+  };
+  return loadModel(noting(model), { find, list: () => folder.list().map(noting) }, loadDraco, notices);
 }

@@ -4,9 +4,9 @@ import { type Notice, notice } from '../../api/notices.js';
 import type { HostFiles, Picture } from '../../core/marrow.js';
 import { asUtf8, decodeDataUri, headOf, readEntry } from './bytes.js';
 import { LFS_POINTER } from './detect.js';
-import type { TextureConverter } from './fbx-textures.js';
 import { directoryOf, type Entry, type Folder, isAbsolute, isUrl, normalise } from './folder.js';
 import { IMAGE_TYPES, imageTypeOf } from './images.js';
+import type { MapConverter, MapRecipe } from './material-maps.js';
 import { findNamed } from './search.js';
 
 // The rest need an extension that only a glTF source can already carry.
@@ -26,13 +26,13 @@ export class SideFiles implements HostFiles {
   // A model may name one file any number of times, and in many spellings.
   readonly #buffers = new Map<string, Uint8Array>();
   readonly #libraries = new Set<string>();
-  readonly #packed = new Map<string, Picture | undefined>();
+  readonly #derived = new Map<string, Picture | undefined>();
   readonly #embedded = new Map<string, Entry>();
 
   constructor(
     private readonly folder: Folder,
     private readonly modelPath: string,
-    private readonly converter?: TextureConverter,
+    private readonly converter?: MapConverter,
   ) {}
 
   get notices(): Notice[] {
@@ -79,17 +79,14 @@ export class SideFiles implements HostFiles {
     return this.#pictureAt(name, from, PLAIN_TYPES);
   }
 
-  /** An FBX's maps of roughness and metalness as glTF's one. */
-  pack(roughness: number | undefined, metalness: number): Picture | undefined {
-    const key = `${roughness} ${metalness}`;
-    if (!this.#packed.has(key)) {
-      const bytes = this.converter?.pack(
-        this.pictures[roughness ?? -1],
-        this.pictures[metalness] as Uint8Array,
-      );
-      this.#packed.set(key, bytes && this.#keep(bytes, 'image/png'));
+  /** One of glTF's maps, from the pictures with these ids. */
+  derive(recipe: MapRecipe, first?: number, second?: number): Picture | undefined {
+    const key = `${recipe} ${first} ${second}`;
+    if (!this.#derived.has(key)) {
+      const bytes = this.converter?.derive(recipe, this.pictures[first ?? -1], this.pictures[second ?? -1]);
+      this.#derived.set(key, bytes && this.#keep(bytes, imageTypeOf(bytes) as string));
     }
-    return this.#packed.get(key);
+    return this.#derived.get(key);
   }
 
   /** A glTF image, by its URI or its bytes. Bytes inside the file are kept whatever they hold. */

@@ -94,6 +94,7 @@ export function listZip(zip: Uint8Array, prefix: string): Entry[] {
     .map((stored) => ({
       path: prefix + normalise(stored.name),
       size: stored.size,
+      packedSize: stored.packedSize,
       read: () => read(stored),
     }));
 }

@@ -11,6 +11,7 @@ const STEPWISE = 'rig-decoder';
 // What runs next, and so is worth loading meanwhile.
 const FOLLOWERS: Record<string, string[]> = {
   body: ['hand', 'skin'],
+  animal: ['skin'],
   'rig-encoder': [STEPWISE, 'skin-decoder'],
 };
 

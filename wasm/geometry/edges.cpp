@@ -1,0 +1,35 @@
+#include "geometry/edges.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace marrow {
+namespace {
+
+template <class Visit>
+void forEachHalfEdge(const Mesh& mesh, Visit visit) {
+  for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+    const Triangle& triangle = mesh.triangles[index];
+    for (size_t corner = 0; corner < 3 && !isCollapsed(triangle); ++corner) {
+      const uint32_t from = triangle[corner];
+      const uint32_t to = triangle[(corner + 1) % 3];
+      visit(HalfEdge{std::min(from, to), std::max(from, to), index, from < to});
+    }
+  }
+}
+
+}  // namespace
+
+// A counting sort by the lower corner leaves only a few to compare.
+std::vector<HalfEdge> sortedHalfEdges(const Mesh& mesh) {
+  std::vector<uint32_t> starts(mesh.positions.size() + 1);
+  forEachHalfEdge(mesh, [&](const HalfEdge& side) { ++starts[side.low]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<HalfEdge> sides(starts.back());
+  forEachHalfEdge(mesh, [&](const HalfEdge& side) { sides[--starts[side.low]] = side; });
+  for (size_t low = 0; low < mesh.positions.size(); ++low)
+    std::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1]);
+  return sides;
+}
+
+}  // namespace marrow

@@ -1,0 +1,125 @@
+#include "separation/separable.h"
+
+#include <limits>
+
+#include "anatomy/subskeleton.h"
+#include "geometry/measures.h"
+#include "geometry/segment.h"
+#include "pose/limbs.h"
+
+namespace marrow {
+namespace {
+
+constexpr float kSurest = 0.95f;  // no evidence counts for more, so that the other kind can overrule it
+constexpr float kWeightTrust = 0.6f;
+constexpr float kLabelTrust = 0.6f;
+
+struct JointRule {
+  // A cut stops so many girths from the joint, within these shares of the first bone.
+  float girths;
+  float least;
+  float most;
+  float steepest;  // so that the joint's widest turn about triples an edge
+};
+
+constexpr JointRule kShoulder{1.1f, 0.25f, 0.6f, 1.15f};
+constexpr JointRule kElbow{1.6f, 0.4f, 0.8f, 0};
+constexpr JointRule kHip{1.6f, 0.4f, 0.9f, 1.3f};
+constexpr JointRule kKnee{1.6f, 0.4f, 0.8f, 1.5f};
+// An animal's thigh and upper arm lie within its flank, and a tail's and a wing's first bones are short.
+constexpr JointRule kFlank{2, 1, 2, 0};
+
+float logOdds(float chance) {
+  const float bounded = std::clamp(chance, 1 - kSurest, kSurest);
+  return std::log(bounded / (1 - bounded));
+}
+
+class LimbMaker {
+ public:
+  LimbMaker(const Solid& solid, const Skeleton& skeleton, std::span<const Influences> onProxy)
+      : solid_(solid), skeleton_(skeleton), onProxy_(onProxy), areas_(vertexAreas(solid.proxy.mesh)) {}
+
+  // `joints` run outward, and are at least two.
+  [[nodiscard]] Separable make(std::span<const int> joints, const JointRule& rule) const {
+    Separable limb;
+    limb.joint = joints[0];
+    limb.isBelow = flagBelow(skeleton_, limb.joint);
+    for (const int joint : joints) limb.axis.push_back(solid_.proxy.frame.enter(skeleton_[joint].position));
+    const Segment bone{limb.axis[0], limb.axis[1]};
+    // A harmonic mean, which a shoulder pad or a wide sleeve changes little.
+    float area = 1e-6f;
+    float nearness = area;
+    for (size_t vertex = 0; vertex < onProxy_.size(); ++vertex) {
+      const float share = onProxy_[vertex].on(limb.joint);
+      const Vec3& point = solid_.proxy.mesh.positions[vertex];
+      area += areas_[vertex] * share * share;
+      nearness += areas_[vertex] * share * share / std::max((point - bone.nearest(point)).norm(), 1.0f);
+    }
+    limb.girth = area / nearness;
+    limb.stop = std::clamp(rule.girths * limb.girth, rule.least * bone.length(), rule.most * bone.length());
+    limb.steepest = rule.steepest;
+    return limb;
+  }
+
+ private:
+  const Solid& solid_;
+  const Skeleton& skeleton_;
+  std::span<const Influences> onProxy_;
+  std::vector<float> areas_;
+};
+
+}  // namespace
+
+float Separable::along(const Vec3& point) const {
+  float least = std::numeric_limits<float>::infinity();
+  float found = 0;
+  float before = 0;
+  for (size_t end = 1; end < axis.size(); ++end) {
+    const Segment bone{axis[end - 1], axis[end]};
+    const Vec3 foot = bone.nearest(point);
+    if (const float gap = (point - foot).squaredNorm(); gap < least) {
+      least = gap;
+      found = before + (foot - bone.from).norm();
+    }
+    before += bone.length();
+  }
+  return found;
+}
+
+float Separable::evidence(float share, uint32_t proxyVertex) const {
+  if (kind == Kind::Prop) return logOdds(chances[proxyVertex]);
+  if (chances.empty()) return logOdds(share);
+  return kWeightTrust * logOdds(share) + kLabelTrust * logOdds(chances[proxyVertex]);
+}
+
+std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& skeleton,
+                                 const Eigen::Matrix3f& bodyFrame, std::span<const Influences> onProxy) {
+  const BodyParts parts = findBodyParts(skeleton, bodyFrame);
+  const LimbMaker maker(labelled.solid, skeleton, onProxy);
+  std::vector<Separable> arms;
+  std::vector<Separable> others;
+  std::vector<Separable> lower;
+  for (const LimbChain& limb : parts.limbs) {
+    const auto joints = std::span(limb.joints).subspan(limb.upper);
+    const bool isWanted = limb.kind <= LimbKind::Wing || limb.kind == LimbKind::Tail;
+    if (limb.carrier >= 0 || !isWanted || joints.size() < 3) continue;
+    if (limb.kind != LimbKind::Arm) {
+      const bool isPersons = parts.humanoid && limb.kind == LimbKind::Leg;
+      others.push_back(maker.make(joints, isPersons ? kHip : kFlank));
+      if (isPersons) lower.push_back(maker.make(joints.subspan(1), kKnee));
+      continue;
+    }
+    Separable& arm = arms.emplace_back(maker.make(joints, kShoulder));
+    arm.isArm = true;
+    // The labels know of one pair of arms, which is the standard pair: it has collarbones.
+    if (parts.humanoid && limb.upper > 0 && limb.side != Side::Centre)
+      arm.chances =
+          labelled.chancesOf({limb.side == Side::Left ? SurfaceLabel::kLeftArm : SurfaceLabel::kRightArm});
+    lower.push_back(maker.make(joints.subspan(1), kElbow));
+  }
+  // A whole arm goes before its forearm, which then has only the upper arm left to leave.
+  for (const auto* list : {&others, &lower}) arms.insert(arms.end(), list->begin(), list->end());
+  return arms;
+}
+
+}  // namespace marrow

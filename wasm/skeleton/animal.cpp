@@ -1,0 +1,203 @@
+#include "skeleton/animal.h"
+
+#include <numeric>
+
+#include "skeleton/animal_chains.h"
+#include "skeleton/bone_axes.h"
+#include "skeleton/creature.h"
+#include "skeleton/settle.h"
+
+namespace marrow {
+namespace {
+
+constexpr int kMostPairs = 4;
+// Shares of the surface.
+constexpr float kEvenWings = 0.03f;  // at which the labels say neither yes nor no
+constexpr float kMinTentacles = 0.05f;
+// Shares of the body's size.
+constexpr float kMaxMismatch = 0.04f;      // between a joint and its twin's image
+constexpr float kFairUncertainty = 0.07f;  // the mean that halves the confidence
+constexpr float kShortestChain = 0.04f;
+
+using PairChances = Eigen::Array<float, kMostPairs, 1>;  // of one pair of legs, two, and so on
+
+float shareOf(const Hypothesis& seen, SurfaceLabel label) {
+  return seen.labels.row(indexOf(label)).mean();
+}
+
+float wingChance(const Hypothesis& seen) {
+  const float share = shareOf(seen, SurfaceLabel::kLeftWing) + shareOf(seen, SurfaceLabel::kRightWing);
+  return share / (share + kEvenWings);
+}
+
+PairChances pairChances(const Hypothesis& seen) {
+  return {seen.chanceOf(BodyClass::kBiped) + seen.chanceOf(BodyClass::kHumanoid),
+          seen.chanceOf(BodyClass::kQuadruped), seen.chanceOf(BodyClass::kHexapod),
+          seen.chanceOf(BodyClass::kOctopod)};
+}
+
+// Of two opinions that are taken as independent.
+float together(float one, float other) {
+  return one * other / std::max(one * other + (1 - one) * (1 - other), 1e-6f);
+}
+
+// What the network says of one chain, or of a pair.
+struct Voted {
+  AnimalChain kind;
+  std::vector<std::vector<Landmark>> sides;
+  float presence = 0;
+};
+
+std::vector<Voted> readVotes(const Tensors& outputs, const std::array<CloudView, 2>& views) {
+  std::vector<Voted> votes;
+  const auto read = [&](int view, int slot) {
+    const Frame& seen = views.at(view).frame;
+    return Landmark{seen.leave(vectorAt(outputs.at("joints"), view, slot)), Vec3::Zero(),
+                    seen.unit * valueAt(outputs.at("uncertainties"), view, slot)};
+  };
+  for (int first = 0; const AnimalChain& kind : kAnimalChains) {
+    const int count = kind.isPaired ? 2 : 1;
+    Voted& voted = votes.emplace_back(Voted{kind, std::vector<std::vector<Landmark>>(count)});
+    for (int slot = 0; slot < count * kind.joints; ++slot) {
+      const int twin = (slot + kind.joints) % (count * kind.joints);
+      voted.sides[slot / kind.joints].push_back(blend(read(0, first + slot), read(1, first + twin)));
+      for (const int view : {0, 1}) voted.presence += valueAt(outputs.at("presence"), view, first + slot);
+    }
+    voted.presence /= static_cast<float>(2 * count * kind.joints);
+    first += count * kind.joints;
+  }
+  return votes;
+}
+
+// A chain of the trunk is its own twin.
+void matchTwins(const Solid& solid, Voted& voted) {
+  std::vector<Landmark>& left = voted.sides.front();
+  std::vector<Landmark>& right = voted.sides.back();
+  for (size_t joint = 0; joint < left.size(); ++joint) {
+    if ((left[joint].position - reflected(right[joint].position)).norm() > kMaxMismatch * solid.size) return;
+  }
+  for (size_t joint = 0; joint < left.size(); ++joint) {
+    left[joint] =
+        blend(left[joint], {reflected(right[joint].position), Vec3::Zero(), right[joint].uncertainty});
+    right[joint].position = reflected(left[joint].position);
+  }
+}
+
+void settle(const Solid& solid, bool isSymmetric, Voted& voted) {
+  const Organ organ = voted.kind.organ;
+  for (std::vector<Landmark>& chain : voted.sides) {
+    for (Landmark& joint : chain) moveInside(solid, joint);
+    const bool isTube = organ == Organ::kLeg || organ == Organ::kArm || organ == Organ::kTail;
+    for (size_t joint = 1; isTube && joint + 1 < chain.size(); ++joint)
+      centreInLimb(solid, chain[joint], chain[joint - 1].position, chain[joint + 1].position);
+  }
+  if (isSymmetric) matchTwins(solid, voted);
+}
+
+bool isWanted(const Voted& voted, const Anatomy& anatomy, float size) {
+  const Organ organ = voted.kind.organ;
+  if (organ == Organ::kLeg) return voted.kind.fewestPairs <= anatomy.legPairs;
+  if (organ == Organ::kWing) return anatomy.hasWings;
+  if (organ == Organ::kArm) return anatomy.hasArms;
+  const std::vector<Landmark>& chain = voted.sides[0];
+  const float reach = (chain.back().position - chain.front().position).norm();
+  return organ <= Organ::kHead || (voted.presence > 0.5f && reach > kShortestChain * size);
+}
+
+// The spine's joints come first, and the head follows the neck's.
+int carrierOf(const AnimalChain& kind, const Vec3& root, const Skeleton& skeleton) {
+  constexpr int spine = kAnimalChains[0].joints;
+  if (kind.organ <= Organ::kHead) return static_cast<int>(skeleton.size()) - 1;
+  if (kind.organ == Organ::kJaw || kind.organ == Organ::kEar) return spine + kAnimalChains[1].joints;
+  if (kind.organ == Organ::kTail || kind.fewestPairs == 1) return 0;
+  if (kind.fewestPairs <= 2) return spine - 1;
+  const auto joints = std::span(skeleton).first(spine);
+  const auto distance = [&](const Joint& joint) { return (joint.position - root).norm(); };
+  return static_cast<int>(std::ranges::min_element(joints, {}, distance) - joints.begin());
+}
+
+// `frame` leads from voxels to the body's space.
+FittedSkeleton assemble(const Solid& solid, const Frame& frame, std::span<const Voted> votes,
+                        const Anatomy& anatomy) {
+  Creature creature;
+  Skeleton& skeleton = creature.skeleton;
+  float uncertainty = 0;
+  for (const Voted& voted : votes) {
+    if (!isWanted(voted, anatomy, solid.size)) continue;
+    const AnimalChain& kind = voted.kind;
+    for (int toTwin = kind.joints; const std::vector<Landmark>& chain : voted.sides) {
+      int parent = carrierOf(kind, frame.enter(chain[0].position), skeleton);
+      for (const Landmark& joint : chain) {
+        const bool isTip = kind.organ >= Organ::kHead && &joint == &chain.back();
+        skeleton.push_back(
+            {.name = "", .parent = parent, .position = frame.enter(joint.position), .deforms = !isTip});
+        parent = static_cast<int>(skeleton.size()) - 1;
+        creature.organs.push_back(kind.organ);
+        creature.twins.push_back(kind.isPaired ? parent + toTwin : -1);
+        uncertainty += joint.uncertainty / solid.size;
+      }
+      toTwin = -toTwin;
+    }
+  }
+  FittedSkeleton fitted;
+  fitted.plan = nameCreature(creature);
+  fitted.anatomy = anatomy;
+  fitted.isAnimal = true;
+  fitted.confidence =
+      1 / (1 + std::pow(uncertainty / static_cast<float>(skeleton.size()) / kFairUncertainty, 3.0f));
+  const Frame toBody = solid.proxy.frame.then(frame);
+  for (Joint& joint : skeleton) joint.position = toBody.leave(joint.position);
+  alignBoneAxes(skeleton, toBody.axes.col(1), toBody.axes.col(2));
+  fitted.skeleton = std::move(skeleton);
+  return fitted;
+}
+
+}  // namespace
+
+Anatomy readAnatomy(const Hypothesis& seen) {
+  const PairChances chances = pairChances(seen);
+  int likeliest = 0;
+  chances.maxCoeff(&likeliest);
+  return {chances.sum() > seen.chanceOf(BodyClass::kLegless) ? likeliest + 1 : 0, wingChance(seen) > 0.5f,
+          false, shareOf(seen, SurfaceLabel::kTentacle) > kMinTentacles};
+}
+
+Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypothesis& seen,
+                               std::optional<Plan> plan, Inference& inference) {
+  const Frame frame{body.frame.origin, solid.proxy.frame.axes.transpose() * seen.frame, solid.size};
+  const std::array<CloudView, 2> views = bothWays(body, frame.axes);
+  std::vector<Voted> votes =
+      readVotes(co_await inference.run("animal", describeLabelled(views, seen.labels)), views);
+
+  Anatomy anatomy;
+  PairChances chances = pairChances(seen) + 1e-3f;
+  float wings = 0;
+  for (Voted& voted : votes) {
+    settle(solid, solid.mirrored && std::abs(frame.axes(0, 0)) > 0.95f, voted);
+    if (const int fewer = voted.kind.fewestPairs - 1; fewer > 0) {
+      chances[fewer - 1] *= 1.001f - voted.presence;
+      chances.tail(kMostPairs - fewer) *= voted.presence + 1e-3f;
+    }
+    if (voted.kind.organ == Organ::kWing) wings = together(voted.presence, wingChance(seen));
+    if (voted.kind.organ == Organ::kArm) anatomy.hasArms = voted.presence > 0.5f;
+  }
+  chances /= chances.sum();
+  anatomy.hasWings = wings > 0.5f;
+  std::array<int, kMostPairs> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int index) { return chances[index]; });
+  anatomy.legPairs = order[0] + 1;
+  if (plan) anatomy = anatomyOf(*plan, anatomy);
+
+  FittedSkeleton fitted = assemble(solid, frame, votes, anatomy);
+  if (plan) co_return fitted;
+  fitted.confidence *= chances[order[0]] * std::max(wings, 1 - wings);
+  Anatomy otherLegs = anatomy;
+  otherLegs.legPairs = order[1] + 1;
+  anatomy.hasWings = !anatomy.hasWings;
+  for (const Anatomy& other : {otherLegs, anatomy})
+    fitted.alternatives.push_back(assemble(solid, frame, votes, other).skeleton);
+  co_return fitted;
+}
+
+}  // namespace marrow

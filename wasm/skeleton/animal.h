@@ -1,0 +1,16 @@
+#pragma once
+
+#include "recognition/recogniser.h"
+#include "skeleton/fit.h"
+
+namespace marrow {
+
+// From the surface network alone.
+Anatomy readAnatomy(const Hypothesis& seen);
+
+// The standard skeleton of a creature with legs, with exactly the limbs that the plan or else the networks
+// give it. It sets the skeleton, the anatomy, the alternatives, the plan and the confidence.
+Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypothesis& seen,
+                               std::optional<Plan> plan, Inference& inference);
+
+}  // namespace marrow
