@@ -121,6 +121,17 @@ test('a staff is rigid on a joint under the hand, stays upright in a walk, and s
   expect(Math.min(...heights)).toBeGreaterThan(1.6);
 });
 
+test('from a T, a staff is carried clear of the floor and nearer to upright than level', async () => {
+  const { glb, rig } = await rigger.rig(await sentryFile({ staff: true }), { rest: 't' });
+  const walk = await play((await rigger.animate(glb, { motions: ['walk'] })).glb);
+  const spans = walk.sample(6, ({ vertices }) => {
+    const levels = vertices().flatMap(({ y }, vertex) => (weightOn(rig, vertex, 'prop_R') === 1 ? [y] : []));
+    return { low: Math.min(...levels), high: Math.max(...levels) };
+  });
+  expect(Math.min(...spans.map(({ low }) => low))).toBeGreaterThan(-0.05);
+  expect(Math.min(...spans.map(({ low, high }) => high - low))).toBeGreaterThan(1.25);
+});
+
 test('a plinth is cut from the feet and stays still, or is left out', async () => {
   const file = await sentryFile({ spread: 0.5, plinth: true });
   const { glb, rig } = await rigger.rig(file);
@@ -156,4 +167,11 @@ test('a thin tail that hangs behind the legs gets a chain down to its tip', asyn
     .map(({ position }) => position[1]);
   expect(Math.max(...heights)).toBeGreaterThan(0.7);
   expect(Math.min(...heights)).toBeLessThan(0.25);
+});
+
+test('rigging again keeps each socket once, under its name', async () => {
+  const first = await rigger.rig(await sentryFile({ spread: 0.55 }), { sockets: true });
+  const { glb } = await rigger.rig(first.glb, { sockets: true });
+  const names = (jsonOf(glb).nodes ?? []).map(({ name }) => name);
+  expect(names.filter((name) => /^socket_head(_joint)?$/.test(name ?? ''))).toEqual(['socket_head']);
 });

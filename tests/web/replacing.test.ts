@@ -54,17 +54,22 @@ test('corrections, keys, later changes and whatever the command reads are kept f
   });
   await character.touchWeights([{ kind: 'pin', joint: String(rig.joints[0]?.name), point: [0, 1.8, 0] }]);
   const renamed = Buffer.from(glb).toString('latin1').replace('"name":"root"', '"name":"ROOT"');
+  const moved = Buffer.from(glb)
+    .toString('latin1')
+    .replace(/("translation":\[-?)\d/, (_, start) => `${start}7`);
   const folder = scratchFolder({
     'a.obj': figureObj(),
     'own.glb': glb,
     'keyed.glb': keyed,
     'painted.glb': await character.export(),
     'renamed.glb': Buffer.from(renamed, 'latin1'),
+    'moved.glb': Buffer.from(moved, 'latin1'),
   });
   expectRefused(folder, `rig a.obj -o painted.glb ${QUICK}`, 'painted.glb', 'corrections');
   expectRefused(folder, `skin painted.glb -o painted.glb ${QUICK}`, 'painted.glb', 'corrections');
   expectRefused(folder, `rig a.obj -o keyed.glb ${QUICK}`, 'keyed.glb', 'clips');
   expectRefused(folder, `rig a.obj -o renamed.glb ${QUICK}`, 'renamed.glb', 'did not write');
+  expectRefused(folder, `rig a.obj -o moved.glb ${QUICK}`, 'moved.glb', 'did not write');
   expectRefused(folder, `rig a.obj --skeleton own.glb -o own.glb ${QUICK}`, 'own.glb', 'reads it');
 });
 
@@ -116,4 +121,13 @@ test('a character that was opened by path outlives a change to its file and an a
     code: 'CANCELLED',
   });
   expect(largestGap(await character.pose({}), before)).toBe(0);
+});
+
+test("another character of the same file name does not replace an artist's clips", async () => {
+  const first = await glbOf(human(), { takes: { bow: BOW } });
+  const folder = scratchFolder({ 'hero.glb': first });
+  expectDone(folder, `rig hero.glb -o out.glb ${QUICK}`);
+  const other = Buffer.from(first).toString('latin1').replace('Hips"', 'Root"');
+  writeFileSync(join(folder, 'hero.glb'), Buffer.from(other, 'latin1'));
+  expectRefused(folder, `rig hero.glb -o out.glb ${QUICK}`, 'out.glb', 'clips');
 });

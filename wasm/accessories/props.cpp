@@ -1,6 +1,7 @@
 #include "accessories/props.h"
 
 #include <Eigen/Eigenvalues>
+#include <map>
 #include <numeric>
 
 #include "accessories/pieces.h"
@@ -33,6 +34,7 @@ constexpr float kGrown = 0.9f;
 constexpr float kMinArea = 0.004f;     // of the surface
 constexpr float kHandLength = 0.45f;   // of the forearm
 constexpr float kUnclaimed = 0.15f;    // the chance left to a piece that no hand holds
+constexpr float kSewnClaim = 0.25f;    // a sewn piece's area counts for this much
 constexpr float kLabelledHand = 0.6f;  // a gap counts for this much on the side that the labels name
 
 std::array<int, 2> handsOf(const Skeleton& skeleton) {
@@ -42,6 +44,8 @@ std::array<int, 2> handsOf(const Skeleton& skeleton) {
 }
 
 class PropFinder {
+  using enum SurfaceLabel;
+
  public:
   PropFinder(const LabelledMesh& labelled, const Skeleton& skeleton, const std::array<int, 2>& hands)
       : labelled_(labelled),
@@ -51,12 +55,14 @@ class PropFinder {
         positions_(labelled.solid.proxy.mesh.positions),
         size_(labelled.solid.size),
         chances_(labelled.chancesOf({SurfaceLabel::kLeftProp, SurfaceLabel::kRightProp})),
+        hangs_(labelled.chancesOf({kCloth, kHair, kHead, kTail, kLeftWing, kRightWing, kLoad})),
         areas_(vertexAreas(labelled.solid.proxy.mesh)),
         shells_(findShells(labelled.solid.proxy.mesh)) {}
 
   std::vector<Prop> run() && {
     if (std::ranges::max(chances_) <= 0.5f) return {};
     grow();
+    dropHems();
     std::vector<std::vector<uint32_t>> pieces = findPieces(labelled_.solid.proxy.mesh, chances_);
     std::erase_if(pieces, [&](const auto& piece) { return claimByHand(piece); });
     // A prop may be modelled in parts, or the labels may miss a stretch of it.
@@ -65,19 +71,36 @@ class PropFinder {
     std::vector<Prop> props;
     const float total = std::accumulate(areas_.begin(), areas_.end(), 0.0f);
     for (size_t side = 0; side < 2; ++side) {
-      float area = 0;
       float reach = 0;
-      for (const uint32_t vertex : held_.at(side)) {
-        area += areas_[vertex];
+      for (const uint32_t vertex : held_.at(side))
         reach = std::max(reach, (positions_[vertex] - palm(side)).norm());
-      }
-      if (area > kMinArea * total && reach > kMinReach * size_) props.push_back(describe(side));
+      if (areaOf(areas_, held_.at(side)) > kMinArea * total && reach > kMinReach * size_)
+        props.push_back(describe(side));
     }
     for (Prop& prop : props) prop.otherHand = props.size() == 1 ? prop.otherHand : -1;
     return props;
   }
 
  private:
+  // What is sewn to the body along its length is the hem of a cape or a sleeve, unless it is by far the most
+  // that a hand holds.
+  void dropHems() {
+    const std::vector<std::vector<uint32_t>> pieces = findPieces(labelled_.solid.proxy.mesh, chances_);
+    const std::vector<bool> isSewn = flagSewn(labelled_.solid.proxy.mesh, areas_, pieces);
+    std::vector<std::pair<int, float>> claims;  // each piece's side and weight
+    std::map<int, float> strongest;
+    for (size_t index = 0; index < pieces.size(); ++index) {
+      const auto [side, weight] = claims.emplace_back(
+          handFor(pieces[index]), (isSewn[index] ? kSewnClaim : 1) * areaOf(areas_, pieces[index]));
+      strongest[side] = std::max(strongest[side], weight);
+    }
+    for (size_t index = 0; index < pieces.size(); ++index) {
+      const auto [side, weight] = claims[index];
+      if (!isSewn[index] || (side >= 0 && weight == strongest[side])) continue;
+      for (const uint32_t vertex : pieces[index]) chances_[vertex] = kUnclaimed;
+    }
+  }
+
   // How far a vertex lies beyond the flesh round the nearest bone.
   [[nodiscard]] std::vector<float> findClearances() const {
     std::vector<Segment> bones;
@@ -102,18 +125,18 @@ class PropFinder {
   // on over whatever stands clear of the bones and does not hang, and is no prop where none of it stands
   // clear.
   void grow() {
-    using enum SurfaceLabel;
     const std::vector<float> clearances = findClearances();
-    const std::vector<float> hangs =
-        labelled_.chancesOf({kCloth, kHair, kHead, kTail, kLeftWing, kRightWing, kLoad});
     std::vector<float> grown = chances_;
     for (size_t vertex = 0; vertex < grown.size(); ++vertex) {
-      if (clearances[vertex] > kClear * size_ && hangs[vertex] < kHangs)
+      if (clearances[vertex] > kClear * size_ && hangs_[vertex] < kHangs)
         grown[vertex] = std::max(grown[vertex], kGrown);
     }
     std::vector<int> shellSizes(shells_.count);
     for (const auto shell : shells_.of) ++shellSizes[shell];
-    for (const std::vector<uint32_t>& piece : findPieces(labelled_.solid.proxy.mesh, grown)) {
+    const std::vector<std::vector<uint32_t>> pieces = findPieces(labelled_.solid.proxy.mesh, grown);
+    const std::vector<bool> isSewn = flagSewn(labelled_.solid.proxy.mesh, areas_, pieces);
+    for (size_t index = 0; index < pieces.size(); ++index) {
+      const std::vector<uint32_t>& piece = pieces[index];
       float area = 0;
       float seed = 0;
       float clear = 0;
@@ -128,7 +151,7 @@ class PropFinder {
       for (const uint32_t vertex : piece) {
         if (clear < kMinClear * area && !isLoose) {
           chances_[vertex] = std::min(chances_[vertex], kUnclaimed);
-        } else if (seed > kMinSeed * area) {
+        } else if (seed > kMinSeed * area && !isSewn[index]) {
           chances_[vertex] = grown[vertex];
         }
       }
@@ -174,13 +197,20 @@ class PropFinder {
   }
 
   bool claimByHand(std::span<const uint32_t> piece) {
+    const int side = handFor(piece);
+    return side >= 0 && claim(side, piece);
+  }
+
+  // The side that could hold a piece, or -1.
+  [[nodiscard]] int handFor(std::span<const uint32_t> piece) const {
     float leftward = 0;
     for (const uint32_t vertex : piece)
       leftward += labelled_.chances(indexOf(SurfaceLabel::kLeftProp), vertex) -
                   labelled_.chances(indexOf(SurfaceLabel::kRightProp), vertex);
     std::array gaps{gapTo(piece, palm(0)), gapTo(piece, palm(1))};
     gaps.at(leftward > 0 ? 0 : 1) *= kLabelledHand;
-    return std::ranges::min(gaps) < kMaxGap * size_ && claim(gaps[0] < gaps[1] ? 0 : 1, piece);
+    if (std::ranges::min(gaps) > kMaxGap * size_) return -1;
+    return gaps[0] < gaps[1] ? 0 : 1;
   }
 
   bool claimByNearness(std::span<const uint32_t> piece) {
@@ -231,6 +261,7 @@ class PropFinder {
   const std::vector<Vec3>& positions_;
   float size_;
   std::vector<float> chances_;
+  std::vector<float> hangs_;  // likewise by proxy vertex
   std::vector<float> areas_;
   Groups shells_;
   std::array<std::vector<uint32_t>, 2> held_;  // proxy vertices

@@ -12,6 +12,8 @@ using Eigen::Quaternionf;
 // Degrees. An arm with a straighter elbow, that is raised further than this, is in a T or an A.
 constexpr float kBentElbow = 30;
 constexpr float kHanging = 32;
+constexpr float kReadyDrop = 75;
+constexpr float kReadyBend = 80;
 constexpr float kSwingKept = 0.25f;
 // Of the arm's length, from the wrist to its grip: the hand holds on within the first, and lets go by the
 // second.
@@ -45,13 +47,23 @@ bool isSpread(const Actor& actor, const Arm& arm) {
          std::abs(upper.x()) > std::abs(upper.z());
 }
 
+// From a T: the elbow at the side, and the forearm level with its thumb up, so that a staff stands upright.
+Quaternionf atTheReady(const Arm& arm, int joint) {
+  if (joint < arm.joints[0]) return Quaternionf::Identity();
+  const float inward = -signOf(arm.side);
+  const Quaternionf hanging(Eigen::AngleAxisf(inward * toRadians(kReadyDrop), Vec3::UnitZ()));
+  return joint < arm.joints[1] ? hanging
+                               : hanging * Eigen::AngleAxisf(inward * toRadians(kReadyBend), Vec3::UnitY());
+}
+
 }  // namespace
 
 void carryProps(const Actor& actor, PoseSequence& sequence, Side busy) {
   const std::vector<Arm> arms = armsOf(actor);
   const bool isTwoHanded = std::ranges::any_of(arms, [](const Arm& arm) { return arm.grip >= 0; });
   for (const Arm& arm : arms) {
-    if (std::max(arm.prop, arm.grip) < 0 || arm.side == busy || isSpread(actor, arm)) continue;
+    if (std::max(arm.prop, arm.grip) < 0 || arm.side == busy) continue;
+    const bool isModelled = !isSpread(actor, arm);
     const int chest = commonAncestor(actor.rest, arms[0].joints[0], arms[1].joints[0]);
     const auto swingAt = [&](const Keyframe& keyframe) {
       const Posture& posture = keyframe.posture;
@@ -63,9 +75,9 @@ void carryProps(const Actor& actor, PoseSequence& sequence, Side busy) {
       const Quaternionf swing = pitch(isTwoHanded ? 0 : -kSwingKept * swingAt(keyframe));
       const Quaternionf trunk = keyframe.posture.rotation(chest);
       for (const int joint : pathBetween(actor.rest, chest, arm.joints[2])) {
-        const Quaternionf asModelled = actor.neutral[chest] * actor.neutral[joint].conjugate();
-        keyframe.posture.setRotation(joint,
-                                     joint < arm.joints[0] ? trunk * asModelled : trunk * swing * asModelled);
+        const Quaternionf held =
+            isModelled ? actor.neutral[chest] * actor.neutral[joint].conjugate() : atTheReady(arm, joint);
+        keyframe.posture.setRotation(joint, joint < arm.joints[0] ? trunk * held : trunk * swing * held);
       }
     }
   }

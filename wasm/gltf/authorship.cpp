@@ -17,10 +17,9 @@ std::string checksumOf(const Json& json) {
     for (const char letter : value.dump(-1, ' ', false, Json::error_handler_t::replace))
       mixInto(hash, static_cast<uint8_t>(letter));
   };
-  for (const char* list : {"nodes", "animations"}) {
-    for (const Json& item : items(json, list)) add(member(item, "name"));
+  for (const char* list : {"nodes", "animations", "materials", "meshes"}) {
+    for (const Json& item : items(json, list)) add(item);
   }
-  for (const Json& material : items(json, "materials")) add(material);
   for (const Json& accessor : items(json, "accessors")) add(member(accessor, "count"));
   return std::to_string(hash);
 }

@@ -235,6 +235,7 @@ const char* describe(BlendShape& it, auto& type) {
 const char* describe(ModelSummary& it, auto& type) {
   type.field("vertexCount", it.vertexCount).field("triangleCount", it.triangleCount);
   type.field("hasSkeleton", it.hasSkeleton).field("hasSavedWork", it.hasSavedWork).field("shapes", it.shapes);
+  type.field("jointNames", it.jointNames);
   return "ModelSummary";
 }
 

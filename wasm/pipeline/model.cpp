@@ -127,7 +127,14 @@ ModelSummary summarise(const Model& model) {
                        asset.mesh.triangles.size(),
                        !asset.model.skins.empty(),
                        !findRecord(asset.document.json).is_null(),
+                       {},
                        {}};
+  for (const tinygltf::Skin& skin : asset.model.skins) {
+    for (const int node : skin.joints) {
+      if (node >= 0 && node < std::ssize(asset.model.nodes))
+        summary.jointNames.push_back(asset.model.nodes[node].name);
+    }
+  }
   for (const auto& [name, weight] : listBlendShapes(asset)) summary.shapes.push_back({name, weight});
   return summary;
 }

@@ -20,6 +20,7 @@ struct ModelSummary {
   bool hasSkeleton = false;
   bool hasSavedWork = false;
   std::vector<BlendShape> shapes;
+  std::vector<std::string> jointNames;  // of the file's skins
 };
 
 // An opened file, and a cache of what has been computed from it. It holds no rig: each operation brings one.

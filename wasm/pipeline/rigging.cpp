@@ -1,6 +1,7 @@
 #include "pipeline/rigging.h"
 
 #include "accessories/sockets.h"
+#include "anatomy/accessory_names.h"
 #include "asset/morphs.h"
 #include "asset/own_weights.h"
 #include "asset/record.h"
@@ -37,6 +38,16 @@ Task<Rig> chooseAndWeigh(Model& model, Job& job, const RigSettings& settings, Fi
   co_return rig;
 }
 
+// A socket that the file has already stays where it is, as a node under the new joint.
+void addNewSockets(Model& model, Rig& rig) {
+  addSockets(model.body().figureSolid(), rig.bodyFrame, rig.joints);
+  const std::vector<tinygltf::Node>& nodes = model.asset().model.nodes;
+  std::erase_if(rig.joints, [&](const Joint& joint) {
+    return joint.name.starts_with(kSocketStem) &&
+           std::ranges::count(nodes, joint.name, &tinygltf::Node::name) > 0;
+  });
+}
+
 }  // namespace
 
 Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<SkeletonFile> given) {
@@ -60,7 +71,7 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
 
   const FinishOptions options =
       finishOptionsFor(settings.style, settings.height, settings.destination, given.has_value());
-  if (settings.sockets && !given) addSockets(body.figureSolid(), rig.bodyFrame, rig.joints);
+  if (settings.sockets && !given) addNewSockets(model, rig);
   Body& cut = model.body(rig);
   applyFinish(rig, cut.finish(rig.fitted(fit.isStandard), std::move(rig.weights), options), cut.mesh());
   if (options.upright) rig.bodyFrame.setIdentity();

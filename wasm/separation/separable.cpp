@@ -34,6 +34,15 @@ float logOdds(float chance) {
   return std::log(bounded / (1 - bounded));
 }
 
+// What is labelled a prop and is none may be a sleeve or a cape, so there the weights decide.
+std::vector<float> armChances(const LabelledMesh& labelled, Side side) {
+  using enum SurfaceLabel;
+  std::vector<float> chances = labelled.chancesOf({side == Side::Left ? kLeftArm : kRightArm});
+  const std::vector<float> held = labelled.chancesOf({side == Side::Left ? kLeftProp : kRightProp});
+  for (size_t vertex = 0; vertex < chances.size(); ++vertex) chances[vertex] += held[vertex] / 2;
+  return chances;
+}
+
 class LimbMaker {
  public:
   LimbMaker(const Solid& solid, const Skeleton& skeleton, std::span<const Influences> onProxy)
@@ -113,8 +122,7 @@ std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& s
     arm.isArm = true;
     // The labels know of one pair of arms, which is the standard pair: it has collarbones.
     if (parts.humanoid && limb.upper > 0 && limb.side != Side::Centre)
-      arm.chances =
-          labelled.chancesOf({limb.side == Side::Left ? SurfaceLabel::kLeftArm : SurfaceLabel::kRightArm});
+      arm.chances = armChances(labelled, limb.side);
     lower.push_back(maker.make(joints.subspan(1), kElbow));
   }
   // A whole arm goes before its forearm, which then has only the upper arm left to leave.

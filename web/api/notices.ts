@@ -138,12 +138,12 @@ const WARNINGS = {
         ? 'a hole will show where they part. Scan'
         : 'the surface between them will stretch. Model'
     } them apart.`,
-  CUT_FREE: ({ kind, part }, name) =>
+  CUT_FREE: ({ kind, part }) =>
     `${pick(kind, {
       limb: `${capitalised(part)} was fused to what it touched`,
       prop: `What ${part} holds was fused to the body`,
       base: 'The feet were fused to the base',
-    })}, so the mesh is cut and closed there. Set ${name('separate')} off to leave it.`,
+    })}, so the mesh is cut and closed there.`,
   SCENERY_DROPPED: () => 'Its floor or base is left out.',
   SURFACE_STRETCHES: ({ part }) => `The surface will stretch where ${part} bends.`,
   JOINT_OUTSIDE: ({ part }) => `The joint of ${part} lies outside the body. Move it inside.`,

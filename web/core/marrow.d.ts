@@ -186,6 +186,7 @@ export interface ModelSummary {
   hasSkeleton: boolean;
   hasSavedWork: boolean;
   shapes: Array<BlendShape>;
+  jointNames: Array<string>;
 }
 
 export interface MotionEvidence {

@@ -24,7 +24,7 @@ function readNotes(text: string | undefined): Pick<Saved, 'notes'> {
   }
 }
 
-/** Stands for a file's name without giving it away. It is FNV-1a. */
+/** Stands for a file's names without giving them away. It is FNV-1a. */
 const tagOf = (name: string) =>
   (
     new TextEncoder().encode(name).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>>
@@ -32,9 +32,10 @@ const tagOf = (name: string) =>
   ).toString(36);
 
 export function operationsOn(model: CoreModel, loaded: Loaded, services: Services) {
-  const summary = { name: loaded.name, ...model.summarise() };
+  const { jointNames, ...counts } = model.summarise();
+  const summary = { name: loaded.name, ...counts };
   const write = createFileWriter(model, loaded, services);
-  const sourceTag = tagOf(loaded.name);
+  const sourceTag = tagOf([loaded.name, ...jointNames].join('\n'));
 
   async function readSkeleton(source: Source) {
     try {

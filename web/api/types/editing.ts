@@ -23,7 +23,7 @@ export interface Authorship {
   handwork: Handwork[];
   /** Whether it has a skeleton with weights. */
   hasWeights: boolean;
-  /** A hash of its name. */
+  /** A hash of its name and its joints' names. */
   tag: string;
   /** The `tag` of the file that its handwork was copied from. */
   sourceTag?: string;
