@@ -85,10 +85,16 @@ export class App {
       options,
     );
     const { character, work } = opened;
-    const replaced = this.#editorApp?.unsaved;
+    const replaced = request.character ? undefined : this.#editorApp?.unsaved;
     try {
-      this.#editorApp ??= new (await import('./editor-app.ts')).EditorApp(opened, this.shell);
-      await this.#editorApp.load(opened, Boolean(request.work ?? request.evidence), options);
+      this.#editorApp ??= new (await import('./editor-app.ts')).EditorApp(opened, this.shell, (chosen) =>
+        this.#chooseCharacter(chosen).catch(ignore),
+      );
+      await this.#editorApp.load(
+        opened,
+        Boolean(request.work ?? request.evidence ?? request.character),
+        options,
+      );
     } catch (error) {
       if (this.#editorApp?.character !== character) character.dispose();
       throw error;
@@ -103,6 +109,14 @@ export class App {
       `${isResumed ? 'Resumed' : 'Rigged'} ${character.name} with ${work.rig.report.joints} joints.`,
     );
     return work.rig;
+  }
+
+  /** The work on the displayed character goes into the file that the next is opened from. */
+  async #chooseCharacter(character: number): Promise<void> {
+    const data = await this.export({});
+    await this.#replaceRun(data.name, (options) =>
+      this.#open({ model: [{ name: data.name, data }], character }, options),
+    );
   }
 
   /** Clips, videos, or the poses that the guide is waiting for. */

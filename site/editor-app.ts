@@ -16,6 +16,8 @@ import type { TaskOptions } from './shell/tasks.ts';
 import { Editor, type OpenedModel } from './store/editor.ts';
 import type { Work } from './store/work.ts';
 import { bindAnimatePanel } from './ui/animate-panel.ts';
+import { bindBoneMaps } from './ui/bone-maps.ts';
+import { bindCharacters } from './ui/characters.ts';
 import { bindDownload } from './ui/download.ts';
 import { bindExportMenu } from './ui/export-menu.ts';
 import { bindFootage } from './ui/footage.ts';
@@ -23,6 +25,7 @@ import { bindJointList } from './ui/joint-list.ts';
 import { bindJointsPanel } from './ui/joints-panel.ts';
 import { bindModes } from './ui/modes.ts';
 import { bindPosePanel } from './ui/pose-panel.ts';
+import { bindReadings } from './ui/readings.ts';
 import { bindReport } from './ui/report.ts';
 import { bindRigOptions } from './ui/rig-options.ts';
 import { bindShapesPanel } from './ui/shapes-panel.ts';
@@ -47,6 +50,7 @@ export class EditorApp {
   constructor(
     opened: OpenedModel,
     private readonly shell: Shell,
+    chooseCharacter: (character: number) => void,
   ) {
     const editor = new Editor(opened, shell);
     const preview = new Preview(editor);
@@ -70,6 +74,9 @@ export class EditorApp {
     if (preview.viewer) bindTools(preview.viewer, poseEditing, rigEditing);
 
     bindReport(editor, rerig, rigEditing);
+    if (preview.viewer) bindReadings(preview.viewer, rerig);
+    bindCharacters(editor, chooseCharacter);
+    bindBoneMaps(controller, motions);
     bindRigOptions(editor, rerig);
     bindDownload(editor, motions, () => download(controller, motions));
     bindExportMenu(editor, (output) => download(controller, motions, output));

@@ -86,13 +86,16 @@ def generated_surface(rig: Rig, rng: Random) -> tuple[Array, Array]:
     return positions, triangles
 
 
-def fuse[R: Rig](rig: R, rng: Random, resolution: int = 100) -> R:
-    """The rig on its fused surface, with the weights of the nearest point of the old one."""
-    positions, triangles = fused_surface(rig, rng, resolution)
+def with_surface[R: Rig](rig: R, positions: Array, triangles: Array, rng: Random) -> R:
+    """The rig on another surface, with the weights of the nearest point of the old one."""
     points, weights = rig.sample(rng, 20000)
     return replace(
         rig, positions=positions, triangles=triangles, weights=weights[cKDTree(points).query(positions)[1]]
     )
+
+
+def fuse[R: Rig](rig: R, rng: Random, resolution: int = 100) -> R:
+    return with_surface(rig, *fused_surface(rig, rng, resolution), rng)
 
 
 def damage[R: Rig](rig: R, rng: Random) -> R:

@@ -62,7 +62,7 @@ def _enter(frame: Array, points: Array) -> Array:
     return inner
 
 
-class _Lookup:
+class Lookup:
     """Finds the rig's labels and weights under points of its finished mesh."""
 
     def __init__(self, body: Body, rng: Random) -> None:
@@ -88,7 +88,7 @@ class _Lookup:
 
 
 def _add_hands(
-    example: Array, figure: Figure, clouds: dict[str, Array], points: Array, lookup: _Lookup
+    example: Array, figure: Figure, clouds: dict[str, Array], points: Array, lookup: Lookup
 ) -> None:
     sources = cKDTree(points.reshape(-1, 3))
     for name in ("hand_patches", "hand_girths"):
@@ -118,7 +118,7 @@ def make_example(body: Body, rng: Random) -> Array:
     origin, axes = clouds["frames"][0, 0], clouds["frames"][0, 1:]
     unit = np.linalg.norm(axes[0])
     patches = (clouds["patches"][0].reshape(-1, 3) @ axes / unit).reshape(PATCHES, POINTS, 6)
-    points, lookup = origin + unit * patches[..., :3], _Lookup(body, rng)
+    points, lookup = origin + unit * patches[..., :3], Lookup(body, rng)
 
     example = np.zeros((), EXAMPLE)
     example["patches"], example["girths"] = patches, clouds["girths"][0]

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import traceback
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -12,12 +11,10 @@ import torch
 from torch import Tensor
 
 from models.bodies.generator import Generator
-from models.bodies.poses import read_motion
-from models.bodies.props import read_props
+from models.bodies.sources import add_sources, read_generators, retried
 from models.clouds.examples import make_example
 from models.common import training
-from models.common.core import Array, CoreError
-from models.common.corpus import read_corpus
+from models.common.core import Array
 from models.common.rig import Random
 from models.common.training import DEVICE
 
@@ -25,17 +22,8 @@ Batch = dict[str, Tensor]  # by the fields of EXAMPLE, with `numbers` to tell th
 
 SHARD = 100
 _GROWING = 0.75  # the share of the steps over which shards join
-_ATTEMPTS = 4
 _READ_AHEAD = 3  # batches
 _generators: list[Generator] = []  # to learn from and held out; forked workers inherit them
-
-
-def add_sources(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--more-rigs", type=Path, nargs="*", default=[], help="further folders like the first"
-    )
-    parser.add_argument("--motion", type=Path, help="a folder of GLBs whose clips pose the figures")
-    parser.add_argument("--props", type=Path, help="a folder of GLBs, each with its grip at the origin")
 
 
 def arguments(description: str | None, steps: int, batch: int) -> argparse.ArgumentParser:
@@ -54,23 +42,8 @@ def arguments(description: str | None, steps: int, batch: int) -> argparse.Argum
     return parser
 
 
-def read_generators(options: argparse.Namespace) -> list[Generator]:
-    """To learn from, and held out."""
-    entries = [entry for folder in (options.rigs, *options.more_rigs) for entry in read_corpus(folder)]
-    clips = sorted(options.motion.rglob("*.glb")) if options.motion else [entry.path for entry in entries]
-    motion = np.concatenate([read_motion(path) for path in clips])
-    props = read_props(options.props) if options.props else []
-    return [Generator(entries, motion, props, held_out) for held_out in (False, True)]
-
-
 def _draw_example(generator: Generator, rng: Random) -> Array:
-    """Odd rigs and rare draws can degenerate, which must not end a long run."""
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return make_example(generator.draw(rng), rng)
-        except (ValueError, IndexError, CoreError):
-            traceback.print_exc(limit=-2)
-    return make_example(generator.draw(rng), rng)
+    return retried(lambda: make_example(generator.draw(rng), rng))
 
 
 def _make_shard(path: Path, seed: int, number: int, is_held_out: bool) -> None:

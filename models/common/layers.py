@@ -36,7 +36,7 @@ class Attention(nn.Module):
         """
         keys, values = self.remember(own)
         queries = self._split(self.query(own)).mT * keys.shape[-1] ** -0.5
-        causal = torch.full((own.shape[1],) * 2, -torch.inf).tril(-1)
+        causal = own.new_full((own.shape[1],) * 2, -torch.inf).tril(-1)
         shares = torch.cat([past[0] @ queries, keys @ queries + causal], 2).softmax(2).mT
         mixed = shares[..., : -own.shape[1]] @ past[1] + shares[..., -own.shape[1] :] @ values
         return self.out(mixed.transpose(1, 2).flatten(2)), torch.stack([keys, values])

@@ -20,6 +20,7 @@ class Rigged:
     skin_weights: Array
     labels: Array  # (vertices,): the surface network's, or empty where it did not run
     glb: bytes
+    signs: dict[str, Array]  # of the `skeleton` and the `skin`, from which the confidence was judged
 
 
 def _bytes(tensor: Array) -> bytes:
@@ -43,4 +44,5 @@ def rig_mesh(positions: Array, triangles: Array, networks: Path = SHIPPED, **set
         reply["weight_amounts"],
         call("pipeline_labels")["labels"].astype(int),
         _bytes(call("pipeline_write")["glb"]),
+        {name: reply[f"{name}_signs"] for name in ("skeleton", "skin") if f"{name}_signs" in reply},
     )

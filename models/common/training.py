@@ -49,7 +49,7 @@ def load_earlier(checkpoint: Path, command: str) -> Any:
     """What an earlier step of training saved."""
     if not checkpoint.exists():
         raise SystemExit(f"{checkpoint} is missing: run {command} first, with the same --work.")
-    return torch.load(checkpoint)
+    return torch.load(checkpoint, map_location="cpu")
 
 
 @contextmanager

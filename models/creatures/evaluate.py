@@ -25,7 +25,7 @@ def compare(rig: Rig, artist: Rig) -> tuple[float, float]:
 
 def measure(artist: Rig, networks: Networks, seed: int = 0) -> dict[str, tuple[float, ...]]:
     """`compare`, and for sampled rigs the reward too."""
-    open_body(artist.positions, artist.triangles, artist.joints)
+    open_body(artist, artist.joints)
     rewards = sample(networks, seed)
     totals = rewards["total"][np.argsort(-rewards["score"], kind="stable")]
     rigs = ranked_rigs(artist)

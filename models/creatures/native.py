@@ -2,10 +2,14 @@
 
 from enum import IntEnum
 from functools import cache
+from pathlib import Path
 
-from models.common.core import Array, call
+from models.common.core import SHIPPED, Array, call
+from models.common.rig import Rig
+from models.surface.native import open_labelled
 
 Arrays = dict[str, Array]
+SHAPE = ("features", "paths", "patches")  # the encoder's inputs that describe the body
 
 
 class Slot(IntEnum):
@@ -32,9 +36,9 @@ def offsets() -> Array:
     return call("rig_layout")["offsets"]
 
 
-def open_body(positions: Array, triangles: Array, joints: Array, voxels: int = 70000) -> Arrays:
+def open_body(mesh: Rig, joints: Array, models: Path = SHIPPED) -> Arrays:
     """Candidates, and `joints` in their space. The core keeps the body, to sample and reward rigs for it."""
-    found = call("rig_open", positions=positions, triangles=triangles, joints=joints, voxels=[voxels])
-    found["features"], found["paths"] = found["features"][0], found["paths"][0]
+    open_labelled(mesh, models)
+    found = call("rig_open", joints=joints)
     del found["wishes"]
-    return found
+    return found | {name: found[name][0] for name in SHAPE}

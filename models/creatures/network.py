@@ -15,7 +15,8 @@ from models.creatures.organs import Organ
 
 WIDTH = 96
 _HEADS = 4
-_FEATURES, _STEP_FEATURES, _PAIR_FEATURES = 52, 21, 14  # see candidates.cpp and decoder_prompt.cpp
+# See candidates.cpp, sampler.cpp and decoder_prompt.cpp.
+_FEATURES, _PATCH_FEATURES, _WISHES, _STEP_FEATURES, _PAIR_FEATURES = 73, 28, 7, 21, 14
 _PAIR_WIDTH = 24
 _PLACE_SCALE = 4  # body space to the range that `Places` resolves
 
@@ -36,12 +37,19 @@ class Encoder(nn.Module):
         self.fades = _fades()
         self.feeds = nn.ModuleList(FeedForward(WIDTH, 2 * WIDTH) for _ in range(depth + 1))
         self.attentions = nn.ModuleList(Attention(WIDTH, _HEADS) for _ in range(depth))
+        self.patch = nn.Sequential(
+            nn.Linear(_PATCH_FEATURES, WIDTH), FeedForward(WIDTH, WIDTH), nn.LayerNorm(WIDTH)
+        )
+        self.to_patches = Attention(WIDTH, _HEADS)
         self.norm = nn.LayerNorm(WIDTH)
 
-    def forward(self, features: Tensor, paths: Tensor) -> Tensor:
+    def forward(self, features: Tensor, paths: Tensor, patches: Tensor) -> Tensor:
+        """Each candidate first attends to the surface around it."""
         remoteness = [4 * paths.mean(2, keepdim=True) - 2, 3 * paths.amax(2, keepdim=True) - 3]
         crowding = ((0.15 - paths).relu().mean(2, keepdim=True) * 200).log()
         tokens = self.embed(torch.cat([features, *remoteness, crowding], 2)) + self.place(features[..., :3])
+        apart = (features[:, :, None, :3] - patches[:, None, :, :3]).square().sum(3).sqrt() / _PLACE_SCALE
+        tokens = self.to_patches(tokens, self.fades * (2 * apart)[:, None], self.patch(patches))
         tokens, bias = self.feeds[0](tokens), self.fades * paths[:, None]
         for attend, feed in zip(self.attentions, self.feeds[1:], strict=True):
             tokens = feed(attend(tokens, bias))
@@ -52,13 +60,13 @@ class Encoder(nn.Module):
 class RigTransformer(nn.Module):
     """`encode` runs once for a shape. `decode` then takes any number of steps: all in training, one in use.
 
-    The shipped files call the conditioning, a requested joint count, `wishes`, and its embedding `wish`.
+    `wishes` are the number of joints and the anatomy that each sequence should have.
     """
 
     def __init__(self, encoder_depth: int = 3, depth: int = 2) -> None:
         super().__init__()
         self.encoder = Encoder(encoder_depth)
-        self.condition = nn.Linear(2, WIDTH)
+        self.condition = nn.Linear(_WISHES, WIDTH)
         self.step, self.place = nn.Linear(_STEP_FEATURES, WIDTH), Places(WIDTH)
         self.fades = _fades()
         self.to_past, self.to_shape = (
@@ -75,14 +83,14 @@ class RigTransformer(nn.Module):
         # Only for training: every candidate predicts its organ and its offset to the nearest joint.
         self.hints = nn.Linear(WIDTH, len(Organ) + 3)
 
-    def encode(self, features: Tensor, paths: Tensor, conditioning: Tensor) -> dict[str, Tensor]:
+    def encode(self, features: Tensor, paths: Tensor, patches: Tensor, wishes: Tensor) -> dict[str, Tensor]:
         """The `past` starts with a key and value of zeros, as an attention sink."""
-        memory = self.encoder(features, paths)
+        memory = self.encoder(features, paths, patches)
         shape = torch.stack(
             [part for attend in _attentions(self.to_shape) for part in attend.remember(memory)]
         )
-        condition = self.condition(2 * conditioning)[:, None]
-        past = torch.zeros(len(shape), conditioning.shape[0], _HEADS, 1, WIDTH // _HEADS)
+        condition = self.condition(2 * wishes)[:, None]
+        past = memory.new_zeros(len(shape), wishes.shape[0], _HEADS, 1, WIDTH // _HEADS)
         return {"memory": memory, "keys": self.keys(memory), "shape": shape, "wish": condition, "past": past}
 
     def decode(
@@ -90,7 +98,7 @@ class RigTransformer(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The state after each step, and the longer past. `pairs` is (batch, steps, candidates, features)."""
         memory, past = kept["memory"], kept["past"]
-        anchor = (anchors == torch.arange(memory.shape[1])).float() @ memory
+        anchor = (anchors == torch.arange(memory.shape[1], device=memory.device)).float() @ memory
         tokens = self.step(steps) + self.place(_PLACE_SCALE * steps[..., :3]) + anchor + kept["wish"]
         tokens, near, grown = self.feeds[0](tokens), self.fades * pairs[:, None, :, :, 0], []
         # Sequences for one shape attend to it in one batch, which spares a copy of it for each.
@@ -109,8 +117,8 @@ class RigTransformer(nn.Module):
         return self.norm(tokens), torch.cat([past, torch.cat(grown)], 3)
 
     def point(self, states: Tensor, keys: Tensor, pairs: Tensor) -> Tensor:
-        """A logit for each candidate, from (rows, width), (rows, candidates, keys) and their `pairs`."""
-        query = self.queries(states)[:, None]
+        """A logit for each candidate, from states (…, width), keys (…, candidates, width) and `pairs`."""
+        query = self.queries(states)[..., None, :]
         hidden = functional.relu(self.pair(pairs) + keys[..., :_PAIR_WIDTH] + query[..., :_PAIR_WIDTH])
         matched = keys[..., _PAIR_WIDTH:] @ query[..., _PAIR_WIDTH:].mT * 0.15
         logits: Tensor = hidden @ self.score(states)[..., None] + matched
@@ -126,8 +134,8 @@ class ShippedEncoder(nn.Module):
         super().__init__()
         self.transformer = transformer
 
-    def forward(self, features: Tensor, paths: Tensor, wishes: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.transformer.encode(features, paths, wishes).values())
+    def forward(self, features: Tensor, paths: Tensor, patches: Tensor, wishes: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.transformer.encode(features, paths, patches, wishes).values())
 
 
 class ShippedDecoder(nn.Module):

@@ -13,7 +13,7 @@ from models.common.core import call
 from models.common.corpus import read_corpus
 from models.common.rig import Random
 from models.creatures.examples import Sources, load_examples
-from models.creatures.native import Slot
+from models.creatures.native import SHAPE, Slot
 from models.creatures.network import RigTransformer
 from models.creatures.sampling import from_transformer, sample
 from models.creatures.targets import Batch, collate, log_probabilities
@@ -28,7 +28,7 @@ def group_losses(
 ) -> dict[str, Tensor]:
     """`group` holds sequences about one shape. Only the slots that are drawn at random are rewarded."""
     advantages = (rewards - rewards.mean()) / (rewards.std() + 1e-4)
-    shape = group["features"], group["paths"], group["wishes"][:, 0]
+    shape = *(group[name] for name in SHAPE), group["wishes"][:, 0]
     ours = log_probabilities(transformer, transformer.encode(*shape), group)
     with torch.no_grad():
         theirs = log_probabilities(reference, reference.encode(*shape), group)
@@ -43,12 +43,12 @@ def group_losses(
 
 
 def main() -> None:
-    options = arguments(__doc__, steps=120)
+    options = arguments(__doc__, steps=300)
     transformer = RigTransformer()
     imitated = training.load_earlier(options.work / f"{options.name}rig.pt", "models.creatures.train")
     transformer.load_state_dict(imitated["network"])
     reference = copy.deepcopy(transformer).eval()
-    sources = Sources(read_corpus(options.rigs))
+    sources = Sources(read_corpus(options.rigs), options.out)
     totals: list[float] = []
 
     def draw(_step: int, rng: Random) -> dict[str, Tensor]:
@@ -63,7 +63,7 @@ def main() -> None:
         )["total"]
         totals.append(rewards.mean())
         group = collate([call("rig_replay", index=[index]) for index in range(_GROUP)])
-        group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}
+        group |= {name: torch.from_numpy(body[name])[None] for name in SHAPE}
         return group_losses(transformer, reference, group, torch.from_numpy(rewards))
 
     def progress() -> dict[str, float]:

@@ -21,6 +21,8 @@ REWARDS = (
     "smoothness",
     "count",
     "symmetry",
+    "labels",
+    "wholeness",
     "total",
     "disagreement",
     "score",

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from models.common.core import Array, call
 from models.common.rig import Random
-from models.creatures.native import Arrays, Slot, offsets, vocabularies
+from models.creatures.native import SHAPE, Arrays, Slot, offsets, vocabularies
 from models.creatures.network import RigTransformer
 from models.creatures.organs import UNKNOWN, Organ
 
@@ -18,6 +18,8 @@ Batch = dict[str, Tensor]
 _POINTER_BLUR = 0.012  # in body space, like the next
 _OFFSET_BLUR = 0.004
 _FORBIDDEN = -1e4
+_UNTOLD = 0.2  # the share of sequences that are not told their anatomy, as an object's are not
+_MOST_UNKNOWN = 0.25  # of a rig's organs, for its anatomy to be known
 
 
 def _hints(example: Arrays, joints: Array, candidates: Array) -> Arrays:
@@ -39,7 +41,9 @@ def make_targets(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
         example["candidates"] * scale,
         example["features"].copy(),
     )
+    patches = example["patches"].copy()
     features[:, :3] *= scale
+    patches[:, :3] *= scale
     # Noise that a whole body shares keeps the network from memorising a rig by its exact proportions.
     features[:, 3:] += noise * (
         rng.normal(0, 0.12, features.shape[1] - 3) + rng.normal(0, 0.06, features[:, 3:].shape)
@@ -54,6 +58,9 @@ def make_targets(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
         organs=np.where(example["organs"] == UNKNOWN, Organ.LIMB, example["organs"]),
         skin=np.maximum(example["skin"], 0),
         wanted=[np.count_nonzero(~example["tips"]) * np.exp(noise * rng.normal(0, 0.1))],
+        tells_anatomy=[
+            (example["organs"] == UNKNOWN).mean() < _MOST_UNKNOWN and rng.random() >= noise * _UNTOLD
+        ],
         seed=[rng.integers(1 << 24)],
         order=[0.5 * noise],
         choice=[0.004 * noise],
@@ -69,7 +76,7 @@ def make_targets(example: Arrays, rng: Random, noise: float = 1) -> Arrays:
     rows = {name: values[:length] for name, values in sequence.items()} | {"wishes": sequence["wishes"][0]}
     return (
         rows
-        | {"features": features, "paths": example["paths"], "candidates": candidates}
+        | {"features": features, "paths": example["paths"], "patches": patches, "candidates": candidates}
         | _hints(example, joints, candidates)
     )
 
@@ -92,16 +99,12 @@ def log_probabilities(
     states, _ = transformer.decode(kept, batch["steps"], batch["anchors"], batch["pairs"])
     details, fills = transformer.details(states), batch["chosen"] >= 0
     first_detail = vocabularies()[Slot.TIP].start - 1  # the end token's
+    pointers = transformer.point(states, kept["keys"][:, None], batch["pairs"])
     found = {}
     for slot, words in enumerate(vocabularies()):
         rows = fills[..., slot]
         if slot <= Slot.PARENT:
-            keys = kept["keys"].expand(len(rows), -1, -1)
-            pointer = [
-                transformer.point(own[filled], own_keys[None], pairs[filled])
-                for own, own_keys, pairs, filled in zip(states, keys, batch["pairs"], rows, strict=True)
-            ]
-            logits = torch.cat([torch.cat(pointer), details[..., :1][rows]], 1)
+            logits = torch.cat([pointers, details[..., :1]], 2)[rows]
         else:
             logits = details[..., words.start - first_detail : words.stop - first_detail][rows]
         found[slot] = (
@@ -122,14 +125,14 @@ def _target(slot: int, rows: Tensor, chances: Tensor, batch: Batch) -> Tensor:
         return torch.cat([near * (1 - exact[:, -1:]), exact[:, -1:]], 1)
     if Slot.X <= slot < Slot.SKIN:
         offset = (goals - batch["steps"][rows][:, :3])[:, slot - Slot.X, None]
-        gaps = (offset - torch.from_numpy(offsets())).abs()
+        gaps = (offset - offset.new_tensor(offsets())).abs()
         return (-gaps / (_OFFSET_BLUR + 0.1 * offset.abs())).softmax(1)
     return exact
 
 
 def losses(transformer: RigTransformer, batch: Batch) -> dict[str, Tensor]:
     """Each is a mean for one joint."""
-    kept = transformer.encode(batch["features"], batch["paths"], batch["wishes"])
+    kept = transformer.encode(*(batch[name] for name in (*SHAPE, "wishes")))
     joints = (batch["chosen"][..., Slot.TIP] >= 0).sum()
     terms: dict[str, Tensor] = {}
     for slot, (rows, chances) in log_probabilities(transformer, kept, batch).items():

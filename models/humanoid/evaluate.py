@@ -8,7 +8,7 @@ import numpy as np
 
 from models.bodies.figure import NAMES, Figure
 from models.bodies.labels import Label
-from models.clouds.shards import add_sources, read_generators
+from models.bodies.sources import add_sources, read_generators
 from models.common.command import MARROW, rig_with_command
 from models.common.core import Array
 from models.common.rig import Rig

@@ -1,5 +1,6 @@
 """Training examples: sites of varied rigs, described by the core, and batches of them."""
 
+from argparse import Namespace
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from models.bodies.generator import Generator
+from models.bodies.sources import read_generators, retried
 from models.common.core import SHIPPED, Array
 from models.common.corpus import Entry, chances
 from models.common.glb import Glb
@@ -14,7 +17,7 @@ from models.common.rig import Random, Rig, turn
 from models.common.training import workers
 from models.skin.native import prepare
 from models.skin.network import LABELS, Neighbourhood, Skeletons, with_labels
-from models.skin.variants import vary_mesh, vary_skeleton
+from models.skin.variants import generated_rig, vary_mesh, vary_skeleton
 
 Example = dict[str, Array]
 
@@ -26,6 +29,7 @@ _EVEN_SHARE = 0.25
 _HUMANOID_SHARE = 0.5
 _BY_SITE = ("points", "candidates", "pairs", "labels", "shares", "drifts")
 _BONE_GROUPS = 3
+_generators: list[Generator] = []  # forked workers inherit it
 
 
 def importance[T: (Array, Tensor)](areas: T) -> T:
@@ -74,28 +78,51 @@ def _odds(entries: list[Entry]) -> Array:
     return odds / float(odds.sum())
 
 
-def _store_examples(entry: Entry, paths: list[Path], rng: Random, models: Path) -> None:
-    rig = vary_mesh(entry.rig, Glb(entry.path).poses(), rng)
+def _store_examples(rig: Rig, paths: list[Path], rng: Random, models: Path) -> None:
     for path in paths:
         partial = path.with_suffix(".partial.npz")
         np.savez(partial, allow_pickle=False, **make_example(vary_skeleton(rig, rng), rng, models))
         partial.replace(path)
 
 
-def gather_examples(
-    entries: list[Entry], folder: Path, meshes: int, seed: int, models: Path
-) -> list[tuple[Entry, Example]]:
-    """Makes those that `folder` lacks, on every core. `models` holds the surface network."""
-    folder.mkdir(parents=True, exist_ok=True)
+def _store_artists(entry: Entry, paths: list[Path], rng: Random, models: Path) -> None:
+    _store_examples(vary_mesh(entry.rig, Glb(entry.path).poses(), rng), paths, rng, models)
+
+
+def _store_generated(path: Path, rng: Random, models: Path) -> None:
+    retried(lambda: _store_examples(generated_rig(_generators[0], rng), [path], rng, models))
+
+
+def gather_examples(entries: list[Entry], folder: Path, options: Namespace) -> list[tuple[Entry, Example]]:
+    """Of artists' rigs. Makes those that `folder` lacks, on every core."""
     odds, jobs = _odds(entries), []
-    for index in range(meshes):
-        rng = np.random.default_rng([seed, index])
+    for index in range(options.meshes):
+        rng = np.random.default_rng([options.seed, index])
         entry = entries[rng.choice(len(entries), p=odds)]
-        paths = [folder / f"{seed}-{index}-{entry.path.stem}-{n}.npz" for n in range(_SKELETONS_A_MESH)]
-        jobs.append((entry, paths, rng, models))
+        paths = [
+            folder / f"{options.seed}-{index}-{entry.path.stem}-{n}.npz" for n in range(_SKELETONS_A_MESH)
+        ]
+        jobs.append((entry, paths, rng, options.out))
     with workers() as pool:
-        pool.starmap(_store_examples, [job for job in jobs if not job[1][-1].exists()], chunksize=4)
+        pool.starmap(_store_artists, [job for job in jobs if not job[1][-1].exists()], chunksize=4)
     return [(entry, dict(np.load(path))) for entry, paths, *_ in jobs for path in paths]
+
+
+def gather_generated(folder: Path, options: Namespace) -> list[Example]:
+    """Likewise, of the generator's bodies."""
+    jobs = [
+        (
+            folder / f"{options.seed}-generated-{n}.npz",
+            np.random.default_rng([options.seed, n, 1]),
+            options.out,
+        )
+        for n in range(options.generated)
+    ]
+    if missing := [job for job in jobs if not job[0].exists()]:
+        _generators[:] = read_generators(options)
+        with workers() as pool:
+            pool.starmap(_store_generated, missing, chunksize=4)
+    return [dict(np.load(path)) for path, *_ in jobs]
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from pathlib import Path
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from models.bodies.sources import add_sources
 from models.common.corpus import read_corpus
 from models.common.export import export
 from models.common.training import arguments
-from models.skin.examples import Example, gather_examples
+from models.skin.examples import Example, gather_examples, gather_generated
 
 _CROSS_ENTROPY = 0.3
 _DEFORMATION = 40  # brings a drift, in body sizes, to the scale of an L1 between weights
@@ -24,7 +25,9 @@ _AXES = {
 
 def skin_arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
     parser = arguments(description, steps)
-    parser.add_argument("--meshes", type=int, default=800, help="varied meshes to make examples of")
+    parser.add_argument("--meshes", type=int, default=800, help="varied artists' meshes to make examples of")
+    parser.add_argument("--generated", type=int, default=0, help="the generator's bodies, likewise")
+    add_sources(parser)
     parser.add_argument(
         "--hold-out", action="store_true", help="validate on some authors instead of learning them"
     )
@@ -33,10 +36,11 @@ def skin_arguments(description: str | None, steps: int) -> argparse.ArgumentPars
 
 def load_examples(options: argparse.Namespace) -> tuple[list[Example], list[Example]]:
     """To learn from, and to validate on."""
-    made = gather_examples(
-        read_corpus(options.rigs), options.work / "skin-examples", options.meshes, options.seed, options.out
-    )
+    folder = options.work / "skin-examples"
+    folder.mkdir(parents=True, exist_ok=True)
+    made = gather_examples(read_corpus(options.rigs), folder, options)
     learned = [example for entry, example in made if not (options.hold_out and entry.held_out)]
+    learned += gather_generated(folder, options)
     return learned, [example for entry, example in made if options.hold_out and entry.held_out]
 
 

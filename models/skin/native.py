@@ -7,7 +7,7 @@ import numpy as np
 from models.common.anatomy import skeleton_of
 from models.common.core import SHIPPED, Array, call
 from models.common.rig import Rig
-from models.common.runtime import run_model
+from models.surface.native import open_labelled
 
 INPUTS = ("points", "candidates", "pairs", "bones", "parents", "relations", "labels", "bone_labels")
 _MAX_INFLUENCES = 8
@@ -15,8 +15,7 @@ _MAX_INFLUENCES = 8
 
 def prepare(rig: Rig, models: Path = SHIPPED) -> dict[str, Array]:
     """`INPUTS` (see wasm/skin/features.h), and the rig's own `shares` at `site_positions`, with `areas`."""
-    if cloud := call("skin_open", positions=rig.positions, triangles=rig.triangles):
-        call("skin_label", **run_model(models / "surface.onnx", cloud))
+    open_labelled(rig, models)
     count = min(_MAX_INFLUENCES, len(rig.names))
     strongest = np.argpartition(-rig.weights, count - 1, axis=1)[:, :count]
     return call(

@@ -5,10 +5,15 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
-from models.bodies.finish import damage, fuse
+from models.bodies.figure import INDEX, Figure
+from models.bodies.finish import damage, fuse, with_surface
+from models.bodies.generator import Generator
+from models.bodies.labels import Label
 from models.common.anatomy import find_tips
 from models.common.core import Array
 from models.common.rig import Random, Rig, bend, reshape
+
+_SHARES = {"artist's person": 25, "person": 25, "artist's animal": 15, "animal": 35}
 
 
 def vary_mesh(rig: Rig, poses: Array, rng: Random) -> Rig:
@@ -38,6 +43,19 @@ def without_joints(rig: Rig, dropped: Array) -> Rig:
         joints=rig.joints[~dropped],
         weights=rig.weights @ np.eye(slots[-1] + 1, dtype=np.float32)[heirs],
     )
+
+
+def generated_rig(generator: Generator, rng: Random) -> Rig:
+    """A dressed and posed body with the generator's weights. The product takes any base off first."""
+    while ((body := generator.draw(rng, _SHARES)).rig.labels == Label.BASE).any():
+        pass
+    built = body.rig
+    rig = Rig(built.positions, built.triangles, built.weights, built.names, built.parents, built.joints)
+    if isinstance(built, Figure):
+        # Its last joints only label vertices, and an artist may have placed no fingers.
+        is_spare = (np.arange(len(rig.names)) >= INDEX["Tail"]) | ~(built.known | rig.weights.any(0))
+        rig = without_joints(rig, is_spare & (rig.parents >= 0))
+    return with_surface(rig, body.positions, body.triangles, rng) if body.is_fused else rig
 
 
 def _simplify(rig: Rig, rng: Random) -> Rig:

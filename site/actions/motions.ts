@@ -1,4 +1,4 @@
-import type { Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
+import type { BoneMap, Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
 import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts';
 import { freeName, isFitted, KEY_GAP, type KeyedMotion, type Motion, type Style } from '../store/work.ts';
 import { type Player, prefersReducedMotion } from './player.ts';
@@ -66,6 +66,17 @@ export class Motions {
     });
   }
 
+  /** For the imported motion on the timeline, and the other takes of its file. */
+  setClipMap(clipMap: BoneMap): void {
+    const { editor } = this.controller;
+    const shown = timelineMotion(editor.state);
+    const files = shown?.kind === 'imported' && shown.files;
+    const motions = editor.state.motions.map((motion) =>
+      motion.kind === 'imported' && motion.files === files ? { ...motion, clipMap } : motion,
+    );
+    editor.commit("Correct the clip's bone map", { motions });
+  }
+
   remove(name: string): void {
     const { motions, included } = this.controller.editor.state;
     this.controller.editor.commit(`Remove ${name}`, {
@@ -123,7 +134,8 @@ async function make(character: Character, motion: Motion, style: Style): Promise
     case 'stored':
       return motion.clip;
     case 'imported': {
-      const [clip] = (await character.retarget(motion.files, { ...style, take: motion.take })).clips;
+      const { files, take, clipMap } = motion;
+      const [clip] = (await character.retarget(files, { ...style, take, clipMap })).clips;
       if (!clip) throw new Error(`${motion.name} no longer fits this skeleton.`);
       return clip;
     }

@@ -26,16 +26,18 @@ export interface OpenRequest {
   model: NamedFile[];
   work?: Work;
   evidence?: Evidence;
+  /** Of a file with several. */
+  character?: number;
 }
 
 /** Opens a model and gives it a rig: as the opening says, or the one that Marrow saved in it, or else a new one. */
 export async function openWithRig(
   rigger: Rigger,
-  { model, work, evidence }: OpenRequest,
+  { model, work, evidence, character: characterNumber = work?.characterNumber }: OpenRequest,
   tasks: Tasks,
   options: TaskOptions,
 ) {
-  const character = await rigger.open(model, options);
+  const character = await rigger.open(model, { ...options, character: characterNumber });
   try {
     const warnings: string[] = [];
     const known = evidence ? undefined : (work ?? (await savedWork(character, warnings, options)));
@@ -48,12 +50,9 @@ export async function openWithRig(
         warnings.push(error.message, `So ${character.name} was rigged from its shape alone.`);
         return undefined;
       }));
-    const opened: OpenedModel = {
-      character,
-      files: model,
-      work:
-        known ?? found ?? (await withOwnClips(character, freshWork(await rigWith(character, {}, options)))),
-    };
+    const made =
+      known ?? found ?? (await withOwnClips(character, freshWork(await rigWith(character, {}, options))));
+    const opened: OpenedModel = { character, files: model, work: { ...made, characterNumber } };
     return { opened, warnings, isResumed: known !== undefined };
   } catch (error) {
     character.dispose();

@@ -1,10 +1,11 @@
+import type { NamedFile } from 'marrow-rig';
 import { remapToRig } from '../store/poses.ts';
 import { type Choices, fitted, isFitted } from '../store/work.ts';
 import { rigWith, withOwnClips } from './open.ts';
 import type { RigController } from './rig-controller.ts';
 
-/** Rigs the displayed character again, with these choices changed. */
-export type Rerig = (changes: Choices) => void;
+/** Rigs the displayed character again, with these choices changed, or `like` a rigged model. */
+export type Rerig = (changes: Choices, like?: NamedFile[]) => void;
 
 const REPLACED = 'The new rig replaces your corrections to joints and weights. Undo brings them back.';
 const OUTDATED =
@@ -12,11 +13,14 @@ const OUTDATED =
 
 export function createRerig(controller: RigController): Rerig {
   const { editor } = controller;
-  return (changes) =>
+  return (changes, like) =>
     controller.changeRig('Rig again', async (character, options) => {
       const { rig: old, corrected } = editor.state;
       const choices = { ...editor.state.choices, ...changes };
-      const rig = await rigWith(character, { ...choices, correctives: old.correctives.length > 0 }, options);
+      const correctives = old.correctives.length > 0;
+      const rig = await (like
+        ? character.rig({ like, correctives, ...options })
+        : rigWith(character, { ...choices, correctives }, options));
       const notes = [corrected && REPLACED, editor.state.motions.some(isFitted) && OUTDATED];
       controller.messages.show(
         'note',
@@ -28,8 +32,13 @@ export function createRerig(controller: RigController): Rerig {
       const rename = (name: string) =>
         rig.joints[shift + old.joints.findIndex((joint) => joint.name === name)]?.name ?? name;
       const carried = remapToRig(editor.state.work, rig, 'names' in changes ? rename : undefined);
-      const work = { ...editor.state.work, ...carried, ...fitted(rig, choices) };
+      const work = {
+        ...editor.state.work,
+        ...carried,
+        ...fitted(rig, like ? {} : choices),
+        corrected: Boolean(like),
+      };
       // Saved work has its clips as recipes, which are made again for any rig.
-      return { work: character.hasSavedWork ? work : await withOwnClips(character, work) };
+      return { work: character.hasSavedWork && !like ? work : await withOwnClips(character, work) };
     });
 }

@@ -1,4 +1,5 @@
 import type {
+  BoneMap,
   CallOptions,
   Clip,
   Joint,
@@ -11,7 +12,7 @@ import type {
 } from 'marrow-rig';
 
 /** What the user has said about the model, in place of Marrow's guesses and defaults. */
-export interface Choices extends Omit<RigOptions, keyof CallOptions | 'skeleton'> {
+export interface Choices extends Omit<RigOptions, keyof CallOptions | 'skeleton' | 'like'> {
   keepSkeleton?: boolean;
 }
 
@@ -27,7 +28,7 @@ export interface KeyedMotion {
 export type Motion =
   | KeyedMotion
   | { kind: 'built-in'; name: MotionName }
-  | { kind: 'imported'; name: string; files: NamedFile[]; take: string }
+  | { kind: 'imported'; name: string; files: NamedFile[]; take: string; clipMap?: BoneMap }
   // A finished clip: the file's own, or one that was `fitted` to a video or to other evidence.
   | { kind: 'stored'; name: string; clip: Clip; fitted?: true };
 
@@ -39,6 +40,8 @@ export interface Style {
 
 /** All that the user has made of a model. It is plain and never changed in place, so a copy is a step of undo. */
 export interface Work {
+  /** Which of the file's characters it is, if the user chose one. */
+  characterNumber?: number;
   choices: Choices;
   rig: Rig;
   /** Whether the rig was corrected by hand since it was fitted. */

@@ -5,6 +5,7 @@ import { sentencesOf } from '../actions/sentences.ts';
 import type { Editor } from '../store/editor.ts';
 import { tipsOf } from '../store/hierarchy.ts';
 import type { Choices } from '../store/work.ts';
+import { pickFiles } from './file-input.ts';
 import { addControl } from './rig-options.ts';
 import { createSegments } from './segments.ts';
 
@@ -26,6 +27,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
     rerig({ body: undefined, plan: undefined, up: undefined, front: undefined }),
   );
   const startOver = onClick('start-over', () => rerig({}));
+  pickFiles(editor.shell.dom, 'like-files', 'choose-like', (files) => rerig({}, files));
   const detail = onChange('detail', ({ valueAsNumber }) => rerig({ detail: valueAsNumber, plan: undefined }));
   Object.assign(detail, { min: OPTIONS.detail.range[0], max: OPTIONS.detail.range[1] });
   const skeletons = createSegments<string>(byId('skeletons'), undefined, (index) =>

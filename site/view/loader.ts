@@ -31,6 +31,15 @@ export function createLoader(renderer: WebGLRenderer, signal: AbortSignal, redra
           );
           Object.assign(parser.options, { ktx2Loader: await ktx2 });
         },
+        async afterRoot({ scene }) {
+          scene.traverse((object) => {
+            const node = parser.json.nodes?.[parser.associations.get(object)?.nodes ?? -1];
+            if (node?.extensions?.KHR_node_visibility?.visible === false) object.visible = false;
+            // The rig is the first skin, and any other is another character's.
+            if (node?.skin > 0)
+              object.traverse((part) => Object.assign(part.userData, { isBystander: true }));
+          });
+        },
         async loadMaterial(index) {
           const material = materialCache.get(index) ?? (await parser.loadMaterial(index));
           materialCache.set(index, material);

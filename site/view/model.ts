@@ -1,4 +1,4 @@
-import { findScenery, type Pose, type Rig, type Vector } from 'marrow-rig';
+import { type Frame, findScenery, type Rig, type Vector } from 'marrow-rig';
 import type { SkinnedSplats } from 'marrow-rig/splats';
 import {
   type Bone,
@@ -33,7 +33,7 @@ export class Model {
   readonly bones: Bone[];
   /** From the space of the vertices to model space. They differ under some files' own skeletons. */
   readonly fromVertexSpace = new Matrix4();
-  readonly #bind: { rotation: Quaternion; position: Vector3 }[];
+  readonly #bind: { rotation: Quaternion; position: Vector3; scale: number }[];
   readonly #materials = new Map<SkinnedMesh, Material>();
   readonly #morphs: { name: string; weights: number[]; slot: number; defaultWeight: number }[] = [];
 
@@ -44,7 +44,7 @@ export class Model {
     scene.traverse((object) => {
       // The file's own lights were set for its own scale.
       if (object instanceof Light) object.intensity = 0;
-      if (!(object instanceof SkinnedMesh)) return;
+      if (!(object instanceof SkinnedMesh) || object.userData.isBystander) return;
       object.castShadow = true;
       // Otherwise Three.js skins every vertex on the CPU for bounds that the next pose makes wrong.
       object.frustumCulled = false;
@@ -62,10 +62,11 @@ export class Model {
     this.#bind = this.bones.map((bone) => ({
       rotation: bone.quaternion.clone(),
       position: bone.position.clone(),
+      scale: bone.parent?.getWorldScale(new Vector3()).y ?? 1,
     }));
   }
 
-  setFrame({ rotations, offset = [0, 0, 0], shapes }: Pose): void {
+  setFrame({ rotations, offset = [0, 0, 0], shapes, shifts }: Frame): void {
     const rotation = new Quaternion();
     for (const [index, { name, parent }] of this.rig.joints.entries()) {
       const [bone, bind] = [this.bones[index], this.#bind[index]];
@@ -74,8 +75,12 @@ export class Model {
         bind.rotation,
         rotation.fromArray(entryOf(rotations, name) ?? IDENTITY),
       );
-      if (parent < 0 && index !== this.scenery && bone.parent)
-        bone.position.copy(bind.position).add(this.#shiftIn(bone.parent, offset));
+      bone.position.copy(bind.position);
+      if (!bone.parent) continue;
+      if (parent < 0 && index !== this.scenery) bone.position.add(this.#shiftIn(bone.parent, offset));
+      const shift = entryOf(shifts, name);
+      if (shift)
+        bone.position.add(new Vector3(...shift).applyQuaternion(bind.rotation).divideScalar(bind.scale));
     }
     for (const { name, weights, slot, defaultWeight } of this.#morphs)
       weights[slot] = entryOf(shapes, name) ?? defaultWeight;

@@ -7,7 +7,7 @@ from models.bodies.animals.sketch import Sketch
 from models.common.core import ROOT, CoreError, call
 from models.creatures.evaluate import measure
 from models.creatures.examples import SourceRig, held_out
-from models.creatures.native import Slot, open_body, vocabularies
+from models.creatures.native import SHAPE, Slot, open_body, vocabularies
 from models.creatures.network import RigTransformer, ShippedDecoder
 from models.creatures.organs import Organ, find_organs
 from models.creatures.reinforce import group_losses
@@ -47,7 +47,7 @@ def test_the_cached_decoder_agrees_with_a_whole_sequence(creature):
     torch.manual_seed(0)
     transformer = RigTransformer().eval()
     batch = collate([make_targets(creature.example(creature.rig), np.random.default_rng(0))])
-    kept = transformer.encode(batch["features"], batch["paths"], batch["wishes"])
+    kept = transformer.encode(*(batch[name] for name in SHAPE), batch["wishes"])
     rows, wanted = log_probabilities(transformer, kept, batch)[Slot.CANDIDATE]
     logits = []
     for step in range(12):
@@ -82,11 +82,11 @@ def test_a_grpo_step_favours_the_better_sample(creature):
     body = creature.body(creature.rig)
     sample(from_transformer(transformer), 0, count=2, temperature=1)
     group = collate([call("rig_replay", index=[index]) for index in range(2)])
-    group |= {name: torch.from_numpy(body[name])[None] for name in ("features", "paths")}
+    group |= {name: torch.from_numpy(body[name])[None] for name in SHAPE}
 
     def lead():
         chances = log_probabilities(
-            transformer, transformer.encode(group["features"], group["paths"], group["wishes"][:, 0]), group
+            transformer, transformer.encode(*(group[name] for name in SHAPE), group["wishes"][:, 0]), group
         )
         rows, own = chances[Slot.CANDIDATE]
         taken = own.gather(1, group["chosen"][..., Slot.CANDIDATE][rows].long()[:, None])[:, 0]
@@ -105,7 +105,7 @@ def test_the_shipped_transformer_beats_geometry_on_new_creatures():
 
 def test_the_shipped_transformer_obeys_the_wish_for_joints(creature):
     counts = []
-    open_body(creature.rig.positions, creature.rig.triangles, creature.rig.joints, 20000)
+    open_body(creature.rig, creature.rig.joints)
     for wanted in (15, 60):
         sample(SHIPPED, 0, wanted=wanted, count=3)
         counts.append(len(ranked_rigs(creature.rig)["0"][0].names))

@@ -1,6 +1,6 @@
 import type { MeshInput, Rig } from 'marrow-rig';
 import { expect, test } from 'vitest';
-import { beast, sittingBeast } from './support/beast.js';
+import { beast, sittingBeast, tangle } from './support/beast.js';
 import { expectValid, sharedRigger } from './support/inspect.js';
 import { person, positionOf } from './support/person.js';
 import { play, positionOfNode } from './support/player.js';
@@ -68,4 +68,17 @@ test('a sitting dog stands up to walk, and for good with `rest`', async () => {
   const { joints } = (await play((await rigger.animate(glb, { motions: ['walk'] })).glb)).at(0.3);
   const heightOf = (name: string) => positionOfNode(joints.find((joint) => joint.name === name)).y;
   expect(heightOf('leg2_1_L') / heightOf('leg1_1_L')).toBeGreaterThan(0.75);
+});
+
+test('a clear body is trusted, and a doubtful one names its doubt and offers other readings', async () => {
+  const codesOf = ({ report }: Rig) => report.notices.map(({ code }) => code);
+  const { rig: clear } = await rigger.rig(beast());
+  expect(clear.report.confidence).toBeGreaterThan(0.7);
+  expect(codesOf(clear)).not.toContain('LOW_CONFIDENCE');
+  const character = await rigger.open(tangle());
+  const doubtful = await character.rig();
+  expect(doubtful.report.confidence).toBeLessThan(0.5);
+  expect(codesOf(doubtful)).toContain('LOW_CONFIDENCE');
+  const [{ body, up, front, plan } = {}] = doubtful.readings ?? [];
+  expect((await character.rig({ body, up, front, plan })).report).toMatchObject({ body, up, front });
 });

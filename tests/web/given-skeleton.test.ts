@@ -2,6 +2,7 @@ import { Document, NodeIO } from '@gltf-transform/core';
 import type { Vector } from 'marrow-rig';
 import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { beast, glbOf } from './support/capsule-rigs.js';
 import { figureObj } from './support/figure.js';
 import { expectValid, read, sharedRigger } from './support/inspect.js';
 import { LIMBS, person, positionOf } from './support/person.js';
@@ -75,14 +76,15 @@ test('it follows the mesh to its rest pose and height', async () => {
   ).toBeLessThan(0.6);
 });
 
-test('a skeleton with meaningless names is fitted by shape, and says so', async () => {
+test('a skeleton with meaningless names is fitted as a humanoid, and one that is none says so', async () => {
   const { rig } = await rigger.rig(person(), {
     skeleton: await armature((name, index) => (name === 'shin.L' ? 'k' : `b${index}`)),
   });
   const [x, y] = positionOf(rig.joints, 'k').toArray();
   expect(x).toBeCloseTo(0.11, 1);
-  expect(Math.abs(y - 0.5)).toBeLessThan(0.12);
-  expect(rig.report.warnings.join()).toContain('fitted by shape');
+  expect(Math.abs(y - 0.5)).toBeLessThan(0.06);
+  const { report } = (await rigger.rig(person(), { skeleton: await glbOf(beast(2)) })).rig;
+  expect(report.warnings.join()).toContain('fitted by shape');
 });
 
 test('a file with no skeleton is refused by its own name', () =>

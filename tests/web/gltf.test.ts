@@ -179,11 +179,11 @@ test('materials, image bytes, extras and unknown extensions come back', async ()
   expect((await read(glb)).getRoot().listTextures()[0]?.getImage()).toEqual(PNG);
 });
 
-test('a joint never takes the name of another node', async () => {
+test('a joint and a mesh never share a name', async () => {
   const [taken] = (await rig(new Fixture())).rig.joints.map((joint) => joint.name);
   const { json, rig: result } = await rig(new Fixture().with({ nodes: [{ mesh: 0, name: taken }] }));
   const names = json.nodes?.map((node) => node.name);
-  expect(names).toEqual([taken, ...result.joints.map((joint) => joint.name)]);
+  expect(names).toEqual([`${taken}_mesh`, ...result.joints.map((joint) => joint.name)]);
   expect(new Set(names).size).toBe(names?.length);
 });
 

@@ -32,6 +32,7 @@ test('every verb refuses an unknown option by name', async () => {
     editJoints: [[]],
     touchWeights: [[]],
     setCorrectives: [false],
+    setBoneMap: [{}],
     setRig: [rig],
     motion: ['idle'],
     retarget: [new Uint8Array(1)],

@@ -19,19 +19,19 @@ struct Term {
 
 // The first match wins, so `LeftHandThumb1` is a thumb and `LeftForeArm` no mere arm.
 constexpr auto kTerms = std::to_array<Term>({
-    {" toe toes ball ", Part::kFoot, "toes"},
+    {" hair ponytail ", Part::kAccessory, "hair"},
+    {" skirt dress cape cloak coat cloth ", Part::kAccessory, "clothing"},
+    {" toe toes ball ", Part::kFoot, "forefoot"},
     {" thumb ", Part::kFinger, "thumb"},
     {" index ", Part::kFinger, "index finger"},
     {" handmiddle middlefinger fmiddle ", Part::kFinger, "middle finger"},
     {" ring ", Part::kFinger, "ring finger"},
     {" pinky pinkie little ", Part::kFinger, "little finger"},
-    {" finger fingers digit ", Part::kFinger, "fingers"},
+    {" finger fingers digit ", Part::kFinger, "finger"},
     {" brow eyebrow lid eyelid blink lip lips cheek nose tongue teeth mouth face ", Part::kFace, "face"},
     {" eye eyeball ", Part::kEye, "eye"},
     {" jaw chin ", Part::kJaw, "jaw"},
     {" ear ", Part::kAccessory, "ear"},
-    {" hair ponytail ", Part::kAccessory, "hair"},
-    {" skirt dress cape cloak coat cloth ", Part::kAccessory, "clothing"},
     {" tail ", Part::kTail, "tail"},
     {" wing feather ", Part::kWing, "wing"},
     {" fin flipper ", Part::kWing, "fin"},
@@ -71,6 +71,27 @@ constexpr auto kOrganTerms = std::to_array<std::pair<std::string_view, Organ>>({
     {" nose face snout ", Organ::kHead},
     {" thorax root ", Organ::kSpine},
 });
+
+// MikuMikuDance's names. A longer one comes before any that it holds.
+constexpr auto kJapanese = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"左", "left"},         {"右", "right"},   {"ＩＫ", "ik"},     {"捩", "twist"},     {"先端", "end"},
+    {"つま先", "toe"},      {"足先", "toe"},   {"先", "end"},      {"下半身", "hips"},  {"上半身", "spine"},
+    {"センター", "center"}, {"手首", "wrist"}, {"足首", "ankle"},  {"首", "neck"},      {"頭", "head"},
+    {"肩", "shoulder"},     {"腕", "arm"},     {"ひじ", "elbow"},  {"肘", "elbow"},     {"ひざ", "knee"},
+    {"膝", "knee"},         {"足", "thigh"},   {"親指", "thumb"},  {"人差指", "index"}, {"人指", "index"},
+    {"中指", "middle"},     {"薬指", "ring"},  {"小指", "little"}, {"目", "eye"},       {"髪", "hair"},
+    {"スカート", "skirt"},  {"尻尾", "tail"},
+});
+
+std::string inEnglish(std::string name) {
+  if (std::ranges::all_of(name, [](char letter) { return static_cast<unsigned char>(letter) < 0x80; }))
+    return name;
+  for (const auto& [word, meaning] : kJapanese) {
+    if (const size_t at = name.find(word); at != std::string::npos)
+      name.replace(at, word.size(), ' ' + std::string(meaning) + ' ');
+  }
+  return name;
+}
 
 // By Part. A shoulder, like a hip with a side, belongs to the limb that it carries, which its name does not
 // give.
@@ -132,6 +153,10 @@ SideWord findSide(std::string_view name) {
       if (word == right) return {Side::Right, word, left};
     }
   }
+  if (const size_t at = name.find("左"); at != std::string_view::npos)
+    return {Side::Left, name.substr(at, 3), "右"};
+  if (const size_t at = name.find("右"); at != std::string_view::npos)
+    return {Side::Right, name.substr(at, 3), "左"};
   return {Side::Centre, name.substr(0, 0), {}};
 }
 
@@ -139,7 +164,8 @@ SideWord findSide(std::string_view name) {
 
 std::vector<std::string> wordsOf(std::string_view name) {
   std::vector<std::string> words;
-  for (const std::string_view word : splitWords(name)) {
+  const std::string english = inEnglish(std::string(name));
+  for (const std::string_view word : splitWords(english)) {
     for (char& letter : words.emplace_back(word)) letter = static_cast<char>(std::tolower(letter));
   }
   return words;

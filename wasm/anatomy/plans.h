@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace marrow {
@@ -25,12 +26,20 @@ enum class Plan : uint8_t {
   Legless
 };
 
-// With `seen` for what the plan leaves open: a biped's arms, and all that a legless body has.
+// With `seen` for what the plan leaves open: a biped's arms, an insect's wings, and all that a legless body
+// has.
 constexpr Anatomy anatomyOf(Plan plan, Anatomy seen) {
   if (plan == Plan::Legless) return {0, seen.hasWings, seen.hasArms, seen.hasTentacles};
-  const int pairs = std::array{1, 1, 2, 2, 2, 3, 4}.at(static_cast<size_t>(plan));
-  return {pairs, plan == Plan::WingedBiped || plan == Plan::WingedQuadruped,
+  const int pairs = std::array{1, 1, 2, 2, 2, 3, 4}.at(static_cast<std::size_t>(plan));
+  return {pairs, plan == Plan::WingedBiped || plan == Plan::WingedQuadruped || (pairs > 2 && seen.hasWings),
           plan == Plan::Centaur || (pairs != 2 && seen.hasArms)};
+}
+
+constexpr Plan planFor(const Anatomy& anatomy) {
+  const Plan quadruped = anatomy.hasArms ? Plan::Centaur : Plan::Quadruped;
+  return std::array{Plan::Legless, anatomy.hasWings ? Plan::WingedBiped : Plan::Biped,
+                    anatomy.hasWings ? Plan::WingedQuadruped : quadruped, Plan::Hexapod, Plan::Octopod}
+      .at(anatomy.legPairs);
 }
 
 }  // namespace marrow

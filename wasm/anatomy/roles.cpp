@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "anatomy/joint_names.h"
+#include "anatomy/roles_by_shape.h"
 #include "anatomy/standard_bones.h"
 
 namespace marrow {
@@ -72,8 +73,8 @@ Label labelOf(const Joint& joint, const std::string& bareName) {
       label.side = "Left";
     } else if (isAmong(word, {"r", "right"})) {
       label.side = "Right";
-    } else if (word.size() > 1 &&
-               !isAmong(word, {"mixamorig", "def", "bip", "cc", "base", "bone", "joint", "jnt", "bn"})) {
+    } else if (word.size() > 1 && !isAmong(word, {"mixamorig", "def", "bip", "cc", "base", "bone", "joint",
+                                                  "jnt", "bn", "armature", "rig", "bind"})) {
       label.stem += word;
     }
   }
@@ -88,11 +89,24 @@ class RoleFinder {
   }
 
   std::optional<Roles> run() && {
-    for (const char* side : {"Left", "Right"}) {
-      if (!findLimbs(side)) return std::nullopt;
+    const bool isNamed = findLimbs("Left") && findLimbs("Right");
+    if (isNamed) {
+      role("Neck") = find("", {"neck"});
+      role("Head") = find("", {"head"});
+      role("Hips") = find("", {"hips", "hip", "pelvis"});
+      if (facesBackward(skeleton_, roles_)) swapSides();
+    } else {
+      roles_ =
+          (isCreatures() ? std::nullopt : findRolesByShape(skeleton_)).value_or(Roles(roles_.size(), -1));
+    }
+    takeGiven();
+    if (!hasLimbs("Left") || !hasLimbs("Right")) return std::nullopt;
+    for (const std::string side : {"Left", "Right"}) {
       findFingers(side);
+      findFingersByShape(skeleton_, findStandardBone(side + "Hand"), roles_);
     }
     findTrunk();
+    takeGiven();
     // A tip follows its bone in the table.
     for (int joint = 0; std::cmp_less(joint, skeleton_.size()); ++joint) {
       const auto above = std::ranges::find(roles_, skeleton_[joint].parent) - roles_.begin();
@@ -105,6 +119,32 @@ class RoleFinder {
 
  private:
   int& role(const std::string& name) { return roles_[findStandardBone(name)]; }
+
+  // Marrow's own names for a creature's limbs, which say that it is no humanoid.
+  [[nodiscard]] bool isCreatures() const {
+    return std::ranges::any_of(skeleton_,
+                               [](const Joint& joint) { return joint.name.starts_with("leg1_1"); });
+  }
+
+  void swapSides() {
+    const Roles named = roles_;
+    for (size_t bone = 0; bone < roles_.size(); ++bone) roles_[bone] = named[standardBones()[bone].twin];
+  }
+
+  void takeGiven() {
+    for (int joint = 0; joint < std::ssize(skeleton_); ++joint) {
+      if (skeleton_[joint].role < 0) continue;
+      std::ranges::replace(roles_, joint, -1);
+      roles_.at(skeleton_[joint].role) = joint;
+    }
+  }
+
+  bool hasLimbs(const std::string& side) {
+    return std::ranges::all_of(std::array{"Arm", "UpLeg"}, [&](const char* name) {
+      const int upper = findStandardBone(side + name);
+      return roles_[upper + 1] >= 0 && carries(skeleton_, roles_[upper], roles_[upper + 1]);
+    });
+  }
 
   // The first free joint with the earliest spelling.
   [[nodiscard]] int find(const std::string& side, Spellings spellings) const {
@@ -129,10 +169,7 @@ class RoleFinder {
     fillGap(role(side + "Arm"), role(side + "ForeArm"), role(side + "Hand"));
     role(side + "Shoulder") = find(side, {"clavicle", "collar", "shoulder"});
     fillGap(role(side + "UpLeg"), role(side + "Leg"), role(side + "Foot"));
-    for (const auto& [upper, lower] : {std::pair("Arm", "ForeArm"), std::pair("UpLeg", "Leg")}) {
-      if (role(side + upper) < 0 || role(side + lower) < 0) return false;
-      if (!carries(skeleton_, role(side + upper), role(side + lower))) return false;
-    }
+    if (!hasLimbs(side)) return false;
     for (const auto& [lower, last] : {std::pair("ForeArm", "Hand"), std::pair("Leg", "Foot")}) {
       if (role(side + last) < 0) role(side + last) = farthestChild(role(side + lower));
     }
@@ -205,19 +242,17 @@ class RoleFinder {
   }
 
   void findTrunk() {
-    role("Neck") = find("", {"neck"});
-    role("Head") = find("", {"head"});
     const int fork = commonAncestor(skeleton_, role("LeftUpLeg"), role("RightUpLeg"));
     const int chest = commonAncestor(skeleton_, role("LeftArm"), role("RightArm"));
-    role("Hips") = find("", {"hips", "hip", "pelvis"});
     // Rigify numbers the whole trunk as a spine, from the hips to the head.
     if (role("Hips") < 0 && fork >= 0 && fork != chest && labels_[fork].stem == "spine") role("Hips") = fork;
     if (role("Neck") < 0 && role("Head") < 0) findNumberedNeck(chest);
     const int hips = role("Hips");
+    const bool hasSpine = role("Spine") >= 0;
     std::vector<int> spine;  // from the chest down
     for (int joint = chest; joint >= 0 && joint != hips && !carries(skeleton_, joint, fork);
          joint = skeleton_[joint].parent) {
-      if (std::ranges::count(roles_, joint) == 0) spine.push_back(joint);
+      if (std::ranges::count(roles_, joint) == 0 && !hasSpine) spine.push_back(joint);
     }
     if (!spine.empty()) role("Spine") = spine.back();
     if (spine.size() > 1) role("Spine2") = spine.front();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "anatomy/role_names.h"
 #include "animation/actor.h"
 
 // Foot planting: leg IK, floor clearance and the removal of foot sliding.
@@ -30,6 +31,7 @@ struct PoseSequence {
 struct MotionOptions {
   bool rootMotion = false;
   float armSpacing = 0;  // degrees further from the body
+  RoleNames clipMap;     // corrects how another skeleton's clip is read
 };
 
 // A foot over `spot`, where its ankle would be if it lay flat, tipped on its heel or its ball by

@@ -35,9 +35,13 @@ Eigen::Matrix3f guessBodyFrame(const Skeleton& skeleton) {
     if (joint.parent >= 0 && (part == Part::kHead || part == Part::kNeck || part == Part::kTail))
       ahead += (part == Part::kTail ? -1.0f : 1.0f) * (joint.position - skeleton[joint.parent].position);
   }
+  const std::optional<Roles> roles = findRoles(skeleton);
+  // Its names may have no sides, or the wrong ones.
+  const auto at = [&](const char* bone) { return skeleton[roles.value()[findStandardBone(bone)]].position; };
+  if (roles) left = at("LeftArm") - at("RightArm") + at("LeftUpLeg") - at("RightUpLeg");
   Eigen::Matrix3f bySides = snapBodyFrame(up, left.isZero(0) ? Vec3::UnitZ() : left.cross(up));
   // Sides and heads are both often misnamed. Where they disagree, glTF's +Z decides.
-  const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm() && !findRoles(skeleton);
+  const bool liesAlong = ahead.cross(up).norm() > 0.8f * ahead.norm() && !roles;
   const bool isConfirmed = !left.isZero(0) && bySides(2, 2) > 0;
   return liesAlong && !isConfirmed ? snapBodyFrame(up, ahead) : bySides;
 }

@@ -73,10 +73,15 @@ std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own) {
   return moves;
 }
 
-void nameNewClips(const Json& json, std::span<Clip> clips) {
+void nameNewClips(const Asset& asset, const OwnSkin& own, std::span<Clip> clips) {
+  const Json& json = asset.document.json;
   const std::vector<std::string> names = animationNames(json);
+  const std::vector<bool> isOwn = findSkeletonClips(asset, own);
   UniqueNames taken;
-  for (const std::string& name : names) taken.take(name, ' ');
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (isOwn[index] || asset.characterCount == 1 || !originOf(json["animations"][index]))
+      taken.take(names[index], ' ');
+  }
   for (Clip& clip : clips) {
     const auto isEarlierCopy = [&](const std::string& name) {
       return clip.origin == ClipOrigin::BuiltIn &&
@@ -86,6 +91,37 @@ void nameNewClips(const Json& json, std::span<Clip> clips) {
     const auto earlier = std::ranges::find_if(names, isEarlierCopy);
     clip.name = earlier == names.end() ? taken.take(clip.name, ' ') : *earlier;
   }
+}
+
+Document withClips(const Asset& asset, const OwnSkin& own, std::vector<Clip> clips) {
+  Document document = asset.document;
+  const size_t nodeCount = asset.model.nodes.size();
+  const std::vector<std::string> names = animationNames(document.json);
+  std::set<size_t> ours(own.skin.joints.begin(), own.skin.joints.end());
+  for (const Placement& placement : asset.placements) ours.insert(placement.node);
+  std::vector<std::pair<size_t, size_t>> replaced;  // an animation, and the clip that takes its name
+  for (size_t index = 0; index < names.size(); ++index) {
+    const auto clip = std::ranges::find(clips, names[index], &Clip::name);
+    if (clip == clips.end()) continue;
+    replaced.emplace_back(index, clip - clips.begin());
+    Json& animation = document.json["animations"][index];
+    std::vector<bool> stays;
+    for (const Json& channel : items(animation, "channels")) {
+      const auto target = channelTarget(channel, nodeCount);
+      stays.push_back(asset.characterCount > 1 && target && !ours.contains(target->node));
+    }
+    keepItems(animation, "channels", stays);
+    // Loops of two lengths would leave one character waiting for the other.
+    if (items(animation, "channels").empty() || !clip->loops) continue;
+    const float stretch = Animation(asset, index).times().back() / clip->times.back();
+    for (float& time : clip->times) time *= std::isnormal(stretch) ? stretch : 1;
+  }
+  addClips(document, clips);
+  const auto animations = items(document.json, "animations");
+  for (const auto& [index, clip] : replaced)
+    absorb(animations[index], animations[names.size() + clip], nodeCount);
+  if (!replaced.empty()) prune(document, std::vector(nodeCount, true));
+  return document;
 }
 
 std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own) {

@@ -12,8 +12,12 @@ std::vector<Clip> readSkeletonClips(const Asset& asset, const OwnSkin& own);
 std::vector<bool> findSkeletonClips(const Asset& asset, const OwnSkin& own);
 
 // Numbers each clip whose name the document or an earlier clip has, so that none displaces another. A
-// built-in motion takes the name of its own earlier copy.
-void nameNewClips(const Json& json, std::span<Clip> clips);
+// built-in motion takes the name of its own earlier copy, and any clip that of one made for another character
+// alone.
+void nameNewClips(const Asset& asset, const OwnSkin& own, std::span<Clip> clips);
+
+// The asset with these clips, each in place of any of its name. What that one does to other characters stays.
+Document withClips(const Asset& asset, const OwnSkin& own, std::vector<Clip> clips);
 
 // Gives a clip a track for each corrective, in place of any that it had.
 void keyCorrectives(Clip& clip, const Skeleton& skeleton, std::span<const Corrective> correctives);

@@ -99,6 +99,8 @@ MergedSkin mergeSkins(const Asset& asset, int first) {
   std::vector<int> others(skins.size());
   std::iota(others.begin(), others.end(), 0);
   others.erase(others.begin() + first);
+  for (const Placement& placement : asset.bystanders)
+    std::erase(others, asset.model.nodes[placement.node].skin);
   const auto findWith = [&](auto test) {
     return std::ranges::find_if(others,
                                 [&](int skin) { return std::ranges::any_of(skins[skin].joints, test); });

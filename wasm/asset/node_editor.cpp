@@ -33,6 +33,10 @@ NodeNames::NodeNames(const Json& json, const std::vector<bool>& skipped) {
   }
 }
 
+bool NodeNames::has(const std::string& name) const {
+  return taken_.contains(asThreeSeesIt(name));
+}
+
 std::string NodeNames::claim(const std::string& name, const std::string& suffix) {
   std::string candidate = name;
   while (!taken_.insert(asThreeSeesIt(candidate)).second) {

@@ -15,6 +15,7 @@ class NodeNames {
   // `skipped` flags the nodes whose names are free.
   NodeNames(const Json& json, const std::vector<bool>& skipped);
 
+  [[nodiscard]] bool has(const std::string& name) const;
   // `name` itself if it is free, else with the suffix, and then a number.
   std::string claim(const std::string& name, const std::string& suffix);
 

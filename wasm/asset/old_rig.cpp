@@ -21,6 +21,8 @@ std::vector<bool> findOldJoints(const Asset& asset, const std::vector<bool>& sta
     for (const int joint : skin.joints) isJoint[joint] = true;
   }
   std::vector<bool> isBound = asset.tree.shown;
+  for (const Placement& placement : asset.followers) isBound[placement.node] = true;
+  for (const Placement& placement : asset.bystanders) isBound[placement.node] = false;
   for (size_t placement = 0; placement < staying.size(); ++placement)
     isBound[asset.placements[placement].node] = !staying[placement];
   for (size_t node = 0; node < isJoint.size(); ++node) {
@@ -29,30 +31,6 @@ std::vector<bool> findOldJoints(const Asset& asset, const std::vector<bool>& sta
     for (const int joint : asset.model.skins[skin].joints) isJoint[joint] = false;
   }
   return isJoint;
-}
-
-// By node.
-std::vector<bool> findSocketJoints(const Asset& asset, const OwnSkin& own) {
-  std::vector<bool> isSocket(asset.model.nodes.size());
-  std::optional<Weights> weights = readOwnWeights(asset, own);
-  if (!weights) return isSocket;
-  std::vector<bool> isOfBody(own.slots.size());
-  for (size_t slot = 0; slot < weights->joints.size(); ++slot) {
-    if (weights->amounts[slot] > 0) isOfBody[weights->joints[slot]] = true;
-  }
-  for (const int holder : findHolders(asset, own)) {
-    if (holder >= 0) isOfBody[holder] = !isStiffName(own.skeleton[holder].name);
-  }
-  for (int joint = static_cast<int>(own.slots.size()) - 1; joint >= 0; --joint) {
-    const Joint& bone = own.skeleton[joint];
-    if (isOfBody[joint] && bone.parent >= 0) isOfBody[bone.parent] = true;
-    const PartName name = readPartName(bone.name);
-    const bool isHelper = isTipName(bone.name) || name.isHandle || name.isTwist || isRootMarker(bone.name) ||
-                          bone.name.starts_with(kGripStem) || bone.name.starts_with("limb");
-    isSocket[own.nodeOf(joint)] = bone.parent >= 0 && !isOfBody[joint] && !isHelper &&
-                                  (name.part == Part::kUnknown || isStiffName(bone.name));
-  }
-  return isSocket;
 }
 
 bool holdsSomething(const Json& node, bool isJoint) {
@@ -114,6 +92,29 @@ void warnOfClips(const Json& json, const char* code, Test test, OldRig& rig) {
 }
 
 }  // namespace
+
+std::vector<bool> findSocketJoints(const Asset& asset, const OwnSkin& own) {
+  std::vector<bool> isSocket(asset.model.nodes.size());
+  std::optional<Weights> weights = readOwnWeights(asset, own);
+  if (!weights) return isSocket;
+  std::vector<bool> isOfBody(own.slots.size());
+  for (size_t slot = 0; slot < weights->joints.size(); ++slot) {
+    if (weights->amounts[slot] > 0) isOfBody[weights->joints[slot]] = true;
+  }
+  for (const int holder : findHolders(asset, own)) {
+    if (holder >= 0) isOfBody[holder] = !isStiffName(own.skeleton[holder].name);
+  }
+  for (int joint = static_cast<int>(own.slots.size()) - 1; joint >= 0; --joint) {
+    const Joint& bone = own.skeleton[joint];
+    if (isOfBody[joint] && bone.parent >= 0) isOfBody[bone.parent] = true;
+    const PartName name = readPartName(bone.name);
+    const bool isHelper = isTipName(bone.name) || name.isHandle || name.isTwist || isRootMarker(bone.name) ||
+                          bone.name.starts_with(kGripStem) || bone.name.starts_with("limb");
+    isSocket[own.nodeOf(joint)] = bone.parent >= 0 && !isOfBody[joint] && !isHelper &&
+                                  (name.part == Part::kUnknown || isStiffName(bone.name));
+  }
+  return isSocket;
+}
 
 bool OldRig::owns(const Json& channel) const {
   const auto target = channelTarget(channel, removed.size());

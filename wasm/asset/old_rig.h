@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "asset/own_skin.h"
 #include "geometry/notice.h"
 #include "gltf/open.h"
 
@@ -17,6 +18,9 @@ struct OldRig {
   // Whether an animation channel goes with the rig.
   [[nodiscard]] bool owns(const Json& channel) const;
 };
+
+// By node: the joints that hold no weight and are no part of a body.
+std::vector<bool> findSocketJoints(const Asset& asset, const OwnSkin& own);
 
 // `staying` flags the placements that are not bound to the new skeleton, whose skins stay too. It may be
 // empty. With `keepsSockets`, a joint that holds no weight and is no part of a body stays, as a plain node.

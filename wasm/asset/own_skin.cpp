@@ -1,10 +1,13 @@
 #include "asset/own_skin.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
 #include "anatomy/joint_names.h"
+#include "asset/own_weights.h"
+#include "asset/scene/avatar.h"
 #include "gltf/limits.h"
 #include "gltf/text.h"
 #include "gltf/vertex_transform.h"
@@ -67,6 +70,52 @@ std::optional<Transform> fitBindSpace(const Asset& asset, const MergedSkin& skin
   return best;
 }
 
+// By node: the nearest joint at or above it, or -1.
+std::vector<int> nearestJoints(const Asset& asset, const OwnSkin& own) {
+  std::vector<int> nearest(asset.model.nodes.size(), -1);
+  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
+  for (const int node : asset.tree.order) {
+    const int parent = asset.tree.parents[node];
+    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
+  }
+  return nearest;
+}
+
+// Exporters often give a joint that holds no weight the identity, or worse, for its inverse bind. It then
+// takes the bind pose from the nearest joint that holds some.
+void mendPlaceholders(const Asset& asset, OwnSkin& own) {
+  Box box;
+  for (const Vec3& position : asset.mesh.positions) box.extend(position);
+  const auto bindOf = [&](size_t joint) -> Transform& { return own.skin.inverseBinds[own.slots[joint]]; };
+  const auto skinning = [&](size_t joint) -> Transform {
+    return asset.tree.worlds[own.nodeOf(joint)] * bindOf(joint);
+  };
+  const auto agree = [&](size_t joint, size_t other) {
+    return agreeOn(box, Transform::Identity(), skinning(joint) * skinning(other).inverse());
+  };
+  const auto joints = std::views::iota(size_t{0}, own.slots.size());
+  if (!isBound(asset) || std::ranges::all_of(joints, [&](size_t joint) { return agree(joint, 0); })) return;
+  const Weights weights = requireOwnWeights(asset, own);
+  std::vector<bool> holds(own.slots.size());
+  for (size_t slot = 0; slot < weights.joints.size(); ++slot) {
+    if (weights.amounts[slot] > 0) holds[weights.joints[slot]] = true;
+  }
+  const auto first = static_cast<size_t>(std::find(holds.begin(), holds.end(), true) - holds.begin());
+  const bool isAtRest =
+      std::ranges::all_of(joints, [&](size_t joint) { return !holds[joint] || agree(joint, first); });
+  std::vector<size_t> guides;
+  for (const size_t joint : joints) {
+    const int parent = own.skeleton[joint].parent;
+    const bool isSound = holds[joint] || (!isAtRest && isInvertible(bindOf(joint)) &&
+                                          !bindOf(joint).matrix().isIdentity(1e-6));
+    const size_t guide = guides.emplace_back(isSound ? joint : parent < 0 ? first : size_t{guides[parent]});
+    const Transform mended = asset.tree.worlds[own.nodeOf(joint)].inverse() * skinning(guide);
+    if (agree(joint, guide) || isSound || !isInvertible(mended)) continue;
+    bindOf(joint) = mended;
+    own.isMended = true;
+  }
+}
+
 void choosePose(const Asset& asset, const tinygltf::Skin& first, OwnSkin& own) {
   own.worlds = asset.tree.worlds;
   const MergedSkin& skin = own.skin;
@@ -88,6 +137,7 @@ void choosePose(const Asset& asset, const tinygltf::Skin& first, OwnSkin& own) {
     return;
   }
   if (areAlike(inverseBinds.first(first.joints.size()))) return;
+  if (isInParts(asset, own)) return;
   own.fromBindSpace = isBound(asset) ? atRoot : fitBindSpace(asset, skin);
   if (!own.fromBindSpace) return;
   own.worlds = bindPose(asset, skin, *own.fromBindSpace);
@@ -120,6 +170,7 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
   std::vector<int> slotOf(asset.model.nodes.size(), -1);
   for (int slot = 0; std::cmp_less(slot, nodes.size()); ++slot) slotOf[nodes[slot]] = slot;
   std::vector<int> jointOf(slotOf.size(), -1);
+  const std::map<int, int> roles = avatarRoles(asset.document.json);
   for (const int start : nodes) {
     std::vector<int> chain;
     int above = start;
@@ -132,7 +183,8 @@ void orderJoints(const Asset& asset, OwnSkin& own) {
       if (parent >= 0) own.skeleton[parent].deforms = true;
       own.skeleton.push_back({.name = name.empty() ? "joint" + std::to_string(node) : name,
                               .parent = parent,
-                              .deforms = parent < 0 || !isTipName(name)});
+                              .deforms = parent < 0 || !isTipName(name) || roles.contains(node),
+                              .role = roles.contains(node) ? roles.at(node) : -1});
       own.slots.push_back(slotOf[node]);
       parent = jointOf[node] = static_cast<int>(own.slots.size()) - 1;
     }
@@ -154,18 +206,21 @@ OwnSkin readOwnSkin(const Asset& asset, int skin) {
   own.skin = mergeSkins(asset, skin);
   own.notices = own.skin.notices;
   orderJoints(asset, own);
+  mendPlaceholders(asset, own);
   choosePose(asset, asset.model.skins[skin], own);
   placeJoints(own);
   return own;
 }
 
+bool isInParts(const Asset& asset, const OwnSkin& own) {
+  const std::vector<int> nearest = nearestJoints(asset, own);
+  std::set<int> holders;
+  for (const Placement& placement : asset.placements) holders.insert(nearest[placement.node]);
+  return !isBound(asset) && !holders.contains(-1) && holders.size() > 2;
+}
+
 std::vector<int> findHolders(const Asset& asset, const OwnSkin& own) {
-  std::vector<int> nearest(asset.model.nodes.size(), -1);
-  for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) nearest[own.nodeOf(joint)] = joint;
-  for (const int node : asset.tree.order) {
-    const int parent = asset.tree.parents[node];
-    if (nearest[node] < 0 && parent >= 0) nearest[node] = nearest[parent];
-  }
+  const std::vector<int> nearest = nearestJoints(asset, own);
   std::vector<int> holders;
   std::set<int> holdersOfFaces;
   for (const Placement& placement : asset.placements) {

@@ -22,6 +22,7 @@ struct OwnSkin {
   // nodes' own pose is the bind pose.
   std::optional<Transform> fromBindSpace;
   std::optional<Mesh> mesh;  // none when the nodes rest in that pose, so the asset's mesh serves
+  bool isMended = false;  // whether `skin` has other inverse binds than the file, for joints without weight
   Notices notices;
 
   [[nodiscard]] int nodeOf(size_t joint) const { return skin.joints[slots[joint]]; }
@@ -36,6 +37,9 @@ void placeJoints(OwnSkin& own);
 
 // Of the joint tree of one skin. Throws NO_SKELETON when the asset has none.
 OwnSkin readOwnSkin(const Asset& asset, int skin = 0);
+
+// Whether the body is rigid parts that hang from the joints, with no weights.
+bool isInParts(const Asset& asset, const OwnSkin& own);
 
 // For each placement, the joint that holds it as a prop, or -1 if it is to be skinned.
 std::vector<int> findHolders(const Asset& asset, const OwnSkin& own);

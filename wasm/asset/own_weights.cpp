@@ -85,7 +85,7 @@ void readPlacement(const Asset& asset, const Placement& placement, std::span<con
 }  // namespace
 
 std::optional<Weights> readOwnWeights(const Asset& asset, const OwnSkin& own) {
-  const int influences = countInfluences(asset);
+  const int influences = isInParts(asset, own) ? 4 : countInfluences(asset);
   if (influences == 0) return std::nullopt;
   std::vector<int> jointAt(asset.model.nodes.size(), -1);
   for (int joint = 0; std::cmp_less(joint, own.slots.size()); ++joint) jointAt[own.nodeOf(joint)] = joint;

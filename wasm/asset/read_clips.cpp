@@ -156,7 +156,7 @@ Recording readRecording(Document document, const std::optional<std::string>& tak
   const auto noClip = [] { return Error("NO_CLIP", "It has no animation. Export it with its clips."); };
   if (names.empty()) throw noClip();
   const OwnSkin own = readJoints(asset);
-  Recording recording{own.skeleton, {}, true};
+  Recording recording{own.skeleton, {}, true, !asset.model.skins.empty()};
   const size_t first = take ? findTake(names, *take) : 0;
   uint64_t keys = 0;
   for (size_t index = first; index < (take ? first + 1 : names.size()); ++index) {

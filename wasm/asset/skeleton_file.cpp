@@ -1,5 +1,6 @@
 #include "asset/skeleton_file.h"
 
+#include "asset/old_rig.h"
 #include "gltf/limits.h"
 
 namespace marrow {
@@ -29,16 +30,25 @@ OwnSkin readJoints(const Asset& asset) {
   return own;
 }
 
-SkeletonFile readSkeletonFile(Document document) {
-  const Asset asset = openNodes(std::move(document));
-  OwnSkin own = readJoints(asset);
-  SkeletonFile file{std::move(own.skeleton)};
+Eigen::Matrix3d armatureOf(const Asset& asset, const OwnSkin& own) {
   const int holder = asset.tree.parents[own.nodeOf(0)];
-  if (holder >= 0 && isInvertible(own.worlds[holder])) {
-    const Transform& world = own.worlds[holder];
-    file.armature = rotationOf(world).toRotationMatrix() * world.linear().col(1).norm();
+  if (holder < 0 || !isInvertible(own.worlds[holder])) return Eigen::Matrix3d::Identity();
+  const Transform& world = own.worlds[holder];
+  return rotationOf(world).toRotationMatrix() * world.linear().col(1).norm();
+}
+
+SkeletonFile readSkeletonFile(Document document) {
+  Asset asset = openNodes(std::move(document));
+  OwnSkin own = readJoints(asset);
+  asset.placements = findPlacements(asset, asset.tree.shown);
+  if (!asset.placements.empty() && !asset.model.skins.empty() && !asset.model.skins[0].joints.empty()) {
+    asset.mesh = gatherMesh(asset, asset.tree.worlds);
+    own = readOwnSkin(asset);
+    const std::vector<bool> isSocket = findSocketJoints(asset, own);
+    for (size_t joint = 0; joint < own.slots.size(); ++joint)
+      own.skeleton[joint].deforms &= !isSocket[own.nodeOf(joint)];
   }
-  return file;
+  return {own.skeleton, armatureOf(asset, own)};
 }
 
 }  // namespace marrow

@@ -7,15 +7,33 @@
 #include "asset/bake.h"
 #include "asset/corrective_targets.h"
 #include "asset/node_editor.h"
+#include "asset/scene/extras.h"
 #include "gltf/channel.h"
 #include "gltf/prune.h"
 #include "gltf/vertex_transform.h"
+#include "skin/inpainting.h"
 #include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
 
 constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
+
+// A node that shows a mesh gives its name up to a joint.
+std::vector<bool> findFreeNames(const Asset& asset, const OldRig& old) {
+  std::vector<bool> isFree = old.removed;
+  for (const auto* placements : {&asset.placements, &asset.followers}) {
+    for (const Placement& placement : *placements) isFree[placement.node] = true;
+  }
+  return isFree;
+}
+
+// The same move for other vertices, which go as the places that they match.
+Move moveAt(std::span<const SurfacePoint> matches, const Mesh& body, Move move) {
+  if (move.before) move.before = std::make_shared<const Move>(moveAt(matches, body, *move.before));
+  if (!move.pose.empty()) move.weights = copyWeights(matches, body, move.weights, move.weights.influences);
+  return move;
+}
 
 // Patches a copy of the source's JSON, so that all it does not know survives. The rig is skin 0.
 class Writer {
@@ -64,6 +82,29 @@ class Writer {
     jointWorlds_ = std::move(worlds);
   }
 
+  // After `addSkeleton`.
+  void yieldNames() {
+    std::vector<bool> isOthers(items(out_.json, "nodes").size(), true);
+    for (const int joint : joints_) isOthers[joint] = false;
+    const NodeNames ofJoints(out_.json, isOthers);
+    NodeNames all(out_.json, {});
+    for (const int node : asset_.tree.order) {
+      const std::string& name = asset_.model.nodes[node].name;
+      if (nodes_[node].contains("mesh") && ofJoints.has(name))
+        nodes_[node]["name"] = all.claim(name, "_mesh");
+    }
+  }
+
+  void addSockets(std::span<const Socket> sockets) {
+    NodeNames names(out_.json, {});
+    for (const auto& [name, joint, local] : sockets) {
+      const auto isNamed = [&](int node) { return nodes_[node]["name"] == joint; };
+      const auto holder = std::ranges::find_if(joints_, isNamed);
+      if (holder == joints_.end() || names.has(name)) continue;
+      setTransform(nodes_[nodes_.add({{"name", name}}, *holder)], Transform(local));
+    }
+  }
+
   // After `addSkeleton`. What hung from an old joint hangs from its heir, and anything else becomes a root.
   void rehang(const OldRig& old, std::span<const Transform> worlds, const Inheritance* inheritance) {
     std::vector<int> heirs(worlds.size(), -1);
@@ -103,8 +144,9 @@ class Writer {
     if (joints_.size() > asset_.model.skins[0].joints.size()) {
       skin()["joints"] = joints_;
       skin().erase("skeleton");  // it need not be above the added joints
-      if (own.fromBindSpace) setInverseBinds(own.skin.inverseBinds);
     }
+    if (own.fromBindSpace && (own.isMended || joints_.size() > asset_.model.skins[0].joints.size()))
+      setInverseBinds(own.skin.inverseBinds);
     if (own.fromBindSpace) return;
     std::vector<Transform> worlds;
     worlds.reserve(joints_.size());
@@ -129,6 +171,7 @@ class Writer {
             bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
       end = begin;
     }
+    bindFollowers(worlds, weights, changes, anchored, meshNodes);
     redirectMorphs(meshNodes);
     replaceCorrectives(out_, asset_.model, meshes, sets, correctives_, toMesh_);
     if (isPlaced()) carryScenery();
@@ -142,6 +185,35 @@ class Writer {
 
  private:
   Json& skin() { return out_.json["skins"][0]; }
+
+  // They take the weights of the nearest part of the body. Those of a kept skeleton that have weights keep
+  // them.
+  void bindFollowers(std::span<const Transform> worlds, const Weights& weights, const MeshChanges* changes,
+                     const std::vector<bool>& anchored, std::map<size_t, std::vector<int>>& meshNodes) {
+    if (asset_.followers.empty()) return;
+    Mesh body = gatherMesh(asset_, worlds);
+    if (changes != nullptr) body = changes->apply(body);
+    const std::vector<SurfacePoint> matches =
+        matchSurface(gatherMesh(asset_, worlds, asset_.followers), body);
+    const Weights copied = copyWeights(matches, body, weights, weights.influences);
+    const std::optional<Move> move =
+        move_ == nullptr ? std::nullopt : std::optional(moveAt(matches, body, *move_));
+    std::map<int, std::vector<int>> meshes;
+    for (const Placement& placement : asset_.followers) {
+      const tinygltf::Node& node = asset_.model.nodes[placement.node];
+      if (keepsSkeleton_ && node.skin >= 0) continue;
+      std::vector<WrittenSet> sets(placement.sets.size());
+      for (size_t set = 0; set < sets.size(); ++set) sets[set].set = placement.sets[set];
+      Json baked = bakeMesh(out_, asset_, placement, sets, worlds, copied, move ? &*move : nullptr);
+      const bool isShared = !meshes[placement.node].empty() ||
+                            std::ranges::count(asset_.model.nodes, node.mesh, &tinygltf::Node::mesh) > 1;
+      const int mesh =
+          meshes[placement.node].emplace_back(isShared ? append(out_.json, "meshes", nullptr) : node.mesh);
+      out_.json["meshes"][mesh] = std::move(baked);
+    }
+    NodeNames names(out_.json, {});
+    for (const auto& [node, own] : meshes) meshNodes[node] = bindNode(node, own, anchored[node], names);
+  }
 
   [[nodiscard]] bool isPlaced() const {
     return move_ != nullptr && !move_->placement.matrix().isIdentity(1e-12);
@@ -221,6 +293,8 @@ class Writer {
     for (const int node : asset_.tree.order) {
       if (!asset_.tree.shown[node]) taken.insert(asset_.model.nodes[node].mesh);
     }
+    for (const Placement& placement : asset_.bystanders)
+      taken.insert(asset_.model.nodes[placement.node].mesh);
     for (size_t placement = 0; placement < staying_.size(); ++placement) {
       if (staying_[placement]) taken.insert(asset_.model.nodes[asset_.placements[placement].node].mesh);
     }
@@ -266,14 +340,13 @@ class Writer {
   // depends on it, and further instances get nodes of their own. Returns the nodes that show its meshes.
   std::vector<int> bindNode(int node, std::span<const int> meshes, bool anchored, NodeNames& names) {
     const tinygltf::Node& source = asset_.model.nodes[node];
-    const bool inPlace =
-        (keepsSkeleton_ && source.skin >= 0) || (!anchored && !isPlaced() && asset_.tree.parents[node] < 0 &&
-                                                 asset_.tree.locals[node].matrix().isIdentity(0));
+    const bool inPlace = isSwitched_[node] || (keepsSkeleton_ && source.skin >= 0) ||
+                         (!anchored && !isPlaced() && asset_.tree.parents[node] < 0 &&
+                          asset_.tree.locals[node].matrix().isIdentity(0));
     const bool leaves = !inPlace && !anchored && !nodes_.hasChildren(node);
-    if (leaves) {
-      nodes_.move(node, -1);
+    if (leaves) nodes_.move(node, -1);
+    if (leaves || (isSwitched_[node] && !anchored && !nodes_.hasChildren(node)))
       setTransform(nodes_[node], Transform::Identity());
-    }
     eraseExtension(nodes_[node], kInstancing);
     for (const char* key : {"mesh", "skin", "weights"}) nodes_[node].erase(key);
 
@@ -319,13 +392,14 @@ class Writer {
   std::vector<Transform> jointWorlds_;
   std::vector<int> addedRoots_;
   std::vector<bool> staying_;
+  std::vector<bool> isSwitched_ = findSwitched(asset_);
   bool keepsSkeleton_ = false;
 };
 
 }  // namespace
 
 void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton) {
-  NodeNames names(asset.document.json, old.removed);
+  NodeNames names(asset.document.json, findFreeNames(asset, old));
   for (Joint& joint : skeleton) joint.name = names.claim(joint.name, "_joint");
 }
 
@@ -370,6 +444,8 @@ Document withNewRig(const Asset& asset, Skeleton skeleton, const Weights& weight
   Writer writer(asset, additions, setting.move ? &*setting.move : nullptr);
   writer.dropOldRig(old);
   writer.addSkeleton(skeleton, Transform(setting.armature));
+  writer.yieldNames();
+  writer.addSockets(setting.sockets);
   writer.rehang(old, worlds, setting.inheritance);
   writer.leaveUnbound(std::move(staying));
   return std::move(writer).bindMeshes(worlds, weights, setting.changes);

@@ -4,6 +4,7 @@
 #include "asset/inheritance.h"
 #include "asset/old_rig.h"
 #include "asset/own_skin.h"
+#include "asset/sockets.h"
 #include "geometry/mesh_changes.h"
 #include "gltf/open.h"
 #include "rig/correctives.h"
@@ -12,7 +13,7 @@
 
 namespace marrow {
 
-// Renames the joints whose name another node, or an earlier joint, would share.
+// Renames the joints whose name an earlier joint, or a node that shows no mesh, would share.
 void makeNamesUnique(const Asset& asset, const OldRig& old, Skeleton& skeleton);
 
 struct RigSetting {
@@ -24,6 +25,8 @@ struct RigSetting {
   const MeshChanges* changes = nullptr;      // the weights and the move are for the mesh after them
   const Inheritance* inheritance = nullptr;  // of an asset that has joints
   bool isFresh = true;  // whether the skeleton was fitted anew, and is not a version of the asset's own
+  std::span<const Socket> sockets =
+      {};  // NOLINT(readability-redundant-member-init): a caller may leave it out
 };
 
 struct Additions {

@@ -4,6 +4,7 @@
 #include "anatomy/joint_names.h"
 #include "animation/transfer_clip.h"
 #include "asset/clips.h"
+#include "asset/scene/characters.h"
 #include "gltf/animation.h"
 #include "pose/pose.h"
 #include "skeleton/scenery.h"
@@ -222,7 +223,7 @@ std::optional<ClipOrigin> originOf(const Json& animation) {
 
 void addClips(Document& document, std::span<const Clip> clips) {
   if (clips.empty()) return;
-  const Asset asset = openAsset(document);
+  const Asset asset = openCharacter(document);
   const OwnSkin own = readOwnSkin(asset);
   for (const Clip& clip : clips) ClipWriter(document, asset, own, clip).write();
 }

@@ -93,32 +93,6 @@ struct Tally {
   }
 };
 
-// Checks the limits as it counts, before any vertex is read.
-std::vector<Placement> findPlacements(const Asset& asset) {
-  const Json& json = asset.document.json;
-  std::vector<Placement> placements;
-  Tally tally;
-  uint64_t text = 0;
-  for (const int node : asset.tree.order) {
-    const int mesh = asset.model.nodes[node].mesh;
-    if (!asset.tree.shown[node] || mesh < 0) continue;
-    const uint64_t size =
-        json.at("meshes").at(mesh).dump(-1, ' ', false, Json::error_handler_t::replace).size();
-    kMeshTextLimit.check(text += size);
-    const std::vector<VertexSet> sets = findVertexSets(asset.model, asset.model.meshes[mesh]);
-    if (sets.empty()) continue;
-    const std::vector<Transform> instances = readInstances(asset.model, json.at("nodes").at(node));
-    if (instances.size() > 1) kMeshTextLimit.check(text += size * (instances.size() - 1));
-    for (const Transform& instance : instances) {
-      placements.push_back({node, instance, sets});
-      kPlacementLimit.check(placements.size());
-      for (VertexSet& set : placements.back().sets) tally.add(asset.model, asset.model.meshes[mesh], set);
-    }
-  }
-  if (tally.triangles == 0 && countSplats(asset, placements) == 0) throw noTriangles();
-  return placements;
-}
-
 // With the morph targets at their default weights.
 std::vector<float> readShownPositions(const Asset& asset, const Placement& placement, const VertexSet& set) {
   const auto& primitive = asset.primitive(placement, set.primitives[0]);
@@ -191,11 +165,41 @@ std::vector<Triangle> readTriangles(const GltfModel& model, const tinygltf::Prim
   return triangles;
 }
 
+// Checks the limits as it counts, before any vertex is read.
+std::vector<Placement> findPlacements(const Asset& asset, const std::vector<bool>& isWanted) {
+  const Json& json = asset.document.json;
+  std::vector<Placement> placements;
+  Tally tally;
+  uint64_t text = 0;
+  for (const int node : asset.tree.order) {
+    const int mesh = asset.model.nodes[node].mesh;
+    if (!isWanted[node] || mesh < 0) continue;
+    const uint64_t size =
+        json.at("meshes").at(mesh).dump(-1, ' ', false, Json::error_handler_t::replace).size();
+    kMeshTextLimit.check(text += size);
+    const std::vector<VertexSet> sets = findVertexSets(asset.model, asset.model.meshes[mesh]);
+    if (sets.empty()) continue;
+    const std::vector<Transform> instances = readInstances(asset.model, json.at("nodes").at(node));
+    if (instances.size() > 1) kMeshTextLimit.check(text += size * (instances.size() - 1));
+    for (const Transform& instance : instances) {
+      placements.push_back({node, instance, sets});
+      kPlacementLimit.check(placements.size());
+      for (VertexSet& set : placements.back().sets) tally.add(asset.model, asset.model.meshes[mesh], set);
+    }
+  }
+  return placements;
+}
+
 Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds) {
+  return gatherMesh(asset, worlds, asset.placements);
+}
+
+Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds,
+                std::span<const Placement> placements) {
   Mesh mesh;
-  const VertexSet& last = asset.placements.back().sets.back();
+  const VertexSet& last = placements.back().sets.back();
   mesh.positions.reserve(last.first + last.count);
-  for (const Placement& placement : asset.placements) {
+  for (const Placement& placement : placements) {
     for (const VertexSet& set : placement.sets) {
       const VertexTransform vertexTransform(asset, placement, set, worlds);
       const std::vector<float> xyz = readShownPositions(asset, placement, set);
@@ -226,8 +230,10 @@ Asset openNodes(Document document) {
 
 Asset openAsset(Document document) {
   Asset asset = openNodes(std::move(document));
-  asset.placements = findPlacements(asset);
+  asset.placements = findPlacements(asset, asset.tree.shown);
+  if (asset.placements.empty()) throw noTriangles();
   asset.mesh = gatherMesh(asset, asset.tree.worlds);
+  if (asset.mesh.triangles.empty() && countSplats(asset, asset.placements) == 0) throw noTriangles();
   repairBounds(asset);
   if (items(asset.document.json, "scenes").size() > 1) warn(asset.document, {"SEVERAL_SCENES"});
   return asset;

@@ -30,6 +30,11 @@ struct Asset {
   NodeTree tree;
   std::vector<Placement> placements;
   Mesh mesh;  // as a viewer shows it: in world space, skinned at rest, with default morph weights
+  // What `openCharacter` sets aside. Each list numbers its own vertices.
+  std::vector<Placement> followers;   // hidden meshes and lower levels of detail, which move with the body
+  std::vector<Placement> bystanders;  // collision shapes and other characters, which are left as they are
+  int characterCount = 1;
+  int character = 0;
 
   [[nodiscard]] const tinygltf::Primitive& primitive(const Placement& placement, int index) const {
     return model.meshes[model.nodes[placement.node].mesh].primitives[index];
@@ -41,8 +46,12 @@ Asset openAsset(Document document);
 // An asset without its placements and mesh, from a document that may have none.
 Asset openNodes(Document document);
 
-// The asset's mesh with its nodes at other world transforms.
+// Of the flagged nodes.
+std::vector<Placement> findPlacements(const Asset& asset, const std::vector<bool>& isWanted);
+
+// The asset's mesh, or that of other placements, with its nodes at other world transforms.
 Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds);
+Mesh gatherMesh(const Asset& asset, std::span<const Transform> worlds, std::span<const Placement> placements);
 
 size_t triangleCount(const GltfModel& model, const tinygltf::Primitive& primitive);
 

@@ -39,7 +39,8 @@ bool needsAdapting(const Rig& rig, const Destination& destination) {
 }
 
 Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& destination) {
-  if (!contents.clips && model.hasJoints()) contents.clips = ownClips(model, rig);
+  if (!contents.clips && (model.hasJoints() || !rig.borrowedClips.empty()))
+    contents.clips = ownClips(model, rig);
   Body& body = model.body(rig);
   const Skeleton before = rig.skeleton();
   EditableRig plain(before, std::move(rig.weights));

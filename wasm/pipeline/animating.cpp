@@ -1,7 +1,9 @@
 #include "pipeline/animating.h"
 
 #include "anatomy/accessory_names.h"
+#include "animation/guess_body_frame.h"
 #include "animation/moves/catalogue.h"
+#include "animation/puppet.h"
 #include "animation/retarget/retarget.h"
 #include "asset/chosen_clips.h"
 #include "asset/morphs.h"
@@ -12,7 +14,12 @@
 namespace marrow {
 namespace {
 
-Actor actorOf(Model& model, const Rig& rig) {
+// A skeleton that Marrow fitted has no stray joints.
+Puppet puppetOf(const Rig& rig) {
+  return {rig.skeleton(), rig.isForeign() || rig.armature ? rig.weights : Weights()};
+}
+
+Actor actorOf(Model& model, const Rig& rig, const Puppet& puppet) {
   Body& body = model.body(rig);
   std::vector<Vec3> positions = body.surface().positions;
   Weights weights = body.onSurface(rig.weights);
@@ -25,17 +32,18 @@ Actor actorOf(Model& model, const Rig& rig) {
     if (joint == scenery || rig.joints[joint].name.starts_with(kPropStem)) isKept[vertex] = false;
   }
   keepVertices(isKept, positions, weights);
-  return {rig.skeleton(), rig.bodyFrame, positions, weights};
+  return {puppet.skeleton(), rig.bodyFrame, positions, puppet.renumbered(std::move(weights))};
 }
 
 }  // namespace
 
 std::vector<std::string> listMotions(Model& model, const Rig& rig) {
-  return motionsFor(actorOf(model, rig));
+  return motionsFor(actorOf(model, rig, puppetOf(rig)));
 }
 
 Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options) {
-  Clip clip = makeMotion(actorOf(model, rig), name, options);
+  const Puppet puppet = puppetOf(rig);
+  Clip clip = puppet.toReal(makeMotion(actorOf(model, rig, puppet), name, options));
   clip.origin = ClipOrigin::BuiltIn;
   return clip;
 }
@@ -45,11 +53,35 @@ RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
   // A BVH file has one take, whatever it is asked for.
   Recording recording = file.format == InputFormat::Bvh ? readBvh(file.text(), take.value_or(file.name))
                                                         : readRecording(readDocument(std::move(file)), take);
-  auto [clips, unmapped] = retarget(std::move(recording), actorOf(model, rig), options);
-  for (Clip& clip : clips) clip.origin = ClipOrigin::Fitted;
-  RetargetedClips result{std::move(clips), std::move(unmapped), {}};
+  castRoles(options.clipMap, recording.skeleton);
+  RetargetedClips result{{}, {}, {}, trackNames(recording.skeleton), nameRoles(recording.skeleton)};
+  const Puppet puppet = puppetOf(rig);
+  Retargeted made = retarget(std::move(recording), actorOf(model, rig, puppet), options);
+  for (Clip& clip : made.clips)
+    result.clips.emplace_back(puppet.toReal(std::move(clip))).origin = ClipOrigin::Fitted;
+  result.unmapped = std::move(made.unmapped);
   if (!result.unmapped.empty()) result.notices.push_back({"BONES_UNMAPPED", {{"bones", result.unmapped}}});
   return result;
+}
+
+RoleNames readBoneMap(const Model& /*model*/, const Rig& rig) {
+  return nameRoles(rig.joints);
+}
+
+Rig setBoneMap(Model& model, Rig rig, const RoleNames& map) {
+  castRoles(map, rig.joints);
+  if (!findRoles(rig.joints))
+    throw Error("INVALID_ARGUMENT",
+                "The bone map needs both upper and lower arms and legs, each lower under its upper.");
+  rig.bodyFrame = guessBodyFrame(rig.joints);
+  rig.report.body = BodyKind::Humanoid;
+  rig.report.plan = "biped";
+  if (!rig.move) {
+    rig.report.up = axisNearest(rig.bodyFrame.col(1));
+    rig.report.front = axisNearest(rig.bodyFrame.col(2));
+  }
+  model.analyseJoints(rig);
+  return rig;
 }
 
 Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
@@ -80,8 +112,8 @@ Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
   return clip;
 }
 
-std::vector<Clip> nameClips(const Model& model, std::vector<Clip> clips) {
-  nameNewClips(model.asset().document.json, clips);
+std::vector<Clip> nameClips(Model& model, std::vector<Clip> clips) {
+  nameNewClips(model.asset(), model.ownSkin(), clips);
   return clips;
 }
 

@@ -10,6 +10,8 @@ struct RetargetedClips {
   std::vector<Clip> clips;
   std::vector<std::string> unmapped;  // the file's bones that drive no joint
   Notices notices;
+  std::vector<std::string> bones;  // all of the file's
+  RoleNames clipMap;               // as it was read; empty unless it is a humanoid
 };
 
 struct PoseKey {
@@ -25,6 +27,10 @@ Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const 
 RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,
                              const std::optional<std::string>& take, const MotionOptions& options);
 
+// Which joint is each bone of a humanoid, and the rig with that corrected.
+RoleNames readBoneMap(const Model& model, const Rig& rig);
+Rig setBoneMap(Model& model, Rig rig, const RoleNames& map);
+
 // A shape that a key leaves out is at the model's own weight there. Neither of these needs the rig's weights.
 Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
                    const std::vector<PoseKey>& keys, bool loops);
@@ -32,6 +38,6 @@ Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
 Clip completeClip(const Rig& rig, Clip clip);
 
 // Under the names that they get beside the file's own: see `nameNewClips`.
-std::vector<Clip> nameClips(const Model& model, std::vector<Clip> clips);
+std::vector<Clip> nameClips(Model& model, std::vector<Clip> clips);
 
 }  // namespace marrow

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "geometry/nearest.h"
 #include "pipeline/stages.h"
 #include "pipeline/weighting.h"
 #include "pose/curves.h"
@@ -28,6 +29,7 @@ Touch resolveTouch(const NamedTouch& named, const Skeleton& skeleton) {
   }
   for (const Eigen::Vector3d& point : named.point ? std::vector{*named.point} : named.points)
     touch.stroke.points.emplace_back(point.cast<float>());
+  touch.vertices = named.vertices;
   touch.stroke.radius = static_cast<float>(named.radius.value_or(std::numeric_limits<double>::infinity()));
   touch.stroke.goesThrough = named.through.value_or(false);
   touch.strength = static_cast<float>(named.strength.value_or(1));
@@ -42,6 +44,10 @@ NamedTouch mirrored(Model& model, const Rig& rig, NamedTouch touch) {
   if (touch.kind != Touch::Kind::Smooth) touch.joint = rig.joints[poser.parts().twins[joint]].name;
   for (Eigen::Vector3d& point : touch.point ? std::span(&*touch.point, 1) : std::span(touch.points))
     point = reflection.imageOf(point.cast<float>()).cast<double>();
+  if (touch.vertices.empty()) return touch;
+  const std::vector<Vec3>& positions = model.body(rig).mesh().positions;
+  const NearestPoints nearest(positions);
+  for (uint32_t& vertex : touch.vertices) vertex = nearest.nearest(reflection.imageOf(positions[vertex]));
   return touch;
 }
 
@@ -135,6 +141,7 @@ Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Ri
   const Clock::time_point started = Clock::now();
   rig.report.notices.clear();
   rig.alternatives.clear();
+  rig.readings.clear();
   const Weights earlier = renumbered(rig.weights, rig.joints.size(), edited.sources);
   const Skeleton before = replaceJoints(model, rig, edited);
   co_await computeWeights(model, job, settings, rig,
@@ -190,6 +197,8 @@ Skeleton previewJointEdits(Model& model, const Rig& rig, const std::vector<Joint
 Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) {
   std::vector<NamedTouch> bothSides;
   for (NamedTouch touch : touches) {
+    if (!touch.vertices.empty() && std::ranges::max(touch.vertices) >= vertexCount(rig.weights))
+      throw Error("INVALID_ARGUMENT", "A touch selects a vertex that the rig does not have.");
     const bool mirrors = std::exchange(touch.mirror, std::nullopt).value_or(false);
     bothSides.push_back(touch);
     if (mirrors) bothSides.push_back(mirrored(model, rig, std::move(touch)));

@@ -170,6 +170,7 @@ DiscoveredRig discover(Model& model, Job& job, MotionEvidence evidence, RigSetti
   fit.humanoid = false;
   fit.plan = found.plan;
   fit.confidence = found.explained;
+  fit.certainty.reset();
   DiscoveredRig result{describedRig(fit), {}};
   Rig& rig = result.rig;
   rig.joints = std::move(found.skeleton);

@@ -4,8 +4,6 @@
 #include "asset/for_godot.h"
 #include "formats/ply/splats.h"
 #include "formats/vrm/vrm.h"
-#include "gltf/animation.h"
-#include "gltf/prune.h"
 #include "gltf/splats.h"
 #include "pipeline/adapting.h"
 #include "skin/linear_blend.h"
@@ -129,15 +127,8 @@ Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::opt
     for (Clip& clip : clips) all.push_back(std::move(clip));
     return exportRig(model, std::move(rig), {std::move(all), std::move(pose), std::nullopt}, output, true);
   }
-  Document document = model.asset().document;
   for (Clip& clip : clips) clip = normalised(std::move(clip));
-  std::vector<bool> stays;
-  for (const std::string& name : animationNames(document.json))
-    stays.push_back(std::ranges::count(clips, name, &Clip::name) == 0);
-  keepItems(document.json, "animations", stays);
-  addClips(document, clips);
-  if (std::count(stays.begin(), stays.end(), false) > 0)
-    prune(document, std::vector(model.asset().model.nodes.size(), true));
+  Document document = withClips(model.asset(), model.ownSkin(), std::move(clips));
   rig.report.notices.clear();
   return writeFiles(model, std::move(rig), std::move(document), {}, output);
 }

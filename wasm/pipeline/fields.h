@@ -24,6 +24,7 @@ inline Names namesOf(Axis /*any*/) { return {"+x", "-x", "+y", "-y", "+z", "-z"}
 inline Names namesOf(Backend /*any*/) { return {"geometric", "webgpu", "wasm", "native"}; }
 inline Names namesOf(BodyKind /*any*/) { return {"humanoid", "creature"}; }
 inline Names namesOf(ClipOrigin /*any*/) { return {"built-in", "fitted"}; }
+inline Names namesOf(Doubt /*any*/) { return {kDoubtNames.begin(), kDoubtNames.end()}; }
 inline Names namesOf(Handwork /*any*/) { return {"rig", "corrections", "clips", "additions"}; }
 inline Names namesOf(MapRecipe /*any*/) { return {"finish", "opacity", "bump"}; }
 inline Names namesOf(InputFormat /*any*/) {
@@ -60,6 +61,7 @@ inline Names namesOf(LimbKind /*any*/) {
 const char* describe(Joint& it, auto& type) {
   type.field("name", it.name).field("parent", it.parent).field("position", it.position);
   type.field("rotation", it.rotation).field("deforms", it.deforms);
+  type.optional("role", it.role, -1);
   return "Joint";
 }
 
@@ -117,6 +119,7 @@ const char* describe(NamedTouch& it, auto& type) {
       .optional("joint", it.joint)
       .field("point", it.point)
       .optional("points", it.points);
+  type.optional("vertices", it.vertices);
   type.field("radius", it.radius).field("strength", it.strength).field("through", it.through);
   type.field("mirror", it.mirror);
   return "Touch";
@@ -135,12 +138,24 @@ const char* describe(Report& it, auto& type) {
   return "Report";
 }
 
+const char* describe(Socket& it, auto& type) {
+  type.field("name", it.name).field("joint", it.joint).field("local", it.local);
+  return "Socket";
+}
+
+const char* describe(RigReading& it, auto& type) {
+  type.field("body", it.body).field("up", it.up).field("front", it.front).field("plan", it.plan);
+  type.field("stance", it.bodyFrame).field("joints", it.joints);
+  return "Reading";
+}
+
 const char* describe(Rig& it, auto& type) {
   type.field("joints", it.joints);
   describe(it.weights, type);
   type.optional("positions", it.positions).field("twists", it.twists).field("flaws", it.flaws);
   type.field("cuts", it.cuts).field("meshChanges", it.meshChanges);
   type.field("alternatives", it.alternatives).field("limbs", it.limbs).field("trunk", it.trunk);
+  type.optional("readings", it.readings);
   type.field("touches", it.touches).field("correctives", it.correctives).field("report", it.report);
   type.group("basis", [&](auto& basis) {
     basis.field("origin", it.origin)
@@ -149,6 +164,7 @@ const char* describe(Rig& it, auto& type) {
         .field("move", it.move);
     basis.field("armature", it.armature).field("stance", it.bodyFrame).field("confidence", it.confidence);
     basis.optional("givenWeights", it.hasGivenWeights).optional("corrected", it.isCorrected);
+    basis.field("doubt", it.doubt).optional("clips", it.borrowedClips).optional("sockets", it.sockets);
   });
   return "Rig";
 }
@@ -223,7 +239,7 @@ const char* describe(ModelFile& it, auto& type) {
       .optional("positions", it.positions)
       .optional("indices", it.indices)
       .optional("uvs", it.uvs);
-  type.optional("sideFiles", it.sideFiles);
+  type.optional("sideFiles", it.sideFiles).field("character", it.character);
   return "ModelFile";
 }
 
@@ -235,8 +251,15 @@ const char* describe(BlendShape& it, auto& type) {
 const char* describe(ModelSummary& it, auto& type) {
   type.field("vertexCount", it.vertexCount).field("triangleCount", it.triangleCount);
   type.field("hasSkeleton", it.hasSkeleton).field("hasSavedWork", it.hasSavedWork).field("shapes", it.shapes);
-  type.field("jointNames", it.jointNames);
+  type.field("jointNames", it.jointNames)
+      .field("characterCount", it.characterCount)
+      .field("character", it.character);
   return "ModelSummary";
+}
+
+const char* describe(MeshArrays& it, auto& type) {
+  type.field("positions", it.positions).field("indices", it.indices);
+  return "MeshArrays";
 }
 
 const char* describe(SkeletonFile& it, auto& type) {
@@ -274,7 +297,7 @@ const char* describe(Clip& it, auto& type) {
 }
 
 const char* describe(MotionOptions& it, auto& type) {
-  type.field("rootMotion", it.rootMotion).field("armSpacing", it.armSpacing);
+  type.field("rootMotion", it.rootMotion).field("armSpacing", it.armSpacing).optional("clipMap", it.clipMap);
   return "MotionOptions";
 }
 
@@ -285,6 +308,7 @@ const char* describe(PoseKey& it, auto& type) {
 
 const char* describe(RetargetedClips& it, auto& type) {
   type.field("clips", it.clips).field("unmapped", it.unmapped).field("notices", it.notices);
+  type.field("bones", it.bones).field("clipMap", it.clipMap);
   return "RetargetedClips";
 }
 

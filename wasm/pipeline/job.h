@@ -27,6 +27,7 @@ struct Job {
   Inference inference;
   Backend backend = Backend::Geometric;
   Notices notices;  // about the networks
+  Tensors signs;    // from which the confidence was judged, for training it
 
   // Continues the call until it ends or has another request.
   void resume(InferenceResult result) {

@@ -2,6 +2,7 @@
 
 #include "asset/morphs.h"
 #include "asset/record.h"
+#include "asset/scene/characters.h"
 #include "asset/write.h"
 #include "gltf/splats.h"
 #include "skin/vertex_weights.h"
@@ -10,9 +11,10 @@ namespace marrow {
 namespace {
 
 Asset openInBindPose(ModelFile file) {
+  const std::optional<int> character = file.character;
   Document document = readDocument(std::move(file));
   restoreBindPose(document.json);
-  return openAsset(std::move(document));
+  return openCharacter(std::move(document), character);
 }
 
 std::optional<Scan> scanOf(const Asset& asset) {
@@ -22,7 +24,7 @@ std::optional<Scan> scanOf(const Asset& asset) {
 
 bool isSame(const Joint& a, const Joint& b) {
   return a.name == b.name && a.parent == b.parent && a.position == b.position &&
-         a.rotation.coeffs() == b.rotation.coeffs() && a.deforms == b.deforms;
+         a.rotation.coeffs() == b.rotation.coeffs() && a.deforms == b.deforms && a.role == b.role;
 }
 
 }  // namespace
@@ -121,14 +123,26 @@ Notices Model::makeNamesUnique(Rig& rig) {
   return isFresh ? old.notices : Notices();
 }
 
+MeshArrays readMesh(Model& model, const std::optional<Rig>& rig) {
+  const Mesh& mesh = (rig ? model.body(*rig) : model.body()).mesh();
+  MeshArrays arrays;
+  for (const Vec3& position : mesh.positions)
+    arrays.positions.insert(arrays.positions.end(), position.begin(), position.end());
+  for (const Triangle& triangle : mesh.triangles)
+    arrays.indices.insert(arrays.indices.end(), triangle.begin(), triangle.end());
+  return arrays;
+}
+
 ModelSummary summarise(const Model& model) {
   const Asset& asset = model.asset();
   ModelSummary summary{asset.mesh.positions.size(),
                        asset.mesh.triangles.size(),
-                       !asset.model.skins.empty(),
+                       model.hasJoints(),
                        !findRecord(asset.document.json).is_null(),
                        {},
-                       {}};
+                       {},
+                       asset.characterCount,
+                       asset.character};
   for (const tinygltf::Skin& skin : asset.model.skins) {
     for (const int node : skin.joints) {
       if (node >= 0 && node < std::ssize(asset.model.nodes))

@@ -21,6 +21,8 @@ struct ModelSummary {
   bool hasSavedWork = false;
   std::vector<BlendShape> shapes;
   std::vector<std::string> jointNames;  // of the file's skins
+  int characterCount = 1;
+  int character = 0;  // that was opened, from zero
 };
 
 // An opened file, and a cache of what has been computed from it. It holds no rig: each operation brings one.
@@ -79,5 +81,14 @@ class Model {
 };
 
 ModelSummary summarise(const Model& model);
+
+// Three numbers a vertex, and three vertices a triangle.
+struct MeshArrays {
+  std::vector<float> positions;
+  std::vector<uint32_t> indices;
+};
+
+// The mesh that a rig's weights are for, in its bind pose. Without one, the model's.
+MeshArrays readMesh(Model& model, const std::optional<Rig>& rig);
 
 }  // namespace marrow

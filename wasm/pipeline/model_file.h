@@ -28,6 +28,7 @@ struct ModelFile {
   std::vector<float> uvs;
   Bytes bytes;  // of every other format
   HostFiles sideFiles;
+  std::optional<int> character;  // from zero, in a file with several
 
   [[nodiscard]] std::string_view text() const {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -3,8 +3,10 @@
 #include <map>
 
 #include "animation/clip.h"
+#include "asset/sockets.h"
 #include "geometry/mesh_changes.h"
 #include "pipeline/job.h"
+#include "pipeline/readiness/readiness.h"
 #include "pipeline/settings.h"
 #include "pose/pose.h"
 #include "pose/twist.h"
@@ -52,6 +54,7 @@ struct NamedTouch {
   std::string joint;
   std::optional<Eigen::Vector3d> point;  // of a pin
   std::vector<Eigen::Vector3d> points;   // of a stroke
+  std::vector<uint32_t> vertices;        // a selection, in place of either
   std::optional<double> radius;
   std::optional<double> strength;
   std::optional<bool> through;
@@ -72,14 +75,25 @@ struct NamedPose {
   std::map<std::string, double> shapes;  // weights of morph targets
 };
 
+// A `Reading` as callers see it: the first four are the options that ask for it.
+struct RigReading {
+  BodyKind body = BodyKind::Creature;
+  Axis up = Axis::PlusY;
+  Axis front = Axis::PlusZ;
+  std::optional<Plan> plan;
+  Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();  // in joint space, like the next
+  Skeleton joints;
+};
+
 struct Rig {
   Skeleton joints;  // read them with `skeleton()`
   Weights weights;  // for the model's vertices, and then for those that `meshChanges` add
   std::vector<Flaw> flaws;
   std::vector<Flaw> cuts;  // where parts were cut free, by this rigging or before it was saved
   std::optional<MeshChanges> meshChanges;  // from the model's mesh to the rig's
-  std::vector<Skeleton> alternatives;      // the token method's next best
-  std::vector<NamedTouch> touches;         // that the weights include, oldest first
+  std::vector<Skeleton> alternatives;      // a creature's next best
+  std::vector<RigReading> readings;
+  std::vector<NamedTouch> touches;  // that the weights include, oldest first
   std::vector<NamedCorrective> correctives;
   Report report;
 
@@ -92,12 +106,16 @@ struct Rig {
   bool isEdited = false;         // whether a skeleton from the file has changed since
   bool hasGivenWeights = false;  // by an artist or by observed motion, which no network can make again
   bool isCorrected = false;      // whether a person has changed its joints or its weights
-  std::optional<Preset> preset;  // that it was made for
-  std::optional<Move> move;      // if a rest pose or `upright` moved the mesh
-  std::vector<Vec3> positions;   // after that move; empty without one
+  // Of the file that it was made like.
+  std::vector<Clip> borrowedClips;
+  std::vector<Socket> sockets;
+  std::optional<Preset> preset;             // that it was made for
+  std::optional<Move> move;                 // if a rest pose or `upright` moved the mesh
+  std::vector<Vec3> positions;              // after that move; empty without one
   std::optional<Eigen::Matrix3d> armature;  // the rotation and scale of a node above a given skeleton
   Eigen::Matrix3f bodyFrame = Eigen::Matrix3f::Identity();  // columns: left, up and front, in joint space
   float confidence = 1;                                     // in the skeleton alone
+  std::optional<Doubt> doubt;  // the greatest about it, where that confidence is a learned chance
 
   // The joints with rotations of unit length, which a caller's need not have.
   [[nodiscard]] Skeleton skeleton() const;

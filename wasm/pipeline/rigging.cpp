@@ -5,10 +5,11 @@
 #include "asset/morphs.h"
 #include "asset/own_weights.h"
 #include "asset/record.h"
+#include "asset/scene/avatar.h"
 #include "pipeline/editing.h"
+#include "pipeline/notices/unused_options.h"
 #include "pipeline/saved_work.h"
 #include "pipeline/stages.h"
-#include "pipeline/unused_options.h"
 #include "pipeline/weighting.h"
 
 namespace marrow {
@@ -25,7 +26,9 @@ Task<Rig> chooseAndWeigh(Model& model, Job& job, const RigSettings& settings, Fi
     co_await computeWeights(model, job, settings, rig, {.isFirst = true});
     co_return rig;
   }
-  const float quality = co_await computeWeights(model, job, settings, rig, {true, samples[0].skin});
+  // Skin tokens measure no better than none, and an edit of the joints would lose them.
+  const auto skin = settings.method == Method::Tokens ? samples[0].skin : decltype(samples[0].skin)();
+  const float quality = co_await computeWeights(model, job, settings, rig, {true, skin});
   bool keepsSample = true;
   if (settings.method == Method::Auto && quality < kTornQuality) {
     Rig geometric = fittedRig(body, fit);
@@ -36,6 +39,17 @@ Task<Rig> chooseAndWeigh(Model& model, Job& job, const RigSettings& settings, Fi
   for (const GeneratedRig& other : samples.subspan(keepsSample ? 1 : 0, samples.size() - 1))
     rig.alternatives.push_back(fittedRig(body, other.fitted).joints);
   co_return rig;
+}
+
+// A VRM is a humanoid with +Y up, and its version says which way it faces.
+RigSettings withAvatarFacts(const Model& model, RigSettings settings) {
+  const std::optional<Vec3> front = avatarFront(model.asset().document.json);
+  if (!front) return settings;
+  if (!settings.body && !settings.plan) settings.body = BodyKind::Humanoid;
+  if (settings.up || settings.front) return settings;
+  settings.up = Axis::PlusY;
+  settings.front = axisNearest(*front);
+  return settings;
 }
 
 // A socket that the file has already stays where it is, as a node under the new joint.
@@ -53,7 +67,7 @@ void addNewSockets(Model& model, Rig& rig) {
 Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<SkeletonFile> given) {
   const Clock::time_point started = Clock::now();
   Body& body = model.body();
-  RigSettings forFit = settings;
+  RigSettings forFit = withAvatarFacts(model, settings);
   if (given) forFit.fingers.reset();
   FittedSkeleton fit = co_await recogniseBody(body, job, forFit, true);
 
@@ -90,7 +104,8 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
 
 Task<Rig> skinModel(Model& model, Job& job, RigSettings settings, bool hasTemplate) {
   const Clock::time_point started = Clock::now();
-  Rig rig = describedRig(co_await recogniseBody(model.bodyInOwnBindPose(), job, settings, false));
+  Rig rig = describedRig(
+      co_await recogniseBody(model.bodyInOwnBindPose(), job, withAvatarFacts(model, settings), false));
   rig.origin = Origin::File;
   rig.joints = model.ownSkin().skeleton;
   rig.warnAll(model.ownSkin().notices);

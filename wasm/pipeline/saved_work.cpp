@@ -93,8 +93,9 @@ bool isUsable(const NamedTouch& touch) {
   const double radius = touch.radius.value_or(1);
   if (radius < 1e-30 || radius > 1e30 || touch.joint.empty() != (touch.kind == Touch::Kind::Smooth))
     return false;
-  if (touch.kind == Touch::Kind::Pin) return touch.point && touch.points.empty();
   const double least = touch.kind == Touch::Kind::Paint ? -1 : 0;
+  if (!touch.vertices.empty()) return touch.strength.value_or(1) >= least && touch.strength.value_or(1) <= 1;
+  if (touch.kind == Touch::Kind::Pin) return touch.point && touch.points.empty();
   return touch.radius && touch.strength >= least && touch.strength <= 1 && !touch.point &&
          !touch.points.empty() && touch.points.size() <= kMaxStrokePoints;
 }
@@ -156,6 +157,24 @@ std::vector<bool> findWritten(const Asset& asset, const MeshChanges& changes) {
   return isWritten;
 }
 
+// A file has each mesh's added vertices after its own, so selections are numbered again.
+std::vector<NamedTouch> asWritten(const Asset& asset, const MeshChanges& changes,
+                                  std::vector<NamedTouch> touches) {
+  if (std::ranges::all_of(touches, [](const NamedTouch& touch) { return touch.vertices.empty(); }))
+    return touches;
+  std::vector<uint32_t> rows(asset.mesh.positions.size() + changes.sources.size(), UINT32_MAX);
+  for (uint32_t count = 0; const std::vector<WrittenSet>& sets : findWrittenSets(asset, &changes)) {
+    for (const WrittenSet& set : sets) {
+      for (size_t row = 0; row < set.rows(); ++row) rows[set.vertexAt(row)] = count++;
+    }
+  }
+  for (NamedTouch& touch : touches) {
+    for (uint32_t& vertex : touch.vertices) vertex = rows.at(vertex);
+    std::erase(touch.vertices, UINT32_MAX);
+  }
+  return touches;
+}
+
 // A pose is written as a clip of one key would be.
 void restInPose(Document& document, const NamedPose& named, const Skeleton& skeleton,
                 std::span<const Corrective> correctives, Json& record) {
@@ -190,6 +209,7 @@ std::optional<SavedWork> readSavedWork(Model& model) {
 }
 
 std::vector<Clip> ownClips(Model& model, const Rig& rig) {
+  if (!rig.borrowedClips.empty()) return rig.borrowedClips;
   if (!model.hasJoints() || !model.asset().document.json.contains("animations")) return {};
   const std::optional<Inheritance> found = rig.keepsFileSkeleton() ? std::nullopt : model.inheritance(rig);
   std::vector<Clip> clips = readSkeletonClips(model.asset(), found ? found->old : model.ownSkin());
@@ -206,6 +226,7 @@ Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
     throw Error("INVALID_ARGUMENT",
                 "The rig's joints are no longer the file's own. Pass them to reweight first.");
   Json record = recordOf(rig, contents);
+  if (rig.meshChanges) record["touches"] = toJson(asWritten(model.asset(), *rig.meshChanges, rig.touches));
   std::optional<ClipChoice> clips = chooseClips(model, rig, std::move(contents.clips));
   const Additions additions{correctives, clips ? clips->dropped() : std::vector<bool>()};
   RigSetting setting{rig.move,
@@ -215,6 +236,7 @@ Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
   const std::optional<Inheritance> inheritance =
       rig.keepsFileSkeleton() ? std::nullopt : model.inheritance(rig);
   if (inheritance) setting.inheritance = &*inheritance;
+  setting.sockets = rig.sockets;
   setting.isFresh = rig.origin == Origin::Fitted;
   if (!setting.isFresh) setting.worlds = model.ownSkin().worlds;
   Document document = rig.keepsFileSkeleton()

@@ -11,6 +11,7 @@ namespace marrow {
 namespace {
 
 constexpr size_t kMaxSamplesKept = 4;
+constexpr double kEvenChance = 0.5;
 constexpr float kLevel = 0.996f;  // the cosine of 5 degrees
 
 FitHints hintsFor(const Body& body, const RigSettings& settings) {
@@ -39,6 +40,12 @@ Task<FittedSkeleton> learnedFit(Body& body, const FitHints& hints, bool needsJoi
                                        inference);
 }
 
+Task<std::vector<GeneratedRig>> learnedSamples(Body& body, const FittedSkeleton& guess, uint32_t seed,
+                                               float detail, Inference& inference) {
+  const Figure* figure = co_await body.label(guess.bodyFrame, inference);
+  co_return co_await generateRigs(*figure, guess, seed, detail, inference);
+}
+
 }  // namespace
 
 Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& settings, bool needsJoints) {
@@ -50,6 +57,7 @@ Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& sett
     std::optional<FittedSkeleton> fit =
         co_await unlessNetworkFails(job, needsJoints ? "skeleton" : "guesses", "geometric",
                                     learnedFit(body, hints, needsJoints, job.inference));
+    if (fit && fit->certainty) job.signs["skeleton"] = valuesOf(signsOfSkeleton(*fit, *fit->certainty));
     if (fit) co_return std::move(*fit);
   }
   body.forgetFigure();
@@ -59,9 +67,9 @@ Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& sett
 Task<std::vector<GeneratedRig>> sampleSkeletons(Body& body, Job& job, const RigSettings& settings,
                                                 const FittedSkeleton& guess) {
   const auto seed = static_cast<uint32_t>(settings.seed ^ (settings.seed >> 32));
-  std::optional<std::vector<GeneratedRig>> samples = co_await unlessNetworkFails(
-      job, "skeleton", guess.isStandard ? "humanoid" : "geometric",
-      generateRigs(body.figureSolid(), guess, seed, settings.detail, job.inference));
+  std::optional<std::vector<GeneratedRig>> samples =
+      co_await unlessNetworkFails(job, "skeleton", guess.isStandard ? "humanoid" : "geometric",
+                                  learnedSamples(body, guess, seed, settings.detail, job.inference));
   if (!samples) co_return {};
   samples->resize(std::min(samples->size(), kMaxSamplesKept));
   co_return std::move(*samples);
@@ -75,6 +83,11 @@ Rig describedRig(const FittedSkeleton& fit) {
   rig.report.front = axisNearest(fit.front);
   rig.bodyFrame = fit.bodyFrame;
   rig.confidence = fit.confidence;
+  if (fit.certainty) {
+    const Verdict verdict = judgeSkeleton(signsOfSkeleton(fit, *fit.certainty));
+    rig.confidence *= verdict.chance;
+    rig.doubt = verdict.doubt;
+  }
   return rig;
 }
 
@@ -87,12 +100,24 @@ Rig fittedRig(Body& body, const FittedSkeleton& fit) {
   Rig rig = describedRig(fit);
   rig.joints = withFaceJoints(body.figureSolid(), fit.skeleton, axes.col(1), axes.col(2));
   rig.alternatives = fit.alternatives;
+  for (const auto& [isHumanoid, frame, plan, joints, chance] : fit.readings) {
+    const Vec3 up = nearestAxis(frame.col(1));
+    rig.readings.push_back({isHumanoid ? BodyKind::Humanoid : BodyKind::Creature, axisNearest(up),
+                            axisNearest(nearestAxis(frame.col(2), up)), plan, frame, joints});
+  }
   return rig;
 }
 
-void recordAssessment(Rig& rig, SkinAssessment assessment) {
+void recordAssessment(Rig& rig, SkinAssessment assessment, std::optional<Verdict> verdict) {
   rig.flaws = std::move(assessment.flaws);
-  rig.report.confidence = std::round(double{rig.confidence} * assessment.quality * 1000) / 1000;
+  const float skin = verdict ? verdict->chance : assessment.quality;
+  rig.report.confidence = std::round(double{rig.confidence} * skin * 1000) / 1000;
+  std::erase_if(rig.report.notices, [](const Notice& notice) { return notice.code == "LOW_CONFIDENCE"; });
+  if (!verdict || rig.isForeign() || rig.report.confidence >= kEvenChance) return;
+  // Someone who corrects a skeleton has looked at it.
+  if (skin >= rig.confidence && (!rig.doubt || rig.isCorrected)) return;
+  const Doubt doubt = skin < rig.confidence ? verdict->doubt : rig.doubt.value_or(Doubt::Joints);
+  rig.warn({"LOW_CONFIDENCE", {{"doubt", kDoubtNames.at(static_cast<size_t>(doubt))}}});
 }
 
 FinishOptions finishOptionsFor(const RigStyle& style, std::optional<float> height,
@@ -122,6 +147,10 @@ void applyFinish(Rig& rig, FinishedRig finished, const Mesh& mesh) {
     alternative = normalised(std::move(alternative));
     for (Joint& joint : alternative) moveJoint(joint, finished.move->placement);
   }
+  for (RigReading& reading : rig.readings) {
+    for (Joint& joint : reading.joints) moveJoint(joint, finished.move->placement);
+    reading.bodyFrame = finished.move->placement.rotation().cast<float>() * reading.bodyFrame;
+  }
   if (rig.move) finished.move->before = std::make_shared<const Move>(std::move(*rig.move));
   rig.move = std::move(finished.move);
   rig.positions = std::move(finished.positions);
@@ -137,13 +166,18 @@ void fitTemplate(Model& model, Rig& rig, bool isStandard, const SkeletonFile& gi
   const FittedSkeleton fit = rig.fitted(isStandard);
   const Skeleton skeleton = normalised(given.skeleton);
   const std::optional<Roles> roles = isStandard ? findRoles(skeleton) : std::nullopt;
+  rig.alternatives.clear();
+  if (fitsAlready(skeleton, roles, fit, body.solid())) {
+    rig.joints = skeleton;
+    rig.armature = given.armature;
+    return;
+  }
   if (isStandard && !roles) rig.warn({"FITTED_BY_SHAPE", {{"reason", "names"}}});
   TemplateFit fitted =
       roles ? fitTemplateByRoles(skeleton, *roles, fit, body.surface().positions, body.onSurface(rig.weights))
             : fitTemplateByShape(skeleton, fit, body.solid());
   rig.joints = std::move(fitted.skeleton);
   rig.armature = fitted.rotation.cast<double>() * given.armature;
-  rig.alternatives.clear();
 }
 
 void completeRig(Model& model, const Job& job, Clock::time_point started, Rig& rig) {

@@ -24,7 +24,8 @@ Rig describedRig(const FittedSkeleton& fit);
 // The same with its joints, and any for the face.
 Rig fittedRig(Body& body, const FittedSkeleton& fit);
 
-void recordAssessment(Rig& rig, SkinAssessment assessment);
+// Sets the flaws and the report's confidence. The `verdict` is that of a skin which the networks made.
+void recordAssessment(Rig& rig, SkinAssessment assessment, std::optional<Verdict> verdict = std::nullopt);
 
 // With `keepsJoints`, the skeleton is the user's, and only the pose and the place may change.
 FinishOptions finishOptionsFor(const RigStyle& style, std::optional<float> height,

@@ -10,6 +10,7 @@
 #include "pipeline/fallback.h"
 #include "pipeline/scenery.h"
 #include "pipeline/stages.h"
+#include "rig/trial_poses.h"
 #include "separation/separate.h"
 #include "skeleton/scenery.h"
 #include "skin/bind.h"
@@ -60,6 +61,10 @@ void keepAccessories(const std::vector<bool>& isAccessory, const Weights& earlie
   }
 }
 
+bool mayCut(const Model& model, const RigSettings& settings) {
+  return settings.separate == Separate::On || (settings.separate == Separate::Auto && !model.isArrays());
+}
+
 // What the labels say beyond the skin network's weights: cuts, props, loads and a base.
 class Refinement {
  public:
@@ -69,10 +74,8 @@ class Refinement {
                   proxyChances(body.figureSolid(), body.figure()->field()), body.figure()->isBase},
         bodyFrame_(rig.bodyFrame),
         isFirst_(isFirst && !model.isSplats()) {
-    const bool cuts =
-        settings.separate == Separate::On || (settings.separate == Separate::Auto && !model.isArrays());
     options_.dropsBase = isFirst_ && settings.scenery == SceneryChoice::Drop;
-    options_.cutsLimbs = isFirst_ && cuts;
+    options_.cutsLimbs = isFirst_ && mayCut(model, settings);
     options_.wasCut = !rig.cuts.empty() || findRecord(model.asset().document.json).contains("cuts");
     options_.appearance = [&model] { return readAppearance(model.asset()); };
   }
@@ -110,6 +113,8 @@ class Refinement {
       addClothChains(labelled_, separation_.changes, bodyFrame_, skeleton, weights);
   }
 
+  [[nodiscard]] const LabelledMesh& labelled() const { return labelled_; }
+
   // Once the rig has its weights.
   void finish(Rig& rig, bool hasBaseAlready) && {
     if (separation_.changes != MeshChanges()) {
@@ -144,6 +149,15 @@ void nameSurface(const Model& model, SkinAssessment& assessment) {
     if (flaw.notice.code == "PARTS_FUSED")
       flaw.notice.values["surface"] = model.isSplats() ? "splats" : "mesh";
   }
+}
+
+// The trial poses are of the mesh as it is cut.
+Verdict judgeWeighted(Model& model, Job& job, const Rig& rig, SkinFindings findings) {
+  Body& cut = model.body(rig);
+  findings.webbing = trialWebbing(cut.surface(), rig.skeleton(), cut.onSurface(rig.weights), rig.bodyFrame);
+  const std::vector<Sign> signs = signsOfSkin(findings, rig.report.body == BodyKind::Humanoid);
+  job.signs["skin"] = valuesOf(signs);
+  return judgeSkin(signs);
 }
 
 }  // namespace
@@ -188,6 +202,8 @@ Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, 
   if (refinement) refinement->addJoints(skeleton, weights);
   rig.joints.insert(rig.joints.end(), skeleton.begin() + std::ssize(rig.joints), skeleton.end());
   for (const int hand : findHoldingHands(skeleton)) closeHand(skeleton, hand, weights);
+  SkinFindings findings{.quality = assessment.quality};
+  if (refinement) compareWithLabels(refinement->labelled(), skeleton, rig.bodyFrame, weights, findings);
   if (!findTwists(skeleton).empty()) shareWithTwists(skeleton, body.surface().positions, weights);
   rig.weights = body.onMesh(std::move(weights));
   if (rig.keepsFileSkeleton()) pinProps(model.asset(), model.ownSkin(), rig.weights);
@@ -196,9 +212,28 @@ Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, 
     pinProps(model.asset(), found->old, rig.weights, found->heirs);
   if (input.earlier != nullptr) keepAccessories(isAccessory, *input.earlier, rig.weights);
   if (refinement) std::move(*refinement).finish(rig, input.earlier != nullptr && findScenery(skeleton) >= 0);
-  const float quality = assessment.quality;
-  recordAssessment(rig, std::move(assessment));
-  co_return quality;
+  recordAssessment(rig, std::move(assessment),
+                   learned ? std::optional(judgeWeighted(model, job, rig, findings)) : std::nullopt);
+  co_return findings.quality;
+}
+
+Task<bool> cutLimbsFree(Model& model, Job& job, const RigSettings& settings, Rig& rig) {
+  Body& body = model.body();
+  if (!mayCut(model, settings) || model.isSplats() || settings.method == Method::Geometric) co_return false;
+  const std::optional<const Figure*> figure =
+      co_await unlessNetworkFails(job, "weights", "geometric", body.label(rig.bodyFrame, job.inference));
+  if (!figure) co_return false;
+  const Solid& solid = (*figure)->solid();
+  const LabelledMesh labelled{body.surface(), solid, proxyChances(solid, (*figure)->field()),
+                              (*figure)->isBase};
+  const SeparationOptions options{[&model] { return readAppearance(model.asset()); }, true};
+  Weights weights = rig.weights;
+  Separation separation = separate(labelled, rig.skeleton(), rig.bodyFrame, {}, options, weights);
+  if (separation.changes == MeshChanges()) co_return false;
+  rig.weights = std::move(weights);
+  rig.meshChanges = std::move(separation.changes);
+  rig.cuts = std::move(separation.cuts);
+  co_return true;
 }
 
 }  // namespace marrow

@@ -21,4 +21,7 @@ struct WeightingInput {
 Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, Rig& rig,
                            WeightingInput input);
 
+// For a rig of the model's own mesh whose weights came from elsewhere. Returns whether it cut any.
+Task<bool> cutLimbsFree(Model& model, Job& job, const RigSettings& settings, Rig& rig);
+
 }  // namespace marrow

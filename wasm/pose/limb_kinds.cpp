@@ -9,6 +9,7 @@ namespace {
 
 // Shares of the skeleton's longest side.
 constexpr float kShortestWing = 0.25f;
+constexpr float kLongestFlipper = 0.38f;  // on a body without legs
 constexpr float kShortestSprawl = 0.12f;
 constexpr float kShortestCurledTail = 0.5f;
 
@@ -61,7 +62,11 @@ LimbKind kindByShape(const SkeletonAnalysis& analysis, const LimbChain& limb) {
   }
   if (analysis.parts.humanoid) return LimbKind::Other;
   if (isUpright(analysis)) return LimbKind::Arm;
-  return analysis.reaches[first] > kShortestWing * analysis.size ? LimbKind::Wing : LimbKind::Fin;
+  const bool hasLegs = std::ranges::any_of(analysis.parts.limbs,
+                                           [&](const LimbChain& each) { return couldStand(analysis, each); });
+  return analysis.reaches[first] > (hasLegs ? kShortestWing : kLongestFlipper) * analysis.size
+             ? LimbKind::Wing
+             : LimbKind::Fin;
 }
 
 }  // namespace

@@ -104,10 +104,11 @@ int findTrunkEnd(const SkeletonAnalysis& analysis) {
   int best = hips;
   const auto lead = [&](int joint) {
     const bool isNamed = analysis.named[joint] == Part::kSpine || analysis.named[joint] == Part::kNeck;
-    if (isNamed)
+    const float ahead = (analysis.positions[joint] - analysis.positions[hips]).tail<2>().sum();
+    // A spine may also run back from a root at the shoulders.
+    if (isNamed && ahead > 0.01f * analysis.size)
       return analysis.size * static_cast<float>(4 + pathBetween(analysis.skeleton, hips, joint).size());
-    return analysis.positions[joint].z() - analysis.positions[hips].z() + analysis.positions[joint].y() -
-           analysis.positions[hips].y() - 2 * std::abs(analysis.offCentre(joint));
+    return ahead - 2 * std::abs(analysis.offCentre(joint));
   };
   for (int joint = hips + 1; joint < analysis.count; ++joint) {
     const Joint& own = analysis.skeleton[joint];
@@ -118,7 +119,11 @@ int findTrunkEnd(const SkeletonAnalysis& analysis) {
     if (analysis.named[joint] == Part::kHead) return joint;
     if (lead(joint) > lead(best)) best = joint;
   }
-  return best;
+  // An elephant's trunk hangs from the head, beside the ears and the jaw.
+  const int above = analysis.skeleton[best].parent;
+  const bool hangs = best != hips && above != hips && analysis.children[above].size() > 2 &&
+                     analysis.heightOf(analysis.lastOf(best)) < analysis.heightOf(above) / 2;
+  return hangs ? above : best;
 }
 
 void findByShape(SkeletonAnalysis& analysis) {

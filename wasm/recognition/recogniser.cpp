@@ -54,8 +54,12 @@ Eigen::Matrix3f squaredToMirror(const Solid& solid, Eigen::Matrix3f frame) {
 
 }  // namespace
 
-LabelTable toLabelTable(const Tensor& labels) {
-  return LabelTable::Map(labels.values.data(), kSurfaceLabels, std::ssize(labels.values) / kSurfaceLabels);
+Hypothesis readSurface(const Tensors& outputs, const Eigen::Matrix3f& frame) {
+  const std::vector<float>& labels = outputs.at("labels").values;
+  Hypothesis seen{
+      frame, 1, LabelTable::Map(labels.data(), kSurfaceLabels, std::ssize(labels) / kSurfaceLabels), {}};
+  for (int kind = 0; kind < kBodyClasses; ++kind) seen.classes[kind] = valueAt(outputs.at("kinds"), 0, kind);
+  return seen;
 }
 
 Tensors Recogniser::inputs(const Eigen::Matrix3f& axes) const {
@@ -70,10 +74,8 @@ Task<Pass> Recogniser::run(Eigen::Matrix3f frame, bool isMirrored, Inference& in
   }
   const Eigen::Matrix3f axes = frame * Vec3(isMirrored ? -1 : 1, 1, 1).asDiagonal();
   const Tensors outputs = co_await inference.run("surface", inputs(axes));
-  const LabelTable labels = toLabelTable(outputs.at("labels"));
-  Pass pass{{frame, 1, isMirrored ? mirrored(labels) : labels, {}}, isMirrored, {}};
-  for (int kind = 0; kind < kBodyClasses; ++kind)
-    pass.seen.classes[kind] = valueAt(outputs.at("kinds"), 0, kind);
+  Pass pass{readSurface(outputs, frame), isMirrored, {}};
+  if (isMirrored) pass.seen.labels = mirrored(std::move(pass.seen.labels));
   for (size_t axis = 0; axis < 2; ++axis) {
     // As `direction_scores` in models/surface/network.py.
     const Eigen::Matrix3f vectors = axes * Eigen::Matrix3f::Map(&outputs.at("axes").values.at(9 * axis));

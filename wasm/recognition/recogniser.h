@@ -48,7 +48,7 @@ class Recogniser {
   std::vector<Pass> passes_;
 };
 
-// The surface network's output `labels`.
-LabelTable toLabelTable(const Tensor& labels);
+// From the surface network's outputs for a view along this frame.
+Hypothesis readSurface(const Tensors& outputs, const Eigen::Matrix3f& frame);
 
 }  // namespace marrow

@@ -13,6 +13,11 @@ struct TemplateFit {
   Eigen::Quaternionf rotation;  // of the whole, from the given skeleton's space to the model's
 };
 
+// Whether it was made for this body, or a copy of it: nearly all its joints lie inside, its bones reach every
+// part, and a humanoid's limbs are near the fit's.
+bool fitsAlready(const Skeleton& given, const std::optional<Roles>& roles, const FittedSkeleton& fit,
+                 const Solid& solid);
+
 // Puts each joint that has a role where the standard fit has that bone, and carries the others along.
 // The weights are the fit's, for the vertices at `positions`.
 TemplateFit fitTemplateByRoles(const Skeleton& given, const Roles& roles, const FittedSkeleton& fit,

@@ -12,10 +12,12 @@ namespace marrow {
 namespace {
 
 constexpr size_t kSamples = 8000;
-constexpr float kFarthest = 0.4f;  // of the body's size, over the surface
-constexpr float kDetour = 2;       // a way over the surface this many times that through the air is no gap
-constexpr float kBlend = 1.2f;     // girths from the end of a cut, over which its sides part
-constexpr float kSure = 0.6f;      // a share of a point's weight
+constexpr float kFarthest = 0.4f;   // of the body's size, over the surface
+constexpr float kDetour = 2;        // a way over the surface this many times that through the air is no gap
+constexpr float kBlend = 1.2f;      // girths from the end of a cut, over which its sides part
+constexpr float kSure = 0.6f;       // a share of a point's weight
+constexpr float kSmoothing = 0.5f;  // girths
+constexpr float kMostPasses = 20;
 constexpr size_t kLenders = 6;
 constexpr float kSame = 1e-4f;
 
@@ -54,7 +56,7 @@ Influences borrow(const CutMesh& cut, const Separable& limb, uint32_t point, con
     const Influences lent = influencesOf(cut.weights, other);
     const float distance = (positions[other] - positions[point]).norm() + 0.5f;
     for (const auto& [joint, amount] : lent.all()) {
-      if (limb.isBelow[joint] == ofLimb) mean.add(joint, amount / distance);
+      if (limb.isBelow[joint] == ofLimb && !limb.isBarred[joint]) mean.add(joint, amount / distance);
     }
   }
   return mean.take();
@@ -117,13 +119,43 @@ void LimbShares::limitStrain(const std::vector<bool>& isFixed) {
     for (size_t point = 0; point < shares_.size(); ++point)
       shares_[point] = (above[point] - below[point]) / 2;
   }
+  smooth(isFixed);
+}
+
+// An envelope follows the edges, which shows as streaks on a dense mesh.
+void LimbShares::smooth(const std::vector<bool>& isFixed) {
+  const std::vector<Vec3>& positions = cut_.surface.positions;
+  std::vector<uint32_t> changed;
+  float spacing = 0;
+  for (uint32_t point = 0; point < shares_.size(); ++point) {
+    const std::span<const uint32_t> around = cut_.neighboursOf(point);
+    const bool isBlend = std::min(shares_[point], 1 - shares_[point]) > kSame;
+    if (!isBlend || isFixed[point] || around.empty() || std::abs(shares_[point] - before_[point]) < kSame)
+      continue;
+    changed.push_back(point);
+    spacing += (positions[around[0]] - positions[point]).norm();
+  }
+  const float edges = kSmoothing * limb_.girth * static_cast<float>(changed.size()) / (spacing + kSame);
+  for (int pass = 0; pass < static_cast<int>(std::min(edges * edges, kMostPasses)); ++pass) {
+    for (const uint32_t point : changed) {
+      float sum = 0;
+      float total = 0;
+      for (const uint32_t other : cut_.neighboursOf(point)) {
+        const float nearness = 1 / ((positions[other] - positions[point]).norm() + kSame);
+        sum += nearness * shares_[isFixed[other] ? point : other];
+        total += nearness;
+      }
+      shares_[point] = sum / total;
+    }
+  }
 }
 
 void LimbShares::apply() const {
   const std::vector<Vec3>& positions = cut_.surface.positions;
   const auto lendersOf = [&](float pure) {
     return Sample(cut_.surface, [&](uint32_t point) {
-      return std::max(std::abs(before_[point] - pure), std::abs(shares_[point] - pure)) < 1 - kSure;
+      return std::max(std::abs(before_[point] - pure), std::abs(shares_[point] - pure)) < 1 - kSure &&
+             shareOf(influencesOf(cut_.weights, point), limb_.isBarred) < 1 - kSure;
     });
   };
   const std::array lenders{lendersOf(0), lendersOf(1)};

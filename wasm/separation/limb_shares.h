@@ -25,6 +25,7 @@ class LimbShares {
 
  private:
   [[nodiscard]] std::vector<float> envelope(float slope, float sign, const std::vector<bool>& isFixed) const;
+  void smooth(const std::vector<bool>& isFixed);
 
   CutMesh& cut_;
   const Separable& limb_;

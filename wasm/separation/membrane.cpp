@@ -13,6 +13,7 @@ constexpr size_t kLargestFan = 6;
 constexpr size_t kChordEnds = 48;  // that are tried around a loop
 constexpr float kFoldCost = 0.5f;  // beside a chord's length over that of the shorter way round
 constexpr int kRelaxations = 10;
+constexpr float kInflation = -1.04f;
 constexpr float kHidden = 1;        // voxels of depth
 constexpr float kRoomTaken = 0.8f;  // of the way to the solid's surface
 
@@ -130,6 +131,17 @@ void relax(const Mesh& mesh, size_t first, int steps, std::vector<Value>& values
   }
 }
 
+// Takes out bumps without shrinking it (Taubin 1995).
+void fair(Mesh& membrane, size_t rimSize) {
+  for (int step = 0; step < 2 * kRelaxations; ++step) {
+    std::vector<Vec3> relaxed = membrane.positions;
+    relax(membrane, rimSize, 1, relaxed);
+    for (size_t vertex = rimSize; vertex < relaxed.size(); ++vertex)
+      membrane.positions[vertex] +=
+          (step % 2 == 0 ? 1 : kInflation) * (relaxed[vertex] - membrane.positions[vertex]);
+  }
+}
+
 // For each inner vertex: its distance from the rim, and the radius of the largest inscribed disc that holds
 // it.
 std::vector<std::pair<float, float>> measureWidths(const Mesh& membrane, size_t rimSize) {
@@ -202,6 +214,7 @@ void bulge(Mesh& membrane, std::span<const Vec3> slopes, const Solid& solid) {
   relax(membrane, rimSize, 3, heights);
   for (size_t vertex = rimSize; vertex < heights.size(); ++vertex)
     membrane.positions[vertex] += side * heights[vertex] * normals[vertex].normalized();
+  fair(membrane, rimSize);
 }
 
 }  // namespace marrow

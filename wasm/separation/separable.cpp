@@ -13,6 +13,7 @@ namespace {
 constexpr float kSurest = 0.95f;  // no evidence counts for more, so that the other kind can overrule it
 constexpr float kWeightTrust = 0.6f;
 constexpr float kLabelTrust = 0.6f;
+constexpr float kNoWaist = 0.97f;
 
 struct JointRule {
   // A cut stops so many girths from the joint, within these shares of the first bone.
@@ -34,6 +35,23 @@ float logOdds(float chance) {
   return std::log(bounded / (1 - bounded));
 }
 
+// The nearest point of a line, and how far along it that is.
+std::pair<Vec3, float> nearestOn(std::span<const Vec3> line, const Vec3& point) {
+  float least = std::numeric_limits<float>::infinity();
+  std::pair<Vec3, float> found{line[0], 0};
+  float before = 0;
+  for (size_t end = 1; end < line.size(); ++end) {
+    const Segment bone{line[end - 1], line[end]};
+    const Vec3 foot = bone.nearest(point);
+    if (const float gap = (point - foot).squaredNorm(); gap < least) {
+      least = gap;
+      found = {foot, before + (foot - bone.from).norm()};
+    }
+    before += bone.length();
+  }
+  return found;
+}
+
 // What is labelled a prop and is none may be a sleeve or a cape, so there the weights decide.
 std::vector<float> armChances(const LabelledMesh& labelled, Side side) {
   using enum SurfaceLabel;
@@ -48,12 +66,18 @@ class LimbMaker {
   LimbMaker(const Solid& solid, const Skeleton& skeleton, std::span<const Influences> onProxy)
       : solid_(solid), skeleton_(skeleton), onProxy_(onProxy), areas_(vertexAreas(solid.proxy.mesh)) {}
 
+  [[nodiscard]] std::vector<Vec3> axisOf(std::span<const int> joints) const {
+    std::vector<Vec3> axis;
+    for (const int joint : joints) axis.push_back(solid_.proxy.frame.enter(skeleton_[joint].position));
+    return axis;
+  }
+
   // `joints` run outward, and are at least two.
   [[nodiscard]] Separable make(std::span<const int> joints, const JointRule& rule) const {
     Separable limb;
     limb.joint = joints[0];
     limb.isBelow = flagBelow(skeleton_, limb.joint);
-    for (const int joint : joints) limb.axis.push_back(solid_.proxy.frame.enter(skeleton_[joint].position));
+    limb.axis = axisOf(joints);
     const Segment bone{limb.axis[0], limb.axis[1]};
     // A harmonic mean, which a shoulder pad or a wide sleeve changes little.
     float area = 1e-6f;
@@ -80,19 +104,15 @@ class LimbMaker {
 }  // namespace
 
 float Separable::along(const Vec3& point) const {
-  float least = std::numeric_limits<float>::infinity();
-  float found = 0;
-  float before = 0;
-  for (size_t end = 1; end < axis.size(); ++end) {
-    const Segment bone{axis[end - 1], axis[end]};
-    const Vec3 foot = bone.nearest(point);
-    if (const float gap = (point - foot).squaredNorm(); gap < least) {
-      least = gap;
-      found = before + (foot - bone.from).norm();
-    }
-    before += bone.length();
-  }
-  return found;
+  return nearestOn(axis, point).second;
+}
+
+bool Separable::isWrapped(const Solid& solid, const Vec3& point) const {
+  if (twinAxis.empty()) return false;
+  const Vec3 own = nearestOn(axis, point).first;
+  const Vec3 other = nearestOn(twinAxis, own).first;
+  return solid.depthAt((own + other) / 2) >=
+         kNoWaist * std::max({solid.depthAt(own), solid.depthAt(other), 1.0f});
 }
 
 float Separable::evidence(float share, uint32_t proxyVertex) const {
@@ -115,7 +135,10 @@ std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& s
     if (limb.kind != LimbKind::Arm) {
       const bool isPersons = parts.humanoid && limb.kind == LimbKind::Leg;
       others.push_back(maker.make(joints, isPersons ? kHip : kFlank));
-      if (isPersons) lower.push_back(maker.make(joints.subspan(1), kKnee));
+      if (!isPersons) continue;
+      lower.push_back(maker.make(joints.subspan(1), kKnee));
+      if (limb.twin >= 0)
+        others.back().twinAxis = lower.back().twinAxis = maker.axisOf(parts.limbs[limb.twin].joints);
       continue;
     }
     Separable& arm = arms.emplace_back(maker.make(joints, kShoulder));
@@ -127,6 +150,13 @@ std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& s
   }
   // A whole arm goes before its forearm, which then has only the upper arm left to leave.
   for (const auto* list : {&others, &lower}) arms.insert(arms.end(), list->begin(), list->end());
+  for (Separable& limb : arms) {
+    limb.isBarred.resize(skeleton.size());
+    for (const Separable& arm : arms) {
+      for (size_t joint = 0; arm.isArm && !arm.isBelow[limb.joint] && joint < skeleton.size(); ++joint)
+        limb.isBarred[joint] = limb.isBarred[joint] || arm.isBelow[joint];
+    }
+  }
   return arms;
 }
 

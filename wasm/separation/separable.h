@@ -11,18 +11,23 @@ struct Separable {
   enum class Kind : uint8_t { Base, Prop, Limb };
 
   Kind kind = Kind::Limb;
-  int joint = -1;             // a limb's first long bone, or the hand that holds a prop
-  std::vector<bool> isBelow;  // by joint: whether `joint` carries it
+  int joint = -1;              // a limb's first long bone, or the hand that holds a prop
+  std::vector<bool> isBelow;   // by joint: whether `joint` carries it
+  std::vector<bool> isBarred;  // by joint: those of other arms, which may lie near and yet lend it no weight
   std::vector<float>
       chances;             // by proxy vertex, that labels give of being this; empty where they cannot tell
   std::vector<Vec3> axis;  // from `joint` outward
-  float girth = 0;         // the radius of the flesh there
-  float stop = 0;          // along the axis: nothing nearer to the joint is cut
+  std::vector<Vec3> twinAxis;  // of a person's other leg
+  float girth = 0;             // the radius of the flesh there
+  float stop = 0;              // along the axis: nothing nearer to the joint is cut
   float steepest = 0;  // of its weight, over a length equal to the lever from the joint; zero for no limit
   bool isArm = false;  // which no cloth or membrane should join to anything
 
   // How far along the axis its nearest point is.
   [[nodiscard]] float along(const Vec3& point) const;
+  // Whether both legs are in one tube at this level, as in a robe: two legs that touch have a waist between
+  // them.
+  [[nodiscard]] bool isWrapped(const Solid& solid, const Vec3& point) const;
   // The most by which its weight may differ between two neighbouring points.
   [[nodiscard]] float stepOver(const Vec3& one, const Vec3& other) const {
     return steepest * (other - one).norm() / std::max(((one + other) / 2 - axis[0]).norm(), 0.5f * girth);

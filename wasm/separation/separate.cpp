@@ -157,7 +157,7 @@ class Separator {
     if (part.kind == Kind::Prop)
       return shareAt(part, point) < kInHand || (position - part.axis[0]).norm() > part.stop;
     const bool isCloth = labelled_.chances(indexOf(SurfaceLabel::kCloth), standIn(point)) > kCloth;
-    return part.along(position) > part.stop && (part.isArm || !isCloth);
+    return part.along(position) > part.stop && (part.isArm || !isCloth) && !part.isWrapped(solid_, position);
   }
 
   // A skirt and a wing's membrane are smooth where two limbs share them.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "skeleton/animal_chains.h"
+#include "skeleton/animal_extras.h"
 #include "skeleton/bone_axes.h"
 #include "skeleton/creature.h"
 #include "skeleton/settle.h"
@@ -15,8 +16,7 @@ constexpr int kMostPairs = 4;
 constexpr float kEvenWings = 0.03f;  // at which the labels say neither yes nor no
 constexpr float kMinTentacles = 0.05f;
 // Shares of the body's size.
-constexpr float kMaxMismatch = 0.04f;      // between a joint and its twin's image
-constexpr float kFairUncertainty = 0.07f;  // the mean that halves the confidence
+constexpr float kMaxMismatch = 0.04f;  // between a joint and its twin's image
 constexpr float kShortestChain = 0.04f;
 
 using PairChances = Eigen::Array<float, kMostPairs, 1>;  // of one pair of legs, two, and so on
@@ -118,7 +118,7 @@ int carrierOf(const AnimalChain& kind, const Vec3& root, const Skeleton& skeleto
 
 // `frame` leads from voxels to the body's space.
 FittedSkeleton assemble(const Solid& solid, const Frame& frame, std::span<const Voted> votes,
-                        const Anatomy& anatomy) {
+                        std::span<const Branch> branches, const Anatomy& anatomy) {
   Creature creature;
   Skeleton& skeleton = creature.skeleton;
   float uncertainty = 0;
@@ -139,12 +139,15 @@ FittedSkeleton assemble(const Solid& solid, const Frame& frame, std::span<const 
       toTwin = -toTwin;
     }
   }
+  uncertainty /= static_cast<float>(skeleton.size());
+  addShoulderBlades(anatomy, creature);
+  addBranchChains(solid, frame, branches, creature);
   FittedSkeleton fitted;
   fitted.plan = nameCreature(creature);
   fitted.anatomy = anatomy;
   fitted.isAnimal = true;
-  fitted.confidence =
-      1 / (1 + std::pow(uncertainty / static_cast<float>(skeleton.size()) / kFairUncertainty, 3.0f));
+  fitted.confidence = 1;
+  fitted.certainty.emplace().uncertainty = uncertainty;
   const Frame toBody = solid.proxy.frame.then(frame);
   for (Joint& joint : skeleton) joint.position = toBody.leave(joint.position);
   alignBoneAxes(skeleton, toBody.axes.col(1), toBody.axes.col(2));
@@ -154,12 +157,16 @@ FittedSkeleton assemble(const Solid& solid, const Frame& frame, std::span<const 
 
 }  // namespace
 
-Anatomy readAnatomy(const Hypothesis& seen) {
-  const PairChances chances = pairChances(seen);
+int likeliestLegPairs(const Hypothesis& seen) {
   int likeliest = 0;
-  chances.maxCoeff(&likeliest);
-  return {chances.sum() > seen.chanceOf(BodyClass::kLegless) ? likeliest + 1 : 0, wingChance(seen) > 0.5f,
-          false, shareOf(seen, SurfaceLabel::kTentacle) > kMinTentacles};
+  pairChances(seen).maxCoeff(&likeliest);
+  return likeliest + 1;
+}
+
+Anatomy readAnatomy(const Hypothesis& seen) {
+  const bool hasLegs = pairChances(seen).sum() > seen.chanceOf(BodyClass::kLegless);
+  return {hasLegs ? likeliestLegPairs(seen) : 0, wingChance(seen) > 0.5f, false,
+          shareOf(seen, SurfaceLabel::kTentacle) > kMinTentacles};
 }
 
 Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypothesis& seen,
@@ -189,14 +196,23 @@ Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypo
   anatomy.legPairs = order[0] + 1;
   if (plan) anatomy = anatomyOf(*plan, anatomy);
 
-  FittedSkeleton fitted = assemble(solid, frame, votes, anatomy);
+  const std::vector<Branch> branches = findBranches(solid, {body, seen.labels});
+  FittedSkeleton fitted = assemble(solid, frame, votes, branches, anatomy);
   if (plan) co_return fitted;
-  fitted.confidence *= chances[order[0]] * std::max(wings, 1 - wings);
-  Anatomy otherLegs = anatomy;
-  otherLegs.legPairs = order[1] + 1;
-  anatomy.hasWings = !anatomy.hasWings;
-  for (const Anatomy& other : {otherLegs, anatomy})
-    fitted.alternatives.push_back(assemble(solid, frame, votes, other).skeleton);
+  const float legs = chances[order[0]];
+  const float likelierWings = std::max(wings, 1 - wings);
+  const float legless = seen.chanceOf(BodyClass::kLegless);
+  fitted.certainty.value().limbs = legs * likelierWings * (1 - legless);
+  const auto offer = [&](const Anatomy& other, float chance) {
+    Skeleton skeleton;
+    if (other.legPairs > 0)
+      skeleton = fitted.alternatives.emplace_back(assemble(solid, frame, votes, branches, other).skeleton);
+    if (planFor(other) != planFor(anatomy))
+      fitted.readings.push_back({false, seen.frame, planFor(other), std::move(skeleton), chance});
+  };
+  offer({order[1] + 1, anatomy.hasWings, anatomy.hasArms}, chances[order[1]] * likelierWings);
+  offer({anatomy.legPairs, !anatomy.hasWings, anatomy.hasArms}, legs * (1 - likelierWings));
+  offer({}, legless);
   co_return fitted;
 }
 

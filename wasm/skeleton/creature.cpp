@@ -39,7 +39,10 @@ class Namer {
     nameBackbone();
     for (int joint = 0; joint < size(); ++joint) addToRuns(joint);
     for (size_t run = 0; run < runs_.size(); ++run) findTwin(run);
-    if (!creature_.isLegless) findSprawledLegs();
+    if (creature_.isLegless)
+      settleFins();
+    else
+      findSprawledLegs();
     nameRuns();
     for (Joint& joint : skeleton_) {
       if (!joint.deforms) joint.name = tipName(skeleton_[joint.parent].name);
@@ -155,6 +158,13 @@ class Namer {
     if (run.twin >= 0) runs_[run.twin].twin = static_cast<int>(index);
   }
 
+  // A fish's long fins look like wings, but nothing has both.
+  void settleFins() {
+    const auto count = [&](Organ organ) { return std::ranges::count(runs_, organ, &Run::organ); };
+    if (count(Organ::kFin) < count(Organ::kWing)) return;
+    for (Run& run : runs_) run.organ = run.organ == Organ::kWing ? Organ::kFin : run.organ;
+  }
+
   // A crocodile's flat legs look like flippers, but flippers are much longer in front than behind.
   void findSprawledLegs() {
     std::vector<Run*> fins;
@@ -215,8 +225,9 @@ class Namer {
         counts_[kind] += run->twin < 0 ? 1 : 2;
         if (run->twin >= 0) runs_[run->twin].stem = run->stem;
       }
+      const size_t first = std::ranges::count(creature_.girdles, run->joints[0]) > 0 ? 0 : 1;
       for (size_t step = 0; step < run->joints.size(); ++step) {
-        const std::string number = run->stem == "jaw" && step == 0 ? "" : "_" + std::to_string(step + 1);
+        const std::string number = run->stem == "jaw" && step == 0 ? "" : "_" + std::to_string(first + step);
         skeleton_[run->joints[step]].name = run->stem + number + sideOf(*run);
       }
     }

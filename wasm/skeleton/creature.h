@@ -11,6 +11,7 @@ struct Creature {
   Skeleton skeleton;
   std::vector<Organ> organs;  // by joint, like `twins`
   std::vector<int> twins;     // the mirror image; -1 without one
+  std::vector<int> girdles;   // the joints that start a limb above its first long bone
   bool isLegless = false;     // for sure, however like legs its fins are
 };
 

@@ -21,6 +21,24 @@ struct FitHints {
   bool votesAnimal = true;  // whether a creature with legs gets the standard animal skeleton
 };
 
+// How sure the networks were of each choice that a skeleton rests on. All but the last are chances.
+struct Certainty {
+  float orientation = 1;
+  float body = 1;  // humanoid or not
+  float limbs = 1;
+  float labels = 1;       // the mean of each point's likeliest
+  float uncertainty = 0;  // of the voted joints, as a share of the body's size
+};
+
+// Another way to understand the mesh.
+struct Reading {
+  bool humanoid = false;
+  Eigen::Matrix3f bodyFrame;
+  std::optional<Plan> plan;
+  Skeleton skeleton;  // a sketch; empty where it would take another network's run
+  float chance = 0;
+};
+
 struct FittedSkeleton {
   Skeleton skeleton;  // one root; names are unique
   bool humanoid = false;
@@ -34,7 +52,9 @@ struct FittedSkeleton {
   std::optional<Anatomy> anatomy;      // of a creature, where the networks have decided it
   bool isAnimal = false;               // whether it is the standard animal skeleton
   std::vector<Skeleton> alternatives;  // of that: with the next likeliest legs, and with or without wings
-  float confidence = 0;                // 0 to 1
+  std::vector<Reading> readings;       // likeliest first
+  std::optional<Certainty> certainty;  // where the networks ran
+  float confidence = 0;  // 0 to 1: a grade from geometry, or else what is left after the notices
   Notices notices;
 };
 

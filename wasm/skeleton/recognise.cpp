@@ -1,5 +1,6 @@
 #include "skeleton/recognise.h"
 
+#include "anatomy/joint_names.h"
 #include "skeleton/animal.h"
 #include "skeleton/extra_chains.h"
 #include "skeleton/hands.h"
@@ -10,14 +11,14 @@
 namespace marrow {
 namespace {
 
-constexpr float kFairUncertainty = 0.03f;  // of the body's size: the mean that halves the confidence
-constexpr float kMinChance = 0.08f;        // of a humanoid, for the body network to be asked
+constexpr float kMinChance = 0.08f;  // of a humanoid, for the body network to be asked
 // In the cloud's units: the mean uncertainty at which the body network leaves the odds of a humanoid
-// unchanged.
-constexpr float kEvenUncertainty = 0.08f;
+// unchanged. It gives the least log-loss on held-out bodies, and follows the network's own scale.
+constexpr float kEvenUncertainty = 0.04f;
 constexpr float kUncertaintyPower = 4;
 constexpr float kMinObject = 0.45f;
 constexpr float kObjectConfidence = 0.15f;
+constexpr size_t kMostReadings = 3;
 
 void noteObject(const Hypothesis& seen, FittedSkeleton& fitted) {
   if (seen.chanceOf(BodyClass::kObject) < kMinObject) return;
@@ -43,7 +44,7 @@ FittedSkeleton fitCreature(const Solid& solid, const Hypothesis& seen, FitHints 
   FittedSkeleton fitted = fitSkeleton(solid, hints);
   if (!isObject) {
     setBodyFrame(seen.frame, fitted);
-    fitted.confidence *= std::sqrt(seen.chance);
+    if (fitted.notices.empty()) fitted.confidence = 1;
   }
   noteObject(seen, fitted);
   return fitted;
@@ -79,10 +80,12 @@ struct Trial {
   float odds = 0;
 };
 
-// Each hypothesis is tried as a creature and as a humanoid. The body network is a second opinion: on a body
-// that is no humanoid, or that faces another way, every joint's uncertainty is high.
-Task<Trial> bestTrial(const Solid& solid, const Cloud& body, std::span<const Hypothesis> hypotheses,
-                      const FitHints& hints, Inference& inference) {
+// Each hypothesis is tried as a creature and as a humanoid, and the likeliest comes first. The body network
+// is a second opinion: on a body that is no humanoid, or that faces another way, every joint's uncertainty is
+// high.
+Task<std::vector<Trial>> rankTrials(const Solid& solid, const Cloud& body,
+                                    std::span<const Hypothesis> hypotheses, const FitHints& hints,
+                                    Inference& inference) {
   std::vector<Trial> trials;
   for (const Hypothesis& seen : hypotheses) {
     const float humanoid =
@@ -97,20 +100,50 @@ Task<Trial> bestTrial(const Solid& solid, const Cloud& body, std::span<const Hyp
   }
   float total = 0;
   for (const Trial& trial : trials) total += trial.odds;
-  Trial best = std::move(*std::ranges::max_element(trials, {}, &Trial::odds));
-  best.odds /= total;
-  co_return best;
+  for (Trial& trial : trials) trial.odds /= total;
+  std::ranges::stable_sort(trials, std::greater(), &Trial::odds);
+  co_return trials;
 }
 
-// `chance` is of this trial against the others.
-FittedSkeleton describe(const Solid& solid, const Hypothesis& seen, const Landmarks& landmarks, float chance,
+// A humanoid's joints without its fingers, in model space.
+Skeleton sketch(const Solid& solid, const Landmarks& landmarks) {
+  std::vector<int> fingers;
+  for (int bone = 0; bone < std::ssize(standardBones()); ++bone) {
+    if (readPartName(standardBones()[bone].name).part == Part::kFinger) fingers.push_back(bone);
+  }
+  Skeleton skeleton =
+      assemble(landmarks, std::vector(standardBones().size(), Eigen::Quaternionf::Identity()), fingers);
+  for (Joint& joint : skeleton) joint.position = solid.proxy.frame.leave(joint.position);
+  return skeleton;
+}
+
+// Records how the first trial, which `fitted` is of, stands against the rest.
+void weighUp(const Solid& solid, std::span<const Trial> trials, FittedSkeleton& fitted) {
+  const Trial& best = trials[0];
+  Certainty certainty = fitted.certainty.value_or(Certainty{});
+  certainty.labels = best.seen->labels.colwise().maxCoeff().mean();
+  for (Reading& reading : fitted.readings) reading.chance *= best.odds;
+  for (const Trial& other : trials.subspan(1)) {
+    if (other.seen != best.seen) certainty.orientation -= other.odds;
+    if (other.landmarks.has_value() != fitted.humanoid) certainty.body -= other.odds;
+    fitted.readings.push_back({other.landmarks.has_value(), other.seen->frame, std::nullopt,
+                               other.landmarks ? sketch(solid, *other.landmarks) : Skeleton(), other.odds});
+  }
+  // Orientations that were never tried count too.
+  certainty.orientation = std::min(certainty.orientation, (certainty.orientation + best.seen->chance) / 2);
+  fitted.certainty = certainty;
+  std::ranges::stable_sort(fitted.readings, std::greater(), &Reading::chance);
+  fitted.readings.resize(std::min(fitted.readings.size(), kMostReadings));
+}
+
+FittedSkeleton describe(const Solid& solid, const Hypothesis& seen, const Landmarks& landmarks,
                         const FitHints& hints) {
   FittedSkeleton fitted;
   fitted.humanoid = true;
   fitted.plan = "biped";
   setBodyFrame(seen.frame, fitted);
-  fitted.confidence =
-      chance / (1 + std::pow(meanUncertainty(landmarks) / (kFairUncertainty * solid.size), 3.0f));
+  fitted.confidence = 1;
+  fitted.certainty.emplace().uncertainty = meanUncertainty(landmarks) / solid.size;
   if (hints.humanoid) noteObject(seen, fitted);
   if (seen.chanceOf(BodyClass::kHumanoid) < kMinChance && fitted.notices.empty())
     fitted.notices.push_back({"NOT_A_HUMANOID"});
@@ -118,29 +151,41 @@ FittedSkeleton describe(const Solid& solid, const Hypothesis& seen, const Landma
   return fitted;
 }
 
+Task<FittedSkeleton> fitByAnatomy(const Solid& solid, const Cloud& body, const Hypothesis& seen,
+                                  const FitHints& hints, bool needsJoints, Inference& inference) {
+  const Anatomy anatomy = hints.plan ? anatomyOf(*hints.plan, readAnatomy(seen)) : readAnatomy(seen);
+  const bool isBody = hints.plan || seen.chanceOf(BodyClass::kObject) < kMinObject;
+  if (needsJoints && hints.votesAnimal && isBody && anatomy.legPairs > 0) {
+    FittedSkeleton animal = co_await fitAnimal(solid, body, seen, hints.plan, inference);
+    setBodyFrame(seen.frame, animal);
+    noteGaps(solid, animal);
+    co_return animal;
+  }
+  FittedSkeleton creature = fitCreature(solid, seen, hints);
+  if (isBody) creature.anatomy = anatomy;
+  if (isBody && !hints.plan && anatomy.legPairs == 0) {
+    const float legless = creature.certainty.emplace().limbs = seen.chanceOf(BodyClass::kLegless);
+    creature.readings.push_back(
+        {false, seen.frame, planFor({likeliestLegPairs(seen), anatomy.hasWings}), {}, 1 - legless});
+  }
+  co_return creature;
+}
+
 }  // namespace
 
 Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const Cloud& body,
                                        std::span<const Hypothesis> hypotheses, const FitHints& hints,
                                        bool needsJoints, Inference& inference) {
-  Trial best = co_await bestTrial(solid, body, hypotheses, hints, inference);
+  std::vector<Trial> trials = co_await rankTrials(solid, body, hypotheses, hints, inference);
+  Trial& best = trials[0];
   if (!best.landmarks) {
-    const Hypothesis& seen = *best.seen;
-    const Anatomy anatomy = hints.plan ? anatomyOf(*hints.plan, readAnatomy(seen)) : readAnatomy(seen);
-    const bool isBody = hints.plan || seen.chanceOf(BodyClass::kObject) < kMinObject;
-    if (needsJoints && hints.votesAnimal && isBody && anatomy.legPairs > 0) {
-      FittedSkeleton animal = co_await fitAnimal(solid, body, seen, hints.plan, inference);
-      setBodyFrame(seen.frame, animal);
-      animal.confidence *= best.odds;
-      noteGaps(solid, animal);
-      co_return animal;
-    }
-    FittedSkeleton creature = fitCreature(solid, seen, hints);
-    if (isBody) creature.anatomy = anatomy;
+    FittedSkeleton creature = co_await fitByAnatomy(solid, body, *best.seen, hints, needsJoints, inference);
+    weighUp(solid, trials, creature);
     co_return creature;
   }
   Landmarks& landmarks = *best.landmarks;
-  FittedSkeleton fitted = describe(solid, *best.seen, landmarks, best.odds, hints);
+  FittedSkeleton fitted = describe(solid, *best.seen, landmarks, hints);
+  weighUp(solid, trials, fitted);
   if (!needsJoints) co_return fitted;
   fitted.isStandard = true;
 

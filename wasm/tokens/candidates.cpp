@@ -102,6 +102,7 @@ class FeatureWriter {
     addSurroundings(point, position);
     addMedialTree(point);
     addGuess(point);
+    for (const float chance : found_.surface.labelsAround(position)) add({chance});
   }
 
  private:
@@ -161,11 +162,25 @@ class FeatureWriter {
   Subtrees beyond_{tree_};
 };
 
+Tensor describeProbes(const SurfaceProbes& surface) {
+  Tensor patches{{1, kSurfaceProbes, 7 + kSurfaceLabels}, {}};
+  for (const SurfaceProbe& probe : surface.all) {
+    Eigen::Vector<float, 7 + kSurfaceLabels> row;
+    row << 4 * probe.position, probe.normal, scaled(probe.radius), probe.labels;
+    patches.values.insert(patches.values.end(), row.begin(), row.end());
+  }
+  return patches;
+}
+
 }  // namespace
 
-Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess) {
+Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess, const Cloud& cloud,
+                          const LabelTable& labels) {
   Candidates found;
   placeFrame(solid, guess, found);
+  found.anatomy = guess.anatomy;
+  found.surface = probeSurface(cloud, labels, found.frame);
+  found.patches = describeProbes(found.surface);
   Skeleton guessed = guess.skeleton;
   std::vector<Vec3> points;
   for (Joint& joint : guessed) {

@@ -2,6 +2,7 @@
 
 #include "geometry/network.h"
 #include "skeleton/fit.h"
+#include "tokens/surface_probes.h"
 
 namespace marrow {
 
@@ -17,10 +18,16 @@ struct Candidates {
   int guessedJoints = 1;  // how many deform in the geometric skeleton
   std::vector<float>
       guessedGirths;  // the body's radius at the first positions, which are that skeleton's joints
-  Tensor features;    // (1, candidates, features); a change here needs a new model
+  std::optional<Anatomy> anatomy;  // that the grammar holds a rig to
+  SurfaceProbes surface;
+  // (1, candidates, features) and (1, probes, features). A change here needs a new model.
+  Tensor features;
+  Tensor patches;
 };
 
 // The joints of `guess`, a geometric fit; then the medial tree; then the middle of sheets and lumps.
-Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess);
+// `labels` are of the solid's `cloud`.
+Candidates findCandidates(const Solid& solid, const FittedSkeleton& guess, const Cloud& cloud,
+                          const LabelTable& labels);
 
 }  // namespace marrow

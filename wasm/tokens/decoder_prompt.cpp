@@ -8,6 +8,7 @@ namespace {
 constexpr float kAirCost = 40;       // a logit for each unit by which the way through the body is longer
 constexpr float kRoughPath = 1.15f;  // paths between candidates zigzag
 constexpr float kBareCost = 15;      // for each unit by which a guessed joint is out of reach of the bones
+constexpr float kLegCost = 4;        // for each leg that is still to write
 constexpr float kRootReach = 0.3f;
 constexpr float kSlack = 0.02f;
 constexpr float kMaxSurplus =
@@ -103,8 +104,8 @@ void DecoderPrompt::advise(const Grammar& grammar, std::span<float> logits) cons
     float bare = 0;
     for (size_t guess = 0; guess < candidates.guessedGirths.size(); ++guess)
       bare += std::max(0.0f, toBone_[guess] - candidates.guessedGirths[guess] - 2 * kSlack);
-    logits[kEndToken] -=
-        kBareCost * bare * std::max(0.0f, kMaxSurplus - static_cast<float>(deforming_) / ample);
+    logits[kEndToken] -= (kBareCost * bare + kLegCost * static_cast<float>(grammar.missingLegs())) *
+                         std::max(0.0f, kMaxSurplus - static_cast<float>(deforming_) / ample);
     return;
   }
   const int from = grammar.joints()[current].candidate;

@@ -15,7 +15,7 @@ class DecoderPrompt {
   void describe(const Grammar& grammar, Tensors& inputs);
 
   // Adds a geometric bias to the pointer logits of the step last described: against a bone that would cut
-  // through the air, and against ending while a part that geometry found has no bone.
+  // through the air, and against ending while a leg, or a part that geometry found, has no bone.
   void advise(const Grammar& grammar, std::span<float> logits) const;
 
  private:

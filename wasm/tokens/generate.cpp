@@ -40,14 +40,6 @@ void bringInside(const Solid& solid, const Grammar& grammar, Draft& draft) {
   }
 }
 
-// The labels know better than a sample what a body without legs has in their place.
-void denyLegs(const Anatomy& anatomy, Draft& draft) {
-  draft.isLegless = true;
-  const Organ instead = anatomy.hasTentacles ? Organ::kTentacle : Organ::kFin;
-  std::ranges::replace(draft.organs, Organ::kLeg, instead);
-  if (!anatomy.hasWings) std::ranges::replace(draft.organs, Organ::kWing, instead);
-}
-
 float usualJoints(const Candidates& candidates) {
   const float scaled = kJointsPerGuessed * static_cast<float>(candidates.guessedJoints);
   return scaled * std::pow(kTypicalJoints / scaled, kPullToTypical);
@@ -68,7 +60,7 @@ std::vector<ScoredSample> scoreSamples(const Solid& solid, const Sampler& sample
   for (const Grammar& grammar : sampler.sequences()) {
     Draft draft = readDraft(grammar);
     bringInside(solid, grammar, draft);
-    const Rewards rewards = rewardsOf(solid, grammar.candidates(), draft.skeleton, sampler.wanted());
+    const Rewards rewards = rewardsOf(solid, grammar.candidates(), draft, sampler.wanted());
     scoredSamples.push_back({std::move(draft), rewards});
   }
   for (ScoredSample& one : scoredSamples) {
@@ -104,7 +96,7 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
     divideTrunk(solid, candidates.frame, kLongestTrunkBone * usualJoints(candidates) / sampler.wanted(),
                 draft);
     GeneratedRig& rig = rigs.emplace_back(guess);
-    if (guess.anatomy && guess.anatomy->legPairs == 0) denyLegs(*guess.anatomy, draft);
+    draft.isLegless = guess.anatomy && guess.anatomy->legPairs == 0;
     const std::string plan = nameCreature(draft);
     if (!guess.humanoid) rig.fitted.plan = plan;
     rig.fitted.isStandard = false;
@@ -116,10 +108,11 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
   return rigs;
 }
 
-Task<std::vector<GeneratedRig>> generateRigs(const Solid& solid, FittedSkeleton guess, uint32_t seed,
+Task<std::vector<GeneratedRig>> generateRigs(const Figure& figure, FittedSkeleton guess, uint32_t seed,
                                              float detail, Inference& inference) {
+  const Solid& solid = figure.solid();
   if (guess.humanoid) guess.skeleton = fitSkeleton(solid, {false, guess.up, guess.front}).skeleton;
-  const Candidates candidates = findCandidates(solid, guess);
+  const Candidates candidates = findCandidates(solid, guess, figure.recogniser->cloud(), figure.labels);
   Sampler sampler(candidates, samplingFor(candidates, seed, detail));
   while (!sampler.isDone()) {
     InferenceRequest request = sampler.request();

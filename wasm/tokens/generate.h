@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recognition/figure.h"
 #include "tokens/rewards.h"
 #include "tokens/sampler.h"
 
@@ -30,7 +31,7 @@ std::vector<GeneratedRig> rankSamples(const Solid& solid, const Sampler& sampler
                                       const FittedSkeleton& guess);
 
 // The whole token method. A creature's `guess` must have the geometric skeleton; a humanoid's is given that.
-Task<std::vector<GeneratedRig>> generateRigs(const Solid& solid, FittedSkeleton guess, uint32_t seed,
+Task<std::vector<GeneratedRig>> generateRigs(const Figure& figure, FittedSkeleton guess, uint32_t seed,
                                              float detail, Inference& inference);
 
 }  // namespace marrow

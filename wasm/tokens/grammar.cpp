@@ -64,7 +64,8 @@ bool Grammar::allows(int token) const {
       return (token == 1) == joints_[joint.parent].isPaired || (token == 1 && !joint.isTip);
     case Slot::kOrgan:
       if (joint.isTip) return static_cast<Organ>(token) == joints_[joint.parent].organ;
-      return !joint.isPaired || !isTrunk(static_cast<Organ>(token));
+      return (!joint.isPaired || !isTrunk(static_cast<Organ>(token))) &&
+             suitsAnatomy(joint, static_cast<Organ>(token));
     default:
       return true;
   }
@@ -83,7 +84,10 @@ void Grammar::push(int token) {
   if (slot == Slot::kParent) joint.parent = jointAt_[token];
   if (slot == Slot::kTip) joint.isTip = token == 1;
   if (slot == Slot::kPaired) joint.isPaired = token == 1;
-  if (slot == Slot::kOrgan) joint.organ = static_cast<Organ>(token);
+  if (slot == Slot::kOrgan) {
+    joint.organ = static_cast<Organ>(token);
+    legs_ += legsStartedBy(joint, joint.organ);
+  }
   if (slot >= Slot::kX && slot <= Slot::kZ) joint.position[since(Slot::kX, slot)] += offsetOf(token);
   if (slot == Slot::kZ) {
     if (joint.isPaired) joint.position.x() = std::max(std::abs(joint.position.x()), kNearestToMirror);
@@ -94,6 +98,27 @@ void Grammar::push(int token) {
     joint.skin += token;
     if (slot_ == Slot::kDone) skinNextBone();
   }
+}
+
+Anatomy Grammar::anatomy() const {
+  const auto has = [&](Organ organ) { return std::ranges::count(joints_, organ, &WrittenJoint::organ) > 0; };
+  return {(legs_ + 1) / 2, has(Organ::kWing), has(Organ::kArm), has(Organ::kTentacle)};
+}
+
+int Grammar::legsStartedBy(const WrittenJoint& joint, Organ organ) const {
+  if (organ != Organ::kLeg) return 0;
+  for (int above = joint.parent; above >= 0; above = joints_[above].parent) {
+    if (joints_[above].organ == Organ::kLeg) return 0;
+  }
+  return joint.isPaired ? 2 : 1;
+}
+
+bool Grammar::suitsAnatomy(const WrittenJoint& joint, Organ organ) const {
+  const std::optional<Anatomy>& wanted = candidates_->anatomy;
+  if (!wanted) return true;
+  if (organ == Organ::kWing) return wanted->hasWings;
+  if (organ == Organ::kTentacle) return wanted->hasTentacles;
+  return legsStartedBy(joint, organ) <= missingLegs();
 }
 
 void Grammar::startJoint(int candidate) {

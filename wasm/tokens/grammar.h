@@ -53,7 +53,8 @@ struct WrittenJoint {
   Token skin = 0;
 };
 
-// A sequence so far. Whatever legal tokens follow, it ends, and is one connected tree.
+// A sequence so far. Whatever legal tokens follow, it ends, and is one connected tree with no more legs than
+// the candidates' anatomy has, and no wings or tentacles unless it has those.
 class Grammar {
  public:
   // The candidates must outlive it.
@@ -76,8 +77,16 @@ class Grammar {
   [[nodiscard]] int jointAt(int candidate) const { return jointAt_[candidate]; }
   // Whether this joint, which may be the next, is the first of its chain.
   [[nodiscard]] bool opensChain(int joint) const { return joint == 0 || joints_[joint - 1].isTip; }
+  // How many the anatomy has that are not written yet.
+  [[nodiscard]] int missingLegs() const {
+    return candidates_->anatomy ? 2 * candidates_->anatomy->legPairs - legs_ : 0;
+  }
+  // What the organs so far amount to.
+  [[nodiscard]] Anatomy anatomy() const;
 
  private:
+  [[nodiscard]] int legsStartedBy(const WrittenJoint& joint, Organ organ) const;
+  [[nodiscard]] bool suitsAnatomy(const WrittenJoint& joint, Organ organ) const;
   void startJoint(int candidate);
   void skinNextBone();
 
@@ -87,6 +96,7 @@ class Grammar {
   std::vector<WrittenJoint> joints_;
   std::vector<int> jointAt_ = std::vector<int>(kJointCandidates, -1);
   int skinned_ = -1;
+  int legs_ = 0;
 };
 
 // A finished sequence's rig, with each pair written out.

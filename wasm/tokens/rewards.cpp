@@ -20,6 +20,8 @@ constexpr float kMinWeight = 0.1f;
 constexpr int kPoses = 5;
 constexpr float kMaxBend = 0.25f;  // of each of a quaternion's x, y and z
 constexpr float kStretchCost = 10;
+constexpr int kMostWholeHops = 3;
+constexpr float kTearCost = 5;
 
 float toNearestJoint(const Skeleton& skeleton, const Vec3& position) {
   float least = kFar;
@@ -124,23 +126,90 @@ float symmetryOf(const Solid& solid, const Candidates& candidates, const Skeleto
   return 1 - static_cast<float>(lonely) / static_cast<float>(skeleton.size());
 }
 
+// The chance that flesh with these labels belongs to this organ. A horn or a load is rigid on what bears it.
+float chanceOf(Organ organ, const LabelChances& chances) {
+  using enum SurfaceLabel;
+  const auto of = [&](auto... labels) { return (chances[indexOf(labels)] + ...); };
+  switch (organ) {
+    case Organ::kSpine:
+      return of(kTrunk, kLoad, kCloth);
+    case Organ::kNeck:
+    case Organ::kHead:
+    case Organ::kJaw:
+      return of(kHead, kHorn, kHair);
+    case Organ::kTail:
+      return of(kTail) + of(kFin) / 2;
+    case Organ::kLeg:
+      return of(kLeftLeg, kRightLeg, kLeftForeleg, kRightForeleg);
+    case Organ::kArm:
+      return of(kLeftArm, kRightArm, kLeftProp, kRightProp);
+    case Organ::kWing:
+      return of(kLeftWing, kRightWing);
+    case Organ::kFin:
+      return of(kFin);
+    case Organ::kTentacle:
+      return of(kTentacle);
+    case Organ::kEar:
+      return of(kEar);
+    default:
+      return 0;
+  }
+}
+
+// By probe: the joint whose bone is nearest to the middle of its limb.
+std::vector<int> findHolders(const SurfaceProbes& surface, const Skeleton& skeleton) {
+  std::vector<int> holders;
+  for (const SurfaceProbe& probe : surface.all) {
+    const Vec3 axis = probe.axis();
+    const auto gap = [&](const Joint& end) {
+      return (Segment{skeleton[end.parent].position, end.position}.nearest(axis) - axis).squaredNorm();
+    };
+    holders.push_back(std::ranges::min_element(std::span(skeleton).subspan(1), {}, gap)->parent);
+  }
+  return holders;
+}
+
+float labelsOf(const SurfaceProbes& surface, std::span<const int> holders, std::span<const Organ> organs) {
+  float sum = 0;
+  for (size_t probe = 0; probe < holders.size(); ++probe)
+    sum += chanceOf(organs[holders[probe]], surface.all[probe].labels);
+  return sum / static_cast<float>(holders.size());
+}
+
+int hopsBetween(const Skeleton& skeleton, int one, int other) {
+  int hops = 0;
+  for (; one != other; ++hops) (one > other ? one : other) = skeleton[std::max(one, other)].parent;
+  return hops;
+}
+
+float wholenessOf(const SurfaceProbes& surface, std::span<const int> holders, const Skeleton& skeleton) {
+  const auto torn = std::ranges::count_if(surface.neighbours, [&](const std::array<int, 2>& pair) {
+    return hopsBetween(skeleton, holders[pair[0]], holders[pair[1]]) > kMostWholeHops;
+  });
+  return 1 / (1 + kTearCost * static_cast<float>(torn) / static_cast<float>(surface.neighbours.size()));
+}
+
 }  // namespace
 
 // The paper gives only coverage's weight.
 float Rewards::total() const {
-  return 5 * coverage + containment + sparsity + smoothness + count + symmetry;
+  return 5 * coverage + containment + sparsity + smoothness + count + symmetry + 2 * labels + wholeness;
 }
 
-Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace,
+Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Creature& inBodySpace,
                   float wanted) {
-  const std::vector<Influences> weights = guessWeights(candidates, inBodySpace);
-  const auto joints = static_cast<float>(std::ranges::count(inBodySpace, true, &Joint::deforms));
-  return {.coverage = coverageOf(solid, candidates, inBodySpace),
-          .containment = containmentOf(solid, candidates, inBodySpace),
+  const Skeleton& skeleton = inBodySpace.skeleton;
+  const std::vector<Influences> weights = guessWeights(candidates, skeleton);
+  const std::vector<int> holders = findHolders(candidates.surface, skeleton);
+  const auto joints = static_cast<float>(std::ranges::count(skeleton, true, &Joint::deforms));
+  return {.coverage = coverageOf(solid, candidates, skeleton),
+          .containment = containmentOf(solid, candidates, skeleton),
           .sparsity = sparsityOf(weights),
-          .smoothness = smoothnessOf(candidates, inBodySpace, weights),
+          .smoothness = smoothnessOf(candidates, skeleton, weights),
           .count = std::min(joints / wanted, wanted / joints),
-          .symmetry = symmetryOf(solid, candidates, inBodySpace)};
+          .symmetry = symmetryOf(solid, candidates, skeleton),
+          .labels = labelsOf(candidates.surface, holders, inBodySpace.organs),
+          .wholeness = wholenessOf(candidates.surface, holders, skeleton)};
 }
 
 }  // namespace marrow

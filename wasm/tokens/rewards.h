@@ -12,13 +12,15 @@ struct Rewards {
   float smoothness = 0;   // of the deformation, in random poses
   float count = 0;        // of joints, beside what was wanted; coverage alone would always ask for more
   float symmetry = 0;     // of the joints, where the body has it
+  float labels = 0;       // how well the organ of the bone under each patch suits its label
+  float wholeness = 0;    // of the surface: it tears between patches whose bones are far apart in the tree
 
   [[nodiscard]] float total() const;
 };
 
 // Unlike the paper's, the weights are a quick geodesic guess at the candidates, not the decoded skin, which
 // would take a second for each rig.
-Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Skeleton& inBodySpace,
+Rewards rewardsOf(const Solid& solid, const Candidates& candidates, const Creature& inBodySpace,
                   float wanted);
 
 }  // namespace marrow

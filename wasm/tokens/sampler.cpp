@@ -32,12 +32,17 @@ int quantile(std::vector<float> odds, float share) {
 
 Tensors describeCandidates(const Candidates& candidates, float wanted, int count) {
   const Eigen::MatrixXf& paths = candidates.paths;
-  Tensor conditioning{{count, 2}, {}};
+  const Anatomy anatomy = candidates.anatomy.value_or(Anatomy{});
+  Tensor conditioning{{count, 7}, {}};
   for (int row = 0; row < count; ++row) {
     for (const float usual : {static_cast<float>(candidates.guessedJoints), kTypicalJoints})
       conditioning.values.push_back(std::log(wanted / usual));
+    for (const int part : {int{candidates.anatomy.has_value()}, int{anatomy.legPairs > 0}, anatomy.legPairs,
+                           int{anatomy.hasWings}, int{anatomy.hasTentacles}})
+      conditioning.values.push_back(0.5f * static_cast<float>(part));
   }
   return {{"features", candidates.features},
+          {"patches", candidates.patches},
           {"paths", {{1, kJointCandidates, kJointCandidates}, {paths.data(), paths.data() + paths.size()}}},
           {"wishes", std::move(conditioning)}};
 }

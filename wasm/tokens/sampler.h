@@ -14,7 +14,8 @@ struct Sampling {
   bool isAdvised = false;  // see DecoderPrompt::advise
 };
 
-// What the encoder is given: `features`, `paths`, and a row of `conditioning` for each sequence.
+// What the encoder is given: `features`, `paths`, `patches`, and for each sequence a row of `wishes`, which
+// are the number of joints and the anatomy.
 Tensors describeCandidates(const Candidates& candidates, float wanted, int count);
 
 // Writes several sequences side by side. The shape's memory and the key-value cache stay with the host, as

@@ -4,7 +4,7 @@ export { LICENCE_NAMES } from './licences.js';
 export { describeNotice, type Naming, NOTICE_CODES, type Notice, type NoticeCode } from './notices.js';
 export type { OptionSpec } from './option-types.js';
 export { FIT_TERMS, MOTION_NAMES, OPTIONS } from './options.js';
-export { poseAt } from './pose-at.js';
+export { type Frame, poseAt } from './pose-at.js';
 export { OUTPUT_FORMATS, PRESETS } from './presets.js';
 export { findScenery } from './scenery.js';
 export { RIG_DEFAULTS } from './settings.js';

@@ -48,6 +48,8 @@ const WARNINGS = {
   SEVERAL_MODELS: ({ count, file }) =>
     `There are ${count} models; "${file}" is used. Give one alone to choose it.`,
   SEVERAL_SCENES: () => 'It has several scenes; only the default one is rigged.',
+  SEVERAL_CHARACTERS: ({ count }, name) =>
+    `It has ${count} characters, and each is done. The report is of the main one. Give ${name('character')} to choose one.`,
   SIDE_FILE_MISSING: ({ role, file, reason }) =>
     `Its ${role} "${file}" ${pick(reason, {
       absent: 'is missing',
@@ -103,12 +105,27 @@ const WARNINGS = {
       object: 'it looks like an object',
     })}. ${CHECK_JOINTS}`,
   NOT_A_HUMANOID: () => 'It was rigged as a humanoid, but does not look like one. Check its joints.',
+  LOW_CONFIDENCE: ({ doubt }, name) =>
+    `This rig may not be ready to use. ${pick(doubt, {
+      orientation: `Which way it stands is unclear: check ${name('up')} and ${name('front')}`,
+      body: `Whether it is a humanoid is unclear: check ${name('body')}`,
+      limbs: `How many legs and wings it has is unclear: check ${name('plan')}`,
+      joints: 'Some joints were hard to place: check them',
+      parts: 'Its parts were hard to tell apart: check what each limb moves',
+      stretch: 'Its surface stretches when it moves: play a walk, and look between the limbs and the body',
+      prop: 'Something that it holds may bend: check its hands',
+      base: 'It may stand on a base that moves with it: check its feet',
+    })}.`,
   PARTS_FAR_APART: () =>
     'The model has parts far apart, and they were rigged as one body. Remove anything that is not the character.',
   FITTED_BY_SHAPE: ({ reason }) =>
     reason === 'names'
       ? "The skeleton's names do not tell its arms and legs, so it was fitted by shape. Check its joints."
       : 'The given skeleton was fitted by its shape alone. Check its joints.',
+  JOINTS_CARRIED: ({ fit }) =>
+    fit === 'poor'
+      ? `Its shape is far from the rigged model's, so the joints could only be carried roughly. ${CHECK_JOINTS}`
+      : "Its proportions are not the rigged model's, so the joints moved with the surface.",
   SKELETON_NOT_STANDARD: () =>
     "Its skeleton is not Marrow's standard one, so it keeps its own names, bones, axes and pose.",
   RESCALED: ({ scale }, name) =>
@@ -126,6 +143,7 @@ const WARNINGS = {
         'not-tokens': 'only the token method varies its number of joints',
         'not-cut': 'only a mesh that the networks rig is cut',
         skeleton: 'a given skeleton keeps its own joints',
+        like: 'it takes the joints of the rigged model as they are',
         skin: 'skinning leaves the skeleton and the model as they are',
       },
     )}.`;
@@ -200,6 +218,15 @@ const REASONS = {
     `${name(`${option}`)} must be ${expected}, not ${given}.`,
   OPTION_NEEDS: ({ option, needed }, name) => `${name(`${option}`)} needs ${name(`${needed}`)}.`,
   OPTION_ONLY_FOR: ({ option, file }, name) => `${name(`${option}`)} is only for ${file}.`,
+  OPTIONS_CLASH: ({ option, other }, name) => `Give ${name(`${option}`)} or ${name(`${other}`)}, not both.`,
+  NO_SUCH_CHARACTER: ({ count }, name) =>
+    count === 1
+      ? `It has one character, so ${name('character')} can only be 1.`
+      : `It has ${count} characters, so ${name('character')} must be from 1 to ${count}.`,
+  LIKE_NEEDS_RIG: (_, name) =>
+    `The model given as ${name('like')} is not a mesh with a skeleton and weights. Use ${name('rig')} on it first.`,
+  LIKE_ELSEWHERE: (_, name) =>
+    `It lies nowhere near the model given as ${name('like')}. Put it where it is worn, at that model's scale.`,
   SAME_AXIS: (_, name) => `${name('up')} and ${name('front')} must lie along different axes.`,
   NOTHING_TO_PLAY: (_, name) =>
     `Say what to play, with ${name('motions')} or ${name('clip')}, or ${name('video')}.`,

@@ -22,10 +22,11 @@ import {
   TEXT,
   wholeNumber,
 } from './option-types.js';
+import { PLANS, type Plan } from './plans.js';
 import { OUTPUT_FORMATS, PRESETS } from './presets.js';
 import type { AssetUrls, ClipInput, Input, Progress, Video } from './types/calls.js';
 import type { LicenceName, LicenceTerms, PresetName } from './types/output.js';
-import type { Clip, Pose, Vector } from './types/rig.js';
+import type { BoneMap, Clip, Pose, Vector } from './types/rig.js';
 
 const AXIS = {
   ...oneOf(['+x', '-x', '+y', '-y', '+z', '-z']),
@@ -74,13 +75,14 @@ export const OPTIONS = {
   /** The same, as data. */
   onNotice: callback<Notice>(),
 
+  /** In a file with several, counted from 1. By default `open` takes the main one, and a verb from file to file does all. */
+  character: { ...wholeNumber(1), argument: 'N', help: 'Only this one of several characters in a file, counted from 1.' },
+
   body: { ...oneOf(['auto', 'humanoid', 'creature']), default: 'auto', argument: 'BODY',
     help: 'Overrides the guess.', labels: { humanoid: 'Humanoid', creature: 'Creature' } },
   /** A creature's limbs, in place of the guess. It implies that `body`. */
-  plan: { ...oneOf(['auto', 'biped', 'winged-biped', 'quadruped', 'winged-quadruped', 'centaur', 'hexapod', 'octopod', 'legless']),
-    default: 'auto', argument: 'PLAN', help: "Overrides the guess of a creature's limbs.", label: 'Limbs',
-    labels: { auto: 'As it seems', biped: 'Two legs', 'winged-biped': 'Two legs and wings', quadruped: 'Four legs',
-      'winged-quadruped': 'Four legs and wings', centaur: 'Four legs and arms', hexapod: 'Six legs', octopod: 'Eight legs', legless: 'No legs' } },
+  plan: { ...oneOf(['auto', ...(Object.keys(PLANS) as Plan[])]), default: 'auto', argument: 'PLAN',
+    help: "Overrides the guess of a creature's limbs.", label: 'Limbs', labels: { auto: 'As it seems', ...PLANS } },
   up: { ...AXIS, help: "In the file's own axes. Guessed by default." },
   front: { ...AXIS, help: 'The way the model faces. Guessed by default.' },
   /** Joints a vertex. */
@@ -101,6 +103,11 @@ export const OPTIONS = {
   /** A glTF, GLB or FBX whose skeleton is fitted to the mesh, in place of Marrow's own. */
   skeleton: { ...data<ClipInput>(), argument: 'FILE',
     help: 'Fit the skeleton of this glTF, GLB or FBX, keeping its names, hierarchy and axes.' },
+  /** A rigged model whose joints, sockets, clips and weights this one takes: it is a revision of that, or is worn by it. */
+  like: { ...data<ClipInput>(), argument: 'FILE',
+    help: 'Take the joints, sockets, clips and weights of this rigged model: for a revision of it, or something it wears.' },
+  /** Writes the model of `like` with this one on it. */
+  attach: { ...SWITCH, help: 'With --like: write that model and this piece as one file.' },
   /** Stands the model on the origin, Y up, facing +Z. */
   upright: { ...SWITCH, default: false,
     help: 'Stand the model on the origin, Y up, facing +Z. Without it the model stays put.',
@@ -159,6 +166,11 @@ export const OPTIONS = {
   clipFiles: list(data<ClipInput>(), 'a list of files'),
   /** The take to use, or several. By default, all of them. */
   take: { ...oneOrMore(NAME), argument: 'NAME', repeats: true, help: 'Only this one of its clips. It may be repeated.' },
+  /** Corrects which of the rig's joints is which bone of a humanoid. */
+  boneMap: { ...data<BoneMap>(), argument: 'FILE',
+    help: 'JSON that says which joint of the rig is which bone, such as {"leftUpperArm": "Bone.012"}.' },
+  /** The same for the clip's skeleton. */
+  clipMap: { ...data<BoneMap>(), argument: 'FILE', help: "The same for the clip's skeleton." },
   /**
    * For a PLY, which holds one pose: how many seconds into the clip that is. With nothing else to play, the clip
    * is the file's own, and `take` chooses among several.
@@ -211,6 +223,7 @@ const SKELETON = [
 ] as const;
 const RIG = ['for', 'body', 'plan', 'up', 'front', 'separate', 'scenery', ...SKIN, ...SKELETON] as const;
 const MOTION = ['rootMotion', 'armSpacing'] as const;
+const CLIPS = ['clip', 'clipFiles', 'take', 'boneMap', 'clipMap'] as const;
 const DISCOVER = ['frames', 'fps', 'videos', 'up', 'front', 'influences', 'detail'] as const;
 
 /** `position` is how many arguments come before the options. */
@@ -220,9 +233,10 @@ const verb = <const Name extends OptionName = never>(position: number, ...option
 });
 
 export const CHARACTER_VERBS = {
-  rig: verb(0, ...RIG),
+  rig: verb(0, ...RIG, 'like'),
   skin: verb(0, ...RIG),
   reweight: verb(1, ...SKIN),
+  mesh: verb(0),
   pose: verb(1),
   export: verb(0, ...OUTPUT, 'clips', 'pose', 'notes', 'onWarning', 'onNotice'),
   reach: verb(3, 'pole', 'plantFeet', 'limits'),
@@ -242,7 +256,9 @@ export const CHARACTER_VERBS = {
   ownClips: verb(0),
   motions: verb(0),
   motion: verb(1, ...MOTION),
-  retarget: verb(1, ...MOTION, 'take'),
+  retarget: verb(1, ...MOTION, 'take', 'clipMap'),
+  boneMap: verb(0),
+  setBoneMap: verb(1),
   clipFromPoses: verb(2, 'loops'),
   picture: verb(0, 'size'),
   followVideo: verb(1, 'without'),
@@ -251,20 +267,20 @@ export const CHARACTER_VERBS = {
 
 /** Those with a `usage` are also the command's. */
 export const RIGGER_VERBS = {
-  open: verb(1),
+  open: verb(1, 'character'),
   rig: {
-    ...verb(1, ...OUTPUT, ...RIG),
+    ...verb(1, ...OUTPUT, 'character', ...RIG, 'like', 'attach'),
     usage: { 'FILE... (-o OUT | --out-dir DIR)': 'Fit a skeleton and weights. An existing rig is replaced.' },
   },
   skin: {
-    ...verb(1, ...OUTPUT, ...RIG),
+    ...verb(1, ...OUTPUT, 'character', ...RIG),
     usage: {
       'FILE... (-o OUT | --out-dir DIR)':
         "Compute weights for the file's own skeleton. Options that would change it or the mesh are ignored.",
     },
   },
   animate: {
-    ...verb(1, ...OUTPUT, 'motions', 'clip', 'clipFiles', 'take', 'time', ...MOTION, 'video', 'without'),
+    ...verb(1, ...OUTPUT, 'character', 'motions', ...CLIPS, 'time', ...MOTION, 'video', 'without'),
     usage: {
       'RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)':
         'Add clips to a rigged GLB, FBX or VRM. Its rig is kept.',

@@ -1,5 +1,10 @@
 import type { Clip, Pose, Quaternion, Vector } from './types/rig.js';
 
+/** A pose, and how far its clip slides joints: see `Clip.shifts`. */
+export interface Frame extends Pose {
+  shifts?: Record<string, Vector>;
+}
+
 /** Along the shorter arc, at an even speed. */
 function sharesOfArc(from: number[], to: number[], share: number): [number, number] {
   const cosine = from.reduce((sum, value, at) => sum + value * (to[at] ?? 0), 0);
@@ -9,7 +14,7 @@ function sharesOfArc(from: number[], to: number[], share: number): [number, numb
 }
 
 /** A clip's pose at a time in seconds, blended as a glTF player does. Beyond its ends it holds still. */
-export function poseAt({ times, rotations, offsets, shapes = {} }: Clip, time: number): Pose {
+export function poseAt({ times, rotations, offsets, shapes = {}, shifts }: Clip, time: number): Frame {
   const after = times.findIndex((key) => key > time);
   const next = after < 0 ? times.length - 1 : after;
   const last = after < 0 ? next : Math.max(next - 1, 0);
@@ -28,5 +33,6 @@ export function poseAt({ times, rotations, offsets, shapes = {} }: Clip, time: n
     rotations: each(rotations, (values) => sample(values, 4) as Quaternion),
     offset: offsets && (sample(offsets, 3) as Vector),
     shapes: each(shapes, (values) => sample(values, 1)[0] ?? 0),
+    ...(shifts && { shifts: each(shifts, (values) => sample(values, 3) as Vector) }),
   };
 }

@@ -1,11 +1,19 @@
 /** Options with their defaults filled in, as they reach the worker, and the rules on which go together. */
+import { copyBoneMap } from './checks/joints.js';
 import { invalidArgument } from './errors.js';
 import { termsOf } from './licences.js';
 import { notice } from './notices.js';
 import { CHARACTER_VERBS, OPTIONS, type OptionName } from './options.js';
 import { PRESETS } from './presets.js';
-import type { AnimateOptions, OutputOptions, RetargetOptions, RigOptions } from './types/options.js';
+import type {
+  AnimateOptions,
+  FileOptionsOf,
+  OutputOptions,
+  RetargetOptions,
+  RigOptions,
+} from './types/options.js';
 import type { LicenceTerms, OutputFormat, PresetName } from './types/output.js';
+import type { BoneMap } from './types/rig.js';
 
 type HasDefault = {
   [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: unknown } ? Name : never;
@@ -28,6 +36,7 @@ export interface MotionSettings {
   armSpacing: number;
   /** Empty for all. */
   takes: string[];
+  clipMap?: BoneMap;
 }
 
 export const RIG_DEFAULTS = Object.freeze(
@@ -50,7 +59,7 @@ const needs = (option: OptionName, needed: OptionName) =>
 const onlyFor = (option: string, file: string) =>
   invalidArgument(notice('OPTION_ONLY_FOR', { option, file }));
 
-export function resolveOptions(options: RigOptions, format?: OutputFormat): Settings {
+export function resolveOptions(options: FileOptionsOf<'rig'>, format?: OutputFormat): Settings {
   const { up, front, height } = options;
   const defaults = defaultsFor(options.for, format);
   defaults.upright ||= height !== undefined;
@@ -68,6 +77,9 @@ export function resolveOptions(options: RigOptions, format?: OutputFormat): Sett
   };
   if (up && front && up[1] === front[1]) throw invalidArgument(notice('SAME_AXIS'));
   if (height !== undefined && !settings.upright) throw needs('height', 'upright');
+  if (options.attach && options.like === undefined) throw needs('attach', 'like');
+  if (options.like !== undefined && options.skeleton !== undefined)
+    throw invalidArgument(notice('OPTIONS_CLASH', { option: 'like', other: 'skeleton' }));
   return settings;
 }
 
@@ -86,7 +98,8 @@ export function resolveOutput({
 
 export function resolveMotionOptions(options: RetargetOptions): MotionSettings {
   const { rootMotion = OPTIONS.rootMotion.default, armSpacing = OPTIONS.armSpacing.default, take } = options;
-  return { rootMotion, armSpacing, takes: [...new Set([take ?? []].flat())] };
+  const clipMap = options.clipMap === undefined ? undefined : copyBoneMap(options.clipMap, 'clipMap');
+  return { rootMotion, armSpacing, takes: [...new Set([take ?? []].flat())], clipMap };
 }
 
 export const clipFilesOf = ({ clip, clipFiles = [] }: AnimateOptions) =>
@@ -100,5 +113,6 @@ export function checkAnimateOptions(options: AnimateOptions): void {
   if (time !== undefined && !isPosed) throw onlyFor('time', 'a posed PLY');
   if (playsOwn && !isPosed) throw invalidArgument(notice('NOTHING_TO_PLAY'));
   if (without !== undefined && video === undefined) throw needs('without', 'video');
+  if (options.clipMap !== undefined && clip === undefined) throw needs('clipMap', 'clip');
   if (take !== undefined && clip === undefined && !playsOwn) throw needs('take', 'clip');
 }

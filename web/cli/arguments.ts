@@ -7,7 +7,7 @@ import { checkAnimateOptions, resolveOptions, resolveOutput } from '../api/setti
 import type { MotionName } from '../api/types/options.js';
 import type { OutputFormat } from '../api/types/output.js';
 import { type Flags, isVerb, parseFlags, parseValue, SYNTAX, type Token, takeList, VERBS } from './flags.js';
-import { expandWildcards, framesAmong, modelsAt } from './inputs.js';
+import { expandWildcards, framesAmong, modelsAt, readBoneMap } from './inputs.js';
 import { defaultJobs } from './machine.js';
 import type { VideoFiles } from './videos.js';
 
@@ -101,10 +101,13 @@ function parseAnimate(tokens: Token[], flags: Flags): Batch {
   const motions = parseValue('motions', names.join()) as MotionName[];
   const [clip, ...clipFiles] = valuesOf(tokens, 'clip').flatMap(expandWildcards);
   const take = flags.take && valuesOf(tokens, 'take');
+  const [boneMap, clipMap] = ['bone-map', 'clip-map'].map(
+    (flag) => valuesOf(tokens, flag).map(readBoneMap)[0],
+  );
   return parseBatch(
     'animate',
     files.flatMap(expandWildcards),
-    { ...flags, motions, clip, clipFiles, take },
+    { ...flags, motions, clip, clipFiles, take, boneMap, clipMap },
     videos,
   );
 }

@@ -1,7 +1,11 @@
 /** The files that a command's words stand for. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { copyBoneMap } from '../api/checks/joints.js';
+import { invalidArgument, messageOf } from '../api/errors.js';
 import { extensionOf, MODEL_EXTENSIONS } from '../api/file-types.js';
+import { decodeText } from '../api/text.js';
+import type { BoneMap } from '../api/types/rig.js';
 
 export const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -50,4 +54,12 @@ export function framesAmong(files: string[]): string[] {
     [...files].sort(order).every((file, at) => file === files[at]),
   );
   return isNumbered && isListed ? [...files].sort(byNumber) : files;
+}
+
+export function readBoneMap(path: string): BoneMap {
+  try {
+    return copyBoneMap(JSON.parse(decodeText(readFileSync(path))), 'It');
+  } catch (error) {
+    throw invalidArgument(`The bone map "${path}" cannot be read. ${messageOf(error)}`);
+  }
 }

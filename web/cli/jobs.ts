@@ -24,8 +24,8 @@ export function identityOf(path: string): string | undefined {
 
 /** What the batch reads beside its files. */
 export function otherInputsOf({ options, videos }: Batch): string[] {
-  const { clip, clipFiles = [], skeleton, frames = [] } = options;
-  return [clip, ...clipFiles, skeleton, ...frames, ...(videos?.paths ?? [])].filter(
+  const { clip, clipFiles = [], skeleton, like, frames = [] } = options;
+  return [clip, ...clipFiles, skeleton, like, ...frames, ...(videos?.paths ?? [])].filter(
     (input) => typeof input === 'string',
   );
 }

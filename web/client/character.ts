@@ -12,7 +12,7 @@ import { fitVerbs } from './evidence-verbs.js';
 import { motionVerbs } from './motion-verbs.js';
 import type { Platform } from './platform.js';
 import type { RemoteModel } from './remote-model.js';
-import { toSource } from './source.js';
+import { toGuide } from './source.js';
 import { Task } from './task.js';
 
 export const RIG_STAGES: readonly Stage[] = ['solid', 'skeleton', 'skin'];
@@ -21,9 +21,10 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
   async function bind(operation: 'rig' | 'skin', options: RigOptions = {}): Promise<Rig> {
     const task = new Task(RIG_STAGES, options);
     const settings = resolveOptions(options);
-    // Await only if there is a skeleton, so that any other call is queued before the caller's next one.
-    const skeleton = options.skeleton === undefined ? undefined : await toSource(options.skeleton, platform);
-    return task.finish(model.change(task, operation, () => [settings, skeleton]));
+    const pending = toGuide(options, platform);
+    // Await only if there is one, so that any other call is queued before the caller's next one.
+    const guide = pending && (await pending);
+    return task.finish(model.change(task, operation, () => [settings, guide]));
   }
 
   return {
@@ -32,6 +33,7 @@ export function toCharacter(model: RemoteModel, summary: Summary, platform: Plat
     ...editVerbs(model, summary.vertexCount),
     ...fitVerbs(model, platform),
     ...motionVerbs(model, platform),
+    mesh: async (options = {}) => model.call(new Task([], options), 'readMesh', () => [model.rigIfAny]),
     rig: (options) => bind('rig', options),
     skin: (options) => bind('skin', options),
     async reweight(given, options = {}) {

@@ -8,7 +8,7 @@ import {
   copyTouches,
   upgradeRig,
 } from '../api/checks/editing.js';
-import { checkChoice } from '../api/checks/joints.js';
+import { checkChoice, copyBoneMap } from '../api/checks/joints.js';
 import { resolveOptions } from '../api/settings.js';
 import type { EditVerbs, PoseVerbs } from '../api/types/editing.js';
 import type { CallOptions } from '../api/types/options.js';
@@ -68,6 +68,10 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
     async setCorrectives(on, options = {}) {
       checkChoice('on', on ?? null, [true, false]);
       return model.change(new Task([], options), 'setCorrectives', () => [model.rig, on]);
+    },
+    async setBoneMap(given, options = {}) {
+      const map = copyBoneMap(given, 'The bone map');
+      return model.change(new Task([], options), 'setBoneMap', () => [model.rig, map]);
     },
     async setRig(rig, options = {}) {
       checkRig(rig, vertexCount);

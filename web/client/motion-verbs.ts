@@ -15,6 +15,8 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
     motions: async (options = {}) =>
       (await model.call(new Task([], options), 'listMotions', () => [model.rig])) as MotionName[],
     ownClips: async (options = {}) => model.call(new Task([], options), 'ownClips', () => [model.rig]),
+    boneMap: async (options = {}) =>
+      model.call(new Task([], options), 'readBoneMap', () => [model.jointsOnly]),
     async motion(name, options = {}) {
       const task = new Task([], options);
       checkChoice('The motion', name ?? null, MOTION_NAMES);

@@ -7,7 +7,7 @@ import type { Operations, ResultOf } from '../worker/protocol.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import type { Task } from './task.js';
 
-type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives';
+type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives' | 'setBoneMap';
 
 let modelCount = 0;
 
@@ -87,6 +87,7 @@ export class RemoteModel {
       skinWeights: new Float32Array(),
       positions: undefined,
       alternatives: [],
+      readings: undefined,
       limbs: [],
       flaws: [],
       cuts: [],
@@ -94,7 +95,7 @@ export class RemoteModel {
       report: { ...report, warnings: [], notices: [] },
       touches: [],
       correctives: correctives.map((corrective) => ({ ...corrective, vertices, shifts })),
-      basis: { ...basis, move: undefined },
+      basis: { ...basis, move: undefined, clips: undefined },
     };
   }
 

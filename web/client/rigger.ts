@@ -1,4 +1,3 @@
-import { warned } from '../api/notices.js';
 import {
   CHARACTER_VERBS,
   checkOptions,
@@ -6,18 +5,16 @@ import {
   RIGGER_OPTIONS,
   RIGGER_VERBS,
 } from '../api/options.js';
-import { checkAnimateOptions, clipFilesOf, resolveOptions, resolveOutput } from '../api/settings.js';
-import type { Input } from '../api/types/calls.js';
-import type { OutputOptions, RiggerOptions, RigOptions } from '../api/types/options.js';
+import type { RiggerOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
-import { animate } from './animate.js';
-import { RIG_STAGES, toCharacter } from './character.js';
+import { toCharacter } from './character.js';
 import { Connection } from './connection.js';
 import { fitFileVerbs } from './evidence-verbs.js';
+import { fileVerbs } from './file-verbs.js';
 import type { Platform } from './platform.js';
 import { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
-import { secondsSince, Task } from './task.js';
+import { Task } from './task.js';
 
 type VerbOf<Verbs> = {
   [Name in keyof Verbs & string]: Verbs[Name] extends (...args: never) => Promise<unknown> ? Name : never;
@@ -47,36 +44,12 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
   ]);
   const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend, threads });
 
-  async function fileToFile(
-    operation: 'rig' | 'skin',
-    input: Input,
-    options: RigOptions & OutputOptions = {},
-  ) {
-    const started = performance.now();
-    const task = new Task(['open', ...RIG_STAGES, 'write'], options);
-    const output = resolveOutput(options);
-    const settings = resolveOptions(options, output.format);
-    const [source, skeleton] = await Promise.all([
-      toSource(input, platform),
-      options.skeleton === undefined ? undefined : toSource(options.skeleton, platform),
-    ]);
-    const model = new RemoteModel(connection, source);
-    try {
-      const { rig, warnings, notices, ...files } = await task.finish(
-        model.call(task, 'makeFile', () => [operation, settings, output, skeleton]),
-      );
-      Object.assign(rig.report, warned(rig.report.notices, notices), { seconds: secondsSince(started) });
-      return { ...files, rig };
-    } finally {
-      model.dispose();
-    }
-  }
-
   const rigger: Rigger = {
+    ...fileVerbs(connection, platform),
     ...fitFileVerbs((input, options) => rigger.open(input, options)),
     async open(input, options = {}) {
       const task = new Task(['open'], options);
-      const source = await toSource(input, platform);
+      const source = { ...(await toSource(input, platform)), character: options.character };
       const model = new RemoteModel(connection, source.kind === 'path' ? { ...source, stays: true } : source);
       try {
         const summary = await task.finish(model.call(task, 'summary', () => []));
@@ -84,25 +57,6 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
       } catch (error) {
         model.dispose();
         throw error;
-      }
-    },
-    rig: (input, options) => fileToFile('rig', input, options),
-    skin: (input, options) => fileToFile('skin', input, options),
-    async animate(input, options = {}) {
-      const started = performance.now();
-      const task = new Task(options.video ? ['open', 'fit', 'write'] : ['open', 'write'], options);
-      checkAnimateOptions(options);
-      const [source, clipFiles] = await Promise.all([
-        toSource(input, platform),
-        Promise.all(clipFilesOf(options).map((file) => toSource(file, platform))),
-      ]);
-      const model = new RemoteModel(connection, source);
-      try {
-        const summary = await model.call(task, 'summary', () => []);
-        const made = await animate(toCharacter(model, summary, platform), model, task, options, clipFiles);
-        return { ...made, seconds: secondsSince(started) };
-      } finally {
-        model.dispose();
       }
     },
     dispose: () => connection.dispose(),

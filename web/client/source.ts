@@ -1,7 +1,8 @@
 import { checkSize, invalidArgument, isOutOfMemory, outOfMemory } from '../api/errors.js';
 import { checkTriangles, checkVertices } from '../api/limits.js';
 import type { Input, MeshInput } from '../api/types/calls.js';
-import type { Source, SourceFile } from '../worker/messages.js';
+import type { FileOptionsOf } from '../api/types/options.js';
+import type { Guide, Source, SourceFile } from '../worker/messages.js';
 import type { Platform } from './platform.js';
 
 const UNNAMED = 'model';
@@ -76,4 +77,13 @@ export function toSource(input: Input, platform: Platform): Promise<Source> {
   return copyInput(input, platform).catch((error) => {
     throw error instanceof RangeError && isOutOfMemory(error) ? outOfMemory() : error;
   });
+}
+
+/** Undefined at once if the options name no other model. */
+export function toGuide({ skeleton, like, attach }: FileOptionsOf<'rig'>, platform: Platform) {
+  const input = like ?? skeleton;
+  const kind = like === undefined ? 'skeleton' : attach ? 'piece' : 'revision';
+  return input === undefined
+    ? undefined
+    : toSource(input, platform).then((source): Guide => ({ kind, source }));
 }

@@ -117,6 +117,7 @@ export interface Joint {
   position: [number, number, number];
   rotation: [number, number, number, number];
   deforms: boolean;
+  role?: number;
 }
 
 export interface JointEdit {
@@ -155,6 +156,11 @@ export interface MapBake {
   seeksAlpha: boolean;
 }
 
+export interface MeshArrays {
+  positions: Float32Array;
+  indices: Uint32Array;
+}
+
 export interface MeshChanges {
   sources: Uint32Array;
   donors: Uint32Array;
@@ -178,6 +184,7 @@ export interface ModelFile {
   indices?: Uint32Array;
   uvs?: Float32Array;
   sideFiles?: HostFiles;
+  character?: number;
 }
 
 export interface ModelSummary {
@@ -187,6 +194,8 @@ export interface ModelSummary {
   hasSavedWork: boolean;
   shapes: Array<BlendShape>;
   jointNames: Array<string>;
+  characterCount: number;
+  character: number;
 }
 
 export interface MotionEvidence {
@@ -198,6 +207,7 @@ export interface MotionEvidence {
 export interface MotionOptions {
   rootMotion: boolean;
   armSpacing: number;
+  clipMap?: Record<string, string>;
 }
 
 export interface Move {
@@ -218,6 +228,8 @@ export interface Operations {
   summarise(): ModelSummary;
   readTemplate(file: ModelFile): SkeletonFile;
   rigModel(settings: RigSettings, skeleton: SkeletonFile | undefined): Promise<Rig>;
+  rigLike(settings: RigSettings, old: ModelFile, isPiece: boolean): Promise<Rig>;
+  readMesh(rig: Rig | undefined): MeshArrays;
   skinModel(settings: RigSettings, hasSkeleton: boolean): Promise<Rig>;
   reweight(joints: Array<Joint>, settings: RigSettings, previous: Rig | undefined): Promise<Rig>;
   applyJointEdits(rig: Rig, edits: Array<JointEdit>, settings: RigSettings): Promise<Rig>;
@@ -234,6 +246,8 @@ export interface Operations {
   listMotions(rig: Rig): Array<string>;
   builtInMotion(rig: Rig, name: string, options: MotionOptions): Clip;
   retargetFile(rig: Rig, file: ModelFile, take: string | undefined, options: MotionOptions): RetargetedClips;
+  readBoneMap(rig: Rig): Record<string, string>;
+  setBoneMap(rig: Rig, map: Record<string, string>): Rig;
   clipFromPoses(rig: Rig, name: string, keys: Array<PoseKey>, loops: boolean): Clip;
   completeClip(rig: Rig, clip: Clip): Clip;
   nameClips(clips: Array<Clip>): Array<Clip>;
@@ -288,6 +302,15 @@ export interface ReachOptions {
   limits?: boolean;
 }
 
+export interface Reading {
+  body: 'humanoid' | 'creature';
+  up: '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+  front: '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+  plan?: 'biped' | 'winged-biped' | 'quadruped' | 'winged-quadruped' | 'centaur' | 'hexapod' | 'octopod' | 'legless';
+  stance: number[];
+  joints: Array<Joint>;
+}
+
 export interface ReferencePicture {
   pixels: Pixels;
   notices: Array<Notice>;
@@ -309,6 +332,8 @@ export interface RetargetedClips {
   clips: Array<Clip>;
   unmapped: Array<string>;
   notices: Array<Notice>;
+  bones: Array<string>;
+  clipMap: Record<string, string>;
 }
 
 export interface Rig {
@@ -324,6 +349,7 @@ export interface Rig {
   alternatives: Array<Array<Joint>>;
   limbs: Array<Limb>;
   trunk: Trunk;
+  readings?: Array<Reading>;
   touches: Array<Touch>;
   correctives: Array<Corrective>;
   report: Report;
@@ -337,6 +363,9 @@ export interface Rig {
     confidence: number;
     givenWeights?: boolean;
     corrected?: boolean;
+    doubt?: 'orientation' | 'body' | 'limbs' | 'joints' | 'parts' | 'stretch' | 'prop' | 'base';
+    clips?: Array<Clip>;
+    sockets?: Array<Socket>;
   };
 }
 
@@ -381,6 +410,12 @@ export interface SkeletonFile {
   armature: number[];
 }
 
+export interface Socket {
+  name: string;
+  joint: string;
+  local: number[];
+}
+
 export interface Tensor {
   shape: Array<number>;
   values: Float32Array;
@@ -397,6 +432,7 @@ export interface Touch {
   joint?: string;
   point?: [number, number, number];
   points?: Array<[number, number, number]>;
+  vertices?: Uint32Array;
   radius?: number;
   strength?: number;
   through?: boolean;

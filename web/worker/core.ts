@@ -51,12 +51,17 @@ async function infer(handle: Core.ModelHandle, first: Core.Step, runNetwork: Run
 export function openInCore(
   core: Core.Core,
   { readable, sideFiles }: Loaded,
+  character: number | undefined,
   runNetwork: RunNetwork,
   onProgress: Core.OnProgress,
 ): CoreModel {
   const handle = new core.ModelHandle();
   // The core finds side files as it reads, so their notices are complete only afterwards.
-  const opened = handle.open(readable, () => sideFiles.notices, onProgress);
+  const opened = handle.open(
+    { ...readable, character: character && character - 1 },
+    () => sideFiles.notices,
+    onProgress,
+  );
   if ('code' in opened) handle.delete();
   resultOf(opened);
   const methods = core.operationNames().map((name) => [

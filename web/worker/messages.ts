@@ -10,15 +10,31 @@ export interface SourceFile {
 }
 
 /** A model as plain data, from which a new worker can open it again. */
-export type Source =
+export type Source = { character?: number } & (
   | { kind: 'files'; files: SourceFile[] }
   // One that `stays` open gets `files` once it is read: the model and then its side files, which may change on disk.
   | { kind: 'path'; path: string; stays?: boolean; files?: SourceFile[] }
-  | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array; uvs?: Float32Array };
+  | { kind: 'arrays'; positions: Float32Array; indices: Uint32Array; uvs?: Float32Array }
+  // Two GLBs that Marrow wrote, with the same joints.
+  | { kind: 'dressed'; name: string; body: Uint8Array; piece: Uint8Array }
+);
+
+/** Another model whose rig a new one follows. */
+export interface Guide {
+  kind: 'skeleton' | 'revision' | 'piece';
+  source: Source;
+}
 
 export type Summary = Pick<
   Character,
-  'name' | 'vertexCount' | 'triangleCount' | 'hasSkeleton' | 'hasSavedWork' | 'shapes'
+  | 'name'
+  | 'vertexCount'
+  | 'triangleCount'
+  | 'hasSkeleton'
+  | 'hasSavedWork'
+  | 'characterCount'
+  | 'character'
+  | 'shapes'
 >;
 
 export interface WorkerSetup extends Pick<RiggerOptions, 'backend' | 'threads'> {

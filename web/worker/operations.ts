@@ -3,13 +3,13 @@ import { warned } from '../api/notices.js';
 import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
 import type { Authorship, Saved } from '../api/types/editing.js';
 import type { Retargeted } from '../api/types/motion.js';
-import type { Clip, Joint, JointEdit, Pose, Rig, Touch } from '../api/types/rig.js';
+import type { BoneMap, Clip, Joint, JointEdit, Pose, Rig, Touch } from '../api/types/rig.js';
 import type { Contents } from '../core/marrow.js';
 import { type CoreModel, toJointEdit, toRig, toRigSettings } from './core.js';
 import { evidenceOperations } from './evidence.js';
 import { createFileWriter } from './export/files.js';
 import { type Loaded, labelOf } from './files/load.js';
-import type { Source } from './messages.js';
+import type { Guide, Source } from './messages.js';
 import type { Services } from './services.js';
 
 /** What a rigger can ask of an opened model: the core's own operations, and those that need files too. */
@@ -33,7 +33,7 @@ const tagOf = (name: string) =>
 
 export function operationsOn(model: CoreModel, loaded: Loaded, services: Services) {
   const { jointNames, ...counts } = model.summarise();
-  const summary = { name: loaded.name, ...counts };
+  const summary = { name: loaded.name, ...counts, character: counts.character + 1 };
   const write = createFileWriter(model, loaded, services);
   const sourceTag = tagOf([loaded.name, ...jointNames].join('\n'));
 
@@ -46,11 +46,25 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     }
   }
 
+  async function rigLike(settings: Settings, { kind, source }: Guide) {
+    try {
+      const { readable } = await services.load(source);
+      return await model.rigLike(toRigSettings(settings), readable, kind === 'piece');
+    } catch (error) {
+      throw Object(error).code === 'NO_MATCH' ? error : withFile(error, labelOf(source));
+    }
+  }
+
+  const isLike = (guide?: Guide) => guide !== undefined && guide.kind !== 'skeleton';
   const makers = {
-    rig: async (settings: Settings, skeleton?: Source) =>
-      toRig(await model.rigModel(toRigSettings(settings), skeleton && (await readSkeleton(skeleton)))),
-    skin: async (settings: Settings, skeleton?: Source) =>
-      toRig(await model.skinModel(toRigSettings(settings), skeleton !== undefined)),
+    async rig(settings: Settings, guide?: Guide) {
+      if (guide && isLike(guide)) return toRig(await rigLike(settings, guide));
+      return toRig(
+        await model.rigModel(toRigSettings(settings), guide && (await readSkeleton(guide.source))),
+      );
+    },
+    skin: async (settings: Settings, guide?: Guide) =>
+      toRig(await model.skinModel(toRigSettings(settings), guide !== undefined)),
   };
 
   return {
@@ -64,11 +78,11 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
       hasWeights: model.readSavedWork() !== undefined,
     }),
     /** Makes a rig and writes it, without sending it to the caller and back. */
-    async makeFile(verb: keyof typeof makers, settings: Settings, output: OutputSettings, skeleton?: Source) {
-      const rig = await makers[verb](settings, skeleton);
+    async makeFile(verb: keyof typeof makers, settings: Settings, output: OutputSettings, guide?: Guide) {
+      const rig = await makers[verb](settings, guide);
       return {
         rig,
-        ...(await write(rig, output, (to) => model.exportRig(rig, {}, { ...to, sourceTag }, false))),
+        ...(await write(rig, output, (to) => model.exportRig(rig, {}, { ...to, sourceTag }, isLike(guide)))),
       };
     },
     export: (rig: Rig, contents: Contents, output: OutputSettings) =>
@@ -81,6 +95,7 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
       toRig(await model.applyJointEdits(rig, edits.map(toJointEdit), toRigSettings(settings))),
     touchWeights: (rig: Rig, touches: Touch[]) => toRig(model.touchWeights(rig, touches)),
     setCorrectives: (rig: Rig, on: boolean) => toRig(model.setCorrectives(rig, on)),
+    setBoneMap: (rig: Rig, map: BoneMap) => toRig(model.setBoneMap(rig, map)),
     previewJoints: (rig: Rig, edits: JointEdit[]) => model.previewJointEdits(rig, edits.map(toJointEdit)),
     /** Each take need only be in one of the files. */
     async retarget(rig: Rig, sources: Source[], settings: MotionSettings): Promise<Retargeted> {
@@ -104,6 +119,8 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
       return {
         clips: found.flatMap((each) => each.clips),
         unmapped: [...unmapped],
+        bones: found[0]?.bones ?? [],
+        clipMap: found[0]?.clipMap ?? {},
         ...warned([...notices.values()]),
       };
     },

@@ -45,7 +45,7 @@ export function serveRequests(host: Host): (request: Request) => void {
     core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
     const files: SourceFile[] = [];
     const [started, loaded] = await Promise.all([core, loadSource(source, host, loadDraco, files)]);
-    const model = openInCore(started, loaded, runNetwork, reach);
+    const model = openInCore(started, loaded, source.character, runNetwork, reach);
     if (source.kind === 'path' && source.stays && !source.files) host.reply({ kind: 'read', files }, []);
     // The model's folder outlives this call, and would keep the files in memory.
     files.length = 0;

@@ -392,6 +392,7 @@ PLANS: Plans = {
     _tentacled: 3.5,
     _naga: 1,
 }
+LEGLESS_PLANS = (_swimmer, _serpent, _tentacled, _naga)
 HELD_OUT_PLANS: Plans = {_centaur: 1, _camel: 1}
 
 

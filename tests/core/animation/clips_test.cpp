@@ -81,7 +81,7 @@ TEST_CASE("any tree of joints gets sound motion, even with bones of no length") 
     for (const std::string& name : motionsFor(actor)) {
       CAPTURE(trial);
       CAPTURE(name);
-      CHECK(isSound(makeMotion(actor, name, {true, 10})));
+      CHECK(isSound(makeMotion(actor, name, {true, 10, {}})));
     }
   }
 }

@@ -10,10 +10,17 @@
 namespace marrow::test {
 namespace {
 
+Candidates allTrunk(const Solid& solid, const FittedSkeleton& guess) {
+  const Cloud cloud = sampleBody(solid);
+  const auto points = static_cast<Eigen::Index>(cloud.patches.size() * cloud.patches[0].points.size());
+  const LabelTable labels = LabelChances::Unit(indexOf(SurfaceLabel::kTrunk)).replicate(1, points);
+  return findCandidates(solid, guess, cloud, labels);
+}
+
 struct Dog {
   Solid solid = buildSolid(dog(), {.voxels = 8000});
   FittedSkeleton guess = fitSkeleton(solid);
-  Candidates candidates = findCandidates(solid, guess);
+  Candidates candidates = allTrunk(solid, guess);
 
   // The geometric skeleton in body space.
   [[nodiscard]] Skeleton skeleton() const {
@@ -151,6 +158,23 @@ TEST_CASE("the grammar refuses what would not be a tree") {
   for (const int token : {5, kEndToken, -1, kEndToken + 1}) CHECK_FALSE(grammar.allows(token));
 }
 
+TEST_CASE("whatever the logits, a sequence has no limbs that its anatomy lacks") {
+  for (uint32_t seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    Candidates candidates = theDog().candidates;
+    candidates.anatomy = Anatomy{.legPairs = static_cast<int>(seed % 3)};
+    Grammar grammar(candidates);
+    while (grammar.slot() != Slot::kDone) {
+      const auto token = static_cast<int>(random() % (kEndToken + 1));
+      if (grammar.allows(token)) grammar.push(token);
+    }
+    CHECK(grammar.anatomy().legPairs <= candidates.anatomy->legPairs);
+    CHECK_FALSE(grammar.anatomy().hasWings);
+    CHECK_FALSE(grammar.anatomy().hasTentacles);
+  }
+}
+
 TEST_CASE("a stray joint moves towards the other samples, and a long back is divided") {
   const auto& [solid, guess, candidates] = theDog();
   std::mt19937 random(0);
@@ -201,7 +225,7 @@ TEST_CASE("each reward falls with its own fault") {
   const auto after = [&](auto spoil) {
     Skeleton spoilt = good;
     spoil(spoilt);
-    return rewardsOf(solid, candidates, spoilt, wanted);
+    return rewardsOf(solid, candidates, {spoilt, std::vector(spoilt.size(), Organ::kSpine), {}, {}}, wanted);
   };
   const Rewards best = after([](Skeleton& /*skeleton*/) {});
   const auto isLeg = [](const Joint& joint) { return joint.name.starts_with("leg"); };
@@ -220,6 +244,9 @@ TEST_CASE("each reward falls with its own fault") {
       after([&](Skeleton& skeleton) { skeleton.at(lastLeg).parent = static_cast<int>(firstLeg) + 2; });
   CHECK(crossed.containment < best.containment);
   CHECK(crossed.smoothness < best.smoothness);
+  CHECK(best.labels > 0.99f);
+  CHECK(rewardsOf(solid, candidates, {good, std::vector(good.size(), Organ::kLeg), {}, {}}, wanted).labels ==
+        0);
   const Rewards lopsided =
       after([&](Skeleton& skeleton) { skeleton[firstLeg + 1].position = good[firstLeg].position; });
   CHECK(lopsided.symmetry < best.symmetry);

@@ -16,11 +16,11 @@ export function weightsOf(root: Root): number[] {
 }
 
 /** Reads a download, which must be valid and have weights on every mesh. */
-export async function readRigged(glb: Uint8Array): Promise<Root> {
+export async function readRigged(glb: Uint8Array, skins = 1): Promise<Root> {
   const { issues } = await validateBytes(glb);
   expect(issues.numErrors, JSON.stringify(issues.messages)).toBe(0);
   const root = (await new NodeIO().readBinary(glb)).getRoot();
-  expect(root.listSkins()).toHaveLength(1);
+  expect(root.listSkins()).toHaveLength(skins);
   for (const primitive of root.listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
     expect(primitive.listSemantics()).toEqual(expect.arrayContaining(['JOINTS_0', 'WEIGHTS_0']));
   }

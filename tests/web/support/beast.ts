@@ -45,3 +45,15 @@ export function sittingBeast(): Required<Omit<MeshInput, 'uvs'>> {
     ...[1, -1].flatMap((side) => [...limb(leg(0.32, -0.04), side, 0.065), ...limb(folded, side, 0.075)]),
   ]);
 }
+
+/** A trunk with limbs in every direction, which is no body that anyone knows. */
+export function tangle(): Required<Omit<MeshInput, 'uvs'>> {
+  const limbs = [1, 2, 3, 4, 5].map((turn) =>
+    capsule(
+      [0, 0.12 * turn, 0],
+      [0.6 * Math.sin(2.4 * turn), 0.36 * turn - 0.6, 0.6 * Math.cos(2.4 * turn)],
+      0.07,
+    ),
+  );
+  return meshOf([capsule([0, 0, 0], [0, 0.6, 0], 0.18), ...limbs]);
+}

@@ -24,6 +24,7 @@ struct Recording {
   Skeleton skeleton;
   std::vector<Take> takes;
   bool restsOnFloor = false;  // whether the skeleton's own pose says where the floor is
+  bool hasSkin = false;       // without one, that pose may be any frame, and stored anywhere
 };
 
 // Finds the body's left, up and front, which a file does not declare. If the skeleton's own pose is

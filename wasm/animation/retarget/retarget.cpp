@@ -7,8 +7,10 @@
 #include "animation/carrying.h"
 #include "animation/follow_through.h"
 #include "animation/gestures.h"
+#include "animation/puppet.h"
 #include "animation/retarget/bone_map.h"
 #include "animation/retarget/contacts.h"
+#include "animation/retarget/travel.h"
 #include "pose/angles.h"
 #include "pose/curves.h"
 #include "pose/shortest_arc.h"
@@ -20,18 +22,7 @@ namespace {
 
 using Eigen::Quaternionf;
 
-constexpr float kSameRotation = 4;   // degrees, between the ends of a loop
-constexpr float kLongestSway = 1;    // legs: a body that stays within this does not travel
-constexpr float kTravelTime = 0.6f;  // seconds: slower motion is travel, and faster is sway
-
-// Between the hips of its legs, which no choice of a root joint changes.
-template <class Place>
-Vec3 pelvisOf(const Actor& actor, const Place& place) {
-  if (actor.legs.empty()) return place(actor.parts.trunk.hips);
-  Vec3 sum = Vec3::Zero();
-  for (const Leg& leg : actor.legs) sum += place(leg.hip());
-  return sum / actor.legs.size();
-}
+constexpr float kSameRotation = 4;  // degrees, between the ends of a loop
 
 // Afterwards, rotations are from the neutral pose and positions are in canonical space.
 void toCanonical(const Actor& source, Take& take) {
@@ -100,37 +91,6 @@ bool closes(const Take& take) {
                             });
 }
 
-// Removes the root's travel from the postures, and keeps its sway.
-void separateTravel(const Actor& actor, PoseSequence& sequence) {
-  const std::vector<float>& times = sequence.times;
-  std::vector<Vec3> path;
-  Box roamed;
-  for (const Keyframe& keyframe : sequence.keyframes)
-    roamed.extend(
-        path.emplace_back(level(pelvisOf(actor, [&](int joint) { return keyframe.posture.at(joint); }))));
-  const bool roams = roamed.sizes().norm() > kLongestSway * actor.legLength();
-  if (times.back() <= 0 || (!roams && !sequence.loops)) return;
-  const Vec3 start = path.front();
-  const Vec3 speed = (path.back() - start) / times.back();
-  for (size_t keyframe = 0; keyframe < path.size(); ++keyframe)
-    path[keyframe] -= start + speed * times[keyframe];
-  for (size_t keyframe = 0; keyframe < path.size(); ++keyframe) {
-    // The window narrows towards the ends, where it has nothing to add, so a loop stays closed.
-    const float reach =
-        roams ? std::min({2 * kTravelTime, times[keyframe], times.back() - times[keyframe]}) : 0;
-    Vec3 sum = Vec3::Zero();
-    float total = 1e-9f;
-    for (size_t other = std::ranges::upper_bound(times, times[keyframe] - reach) - times.begin();
-         other < times.size() && times[other] < times[keyframe] + reach; ++other) {
-      const float weight = ease(std::abs(times[other] - times[keyframe]), reach, 0);
-      sum += weight * path[other];
-      total += weight;
-    }
-    sequence.keyframes[keyframe].travel = speed * times[keyframe] + sum / total;
-    sequence.keyframes[keyframe].posture.shift(-sequence.keyframes[keyframe].travel);
-  }
-}
-
 class Retargeter {
  public:
   Retargeter(const Actor& source, const Actor& target, bool knowsFloor)
@@ -144,6 +104,8 @@ class Retargeter {
 
   [[nodiscard]] Clip run(Take take, const MotionOptions& options) const {
     if (!knowsFloor_) setOnFloor(source_, take);
+    startAtHome(source_, take);
+    if (options.rootMotion) travelByFeet(source_, closes(take), take);
     const Vec3 standing = pelvisOf(source_, [&](int joint) { return source_.at(joint); });
     const Vec3 home = pelvisOf(target_, [&](int joint) { return target_.at(joint); });
     PoseSequence sequence{take.times, {}, closes(take)};
@@ -227,15 +189,33 @@ class Retargeter {
   float scale_;
 };
 
+// With any stray feet and hands hung from their limbs.
+void makePuppet(Recording& recording) {
+  const Puppet puppet(recording.skeleton, {});
+  recording.skeleton = puppet.skeleton();
+  for (Take& take : recording.takes) {
+    for (Snapshot& frame : take.frames) {
+      Snapshot ordered;
+      for (const int joint : puppet.sources()) {
+        ordered.rotations.push_back(frame.rotations[joint]);
+        ordered.positions.push_back(frame.positions[joint]);
+      }
+      frame = std::move(ordered);
+    }
+  }
+}
+
 }  // namespace
 
 Retargeted retarget(Recording recording, const Actor& target, const MotionOptions& options) {
+  makePuppet(recording);
   const Eigen::Matrix3f bodyFrame = standRecording(recording);
   const Actor source(recording.skeleton, bodyFrame);
   // A skeleton that hangs from the origin by its hips does not show where the floor is.
   const float lowest = bodyFrame.col(1).dot(source.canonical.origin) / source.canonical.unit;
-  const Retargeter retargeter(source, target,
-                              recording.restsOnFloor && std::abs(lowest) < 0.3f * source.legLength());
+  const Retargeter retargeter(
+      source, target,
+      recording.restsOnFloor && std::abs(lowest) < (recording.hasSkin ? 0.3f : 0.1f) * source.legLength());
   for (Take& take : recording.takes) toCanonical(source, take);
   alignHinges(source, recording.takes);
   Retargeted result{{}, retargeter.unmapped()};

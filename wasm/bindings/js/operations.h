@@ -4,6 +4,7 @@
 #include "pipeline/editing.h"
 #include "pipeline/evidence.h"
 #include "pipeline/exporting.h"
+#include "pipeline/likeness.h"
 #include "pipeline/posing.h"
 #include "pipeline/rigging.h"
 
@@ -17,6 +18,8 @@ void listOperations(auto& list) {
   MARROW_OPERATION(summarise, "");
   MARROW_OPERATION(readTemplate, "file");
   MARROW_OPERATION(rigModel, "settings skeleton");
+  MARROW_OPERATION(rigLike, "settings old isPiece");
+  MARROW_OPERATION(readMesh, "rig");
   MARROW_OPERATION(skinModel, "settings hasSkeleton");
 
   MARROW_OPERATION(reweight, "joints settings previous");
@@ -36,6 +39,8 @@ void listOperations(auto& list) {
   MARROW_OPERATION(listMotions, "rig");
   MARROW_OPERATION(builtInMotion, "rig name options");
   MARROW_OPERATION(retargetFile, "rig file take options");
+  MARROW_OPERATION(readBoneMap, "rig");
+  MARROW_OPERATION(setBoneMap, "rig map");
   MARROW_OPERATION(clipFromPoses, "rig name keys loops");
   MARROW_OPERATION(completeClip, "rig clip");
   MARROW_OPERATION(nameClips, "clips");

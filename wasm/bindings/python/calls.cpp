@@ -67,7 +67,8 @@ Reply* marrow_new() {
 // No exception may reach Python.
 Reply* marrow_call(const char* name, const Tensors* request) {
   try {
-    for (const Calls& calls : {anatomyCalls(), cloudCalls(), pipelineCalls(), skinCalls(), tokenCalls()}) {
+    for (const Calls& calls :
+         {anatomyCalls(), bodyCalls(), cloudCalls(), pipelineCalls(), skinCalls(), tokenCalls()}) {
       if (const auto found = calls.find(name); found != calls.end())
         return new Reply{found->second(*request), ""};
     }

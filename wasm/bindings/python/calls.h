@@ -15,6 +15,7 @@ using Calls = std::map<std::string, Tensors (*)(const Tensors& request)>;
 
 // Each comes from the file of that name.
 Calls anatomyCalls();
+Calls bodyCalls();
 Calls cloudCalls();
 Calls pipelineCalls();
 Calls skinCalls();

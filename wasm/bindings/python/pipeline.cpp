@@ -34,7 +34,8 @@ Tensor fromText(const std::string& text) {
   return {{static_cast<int>(bytes.size())}, {bytes.begin(), bytes.end()}};
 }
 
-// A network's inputs with its name in `network`, or at the end the `rig` as JSON, with its weights apart.
+// A network's inputs with its name in `network`, or at the end the `rig` as JSON, with its weights
+// apart, and the signs that its confidence rests on.
 Tensors nextStep() {
   Rigging& rigging = *current();
   if (const InferenceRequest* request = rigging.job.inference.request()) {
@@ -45,6 +46,7 @@ Tensors nextStep() {
   Rig rig = rigging.rig = std::exchange(rigging.task, {})->result();
   Tensors reply = fromWeights(std::exchange(rig.weights, {rig.weights.influences, {}, {}}));
   reply["rig"] = fromText(toJson(rig).dump());
+  for (const auto& [name, signs] : rigging.job.signs) reply[name + "_signs"] = signs;
   return reply;
 }
 

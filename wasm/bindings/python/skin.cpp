@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "bindings/python/calls.h"
-#include "recognition/recogniser.h"
+#include "bindings/python/labelled_body.h"
 #include "skin/bind.h"
 #include "skin/label_features.h"
 #include "tokens/skin_tokens.h"
@@ -16,11 +16,8 @@ Weights toWeights(const Tensors& request) {
   return {joints.shape[1], {joints.values.begin(), joints.values.end()}, request.at("weight_amounts").values};
 }
 
-// The last rig that was opened, since each is asked about several times.
+// The last skeleton that was prepared, in the labelled body.
 struct Opened {
-  Mesh mesh;
-  std::unique_ptr<Recogniser> recogniser;
-  LabelTable labels;
   Skeleton skeleton;
   std::optional<SkinProblem> problem;
 };
@@ -31,25 +28,7 @@ Opened& opened() {
 }
 
 const Solid& solid() {
-  if (!opened().recogniser) throw std::logic_error("Call skin_open first.");
-  return opened().recogniser->solid();
-}
-
-// The surface network's inputs for a mesh that stands on Y and faces +Z; none if it is the last one again.
-Tensors openMesh(const Tensors& request) {
-  Opened& rig = opened();
-  rig.problem.reset();
-  Mesh mesh = toMesh(request);
-  if (mesh.positions == rig.mesh.positions && mesh.triangles == rig.mesh.triangles) return {};
-  rig.recogniser = std::make_unique<Recogniser>(std::make_shared<Solid>(buildSolid(mesh)));
-  rig.mesh = std::move(mesh);
-  return rig.recogniser->inputs(Eigen::Matrix3f::Identity());
-}
-
-// Takes that network's outputs.
-Tensors label(const Tensors& request) {
-  opened().labels = toLabelTable(request.at("labels"));
-  return {};
+  return labelledBody().solid();
 }
 
 const SkinProblem& problem() {
@@ -64,7 +43,7 @@ Tensors prepare(const Tensors& request) {
   Opened& rig = opened();
   rig.skeleton = toSkeleton(request);
   SkinProblem& prepared = rig.problem.emplace(prepareSkin(solid(), rig.skeleton, kTrainingSites));
-  addLabelFeatures(solid(), {rig.recogniser->cloud(), rig.labels}, prepared);
+  addLabelFeatures(solid(), {labelledBody().recogniser->cloud(), labelledBody().seen.labels}, prepared);
 
   const Sites& sites = problem().sites;
   const auto count = static_cast<int>(sites.vertices.size());
@@ -83,11 +62,11 @@ Tensors prepare(const Tensors& request) {
 
 // Weights from a network's `shares`; without them, the geometric ones.
 Tensors finish(const Tensors& request) {
-  const Opened& rig = opened();
+  const Mesh& mesh = labelledBody().mesh;
   const SkinProblem& prepared = problem();
   return fromWeights(request.contains("shares")
-                         ? weightsFromShares(rig.mesh, solid(), prepared, request.at("shares"), 4)
-                         : bindSkin(rig.mesh, solid(), rig.skeleton, 4));
+                         ? weightsFromShares(mesh, solid(), prepared, request.at("shares"), 4)
+                         : bindSkin(mesh, solid(), opened().skeleton, 4));
 }
 
 // The `tokens` for an encoder's `latents`, and the `codes` that the decoder is then given.
@@ -102,11 +81,7 @@ Tensors tokenise(const Tensors& request) {
 }  // namespace
 
 Calls skinCalls() {
-  return {{"skin_open", openMesh},
-          {"skin_label", label},
-          {"skin_prepare", prepare},
-          {"skin_finish", finish},
-          {"skin_tokenise", tokenise}};
+  return {{"skin_prepare", prepare}, {"skin_finish", finish}, {"skin_tokenise", tokenise}};
 }
 
 }  // namespace marrow::python

@@ -1,6 +1,8 @@
 #include <optional>
 
 #include "bindings/python/calls.h"
+#include "bindings/python/labelled_body.h"
+#include "skeleton/animal.h"
 #include "tokens/generate.h"
 #include "tokens/transcribe.h"
 
@@ -23,7 +25,6 @@ Tensor fromPoints(const std::vector<Vec3>& points) {
 
 // The last body that was opened.
 struct Opened {
-  Solid solid;
   FittedSkeleton guess;
   Candidates candidates;
   std::optional<Sampler> sampler;
@@ -34,15 +35,18 @@ Opened& opened() {
   return body;
 }
 
-// Finds the candidates of a mesh that stands on Y and faces +Z. `joints` come back in body space.
+// Finds the candidates of the labelled mesh. `joints` come back in body space.
 Tensors open(const Tensors& request) {
   Opened& body = opened();
-  body.solid = buildSolid(toMesh(request), {.voxels = number(request, "voxels")});
+  const LabelledBody& labelled = labelledBody();
+  const Solid& solid = labelled.solid();
   body.sampler.reset();
-  body.guess = fitSkeleton(body.solid, {false, Vec3::UnitY(), Vec3::UnitZ()});
-  const Candidates& found = body.candidates = findCandidates(body.solid, body.guess);
+  body.guess = fitSkeleton(solid, {false, Vec3::UnitY(), Vec3::UnitZ()});
+  body.guess.anatomy = readAnatomy(labelled.seen);
+  const Candidates& found = body.candidates =
+      findCandidates(solid, body.guess, labelled.recogniser->cloud(), labelled.seen.labels);
   std::vector<Vec3> joints = toPoints(request.at("joints"));
-  for (Vec3& joint : joints) joint = body.solid.proxy.frame.then(found.frame).enter(joint);
+  for (Vec3& joint : joints) joint = solid.proxy.frame.then(found.frame).enter(joint);
   Tensors reply = describeCandidates(found, 1, 0);
   reply["candidates"] = fromPoints(found.positions);
   reply["mirrored"] = fromNumber(found.mirrored ? 1 : 0);
@@ -105,6 +109,7 @@ Tensors makeTargets(const Tensors& request) {
       transcribe(candidates, rig,
                  {static_cast<uint32_t>(number(request, "seed")), number(request, "order"),
                   number(request, "choice"), number(request, "jitter")});
+  if (number(request, "tells_anatomy") != 0) candidates.anatomy = transcript.grammar.anatomy();
   Tensors targets = lessonOf(transcript.grammar, number(request, "wanted"));
   const std::vector<int>& sources = transcript.sources;
   targets["sources"] = {{static_cast<int>(sources.size())}, {sources.begin(), sources.end()}};
@@ -141,14 +146,14 @@ Tensors replay(const Tensors& request) {
                   sampler().wanted());
 }
 
-// For each sequence its six `rewards`, their total, its dissent and its merit.
+// For each sequence its eight `rewards`, their total, its disagreement and its score.
 Tensors judge(const Tensors& /*request*/) {
-  Tensor table{{0, 9}, {}};
-  for (const ScoredSample& scored : scoreSamples(opened().solid, sampler())) {
+  Tensor table{{0, 11}, {}};
+  for (const ScoredSample& scored : scoreSamples(labelledBody().solid(), sampler())) {
     const Rewards& own = scored.rewards;
     table.values.insert(table.values.end(),
                         {own.coverage, own.containment, own.sparsity, own.smoothness, own.count, own.symmetry,
-                         own.total(), scored.disagreement, scored.score()});
+                         own.labels, own.wholeness, own.total(), scored.disagreement, scored.score()});
     ++table.shape[0];
   }
   return {{"rewards", std::move(table)}};
@@ -175,7 +180,7 @@ Tensors rank(const Tensors& /*request*/) {
   Tensors reply;
   addSkeleton(body.guess.skeleton, "guess_", reply);
   int index = 0;
-  for (const GeneratedRig& rig : rankSamples(body.solid, sampler(), body.guess)) {
+  for (const GeneratedRig& rig : rankSamples(labelledBody().solid(), sampler(), body.guess)) {
     const std::string prefix = std::to_string(index++) + "_";
     addSkeleton(rig.fitted.skeleton, prefix, reply);
     reply[prefix + "skin"] = {{static_cast<int>(rig.skin.size())}, {rig.skin.begin(), rig.skin.end()}};

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <map>
 
 #include "asset/merged_skin.h"
 #include "formats/fbx/source.h"
+#include "geometry/disjoint_sets.h"
 #include "gltf/limits.h"
 
 namespace marrow {
@@ -123,7 +125,7 @@ class SceneReader {
     for (const ufbx_node* node : scene_.nodes) {
       if (node->mesh != nullptr) addMesh(*node);
     }
-    if (!joints_.empty()) addSkin();
+    for (int skin = 0; !joints_.empty() && skin <= std::ranges::max(skins_); ++skin) addSkin(skin);
     const ufbx_scene_settings& settings = scene_.settings;
     document_.fbxHeader = {textOf(scene_.metadata.creator),
                            settings.original_axis_up == UFBX_COORDINATE_AXIS_POSITIVE_Z,
@@ -159,10 +161,38 @@ class SceneReader {
     for (const ufbx_node* node : scene_.nodes) {
       if (node->bone == nullptr && !holdsWeights[node->typed_id]) continue;
       if (node->is_root) throw damaged("the scene itself is a bone");
-      slots_[node->typed_id] = static_cast<int>(joints_.size());
       joints_.push_back(node);
+      slots_[node->typed_id] = 0;
     }
     kJointLimit.check(joints_.size());
+    findSkins();
+    std::vector<int> counts(scene_.nodes.count);
+    for (const ufbx_node* joint : joints_) slots_[joint->typed_id] = counts[skins_[joint->typed_id]]++;
+  }
+
+  // Each tree of joints that holds a mesh is a skin, with the other trees that the mesh uses. Trees that hold
+  // nothing go with the first.
+  void findSkins() {
+    DisjointSets trees(scene_.nodes.count);
+    std::vector<bool> isInTree(scene_.nodes.count);
+    for (const ufbx_node* node : scene_.nodes) {
+      const bool hangs = node->parent != nullptr && isInTree[node->parent->typed_id];
+      isInTree[node->typed_id] = hangs || slots_[node->typed_id] >= 0;
+      if (hangs) trees.join(node->typed_id, node->parent->typed_id);
+    }
+    std::vector<uint32_t> anchors;
+    for (const ufbx_node* node : scene_.nodes) {
+      const ufbx_skin_deformer* skin = skinOf(*node);
+      if (skin == nullptr) continue;
+      anchors.push_back(skin->clusters[0]->bone_node->typed_id);
+      for (const ufbx_skin_cluster* cluster : skin->clusters)
+        trees.join(anchors.back(), cluster->bone_node->typed_id);
+    }
+    const Groups groups = trees.groups();
+    std::map<uint32_t, int> numbers;
+    for (const uint32_t anchor : anchors)
+      numbers.try_emplace(groups.of[anchor], static_cast<int>(numbers.size()));
+    for (const uint32_t group : groups.of) skins_.push_back(numbers.contains(group) ? numbers[group] : 0);
   }
 
   [[nodiscard]] Transform worldOf(const ufbx_node& node) const {
@@ -190,6 +220,11 @@ class SceneReader {
     const NodeMapping& above = mappings_[node.parent->typed_id];
     Json json;
     json["name"] = textOf(node.name);
+    // A hidden bone is only a bone that the viewport does not draw.
+    if (!node.visible && node.mesh != nullptr && node.children.count == 0) {
+      json["extensions"]["KHR_node_visibility"]["visible"] = false;
+      declareExtension(document_, "KHR_node_visibility", false);
+    }
     if (mapping.moves)
       setTransform(json, above.scaling * toTransform(node.node_to_parent) * mapping.unscaling);
     mapping.node = attach(std::move(json), mapping.moves ? above.node : -1);
@@ -237,27 +272,27 @@ class SceneReader {
     const int index = append(document_.json, "meshes", std::move(mesh));
     Json& holder = document_.json["nodes"][mapping.meshNode];
     holder["mesh"] = index;
-    if (skin != nullptr) holder["skin"] = 0;
+    if (skin != nullptr) holder["skin"] = skins_[skin->clusters[0]->bone_node->typed_id];
   }
 
   // A joint that holds no mesh keeps its offset from the nearest one above it that does, or else the first.
-  void addSkin() {
+  void addSkin(int number) {
     std::vector<Transform> shifts(scene_.nodes.count, Transform::Identity());
     for (const ufbx_node* joint : joints_) {
       const std::optional<Transform>& bind = binds_[joint->typed_id];
-      if (!bind || !isInvertible(worldOf(*joint))) continue;
+      if (!bind || skins_[joint->typed_id] != number || !isInvertible(worldOf(*joint))) continue;
       shifts[scene_.root_node->typed_id] = *bind * worldOf(*joint).inverse();
       break;
     }
-    std::vector<Eigen::Matrix4f> inverseBinds(joints_.size());
+    std::vector<Eigen::Matrix4f> inverseBinds;
     Json skin;
     for (const ufbx_node* node : scene_.nodes) {
       if (node->parent == nullptr) continue;
       const std::optional<Transform>& bind = binds_[node->typed_id];
       Transform& shift = shifts[node->typed_id] = shifts[node->parent->typed_id];
       if (bind && isInvertible(worldOf(*node))) shift = *bind * worldOf(*node).inverse();
-      if (slots_[node->typed_id] < 0) continue;
-      Eigen::Matrix4f& inverse = inverseBinds[slots_[node->typed_id]];
+      if (slots_[node->typed_id] < 0 || skins_[node->typed_id] != number) continue;
+      Eigen::Matrix4f& inverse = inverseBinds.emplace_back();
       inverse = (shift * worldOf(*node)).inverse().matrix().cast<float>();
       if (!inverse.allFinite()) inverse.setIdentity();
       append(skin, "joints", mappings_[node->typed_id].node);
@@ -272,7 +307,8 @@ class SceneReader {
   std::vector<const ufbx_node*> joints_;
   // By node.
   std::vector<NodeMapping> mappings_;
-  std::vector<int> slots_;
+  std::vector<int> skins_;
+  std::vector<int> slots_;  // in that skin
   std::vector<std::optional<Transform>> binds_;
 };
 

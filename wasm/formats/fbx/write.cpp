@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "asset/node_editor.h"
+#include "asset/scene/extras.h"
 #include "formats/fbx/target.h"
 #include "gltf/animation.h"
 #include "gltf/clip_limits.h"
@@ -62,7 +63,8 @@ Parts partsOf(const Target& target, size_t joint, std::span<const Transform> wor
   return {local.translation(), anglesOf(rotation, lastAngles), scale};
 }
 
-Id addModel(Scene& scene, const std::string& name, const char* subtype, const Parts& parts) {
+Id addModel(Scene& scene, const std::string& name, const char* subtype, const Parts& parts,
+            bool isHidden = false) {
   const auto [id, model] = scene.create("Model", "Model", name, subtype);
   model.add("Version", 232);
   Record& properties = model.add("Properties70");
@@ -71,6 +73,7 @@ Id addModel(Scene& scene, const std::string& name, const char* subtype, const Pa
   for (size_t part = 0; part < parts.size(); ++part)
     properties.set(kProperties[part], kProperties[part], "", parts[part].x(), parts[part].y(),
                    parts[part].z());
+  if (isHidden) properties.set("Visibility", "Visibility", "", 0.0);
   model.add("Shading", true);
   model.add("Culling", "CullingOff");
   return id;
@@ -137,6 +140,7 @@ void writeMeshes(Target& target) {
   }
   NodeNames names(asset.document.json, isFree);
   MaterialWriter materials(target);
+  const std::vector<bool> isHidden = findHidden(asset);
   for (const Placement& placement : asset.placements) {
     const auto& primitives = asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives;
     const auto faces = std::ranges::count_if(
@@ -154,7 +158,8 @@ void writeMeshes(Target& target) {
     const Transform local = holder == nullptr ? Transform::Identity() : holder->bind.inverse();
     const Id model =
         addModel(target.scene, name, "Mesh",
-                 {local.translation(), anglesOf(local.linear(), Vector3d::Zero()), Vector3d::Ones()});
+                 {local.translation(), anglesOf(local.linear(), Vector3d::Zero()), Vector3d::Ones()},
+                 isHidden[placement.node]);
     target.scene.connect(model, holder == nullptr ? 0 : holder->id);
     writeMesh(target, placement, model, name, hasSkin, materials);
     if (hasSkin) bound.emplace_back(model, Transform::Identity());

@@ -13,7 +13,7 @@ namespace marrow::fbx {
 namespace {
 
 // Each costs a pass over all the meshes.
-constexpr Limit kCharacterLimit{100, "skeletons", "Export fewer characters in one file."};
+constexpr Limit kCharacterLimit{100, "100 skeletons", "Export fewer characters in one file."};
 
 // Appends another character's joints, in their own bind pose.
 void addCharacter(const Asset& asset, const OwnSkin& other, OwnSkin& all) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "skin/influences.h"
 
@@ -11,12 +12,25 @@ namespace {
 using Covers = std::vector<PaintSurface::Cover>;
 
 constexpr float kMinWeight = 1e-4f;
-constexpr float kBlurRadii = 0.5f;  // how far one smoothing stroke spreads a weight
+constexpr float kBlurRadii = 0.5f;   // how far one smoothing stroke spreads a weight
+constexpr float kSelectionBlur = 2;  // edges
 constexpr float kMaxPasses = 100;
 
 // A smooth falloff from the centre to the radius.
 float pressureOf(const Touch& touch, const PaintSurface::Cover& cover) {
   return std::abs(touch.strength) * cover.nearness * cover.nearness * (3 - 2 * cover.nearness);
+}
+
+// With every vertex at the same place, or the surface would crack.
+Covers coversOf(const PaintSurface& paintSurface, std::span<const uint32_t> vertices) {
+  const std::unordered_set<uint32_t> selected(vertices.begin(), vertices.end());
+  Covers covers;
+  for (uint32_t spot = 0; spot < paintSurface.spotCount(); ++spot) {
+    if (std::ranges::any_of(paintSurface.verticesAt(spot),
+                            [&](uint32_t vertex) { return selected.contains(vertex); }))
+      covers.push_back({spot, 1});
+  }
+  return covers;
 }
 
 class Painter {
@@ -70,7 +84,8 @@ class Painter {
       rings.push_back(std::move(ring));
     }
     if (!(length > 0)) return;
-    const float steps = kBlurRadii * touch.stroke.radius * edges / length;
+    const float steps =
+        touch.vertices.empty() ? kBlurRadii * touch.stroke.radius * edges / length : kSelectionBlur;
     for (auto pass = static_cast<int>(std::clamp(steps * steps, 1.0f, kMaxPasses)); pass > 0; --pass) {
       const std::vector<Influences> last = values;
       for (size_t index = 0; index < rings.size(); ++index) {
@@ -122,7 +137,8 @@ class Painter {
 
 void applyTouch(const PaintSurface& paintSurface, const Skeleton& skeleton, const Touch& touch,
                 Weights& weights) {
-  const Covers covers = paintSurface.under(touch.stroke);
+  const Covers covers =
+      touch.vertices.empty() ? paintSurface.under(touch.stroke) : coversOf(paintSurface, touch.vertices);
   Painter painter(paintSurface, weights);
   if (touch.kind == Touch::Kind::Pin) {
     painter.pin(touch, covers);

@@ -77,6 +77,19 @@ const TOUCHES: Record<Touch['kind'], Record<string, Copy>> = {
   smooth: { strength: within(0, 1), ...STROKE },
 };
 
+function copySelection(vertices: ArrayLike<number>, what: string): Uint32Array {
+  const copy = Uint32Array.from(vertices ?? []);
+  if (copy.length > 0 && copy.every((vertex, at) => vertex === vertices[at])) return copy;
+  throw invalidArgument(`${what} must be a list of at least one vertex's index.`);
+}
+
+const SELECTED = { vertices: copySelection, mirror: copyFlag };
+const SELECTIONS: typeof TOUCHES = {
+  pin: { joint: copyName, ...SELECTED },
+  paint: { joint: copyName, strength: within(-1, 1), ...SELECTED },
+  smooth: { strength: within(0, 1), ...SELECTED },
+};
+
 /** Copies the fields that an item's kind has. */
 function byKind<Item extends { kind: string }>(kinds: Record<Item['kind'], Record<string, Copy>>) {
   return (item: Item, what: string): Item => {
@@ -92,7 +105,9 @@ function byKind<Item extends { kind: string }>(kinds: Record<Item['kind'], Recor
 
 export const copyEdits = (edits: readonly JointEdit[]) => copyList(edits, 'edits', byKind<JointEdit>(EDITS));
 export const copyTouches = (touches: readonly Touch[]) =>
-  copyList(touches, 'touches', byKind<Touch>(TOUCHES));
+  copyList(touches, 'touches', (touch, what) =>
+    byKind<Touch>(Object(touch).vertices === undefined ? TOUCHES : SELECTIONS)(touch, what),
+  );
 
 export function copyPose(pose: Pose, what = 'pose'): Pose {
   const { rotations, offset, shapes }: Pose = Object(pose);

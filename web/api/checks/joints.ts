@@ -1,5 +1,5 @@
 import { invalidArgument } from '../errors.js';
-import type { Joint, Quaternion } from '../types/rig.js';
+import type { BoneMap, Joint, Quaternion } from '../types/rig.js';
 
 export function isRecord(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Object]';
@@ -28,7 +28,7 @@ export function copyJoints(joints: readonly Joint[]): Joint[] {
   if (!Array.isArray(joints) || joints.length === 0)
     throw invalidArgument('joints must be a list of at least one joint.');
   return Array.from(joints, (joint, index) => {
-    const { name, parent, position, rotation = [0, 0, 0, 1], deforms = true }: Joint = Object(joint);
+    const { name, parent, position, rotation = [0, 0, 0, 1], deforms = true, role }: Joint = Object(joint);
     const what = `joints[${index}]`;
     if (typeof name !== 'string' || !name) throw invalidArgument(`${what} needs a name.`);
     if (!Number.isInteger(parent) || parent < -1 || parent >= index) {
@@ -40,8 +40,14 @@ export function copyJoints(joints: readonly Joint[]): Joint[] {
       position: copyNumbers(position, 3, `${what}.position`),
       rotation: copyRotation(rotation, `${what}.rotation`),
       deforms: Boolean(deforms),
+      ...(Number.isInteger(role) && { role }),
     };
   });
+}
+
+export function copyBoneMap(map: BoneMap, what: string): BoneMap {
+  if (isRecord(map) && Object.values(map).every((name) => typeof name === 'string')) return { ...map };
+  throw invalidArgument(`${what} must give joints' names by bone, such as {"leftUpperArm": "Bone.012"}.`);
 }
 
 export function copyRotations(rotations: Readonly<Record<string, Quaternion>>): Map<string, Quaternion> {

@@ -1,7 +1,7 @@
 /** The verbs that pose a rig, correct it, and save the work. */
 
 import type { CallOptions, MirrorOptions, ReachOptions, SkinOptions } from './options.js';
-import type { Clip, Joint, JointEdit, Pose, Rig, Touch, Vector } from './rig.js';
+import type { BoneMap, Clip, Joint, JointEdit, Pose, Rig, Touch, Vector } from './rig.js';
 
 /** What a rigged file holds. */
 export interface Saved {
@@ -59,6 +59,8 @@ export interface EditVerbs {
   touchWeights(touches: readonly Touch[], options?: CallOptions): Promise<Rig>;
   /** Adds or removes the corrective shapes. They follow later edits. */
   setCorrectives(on: boolean, options?: CallOptions): Promise<Rig>;
+  /** Corrects `boneMap`. It need only hold the bones that were read wrongly. */
+  setBoneMap(map: BoneMap, options?: CallOptions): Promise<Rig>;
   /** Makes any rig of this model the current one, with nothing recomputed: for undo and redo. */
   setRig(rig: Rig, options?: CallOptions): Promise<void>;
   /** The file's own rig and clips, or undefined if it has no bound skeleton. Pass the rig to `setRig`. */

@@ -4,13 +4,17 @@ import type { Warned } from '../notices.js';
 import type { ClipInput } from './calls.js';
 import type { CallOptions, MotionName, MotionOptions, OptionsOf, RetargetOptions } from './options.js';
 import type { Written } from './output.js';
-import type { Clip, Pose } from './rig.js';
+import type { BoneMap, Clip, Pose } from './rig.js';
 
 export interface Retargeted extends Warned {
   /** One a take, each with a name of its own. */
   clips: Clip[];
   /** The file's bones that drive no joint. */
   unmapped: string[];
+  /** All of its bones. */
+  bones: string[];
+  /** How they were read: empty unless as a humanoid's. Correct it, and pass it as `clipMap`. */
+  clipMap: BoneMap;
 }
 
 export interface PoseKey {
@@ -29,6 +33,8 @@ export interface MotionVerbs {
   ownClips(options?: CallOptions): Promise<Clip[]>;
   /** Fits a file's clips to this rig, frame for frame. */
   retarget(input: ClipInput, options?: RetargetOptions): Promise<Retargeted>;
+  /** Which joint is which bone when a clip is fitted: empty unless the rig is read as a humanoid. */
+  boneMap(options?: CallOptions): Promise<BoneMap>;
   /** A clip through the poses, in order of time. With `loops`, it must end on the pose that it starts with. */
   clipFromPoses(name: string, keys: readonly PoseKey[], options?: OptionsOf<'clipFromPoses'>): Promise<Clip>;
 }

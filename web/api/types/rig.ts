@@ -1,5 +1,6 @@
 /** A rig, and the poses, edits and clips that apply to one. All of it is plain data: it survives `structuredClone`. */
 import type { Notice, Warned } from '../notices.js';
+import type { Plan } from '../plans.js';
 import type { PresetName } from './output.js';
 
 export type Weights = Pick<Rig, 'influences' | 'skinIndices' | 'skinWeights'>;
@@ -32,7 +33,16 @@ export interface Basis {
   stance: number[];
   /** In the skeleton alone, whatever its weights. */
   confidence: number;
+  /** The greatest about the skeleton. */
+  doubt?: 'orientation' | 'body' | 'limbs' | 'joints' | 'parts' | 'stretch' | 'prop' | 'base';
+  /** Of the model that it was made `like`. */
+  clips?: Clip[];
+  /** That model's empty nodes, each with its matrix under its joint. */
+  sockets?: { name: string; joint: string; local: number[] }[];
 }
+
+/** Joints' names by VRM's names for a humanoid's bones, such as `leftUpperArm`. */
+export type BoneMap = Record<string, string>;
 
 export type Axis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 
@@ -55,6 +65,8 @@ export interface Joint {
   rotation: Quaternion;
   /** False for a tip, which only marks where its parent's bone ends. */
   deforms: boolean;
+  /** Marrow's number for the bone that a bone map says it is. Keep it as it is. */
+  role?: number;
 }
 
 export interface Report extends Warned {
@@ -65,7 +77,7 @@ export interface Report extends Warned {
   front: Axis;
   /** How many joints the skeleton has, tips included. */
   joints: number;
-  /** 0 to 1. */
+  /** The chance that the rig is ready to use, 0 to 1. The geometric method only gives a grade. */
   confidence: number;
   backend: Backend;
   seconds: number;
@@ -109,6 +121,18 @@ export interface MeshChanges {
   dropped: Uint32Array;
 }
 
+/** Another way to understand the mesh. Rig again with its first four as options to take it. */
+export interface Reading {
+  body: Body;
+  up: Axis;
+  front: Axis;
+  plan?: Plan;
+  /** Columns: that body's left, up and front, in the space of the rig's joints. */
+  stance: number[];
+  /** A sketch of its skeleton in that space, or none. */
+  joints: Joint[];
+}
+
 export interface Rig {
   joints: Joint[];
   influences: 4 | 8;
@@ -128,6 +152,8 @@ export interface Rig {
   meshChanges?: MeshChanges;
   /** A creature's next best skeletons, best first. `reweight` takes one. */
   alternatives: Joint[][];
+  /** Up to three, likeliest first, if the networks thought of any. */
+  readings?: Reading[];
   /** Legs first, from front to back. */
   limbs: Limb[];
   trunk: Trunk;
@@ -236,8 +262,16 @@ interface Stroke extends Mirrored {
   through?: boolean;
 }
 
+interface Selection extends Mirrored {
+  /** Indices into `mesh()`. Only these change. */
+  vertices: Uint32Array;
+}
+
 /** A correction of weights by hand. */
 export type Touch =
+  | ({ kind: 'pin'; joint: string } & Selection)
+  | ({ kind: 'paint'; joint: string; strength: number } & Selection)
+  | ({ kind: 'smooth'; strength: number } & Selection)
   | ({
       /** Puts the connected part under `point` wholly on one joint. */
       kind: 'pin';

@@ -8,7 +8,8 @@ import type {
   AnimateOptions,
   CallOptions,
   ExportOptions,
-  OutputOptions,
+  FileOptionsOf,
+  OptionsOf,
   RigOptions,
   SkinOptions,
 } from './options.js';
@@ -25,12 +26,17 @@ export interface Character extends PoseVerbs, EditVerbs, MotionVerbs, FitVerbs {
   readonly hasSkeleton: boolean;
   /** Whether Marrow wrote the file, so that `saved` may have work to resume. */
   readonly hasSavedWork: boolean;
+  /** How many characters the file has, and which this is, counted from 1. */
+  readonly characterCount: number;
+  readonly character: number;
   /** The model's own blend shapes. */
   readonly shapes: readonly BlendShape[];
+  /** The triangles that the current rig's weights are for, in its bind pose. Without a rig, the model's. */
+  mesh(options?: CallOptions): Promise<{ positions: Float32Array; indices: Uint32Array }>;
   /** Fits a skeleton and weights. An existing rig is replaced. */
   rig(options?: RigOptions): Promise<Rig>;
   /** Weights for the file's own skeleton. `body`, `up` and `front` only override the report's guesses. */
-  skin(options?: RigOptions): Promise<Rig>;
+  skin(options?: OptionsOf<'skin'>): Promise<Rig>;
   /** Weights for an edited skeleton, which replaces the current one. A moved mesh stays moved. */
   reweight(joints: readonly Joint[], options?: SkinOptions): Promise<Rig>;
   /** Posed positions. Each rotation turns the joint of that name about its own bind axes. */
@@ -41,11 +47,11 @@ export interface Character extends PoseVerbs, EditVerbs, MotionVerbs, FitVerbs {
 }
 
 export interface Rigger extends FitFileVerbs {
-  open(input: Input, options?: CallOptions): Promise<Character>;
+  open(input: Input, options?: FileOptionsOf<'open'>): Promise<Character>;
   /** `open`, `rig`, `export` and `dispose` in one call. */
-  rig(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
+  rig(input: Input, options?: FileOptionsOf<'rig'>): Promise<RiggedFile>;
   /** `open`, `skin`, `export` and `dispose` in one call. */
-  skin(input: Input, options?: RigOptions & OutputOptions): Promise<RiggedFile>;
+  skin(input: Input, options?: FileOptionsOf<'skin'>): Promise<RiggedFile>;
   /** Adds clips to a rigged file. Its skeleton, its weights and its other clips stay as they are. */
   animate(input: Input, options: AnimateOptions): Promise<AnimatedFile>;
   /** Ends the worker. */

@@ -1,8 +1,6 @@
 import { checkSize, messageOf, RigError } from '../../api/errors.js';
-import { checkTextSize } from '../../api/limits.js';
+import { decodeText, encodingOf } from '../../api/text.js';
 import type { Entry } from './folder.js';
-
-const PIECE_BYTES = 1 << 20;
 
 /** The first bytes as a string of one character each, for matching signatures. */
 export const headOf = (bytes: Uint8Array, length: number) =>
@@ -22,32 +20,6 @@ export function readEntry(entry: Entry, subject: string): Uint8Array {
       `${subject} cannot be read (${messageOf(error)}). Check that it is there and yours to read.`,
     );
   }
-}
-
-/** The formats do not declare one. Windows writes UTF-16 with a byte order mark, or else Latin-1. */
-function encodingOf(bytes: Uint8Array): string {
-  const mark = headOf(bytes, 2);
-  if (mark === '\xff\xfe') return 'utf-16le';
-  if (mark === '\xfe\xff') return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'latin1';
-}
-
-/** In pieces, as a file may be longer than a string can be. */
-function isUtf8(bytes: Uint8Array): boolean {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  try {
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
-      decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: at + PIECE_BYTES < bytes.length });
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** All bytes become text here, so that a name in a material file matches the same name in a zip. */
-export function decodeText(bytes: Uint8Array): string {
-  checkTextSize(bytes.length);
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }
 
 /** The core reads only UTF-8. A text file is converted, as is a PLY's header, and binary data is left alone. */

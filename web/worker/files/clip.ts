@@ -27,7 +27,7 @@ function formatOf(bytes: Uint8Array, entry: Entry): Format | 'bvh' | undefined {
 }
 
 export async function loadClipFile(source: Source, host: Host, loadDraco: DracoLoader): Promise<ClipFile> {
-  if (source.kind !== 'arrays') {
+  if (source.kind === 'files' || source.kind === 'path') {
     const { model, folder } = locate(
       source,
       host,

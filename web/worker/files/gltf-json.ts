@@ -1,7 +1,8 @@
 /** The little of glTF that web/ reads. The core gets the JSON as text, so nothing here can alter it. */
 import { damaged, messageOf, RigError } from '../../api/errors.js';
 import { checkJsonPieces, checkTextSize, MAX_JSON_PIECES } from '../../api/limits.js';
-import { decodeText, headOf, wordsOf } from './bytes.js';
+import { decodeText } from '../../api/text.js';
+import { headOf, wordsOf } from './bytes.js';
 
 export interface Range {
   buffer: number;

@@ -10,6 +10,7 @@ import type { DracoLoader } from './draco.js';
 import { baseNameOf, directoryOf, type Entry, type Folder, folderOf, normalise } from './folder.js';
 import { type GltfParts, readGltf } from './gltf.js';
 import { loadMapConverter } from './material-maps.js';
+import { withPiece } from './piece.js';
 import { SideFiles } from './side-files.js';
 import { type SplatFile, unpackSplats } from './splats.js';
 
@@ -53,6 +54,7 @@ function modelsAmong<File extends { path: string }>(files: File[]): File[] {
 /** The name that errors go by. */
 export function labelOf(source: Source): string {
   if (source.kind === 'files') return (modelsAmong(source.files)[0] ?? source.files[0])?.path ?? '';
+  if (source.kind === 'dressed') return source.name;
   return source.kind === 'path' ? source.path : ARRAYS_NAME;
 }
 
@@ -115,7 +117,7 @@ export async function loadModel(
 
 /** The file to open, and the folder of its side files. `choose` picks one among several. */
 export function locate(
-  source: Exclude<Source, { kind: 'arrays' }>,
+  source: Extract<Source, { kind: 'files' | 'path' }>,
   host: Host,
   choose: (entries: Entry[]) => Entry,
 ): { model: Entry; folder: Folder } {
@@ -141,6 +143,12 @@ export async function loadSource(
   if (source.kind === 'arrays') {
     const readable = { format: 'arrays', name: ARRAYS_NAME, ...source } as const;
     return { name: ARRAYS_NAME, readable, sideFiles: new SideFiles(folderOf([]), ARRAYS_NAME) };
+  }
+  if (source.kind === 'dressed') {
+    const sideFiles = new SideFiles(folderOf([]), source.name);
+    const read = (glb: Uint8Array) => readGltf(glb, sideFiles, loadDraco);
+    const parts = withPiece(await read(source.body), await read(source.piece));
+    return { name: source.name, readable: { format: 'gltf', ...parts }, sideFiles };
   }
   const notices: Notice[] = [];
   const { model, folder } = locate(source, host, (entries) => chooseModel(entries, notices));

@@ -14,7 +14,9 @@ export async function openVideo({ name, fps, frames, depth }: Footage, host: Hos
 
   function pixelsOf(source: Source): Pixels {
     const entry =
-      source.kind === 'arrays' ? undefined : locate(source, host, ([first]) => first as Entry).model;
+      source.kind === 'files' || source.kind === 'path'
+        ? locate(source, host, ([first]) => first as Entry).model
+        : undefined;
     const pixels = entry && decode?.(readEntry(entry, 'It'));
     if (!pixels)
       throw new RigError('INVALID_FILE', 'It is not a whole PNG or JPEG file of up to 64 megapixels.');

@@ -1,7 +1,8 @@
 /** Zip and Zip64 (PKWARE's APPNOTE). fflate's own reader unpacks on past a size that lies. */
 import { damaged, messageOf, RigError } from '../../api/errors.js';
 import { checkUnzipped, checkZipEntries } from '../../api/limits.js';
-import { decodeText, wordsOf } from './bytes.js';
+import { decodeText } from '../../api/text.js';
+import { wordsOf } from './bytes.js';
 import { type Entry, normalise } from './folder.js';
 import { inflateInto } from './inflate.js';
 

@@ -8,6 +8,7 @@ namespace marrow {
 Notices unusedByFit(const RigSettings& settings, const FittedSkeleton& fit, bool hasTemplate);
 Notices unusedWithoutTokens(const RigSettings& settings);
 Notices unusedWithoutCutting(const RigSettings& settings);
+Notices unusedByLike(const RigSettings& settings);
 Notices unusedBySkin(const RigSettings& settings, bool hasTemplate);
 
 }  // namespace marrow

@@ -1,4 +1,4 @@
-#include "pipeline/unused_options.h"
+#include "pipeline/notices/unused_options.h"
 
 namespace marrow {
 namespace {
@@ -58,6 +58,12 @@ Notices unusedWithoutTokens(const RigSettings& settings) {
 
 Notices unusedWithoutCutting(const RigSettings& settings) {
   return ignored(changed(settings, {"separate", "scenery"}), "not-cut");
+}
+
+Notices unusedByLike(const RigSettings& settings) {
+  return ignored(changed(settings, {"plan", "names", "rest", "fingers", "twist", "upright", "detail",
+                                    "scenery", "sockets"}),
+                 "like");
 }
 
 Notices unusedBySkin(const RigSettings& settings, bool hasTemplate) {
