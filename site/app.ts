@@ -3,6 +3,7 @@ import { type OpenRequest, openWithRig } from './actions/open.ts';
 import { hasMorphAnimation, isVideo, posesIn, sortDrop, videosIn } from './actions/sort-files.ts';
 import type { EditorApp } from './editor-app.ts';
 import { forgetUnsaved, readUnsaved, type UnsavedWork } from './persistence/indexed-db.ts';
+import { readShelf } from './persistence/shelf.ts';
 import type { Shell } from './shell/shell.ts';
 import { ignore, type TaskOptions } from './shell/tasks.ts';
 import { acceptFiles, type FilesHandler } from './ui/file-input.ts';
@@ -49,15 +50,21 @@ export class App {
 
   /** Whatever the user drops or picks. */
   #take(title: string, files: Promise<NamedFile[]>, names: string[] = []): void {
-    const isMotion = names.length > 0 && (names.every(isVideo) || /\.bvh$/i.test(title));
+    const isMotion =
+      names.length > 0 && (names.every(isVideo) || names.every((name) => /\.bvh$/i.test(name)));
     if (isMotion || this.#shown?.awaitsEvidence) {
       this.#addMotion(title, files);
       return;
     }
     this.#replaceRun(title, async (options) => {
-      await this.#open(sortDrop(await files), options).catch((error) => {
+      const dropped = await files;
+      await this.#open(sortDrop(dropped), options).catch((error) => {
         // With no mesh, it can only be meant as a clip.
-        if (error?.code !== 'NO_TRIANGLES' || !this.#shown || !/\.(glb|gltf|fbx)$/i.test(title)) throw error;
+        const mayBeClips =
+          error?.code === 'NO_TRIANGLES'
+            ? !/\.(obj|stl|ply)$/i.test(title)
+            : error?.code === 'UNSUPPORTED_FORMAT' && dropped.some(({ name }) => /\.bvh$/i.test(name));
+        if (!mayBeClips || !this.#shown) throw error;
         this.#addMotion(title, files);
       });
     }).catch(ignore);
@@ -82,6 +89,7 @@ export class App {
       this.#rigger,
       { ...request, work: restored },
       tasks,
+      this.shell.autosaves ? readShelf().catch(() => []) : Promise.resolve([]),
       options,
     );
     const { character, work } = opened;

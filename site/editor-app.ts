@@ -1,6 +1,8 @@
 import type { Character, NamedFile, OutputOptions, Rig } from 'marrow-rig';
 import { download, makeFile } from './actions/download.ts';
+import { Driving } from './actions/driving.ts';
 import { KeyEditing } from './actions/key-editing.ts';
+import { MotionEditing } from './actions/motion-editing.ts';
 import { MotionFitting } from './actions/motion-fitting.ts';
 import { Motions } from './actions/motions.ts';
 import { Player } from './actions/player.ts';
@@ -11,11 +13,12 @@ import { RigEditing } from './actions/rig-editing.ts';
 import { syncFrame } from './actions/sync-frame.ts';
 import { autosave } from './persistence/autosave.ts';
 import type { UnsavedWork } from './persistence/indexed-db.ts';
+import { keepShelf } from './persistence/shelf.ts';
 import type { Shell } from './shell/shell.ts';
 import type { TaskOptions } from './shell/tasks.ts';
 import { Editor, type OpenedModel } from './store/editor.ts';
 import type { Work } from './store/work.ts';
-import { bindAnimatePanel } from './ui/animate-panel.ts';
+import { bindChosenMotions, bindStyle } from './ui/animate-panel.ts';
 import { bindBoneMaps } from './ui/bone-maps.ts';
 import { bindCharacters } from './ui/characters.ts';
 import { bindDownload } from './ui/download.ts';
@@ -24,11 +27,13 @@ import { bindFootage } from './ui/footage.ts';
 import { bindJointList } from './ui/joint-list.ts';
 import { bindJointsPanel } from './ui/joints-panel.ts';
 import { bindModes } from './ui/modes.ts';
+import { bindPlayPanel } from './ui/play-panel.ts';
 import { bindPosePanel } from './ui/pose-panel.ts';
 import { bindReadings } from './ui/readings.ts';
 import { bindReport } from './ui/report.ts';
 import { bindRigOptions } from './ui/rig-options.ts';
 import { bindShapesPanel } from './ui/shapes-panel.ts';
+import { bindShelf } from './ui/shelf.ts';
 import { bindTimeline } from './ui/timeline.ts';
 import { bindUndo } from './ui/undo.ts';
 import { bindGuide } from './ui/video-guide.ts';
@@ -62,6 +67,7 @@ export class EditorApp {
       new KeyEditing(editor),
       new RigEditing(controller),
     ];
+    const motionEditing = new MotionEditing(editor);
     const rerig = createRerig(controller);
     this.#controller = controller;
     this.#motions = motions;
@@ -71,6 +77,7 @@ export class EditorApp {
     shell.tasks.watchBusy((busy) => editor.set({ busy }));
     syncFrame(controller);
     if (shell.autosaves) autosave(editor);
+    if (shell.autosaves) keepShelf(editor);
     if (preview.viewer) bindTools(preview.viewer, poseEditing, rigEditing);
 
     bindReport(editor, rerig, rigEditing);
@@ -78,13 +85,20 @@ export class EditorApp {
     bindCharacters(editor, chooseCharacter);
     bindBoneMaps(controller, motions);
     bindRigOptions(editor, rerig);
-    bindDownload(editor, motions, () => download(controller, motions));
+    bindDownload(editor, motionEditing, () => download(controller, motions));
     bindExportMenu(editor, (output) => download(controller, motions, output));
     bindGuide(controller, this.fitting);
     bindFootage(editor, this.fitting);
     bindUndo(controller);
     bindModes(editor, player);
-    bindAnimatePanel(editor, { player, motions, poseEditing, keyEditing });
+    bindShelf(controller, motions, player);
+    bindChosenMotions(editor, { motionEditing, poseEditing, keyEditing });
+    bindStyle(editor);
+    bindPlayPanel(
+      editor,
+      new Driving(controller, motions),
+      () => preview.viewer?.viewport.orbit.getAzimuthalAngle() ?? 0,
+    );
     bindPosePanel(editor, poseEditing, keyEditing);
     bindJointsPanel(editor, rigEditing);
     bindWeightsPanel(editor);

@@ -13,7 +13,8 @@ from models.common.anatomy import find_tips
 from models.common.core import Array
 from models.common.rig import Random, Rig, bend, reshape
 
-_SHARES = {"artist's person": 25, "person": 25, "artist's animal": 15, "animal": 35}
+# Artists' people are many, and teach better weights than the generator's formula. Their animals are few.
+_SHARES = {"artist's animal": 25, "animal": 75}
 
 
 def vary_mesh(rig: Rig, poses: Array, rng: Random) -> Rig:

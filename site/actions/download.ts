@@ -4,11 +4,12 @@ import {
   type Notice,
   type OutputFormat,
   type OutputOptions,
+  type Pose,
   PRESETS,
 } from 'marrow-rig';
 import { notesOf } from '../persistence/notes.ts';
 import { saveFile } from '../shell/save-file.ts';
-import { type EditorState, motionsOf } from '../store/editor.ts';
+import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts';
 import { displayedPose } from '../store/poses.ts';
 import { isFilesOwn, type Motion } from '../store/work.ts';
 import type { Motions } from './motions.ts';
@@ -38,36 +39,52 @@ export function downloadName(state: EditorState, output: OutputOptions = {}): st
   return `${stemOf(state.character)}-${ending}.${formatOf(output)}`;
 }
 
+/** Those that are ticked, and the one on show. */
 export function includedMotions(state: EditorState): Motion[] {
-  return motionsOf(state).filter(({ name }) => state.included.includes(name));
+  const shown = state.source === 'clip' ? timelineMotion(state) : undefined;
+  return motionsOf(state).filter((motion) => motion === shown || state.included.includes(motion.name));
 }
+
+const isAsInFile = (motion: Motion) =>
+  motion.kind === 'stored' && !motion.fitted && motion.name === motion.clip.name && !motion.trim;
 
 /** Left to the library, a file's own clips pass through whole, with the channels that a `Clip` cannot hold. */
 function keepsSourceClips(state: EditorState): boolean {
   const own = state.motions.filter(isFilesOwn);
   const wanted = includedMotions(state);
-  const isJustOwn = wanted.length === own.length && wanted.every(isFilesOwn);
+  const isJustOwn = wanted.length === own.length && wanted.every(isAsInFile);
   return isJustOwn && !state.character.hasSavedWork && (own.length === 0 || !state.corrected);
+}
+
+/** A channel keys all of a mesh's shapes or none, so those that the clip leaves alone are held as they are set. */
+function withShapes(clip: Clip, set: Pose['shapes']): Clip {
+  if (!set || !clip.shapes) return clip;
+  const held = Object.entries(set).map(([name, weight]) => [name, clip.times.map(() => weight)]);
+  return { ...clip, shapes: { ...Object.fromEntries(held), ...clip.shapes } };
 }
 
 /** The file, and the work that it holds. */
 export function makeFile(controller: RigController, motions: Motions, output: OutputOptions) {
   const { editor, messages } = controller;
-  const pose = isPosed(editor.state, output) ? displayedPose(editor.state) : undefined;
+  const shown = isPosed(editor.state, output) ? displayedPose(editor.state) : undefined;
   return controller.attempt(downloadName(editor.state, output), async (character, options) => {
     const { state } = editor;
     const clips: Clip[] = [];
     const notices: Notice[] = [];
-    for (const motion of includedMotions(state)) clips.push(await motions.clipOf(character, motion));
+    const { shapes } = state.pose;
+    const included = includedMotions(state);
+    for (const motion of included) clips.push(withShapes(await motions.clipOf(character, motion), shapes));
     const bytes = await character.export({
       ...output,
       clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
-      pose,
-      notes: isResumable(output) ? notesOf(state.work) : undefined,
+      pose: shown ?? (shapes && { rotations: {}, shapes }),
+      notes: isResumable(output)
+        ? notesOf({ ...state.work, included: included.map(({ name }) => name) })
+        : undefined,
       onNotice: (notice) => notices.push(notice),
       ...options,
     });
-    if (notices.length > 0) messages.show('note', sentencesOf(notices, messages));
+    messages.show('note', sentencesOf(notices, messages));
     const type = TYPES[formatOf(output)] ?? 'application/octet-stream';
     return { file: new File([bytes], downloadName(state, output), { type }), work: state.work };
   });

@@ -2,7 +2,7 @@ import type { PoseKey } from 'marrow-rig';
 import { draftOf, type Editor, type EditorState, motionsOf, type ViewChanges } from '../store/editor.ts';
 import { onFrame } from '../store/frames.ts';
 import { displayedPose } from '../store/poses.ts';
-import { freeName, KEY_GAP, type KeyedMotion } from '../store/work.ts';
+import { freeName, KEY_GAP, type KeyedMotion, type Motion } from '../store/work.ts';
 
 export function keyAtPlayhead(state: EditorState): PoseKey | undefined {
   return draftOf(state)?.keys.find(({ time }) => time === onFrame(state.time));
@@ -20,7 +20,7 @@ export class KeyEditing {
     const draft = draftOf(state) ?? { kind: 'keyed', name, keys: [], loops: false };
     const next = draft.keys.every((key) => key.time < time) ? time + KEY_GAP : time;
     const keys = [...draft.keys.filter((key) => key.time !== time), { time, pose }];
-    this.#change('Add key', { ...draft, keys }, { time: next, playing: false });
+    this.#change('Add key', { ...draft, keys }, { time: next, playing: false, isUnkeyed: false });
     this.editor.shell.messages.announce(`Keyed ${draft.name} at ${time.toFixed(2)} seconds.`);
   }
 
@@ -64,7 +64,7 @@ export class KeyEditing {
     const { motions, included, motion } = this.editor.state;
     const old = draftOf(this.editor.state);
     const keys = changed.keys.toSorted((a, b) => a.time - b.time);
-    const kept = keys.length > 0 ? [{ ...changed, keys }] : [];
+    const kept: Motion[] = keys.length > 0 ? [{ ...changed, keys }] : [];
     const names = kept.map(({ name }) => name);
     const changes = old
       ? {

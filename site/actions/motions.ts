@@ -1,9 +1,15 @@
 import type { BoneMap, Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
+import { messageOf } from '../shell/messages.ts';
 import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts';
+import { trimmed } from '../store/trim.ts';
 import { freeName, isFitted, KEY_GAP, type KeyedMotion, type Motion, type Style } from '../store/work.ts';
 import { type Player, prefersReducedMotion } from './player.ts';
 import type { RigController } from './rig-controller.ts';
 import { sentencesOf } from './sentences.ts';
+
+const MOST_NOTES = 6;
+
+const forRetargeting = ({ energy, stride, ...rest }: Style) => rest;
 
 /** Lists the motions that suit the rig, and makes the clip of whichever is on the timeline. */
 export class Motions {
@@ -36,33 +42,48 @@ export class Motions {
   }
 
   /** Call it only from a job in the controller's queue. */
-  async clipOf(character: Character, motion: Motion): Promise<Clip> {
-    const { rig, style } = this.controller.editor.state;
+  async clipOf(
+    character: Character,
+    motion: Motion,
+    style = this.controller.editor.state.style,
+  ): Promise<Clip> {
     const made = this.#made.get(motion);
-    if (made?.rig === rig && made.style === style) return made.clip;
+    if (made?.rig === this.controller.editor.state.rig && made.style === style) return made.clip;
     return this.#finish(character, motion, await make(character, motion, style), style);
   }
 
-  /** Adds every take in a file, and plays the first. */
+  /** Adds every take of a file, or of each in a folder or a zip, and plays the first. */
   import(title: string, files: Promise<NamedFile[]>): void {
+    const { editor, messages } = this.controller;
     this.controller.task(title, async (character, options) => {
-      const { editor } = this.controller;
       const { style } = editor.state;
-      const { clips, notices } = await character.retarget(await files, { ...style, ...options });
-      const added: Motion[] = [];
-      for (const clip of clips) {
-        const name = freeName(clip.name, [...motionsOf(editor.state), ...added]);
-        const motion: Motion = { kind: 'imported', name, files: await files, take: clip.name };
-        if (added.length === 0) await this.#finish(character, motion, clip, style);
-        added.push(motion);
+      const inputs = await character.splitClips(await files, options);
+      const [added, notes]: [Motion[], Set<string>] = [[], new Set()];
+      for (const [index, input] of inputs.entries()) {
+        options.onProgress?.({ stage: 'open', fraction: index / inputs.length });
+        const found = await character
+          .retarget(input, { ...forRetargeting(style), signal: options.signal })
+          .catch((error) => {
+            // One bad file does not cost the rest.
+            if (inputs.length === 1 || options.signal.aborted) throw error;
+            notes.add(messageOf(error));
+          });
+        for (const clip of found?.clips ?? []) {
+          const name = freeName(clip.name, [...motionsOf(editor.state), ...added]);
+          const shelf = { id: `${Date.now()} ${String(added.length).padStart(6, '0')}`, source: title };
+          const motion: Motion = { kind: 'imported', name, files: input, take: clip.name, shelf };
+          await this.#finish(character, motion, clip, style);
+          added.push(motion);
+        }
+        for (const sentence of sentencesOf(found?.notices ?? [], messages)) notes.add(sentence);
       }
-      const first = added.slice(0, 1).map(({ name }) => name);
+      messages.show('note', [...notes].slice(0, MOST_NOTES));
+      const [first] = added.map(({ name }) => name);
+      if (first === undefined) return;
       const { motions, included } = editor.state;
-      const changes = { motions: [...motions, ...added], included: [...included, ...first] };
-      editor.commit(`Add ${title}`, changes);
-      this.player.showAdded(first[0]);
-      this.controller.messages.show('note', sentencesOf(notices, this.controller.messages));
-      this.controller.messages.announce(`Added ${added.length === 1 ? first[0] : `${added.length} clips`}.`);
+      editor.commit(`Add ${title}`, { motions: [...motions, ...added], included: [...included, first] });
+      this.player.showAdded(first);
+      messages.announce(`Added ${added.length === 1 ? first : `${added.length} clips`}.`);
     });
   }
 
@@ -77,29 +98,17 @@ export class Motions {
     editor.commit("Correct the clip's bone map", { motions });
   }
 
-  remove(name: string): void {
-    const { motions, included } = this.controller.editor.state;
-    this.controller.editor.commit(`Remove ${name}`, {
-      motions: motions.filter((motion) => motion.name !== name),
-      included: included.filter((each) => each !== name),
-    });
-  }
-
-  include(name: string, isIncluded: boolean): void {
-    const others = this.controller.editor.state.included.filter((each) => each !== name);
-    const label = `${isIncluded ? 'Include' : 'Leave out'} ${name}`;
-    this.controller.editor.commit(label, { included: isIncluded ? [...others, name] : others });
-  }
-
   /** Keys the twist bones and correctives as an export does, and remembers the result. */
   async #finish(character: Character, motion: Motion, bare: Clip, style: Style): Promise<Clip> {
-    const clip = await character.completeClip({ ...bare, name: motion.name });
+    const clip = await character.completeClip({ ...trimmed(bare, motion.trim), name: motion.name });
     this.#made.set(motion, { rig: this.controller.editor.state.rig, style, clip });
     return clip;
   }
 
   async #list(character: Character): Promise<void> {
-    const builtIn = (await character.motions()).map((name): Motion => ({ kind: 'built-in', name }));
+    const builtIn = (await character.motions()).map(
+      (name): Motion => ({ kind: 'built-in', name, move: name }),
+    );
     this.controller.editor.set({ builtIn });
   }
 
@@ -128,14 +137,14 @@ function closed({ keys, loops }: KeyedMotion): PoseKey[] {
 async function make(character: Character, motion: Motion, style: Style): Promise<Clip> {
   switch (motion.kind) {
     case 'built-in':
-      return character.motion(motion.name, style);
+      return character.motion(motion.move, style);
     case 'keyed':
       return character.clipFromPoses(motion.name, closed(motion), { loops: motion.loops });
     case 'stored':
       return motion.clip;
     case 'imported': {
       const { files, take, clipMap } = motion;
-      const [clip] = (await character.retarget(files, { ...style, take, clipMap })).clips;
+      const [clip] = (await character.retarget(files, { ...forRetargeting(style), take, clipMap })).clips;
       if (!clip) throw new Error(`${motion.name} no longer fits this skeleton.`);
       return clip;
     }

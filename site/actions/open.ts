@@ -1,8 +1,9 @@
 import type { CallOptions, Character, NamedFile, Rig, Rigger } from 'marrow-rig';
 import { resumedWork } from '../persistence/notes.ts';
+import { withShelf } from '../persistence/shelf.ts';
 import type { TaskOptions, Tasks } from '../shell/tasks.ts';
 import type { OpenedModel } from '../store/editor.ts';
-import { type Choices, freshWork, isFilesOwn, storedMotions, type Work } from '../store/work.ts';
+import { type Choices, freshWork, isFilesOwn, type Motion, storedMotions, type Work } from '../store/work.ts';
 import { discover } from './discover.ts';
 import type { Evidence } from './sort-files.ts';
 
@@ -15,7 +16,10 @@ export function rigWith(character: Character, choices: Choices, options: CallOpt
 /** With the file's own clips, as they play on the character's current rig. */
 export async function withOwnClips(character: Character, work: Work): Promise<Work> {
   const others = work.motions.filter((motion) => !isFilesOwn(motion));
-  const own = storedMotions(await character.ownClips(), others);
+  const own = storedMotions(await character.ownClips(), others).map((motion, index) => {
+    const { name = motion.name, trim } = work.motions.filter(isFilesOwn)[index] ?? {};
+    return { ...motion, name, trim };
+  });
   const isNew = ({ name }: { name: string }) => !work.motions.some((motion) => motion.name === name);
   const included = [...work.included, ...own.filter(isNew).map(({ name }) => name)];
   return { ...work, motions: [...others, ...own], included };
@@ -35,6 +39,7 @@ export async function openWithRig(
   rigger: Rigger,
   { model, work, evidence, character: characterNumber = work?.characterNumber }: OpenRequest,
   tasks: Tasks,
+  shelved: Promise<Motion[]>,
   options: TaskOptions,
 ) {
   const character = await rigger.open(model, { ...options, character: characterNumber });
@@ -52,7 +57,11 @@ export async function openWithRig(
       }));
     const made =
       known ?? found ?? (await withOwnClips(character, freshWork(await rigWith(character, {}, options))));
-    const opened: OpenedModel = { character, files: model, work: { ...made, characterNumber } };
+    const opened: OpenedModel = {
+      character,
+      files: model,
+      work: withShelf({ ...made, characterNumber }, await shelved),
+    };
     return { opened, warnings, isResumed: known !== undefined };
   } catch (error) {
     character.dispose();

@@ -1,4 +1,11 @@
-import { draftOf, type Editor, type EditorState, type Mode, timelineMotion } from '../store/editor.ts';
+import {
+  draftOf,
+  type Editor,
+  type EditorState,
+  type Mode,
+  nextKeyTime,
+  timelineMotion,
+} from '../store/editor.ts';
 import { durationOf } from '../store/frames.ts';
 
 /** Seconds of empty timeline after the last key, where the next one can go. */
@@ -40,22 +47,30 @@ export class Player {
 
   toggle(): void {
     const { playing, mode, builtIn } = this.editor.state;
-    if (mode === 'joints') this.editor.set({ mode: 'animate' });
+    if (mode === 'joints' || mode === 'play') this.editor.set({ mode: 'animate' });
     if (timelineMotion(this.editor.state)) this.editor.set({ playing: !playing, source: 'clip' });
     else if (mode !== 'pose') this.play(builtIn[0]?.name);
   }
 
-  scrub(time: number): void {
-    const { mode } = this.editor.state;
-    const source = timelineMotion(this.editor.state) ? 'clip' : 'pose';
-    this.editor.set({ time, source, playing: false, mode: mode === 'joints' ? 'animate' : mode });
+  /** A pose that is not keyed yet stays on show, to be keyed there, unless the user goes `toKey`. */
+  scrub(time: number, toKey = false): void {
+    const { mode, isUnkeyed, source: before } = this.editor.state;
+    const keepsPose = mode === 'pose' && before === 'pose' && isUnkeyed && !toKey;
+    const source = timelineMotion(this.editor.state) && !keepsPose ? 'clip' : 'pose';
+    this.editor.set({
+      time,
+      source,
+      playing: false,
+      mode: mode === 'joints' || mode === 'play' ? 'animate' : mode,
+    });
   }
 
   /** Switches tool. The editing tools pause playback, and Animate resumes it. */
   enter(mode: Mode): void {
     const { motion, mode: left } = this.editor.state;
     const leavesDraft = left === 'pose' && { source: 'pose' as const, time: 0, playing: false };
-    if (mode === 'pose') this.editor.set({ mode, source: 'pose', playing: false, time: 0 });
+    if (mode === 'pose')
+      this.editor.set({ mode, source: 'pose', playing: false, time: nextKeyTime(this.editor.state) });
     else if (mode === 'animate' && motion !== undefined)
       this.editor.set({ mode, ...leavesDraft, source: 'clip', playing: !prefersReducedMotion() });
     else this.editor.set({ mode, ...leavesDraft, ...(mode !== 'shapes' && { playing: false }) });

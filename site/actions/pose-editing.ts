@@ -1,4 +1,5 @@
 import type { Character, Pose, Quaternion, Vector } from 'marrow-rig';
+import { nextKeyTime } from '../store/editor.ts';
 import { entryOf, IDENTITY } from '../store/frames.ts';
 import { displayedPose, editablePart } from '../store/poses.ts';
 import type { RigController } from './rig-controller.ts';
@@ -66,8 +67,14 @@ export class PoseEditing {
 
   /** Takes the displayed frame to the Pose tool. */
   takeFrame(): void {
-    this.#commit('Pose from a frame', displayedPose(this.controller.editor.state));
-    this.controller.editor.set({ mode: 'pose', time: 0 });
+    const { editor } = this.controller;
+    const { choices, rig, style } = editor.state;
+    const pose = displayedPose(editor.state);
+    // The view has followed a body that travels, and stops following it here.
+    const up = choices.upright && !choices.keepSkeleton ? 'y' : rig.report.up[1];
+    const stay = (shift: number, axis: number) => (style.rootMotion && 'xyz'[axis] !== up ? 0 : shift);
+    this.#commit('Pose from a frame', { ...pose, offset: pose.offset?.map(stay) as Vector | undefined });
+    editor.set({ mode: 'pose', time: nextKeyTime(editor.state) });
   }
 
   /** A clip plays on, unless it keys this very shape and would hide the change. */
@@ -113,7 +120,7 @@ export class PoseEditing {
     editor.commit(
       label,
       { pose: editablePart(pose, editor.state.rig) },
-      { source: 'pose', playing: false },
+      { source: 'pose', playing: false, isUnkeyed: true },
       gesture,
     );
   }

@@ -29,10 +29,18 @@ export class RigEditing {
     this.#preview(this.#move(joint, position, view));
   }
 
-  /** Without a `view` the joint goes exactly there. */
-  async move(joint: string, position: Vector, view?: Vector): Promise<void> {
+  async move(joint: string, position: Vector, view: Vector): Promise<void> {
     await this.#edit(`Move ${joint}`, this.#move(joint, position, view));
     this.endPreview();
+  }
+
+  /** The other two are read when its turn comes, after any that were typed before it. */
+  setCoordinate(joint: string, axis: number, value: number): void {
+    this.#change(`Move ${joint}`, (character, options) => {
+      const { position = [0, 0, 0] } =
+        this.controller.editor.state.rig.joints.find(({ name }) => name === joint) ?? {};
+      return character.editJoints([this.#move(joint, position.with(axis, value) as Vector)], options);
+    });
   }
 
   endPreview(): void {
@@ -101,9 +109,12 @@ export class RigEditing {
 
   setCorrectives(on: boolean): void {
     const { editor } = this.controller;
-    this.controller.changeRig(`${on ? 'Add' : 'Remove'} correctives`, async (character) => ({
-      work: remapToRig(editor.state.work, await character.setCorrectives(on)),
-    }));
+    this.controller.changeRig(`${on ? 'Add' : 'Remove'} correctives`, async (character) => {
+      const rig = await character.setCorrectives(on);
+      if (on && rig.correctives.length === 0)
+        throw new Error('This rig has no elbow, knee or shoulder for a corrective shape to mend.');
+      return { work: remapToRig(editor.state.work, rig) };
+    });
   }
 
   /** One of the other sampled skeletons. */

@@ -1,9 +1,10 @@
 import type { NamedFile } from 'marrow-rig';
 import type { Work } from '../store/work.ts';
+import { databaseOf, done } from './database.ts';
 
 /** Of what the records hold. Work stored under a later version is not offered. */
 const VERSION = 2;
-const STORE = 'unsaved';
+const transact = databaseOf('marrow', 'unsaved');
 
 export interface UnsavedWork {
   name: string;
@@ -13,31 +14,7 @@ export interface UnsavedWork {
 
 /** Tells this page's records from those of another tab. */
 const writer = Math.random();
-let database: Promise<IDBDatabase> | undefined;
 let written: Record<string, unknown> = {};
-
-function done<Result>(request: IDBRequest<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-/** Resolves once the changes are on disk. */
-async function transact<Result>(job: (store: IDBObjectStore) => Promise<Result>): Promise<Result> {
-  if (!database) {
-    const request = indexedDB.open('marrow');
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    database = done(request);
-  }
-  const transaction = (await database).transaction(STORE, 'readwrite');
-  const completed = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
-  const [result] = await Promise.all([job(transaction.objectStore(STORE)), completed]);
-  return result;
-}
 
 /** The files, the rig and the clips are large and seldom change, so each is written only when it has. */
 export async function storeUnsaved({ name, files, work }: UnsavedWork): Promise<void> {

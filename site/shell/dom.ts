@@ -30,6 +30,14 @@ export function createDom(root: ShadowRoot, signal: AbortSignal) {
   const byId = <T extends HTMLElement = HTMLElement>(id: string) =>
     (id === frame.id ? frame : find(frame, `#${id}`)) as T;
 
+  let typedIn: EventTarget | null = null;
+  for (const type of ['input', 'change', 'focusout']) {
+    const note = ({ target }: Event) => {
+      typedIn = type === 'input' ? target : null;
+    };
+    frame.addEventListener(type, note, { capture: true });
+  }
+
   return {
     root,
     byId,
@@ -38,6 +46,16 @@ export function createDom(root: ShadowRoot, signal: AbortSignal) {
       const button = byId<HTMLButtonElement>(id);
       button.addEventListener('click', () => run());
       return button;
+    },
+    /** For what must not happen twice by a double click. */
+    onFirstClick(id: string, run: () => void): HTMLButtonElement {
+      const button = byId<HTMLButtonElement>(id);
+      button.addEventListener('click', ({ detail }) => detail < 2 && run());
+      return button;
+    },
+    /** Shows a value in a field, unless the user is part of the way through typing another. */
+    fill(input: HTMLInputElement, value: string): void {
+      if (input !== typedIn) input.value = value;
     },
     onChange(id: string, run: (input: HTMLInputElement) => void): HTMLInputElement {
       const input = byId<HTMLInputElement>(id);

@@ -3,7 +3,7 @@ type Shortcut = (event: KeyboardEvent) => boolean;
 
 /** Whether a key belongs to the text being typed, and so is no shortcut. */
 export function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof HTMLInputElement && ['text', 'number', 'url'].includes(target.type);
+  return target instanceof HTMLInputElement && ['text', 'search', 'number', 'url'].includes(target.type);
 }
 
 /**

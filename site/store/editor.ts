@@ -2,9 +2,9 @@ import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
 import type { Shell } from '../shell/shell.ts';
 import type { Footage } from './footage.ts';
 import { History } from './history.ts';
-import { type KeyedMotion, type Motion, REST, type Work } from './work.ts';
+import { KEY_GAP, type KeyedMotion, type Motion, REST, type Work } from './work.ts';
 
-export type Mode = 'animate' | 'pose' | 'joints' | 'weights' | 'shapes';
+export type Mode = 'animate' | 'play' | 'pose' | 'joints' | 'weights' | 'shapes';
 export type Shading = 'material' | 'weights' | 'joints';
 export type BrushTool = 'add' | 'subtract' | 'smooth' | 'pin';
 
@@ -38,12 +38,18 @@ const FRESH = {
   /** What drives the skeleton. */
   source: 'pose' as 'pose' | 'clip',
   time: 0,
+  /** Whether the pose on show was made in the Pose tool and is in no key yet. */
+  isUnkeyed: false,
   playing: false,
   /** What is drawn: twist bones and correctives included. */
   frame: REST as Pose,
   /** The skeleton during a joint drag, before its weights are recomputed. */
   dragged: undefined as Joint[] | undefined,
   downloadsPose: false,
+  /** The names of the motions that are chosen to be changed together. Undefined while the shelf only plays. */
+  picked: undefined as string[] | undefined,
+  /** In Play: radians that the body has turned to the left, and how far it has come in model units. */
+  drive: undefined as { heading: number; x: number; z: number } | undefined,
   /** Which video guide is open. */
   guide: undefined as 'follow' | 'discover' | undefined,
   /** Each fit of the latest video, as undo may bring any of them back. */
@@ -184,6 +190,12 @@ export function motionsOf({ builtIn, motions }: State): Motion[] {
 
 export function draftOf({ motions, draft }: State): KeyedMotion | undefined {
   return motions.find((motion): motion is KeyedMotion => motion.kind === 'keyed' && motion.name === draft);
+}
+
+/** Where a new key replaces none. */
+export function nextKeyTime(state: State): number {
+  const last = draftOf(state)?.keys.at(-1);
+  return last ? last.time + KEY_GAP : 0;
 }
 
 export function timelineMotion(state: State): Motion | undefined {

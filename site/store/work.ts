@@ -4,6 +4,7 @@ import type {
   Clip,
   Joint,
   MotionName,
+  MotionOptions,
   NamedFile,
   Pose,
   PoseKey,
@@ -24,19 +25,31 @@ export interface KeyedMotion {
   loops: boolean;
 }
 
-/** The recipe for a clip, which is made again whenever the rig changes. Its name is its identity. */
-export type Motion =
-  | KeyedMotion
-  | { kind: 'built-in'; name: MotionName }
-  | { kind: 'imported'; name: string; files: NamedFile[]; take: string; clipMap?: BoneMap }
-  // A finished clip: the file's own, or one that was `fitted` to a video or to other evidence.
-  | { kind: 'stored'; name: string; clip: Clip; fitted?: true };
-
-/** How built-in and imported motions are fitted to the body. */
-export interface Style {
-  rootMotion: boolean;
-  armSpacing: number;
+/** A take of an added file. With `shelf` it is also kept in the browser, for every later character. */
+export interface ImportedMotion {
+  kind: 'imported';
+  name: string;
+  files: NamedFile[];
+  take: string;
+  clipMap?: BoneMap;
+  shelf?: { id: string; source: string };
 }
+
+/** Seconds to cut from the start and from the end. */
+export type Trim = [start: number, end: number];
+
+/** The recipe for a clip, which is made again whenever the rig changes. Its name is its identity. */
+export type Motion = { trim?: Trim } & (
+  | KeyedMotion
+  | ImportedMotion
+  | { kind: 'built-in'; name: string; move: MotionName }
+  // A finished clip: the file's own, or one that was `fitted` to a video or to other evidence.
+  | { kind: 'stored'; name: string; clip: Clip; fitted?: true }
+);
+
+/** How built-in and imported motions are fitted to the body. Work of version 1 has only the first two. */
+export type Style = Required<Pick<MotionOptions, 'rootMotion' | 'armSpacing'>> &
+  Pick<MotionOptions, 'speed' | 'energy' | 'stride' | 'mirror'>;
 
 /** All that the user has made of a model. It is plain and never changed in place, so a copy is a step of undo. */
 export interface Work {

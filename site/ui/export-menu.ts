@@ -60,7 +60,9 @@ export function bindExportMenu(editor: Editor, download: (output: OutputOptions)
     targets.show(target);
     byId('target-summary').textContent = isDisabled
       ? 'A VRM must be a humanoid, and this was rigged as a creature.'
-      : TARGETS[target].summary;
+      : target in PRESETS && rig.report.body === 'creature'
+        ? `${formatOf(output()).toUpperCase()} for ${TARGETS[target].label}, with the creature's own bones and pose.`
+        : TARGETS[target].summary;
     const fields = byId<HTMLFieldSetElement>('vrm-fields');
     fields.hidden = fields.disabled = target !== 'vrm' || isDisabled;
     byId('vrm-address-row').hidden = licence.value !== 'address';

@@ -21,6 +21,7 @@ export function acceptFiles(dom: Dom, { onModel, onClip }: Handlers): void {
   pickFiles(dom, 'files', undefined, picked(onModel));
   pickFiles(dom, 'folder', 'choose-folder', picked(onModel));
   pickFiles(dom, 'clip-files', 'choose-clip', picked(onClip));
+  pickFiles(dom, 'clip-folder', 'choose-clip-folder', picked(onClip));
   acceptDrops(dom, onModel, onClip);
 }
 

@@ -16,8 +16,12 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
   const { byId, onChange, onClick } = editor.shell.dom;
   const keep = onChange('keep', ({ checked }) => rerig({ keepSkeleton: checked }));
   const body = createSegments(byId('body'), OPTIONS.body.labels, (body) => rerig({ body, plan: undefined }));
-  const showPlan = addControl(byId('plan'), 'plan', OPTIONS.plan, (plan) =>
-    rerig({ plan, detail: undefined } as Choices),
+  const showPlan = addControl(
+    byId('plan'),
+    'plan',
+    OPTIONS.plan,
+    (plan) => rerig({ plan, detail: undefined } as Choices),
+    editor.shell.dom,
   );
   const up = createSegments(byId('up'), OPTIONS.up.labels, (up) => rerig({ up, front: undefined }));
   const front = createSegments(byId('front'), OPTIONS.front.labels, (front) =>

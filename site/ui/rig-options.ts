@@ -1,6 +1,6 @@
 import { OPTIONS, type OptionSpec } from 'marrow-rig';
 import type { Rerig } from '../actions/rerig.ts';
-import { find, fromTemplate } from '../shell/dom.ts';
+import { type Dom, find, fromTemplate } from '../shell/dom.ts';
 import type { Editor } from '../store/editor.ts';
 import type { Choices } from '../store/work.ts';
 import { createSegments } from './segments.ts';
@@ -14,6 +14,7 @@ export function addControl(
   name: string,
   option: OptionSpec,
   onChange: (value: unknown) => void,
+  { fill }: Dom,
 ) {
   const { kind, label: ariaLabel, choices = [], labels = {}, range: [min, max] = [] } = option;
   const choose = (text: string) => onChange(choices.find((choice) => String(choice) === text));
@@ -29,7 +30,7 @@ export function addControl(
       'change',
       () => input.reportValidity() && onChange(input.value ? input.valueAsNumber : undefined),
     );
-    return (value: unknown) => Object.assign(input, { value: value ?? '' });
+    return (value: unknown) => fill(input, String(value ?? ''));
   }
   if (Object.values(labels).join('').length <= ROW_CHARACTERS) {
     const group = row.appendChild(document.createElement('fieldset'));
@@ -64,7 +65,13 @@ export function bindRigOptions(editor: Editor, rerig: Rerig): void {
     );
     const label = Object.assign(find(row, 'span'), { textContent: option.label });
     label.dataset.name = name;
-    const show = addControl(row, name, option, (value) => rerig(withImplied({ [name]: value })));
+    const show = addControl(
+      row,
+      name,
+      option,
+      (value) => rerig(withImplied({ [name]: value })),
+      editor.shell.dom,
+    );
     editor.watch(
       ['busy'],
       ({ busy, choices }) => busy || show(choices[name as keyof Choices] ?? option.default),

@@ -64,7 +64,7 @@ function bindKeys(editor: Editor, player: Player, keyEditing: KeyEditing): void 
         move: ({ x }: { x: number }) => keyEditing.moveKey(index, from + x * secondsPerPixel, gesture),
       };
     };
-    button.addEventListener('click', () => player.scrub(timeNow()));
+    button.addEventListener('click', () => player.scrub(timeNow(), true));
     button.addEventListener('pointerdown', (event) => isMainPress(event) && followPress(event, start));
     followArrows(button, start);
     return button;

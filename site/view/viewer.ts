@@ -46,9 +46,9 @@ export class Viewer {
     this.#load = createLoader(viewport.renderer, editor.shell.signal, () => viewport.recastShadow());
 
     editor.watch(['rig', 'mode'], () => this.#buildBones());
-    editor.watch(['rig', 'frame'], (state) => {
+    editor.watch(['rig', 'frame', 'drive'], (state) => {
       if (!this.#shown) return;
-      treadmill.follow(this.#shown.model, this.#shown.placement.home.position, state);
+      treadmill.follow(this.#shown.model, this.#shown.placement.home, state);
       this.#shown.model.setFrame(state.frame);
       viewport.recastShadow();
     });

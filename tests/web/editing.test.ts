@@ -114,6 +114,18 @@ test('a pin takes a whole part, and outlives a rename, a reweight and its joint'
   expect(holds(await edit({ kind: 'delete', joint: '<b>paw</b> "左"' }), 'mixamorig:LeftForeArm')).toBe(true);
 });
 
+test('a pin is mirrored only onto a twin part', async () => {
+  const hat = await character.touchWeights([
+    { kind: 'pin', joint: HAND, point: [0, 1.8, 0.01], mirror: true },
+  ]);
+  expect(weightOn(hat, nearest([0, 1.8, 0]), HAND)).toBe(1);
+  const shin = points[nearest([0.1, 0.3, 0.08])] as Vector3;
+  const boots = await character.touchWeights([
+    { kind: 'pin', joint: HAND, point: shin.toArray(), mirror: true },
+  ]);
+  expect(weightOn(boots, nearest([-shin.x, shin.y, shin.z]), 'mixamorig:RightHand')).toBe(1);
+});
+
 test('paint fades to its radius, stays on its own surface, and is made again after a reweight', async () => {
   const inside = nearest([0.035, 0.7, 0]);
   const brush = { joint: HEAD, points: [(points[inside] as Vector3).toArray()], radius: 0.12 };

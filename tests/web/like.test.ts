@@ -2,6 +2,7 @@
 import type { MeshInput, Rig } from 'marrow-rig';
 import { MeshoptSimplifier } from 'meshoptimizer';
 import { expect, test } from 'vitest';
+import { beast } from './support/beast.js';
 import { marrow } from './support/command.js';
 import { PAINT_PNG } from './support/hero.js';
 import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
@@ -123,6 +124,12 @@ test('what cannot be matched is refused, and the original is never replaced', as
     'rig hat.glb --like old.glb --attach -o old.glb': 'the command reads it',
   }))
     expect(marrow(folder, line).stderr).toContain(message);
+});
+
+test('another body altogether gets a warning and a low confidence', async () => {
+  const { rig } = await rigger.rig(beast(), { like: (await original()).like });
+  expect(rig.report.notices).toMatchObject([{ code: 'JOINTS_CARRIED', values: { fit: 'poor' } }]);
+  expect(rig.report.confidence).toBeLessThan(0.5);
 });
 
 test('a given skeleton that fits already stays where it is', async () => {

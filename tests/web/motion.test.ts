@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import type { Clip, MotionName, PoseKey, Quaternion, Vector } from 'marrow-rig';
 import { Box3, Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { BODIES, CROUCH } from './support/bodies.js';
 import {
   ARM,
   type Bone,
-  beast,
   CONVENTIONS,
   FOOT,
   FOREARM,
@@ -24,26 +24,6 @@ import { lowestOf, openRigged, play, positionOfNode, slideOf } from './support/p
 
 const rigger = sharedRigger();
 
-const CROUCH = {
-  [ARM]: [0, -20, -50],
-  [FOREARM]: [0, -70, 0],
-  [THIGH]: [-60, 0, 0],
-  [SHIN]: [80, 0, 0],
-} satisfies Record<number, Vector>;
-
-const BODIES = {
-  person: () => glbOf(human()),
-  'short-legged person in a crouch': () =>
-    glbOf(human(CONVENTIONS.unreal, 0.55), { rest: CROUCH, isRolled: true }),
-  biped: () => glbOf(beast(1)),
-  quadruped: () => glbOf(beast(2)),
-  lizard: () => glbOf(beast(2, { sprawls: true })),
-  insect: () => glbOf(beast(3, { sprawls: true })),
-  spider: () => glbOf(beast(4, { sprawls: true })),
-  dragon: () => glbOf(beast(2, { wings: true })),
-  snake: () => glbOf(beast(0)),
-};
-
 const keyOf = (track: Float32Array | undefined, key: number, width: number) =>
   Array.from(track?.slice(key * width).slice(0, width) ?? []);
 
@@ -55,37 +35,6 @@ const poseAt = ({ rotations, offsets }: Clip, key: number) => ({
 });
 
 const spanOf = (values: number[]) => Math.max(...values) - Math.min(...values);
-
-test.each([
-  ['person', 'walk idle run jump wave range'],
-  ['quadruped', 'walk idle run range'],
-  ['lizard', 'walk swim idle run range'],
-  ['dragon', 'walk fly idle run range'],
-  ['snake', 'slither swim idle range'],
-] as const)('a %s can %s, each in a seamless loop above the floor', async (body, list) => {
-  const file = await BODIES[body]();
-  const motions = await (await openRigged(rigger, file)).motions();
-  expect(motions.join(' ')).toBe(list);
-  const { glb, clips } = await rigger.animate(file, { motions });
-  await expectValid(glb);
-  const floor = body === 'snake' ? 0.01 : 0;
-  for (const { name, loops } of clips) {
-    const player = await play(glb, name);
-    const placesAt = (time: number) => player.at(time).joints.map(positionOfNode);
-    const gap = (from: number, to: number) => {
-      const places = placesAt(to);
-      return Math.max(...placesAt(from).map((place, joint) => place.distanceTo(places[joint] as Vector3)));
-    };
-    expect(loops).toBe(true);
-    expect(gap(0, player.duration), name).toBeLessThan(1e-3);
-    expect(Math.max(gap(0, 0.23 * player.duration), gap(0, 0.4 * player.duration)), name).toBeGreaterThan(
-      0.03,
-    );
-    expect(Math.min(...player.sample(8, (shot) => lowestOf(shot.vertices()))), name).toBeGreaterThan(
-      floor - 2e-3,
-    );
-  }
-});
 
 test.each([
   'person',

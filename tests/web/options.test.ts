@@ -35,6 +35,7 @@ test('every verb refuses an unknown option by name', async () => {
     setBoneMap: [{}],
     setRig: [rig],
     motion: ['idle'],
+    splitClips: [new Uint8Array(1)],
     retarget: [new Uint8Array(1)],
     clipFromPoses: ['still', [{ time: 0, pose }]],
     followVideo: [{ frames: [] }],

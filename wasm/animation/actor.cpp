@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "anatomy/accessory_names.h"
 #include "anatomy/standard_bones.h"
 #include "pose/curves.h"
 #include "recognition/orientation.h"
@@ -14,12 +15,18 @@ namespace {
 using Eigen::Quaternionf;
 
 Frame canonicalFrame(const Skeleton& skeleton, int hips, const Eigen::Matrix3f& axes,
-                     std::span<const Vec3> positions) {
+                     std::span<const Vec3> positions, const Weights& weights) {
   Frame canonical{skeleton[hips].position, axes};
   Box box;
-  for (const Vec3& position : positions) box.extend(canonical.enter(position));
-  for (size_t joint = 0; positions.empty() && joint < skeleton.size(); ++joint)
-    box.extend(canonical.enter(skeleton[joint].position));
+  Box bones;
+  // A staff may reach below the soles.
+  for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    if (!skeleton[weights.joints[vertex * weights.influences]].name.starts_with(kPropStem))
+      box.extend(canonical.enter(positions[vertex]));
+  }
+  for (size_t joint = 0; box.isEmpty() && joint < skeleton.size(); ++joint)
+    bones.extend(canonical.enter(skeleton[joint].position));
+  box.extend(bones);
   const float size = box.sizes().maxCoeff();
   return canonical.then({{0, box.min().y(), 0}, Eigen::Matrix3f::Identity(), size > 0 ? size : 1});
 }
@@ -42,9 +49,9 @@ Actor::Actor(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame, std::sp
       neutral(skeleton.size(), Quaternionf::Identity()) {
   roles = inferRoles(skeleton, parts, bodyFrame);
   // A humanoid's lean and heading are part of its pose, so its canonical frame follows the file's axes.
-  canonical =
-      canonicalFrame(skeleton, parts.trunk.hips,
-                     roles ? snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)) : bodyFrame, positions);
+  canonical = canonicalFrame(skeleton, parts.trunk.hips,
+                             roles ? snapBodyFrame(bodyFrame.col(1), bodyFrame.col(2)) : bodyFrame, positions,
+                             weights);
   for (Joint& joint : bind) {
     joint.position = canonical.enter(joint.position);
     joint.rotation = Quaternionf(canonical.axes).normalized().conjugate() * joint.rotation;

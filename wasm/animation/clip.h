@@ -27,8 +27,11 @@ struct Clip {
   // NOLINTBEGIN(readability-redundant-member-init): the compiler then lets a caller leave them out.
   std::map<std::string, std::vector<Vec3>> shifts = {};
   std::map<std::string, std::vector<Vec3>> scales = {};
-  // NOLINTEND(readability-redundant-member-init)
   std::optional<ClipOrigin> origin = std::nullopt;  // none for a person's
+  // By foot, such as `left`, or `right2` for the second pair: when it lands and when it leaves, in turn.
+  std::map<std::string, std::vector<float>> contacts = {};
+  // NOLINTEND(readability-redundant-member-init)
+  std::optional<float> speed = std::nullopt;  // over the ground, in the model's units a second
 };
 
 // Each joint's local rotation, from its total rotation away from the bind pose about the model's axes.

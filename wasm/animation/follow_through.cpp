@@ -9,6 +9,7 @@ namespace marrow {
 namespace {
 
 constexpr float kLongestStep = 1.0f / 120;  // seconds
+constexpr float kSettling = 0.25f;          // likewise
 constexpr float kDamping = 0.45f;           // of critical
 constexpr float kMaxBend = 40;              // degrees, over a whole chain
 constexpr float kMaxClothBend = 16;         // less, as the chains of one garment swing apart
@@ -41,6 +42,8 @@ std::vector<Vec3> lagsOf(const PoseSequence& sequence, int tip, float hertz) {
     }
   }
   if (sequence.loops) lags.back() = lags.front();
+  for (size_t keyframe = 0; sequence.settles && keyframe < lags.size(); ++keyframe)
+    lags[keyframe] *= ease(sequence.times.back() - sequence.times[keyframe], 0, kSettling);
   return lags;
 }
 

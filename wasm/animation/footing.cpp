@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "animation/gestures.h"
 #include "pose/curves.h"
 #include "pose/shortest_arc.h"
 
@@ -11,6 +12,7 @@ namespace {
 using Eigen::Quaternionf;
 
 constexpr float kMaxReach = 0.992f;   // of a leg's length: a knee that locks would snap
+constexpr float kTouching = 0.012f;   // likewise: a sole that is lower counts as down
 constexpr float kTightestBend = 155;  // degrees
 constexpr float kSmoothing = 0.07f;   // seconds
 constexpr float kRelease = 0.25f;     // seconds over which a lifted foot's correction fades
@@ -97,6 +99,21 @@ Foothold footOver(const Leg& leg, const Vec3& spot, float heelRise, float cleara
           heelRise > 0 ? pitch(slack * heelRise) : tilt, clearance, kMaxReach * leg.length};
 }
 
+Vec3 pivotOf(const Actor& actor) {
+  Box box;
+  for (const Leg& leg : actor.legs) box.extend(actor.at(leg.hip()));
+  for (size_t joint = 0; actor.legs.empty() && joint < actor.rest.size(); ++joint)
+    box.extend(actor.rest[joint].position);
+  return level(box.center());
+}
+
+void turnBody(const Actor& actor, Posture& posture, float degrees) {
+  if (degrees == 0) return;
+  const Vec3 fromPivot = posture.at(actor.parts.trunk.hips) - pivotOf(actor);
+  posture.rotate(actor.parts.trunk.hips, yaw(degrees));
+  posture.shift(yaw(degrees) * fromPivot - fromPivot);
+}
+
 void reachWithLeg(Posture& posture, const Leg& leg, const Vec3& target) {
   const Vec3 wanted = target - posture.at(leg.hip());
   const LegChain bones(posture, leg);
@@ -119,7 +136,7 @@ void crouchToReach(const Actor& actor, PoseSequence& sequence) {
   // On four legs, the shoulders and the hips come down separately.
   const bool tilts = actor.legs.size() == 4 && actor.legs[2].rank == 1;
   std::array<std::vector<float>, 2> drops;
-  for (const auto& [posture, feet, travel] : sequence.keyframes) {
+  for (const auto& [posture, feet, travel, turn] : sequence.keyframes) {
     for (std::vector<float>& girdle : drops) girdle.push_back(0);
     for (size_t leg = 0; leg < feet.size(); ++leg) {
       const Vec3 span = posture.at(actor.legs[leg].hip()) - feet[leg].ankle;
@@ -221,10 +238,13 @@ std::vector<Vec3> holdStill(std::span<const Vec3> drifts, const std::vector<bool
 
 std::vector<Vec3> slipsOf(const Actor& actor, const Leg& leg, std::span<const Keyframe> keyframes) {
   std::vector<Vec3> slips{Vec3::Zero()};
-  std::vector<Vec3> sole = actor.hull.pointsOf(keyframes[0].posture, leg.sole);
+  // The hem of a robe goes with the shin, and may slide.
+  std::vector<int> foot = actor.below(leg.ankle());
+  if (!actor.roles || std::isinf(actor.hull.lowest(keyframes[0].posture, foot))) foot = leg.sole;
+  std::vector<Vec3> sole = actor.hull.pointsOf(keyframes[0].posture, foot);
   for (size_t keyframe = 1; keyframe < keyframes.size(); ++keyframe) {
     const std::vector<Vec3> before =
-        std::exchange(sole, actor.hull.pointsOf(keyframes[keyframe].posture, leg.sole));
+        std::exchange(sole, actor.hull.pointsOf(keyframes[keyframe].posture, foot));
     const auto heightOf = [&](size_t point) { return before[point].y() + sole[point].y(); };
     float lowest = heightOf(0);
     for (size_t point = 0; point < sole.size(); ++point) lowest = std::min(lowest, heightOf(point));
@@ -255,35 +275,70 @@ void stopSlipping(const Actor& actor, PoseSequence& sequence) {
   }
 }
 
+namespace {
+
+void liftChain(const Actor& actor, const LimbChain& limb, Posture& posture, float floor) {
+  for (size_t index = 0; index + 1 < limb.joints.size(); ++index) {
+    const int joint = limb.joints[index];
+    const int next = limb.joints[index + 1];
+    const Vec3 bone = posture.at(next) - posture.at(joint);
+    // A chain that hangs straight down is bent away from the hips, or else backward.
+    const Vec3 away =
+        limb.carrier < 0
+            ? -Vec3::UnitZ()
+            : Vec3(6 * level(posture.at(next) - posture.at(actor.parts.trunk.hips)).normalized());
+    const Vec3 outward = (level(bone) + 0.05f * bone.norm() * away).normalized();
+    const Vec3 axis = outward.cross(Vec3::UnitY());
+    const Quaternionf start = posture.rotation(joint);
+    // The next joint must end high enough for the part that it holds to lie level.
+    const auto sinks = [&](float degrees) {
+      if (degrees > 0) posture.setRotation(joint, rotationAbout(axis, degrees) * start);
+      return std::ranges::any_of(
+          actor.hull.pointsOf(posture, std::array{joint, next}), [&](const Vec3& point) {
+            const float along = (point - posture.at(joint)).dot(posture.at(next) - posture.at(joint));
+            return point.y() < floor && along > 0.4f * bone.squaredNorm() &&
+                   along < 1.4f * bone.squaredNorm();
+          });
+    };
+    if (!outward.isZero(0) && sinks(0))
+      sinks(bisect(0, std::clamp(degreesBetween(bone, Vec3::UnitY()) - 70, 0.0f, 90.0f), sinks));
+  }
+}
+
+// By foot: when it lands and when it leaves, in turn.
+std::map<std::string, std::vector<float>> findContacts(const Actor& actor, const PoseSequence& sequence) {
+  std::map<std::string, std::vector<float>> contacts;
+  for (size_t index = 0; index < actor.legs.size(); ++index) {
+    const Leg& leg = actor.legs[index];
+    const std::string pair = actor.legs.back().rank > 0 ? std::to_string(leg.rank + 1) : "";
+    std::vector<float> changes;
+    for (size_t key = 0; key < sequence.times.size(); ++key) {
+      // A foothold says what was meant, where a hem or a spur would blur what is measured.
+      const Keyframe& keyframe = sequence.keyframes[key];
+      const float height = keyframe.feet.empty() ? actor.hull.lowest(keyframe.posture, leg.sole)
+                                                 : keyframe.feet[index].clearance;
+      const bool isDown = height < kTouching * leg.length;
+      if (isDown == (changes.size() % 2 == 0)) changes.push_back(sequence.times[key]);
+    }
+    if (changes.size() % 2 == 1 && changes.back() == sequence.times.back()) changes.pop_back();
+    if (changes.size() % 2 == 1) changes.push_back(sequence.times.back());
+    contacts[nameOf(leg.side) + pair] = std::move(changes);
+  }
+  return contacts;
+}
+
+}  // namespace
+
 void liftLooseParts(const Actor& actor, Posture& posture, float floor) {
   for (const LimbChain& limb : actor.parts.limbs) {
-    if (limb.carrier >= 0 || limb.kind == LimbKind::Leg || (limb.kind == LimbKind::Arm && actor.roles))
-      continue;
-    for (size_t index = 0; index + 1 < limb.joints.size(); ++index) {
-      const int joint = limb.joints[index];
-      const int next = limb.joints[index + 1];
-      const Vec3 bone = posture.at(next) - posture.at(joint);
-      // A chain that hangs straight down is bent backward.
-      const Vec3 outward = (level(bone) - 0.05f * bone.norm() * Vec3::UnitZ()).normalized();
-      const Vec3 axis = outward.cross(Vec3::UnitY());
-      const Quaternionf start = posture.rotation(joint);
-      // The next joint must end high enough for the part that it holds to lie level.
-      const auto sinks = [&] {
-        std::vector<Vec3> points = actor.hull.pointsOf(posture, std::array{joint, next});
-        return std::ranges::any_of(points, [&](const Vec3& point) {
-          const float along = (point - posture.at(joint)).dot(posture.at(next) - posture.at(joint));
-          return point.y() < floor && along > 0.4f * bone.squaredNorm() && along < 1.4f * bone.squaredNorm();
-        });
-      };
-      if (outward.isZero(0) || !sinks()) continue;
-      float low = 0;
-      float high = std::clamp(degreesBetween(bone, Vec3::UnitY()) - 70, 0.0f, 90.0f);
-      for (int halving = 0; halving < 9; ++halving) {
-        posture.setRotation(joint, rotationAbout(axis, (low + high) / 2) * start);
-        (sinks() ? low : high) = (low + high) / 2;
-      }
-      posture.setRotation(joint, rotationAbout(axis, high) * start);
-    }
+    if (limb.carrier < 0 && limb.kind != LimbKind::Leg && (limb.kind != LimbKind::Arm || !actor.roles))
+      liftChain(actor, limb, posture, floor);
+  }
+}
+
+void liftCloth(const Actor& actor, Posture& posture) {
+  for (const LimbChain& limb : actor.parts.limbs) {
+    if (limb.swings && limb.kind == LimbKind::Other) liftChain(actor, limb, posture, 0);
   }
 }
 
@@ -298,12 +353,22 @@ void clearFloor(const Actor& actor, PoseSequence& sequence, std::span<const int>
 }
 
 Clip toClip(const Actor& actor, PoseSequence sequence, std::string name, const MotionOptions& options) {
+  for (float& time : sequence.times) time /= options.speed;
+  auto contacts = findContacts(actor, sequence);
   std::vector<Posture> postures;
-  for (Keyframe& keyframe : sequence.keyframes) {
-    if (options.rootMotion) keyframe.posture.shift(keyframe.travel);
-    postures.push_back(std::move(keyframe.posture));
+  for (auto& [posture, feet, travel, turn] : sequence.keyframes) {
+    if (options.rootMotion) {
+      posture.shift(travel);
+    } else {
+      turnBody(actor, posture, -turn);
+    }
+    postures.push_back(std::move(posture));
   }
   Clip clip = actor.record(postures);
+  clip.contacts = std::move(contacts);
+  const Vec3 travel = sequence.keyframes.back().travel - sequence.keyframes.front().travel;
+  clip.speed =
+      sequence.times.back() > 0 ? level(travel).norm() * actor.canonical.unit / sequence.times.back() : 0;
   clip.name = std::move(name);
   clip.times = std::move(sequence.times);
   clip.loops = sequence.loops;

@@ -20,23 +20,31 @@ struct Keyframe {
   Posture posture;
   std::vector<Foothold> feet;  // one per leg, or none to leave the legs as they are
   Vec3 travel = Vec3::Zero();  // what root motion adds
+  float turn = 0;  // degrees to the left that the posture has turned, which only root motion keeps
 };
 
 struct PoseSequence {
   std::vector<float> times;
   std::vector<Keyframe> keyframes;
   bool loops = false;
+  bool settles = false;  // whether loose parts must be at rest by the end
 };
 
 struct MotionOptions {
   bool rootMotion = false;
   float armSpacing = 0;  // degrees further from the body
-  RoleNames clipMap;     // corrects how another skeleton's clip is read
+  float speed = 1;
+  bool mirror = false;  // of another skeleton's clip
+  RoleNames clipMap;    // corrects how another skeleton's clip is read
 };
 
 // A foot over `spot`, where its ankle would be if it lay flat, tipped on its heel or its ball by
 // `heelRise` degrees and lifted clear. Its toes stay flat unless `slack`, from 0 to 1, lets them follow.
 Foothold footOver(const Leg& leg, const Vec3& spot, float heelRise = 0, float clearance = 0, float slack = 0);
+
+// What a body turns about: the middle of its legs, or of its joints.
+Vec3 pivotOf(const Actor& actor);
+void turnBody(const Actor& actor, Posture& posture, float degrees);
 
 // Folds or straightens a leg from its present shape, and swings it, so that its ankle comes nearest to
 // `target`.
@@ -63,9 +71,13 @@ void stopSlipping(const Actor& actor, PoseSequence& sequence);
 // Bends tails, wings and the like up, until they are above `floor`.
 void liftLooseParts(const Actor& actor, Posture& posture, float floor = 0);
 
+// The same for the chains of a skirt, which hang from the legs.
+void liftCloth(const Actor& actor, Posture& posture);
+
 // Raises the body, smoothly, until none of these joints' vertices is under the floor.
 void clearFloor(const Actor& actor, PoseSequence& sequence, std::span<const int> joints);
 
+// With its ground speed and its feet's contacts.
 Clip toClip(const Actor& actor, PoseSequence sequence, std::string name, const MotionOptions& options);
 
 }  // namespace marrow

@@ -85,7 +85,8 @@ Clip transferClip(const Clip& clip, const Skeleton& before, const Skeleton& afte
       (succession.motions[succession.hips].inverse() * after[succession.hips].position.cast<double>())
           .cast<float>();
 
-  Clip carried{clip.name, clip.times, {}, {}, clip.shapes, clip.loops, {}, {}, clip.origin};
+  Clip carried{clip.name, clip.times, {}, {}, clip.shapes, clip.loops, {}, {}, clip.origin, clip.contacts};
+  if (clip.speed) carried.speed = *clip.speed * placement.linear().col(0).norm();
   std::vector<Rotations> keys;
   for (size_t key = 0; key < clip.times.size(); ++key) {
     const Posture posture(

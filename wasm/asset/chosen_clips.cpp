@@ -25,6 +25,12 @@ bool isSame(const Clip& a, const Clip& b) {
          std::ranges::equal(a.rotations, b.rotations, isSameTrack);
 }
 
+// As it is, numbered, or with Godot's mark of a loop.
+bool isNamedAfter(std::string name, const std::string& motion) {
+  if (name.ends_with("-loop")) name.erase(name.rfind('-'));
+  return name.substr(0, name.find(' ')) == motion;
+}
+
 // Copies the morph channels of one animation into another, in place of those on the same nodes.
 void copyMorphChannels(Json& from, Json& to, size_t nodeCount) {
   const auto morphedNode = [&](const Json& channel) {
@@ -86,7 +92,7 @@ void nameNewClips(const Asset& asset, const OwnSkin& own, std::span<Clip> clips)
     const auto isEarlierCopy = [&](const std::string& name) {
       return clip.origin == ClipOrigin::BuiltIn &&
              originOf(json["animations"][&name - names.data()]) == clip.origin &&
-             name.substr(0, name.find_first_of(" -")) == clip.name;
+             isNamedAfter(name, clip.name);
     };
     const auto earlier = std::ranges::find_if(names, isEarlierCopy);
     clip.name = earlier == names.end() ? taken.take(clip.name, ' ') : *earlier;
@@ -114,7 +120,11 @@ Document withClips(const Asset& asset, const OwnSkin& own, std::vector<Clip> cli
     // Loops of two lengths would leave one character waiting for the other.
     if (items(animation, "channels").empty() || !clip->loops) continue;
     const float stretch = Animation(asset, index).times().back() / clip->times.back();
-    for (float& time : clip->times) time *= std::isnormal(stretch) ? stretch : 1;
+    if (!std::isnormal(stretch)) continue;
+    for (float& time : clip->times) time *= stretch;
+    // Those would be of one character alone.
+    clip->speed.reset();
+    clip->contacts.clear();
   }
   addClips(document, clips);
   const auto animations = items(document.json, "animations");

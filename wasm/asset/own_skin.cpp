@@ -100,7 +100,8 @@ void mendPlaceholders(const Asset& asset, OwnSkin& own) {
   for (size_t slot = 0; slot < weights.joints.size(); ++slot) {
     if (weights.amounts[slot] > 0) holds[weights.joints[slot]] = true;
   }
-  const auto first = static_cast<size_t>(std::find(holds.begin(), holds.end(), true) - holds.begin());
+  size_t first = 0;
+  while (first + 1 < holds.size() && !holds[first]) ++first;
   const bool isAtRest =
       std::ranges::all_of(joints, [&](size_t joint) { return !holds[joint] || agree(joint, first); });
   std::vector<size_t> guides;
@@ -108,7 +109,8 @@ void mendPlaceholders(const Asset& asset, OwnSkin& own) {
     const int parent = own.skeleton[joint].parent;
     const bool isSound = holds[joint] || (!isAtRest && isInvertible(bindOf(joint)) &&
                                           !bindOf(joint).matrix().isIdentity(1e-6));
-    const size_t guide = guides.emplace_back(isSound ? joint : parent < 0 ? first : size_t{guides[parent]});
+    const size_t above = parent < 0 ? first : guides[parent];
+    const size_t guide = guides.emplace_back(isSound ? joint : above);
     const Transform mended = asset.tree.worlds[own.nodeOf(joint)].inverse() * skinning(guide);
     if (agree(joint, guide) || isSound || !isInvertible(mended)) continue;
     bindOf(joint) = mended;

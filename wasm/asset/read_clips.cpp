@@ -126,6 +126,16 @@ size_t findTake(const std::vector<std::string>& names, const std::string& wanted
   return found - names.begin();
 }
 
+void readFooting(const Json& extras, Clip& clip) {
+  const auto numberOf = [](const Json& value) {
+    return value.is_number() ? static_cast<float>(std::clamp(value.get<double>(), 0.0, 1e9)) : 0;
+  };
+  if (member(extras, "speed").is_number()) clip.speed = numberOf(member(extras, "speed"));
+  if (!member(extras, "contacts").is_object()) return;
+  for (const auto& [foot, times] : member(extras, "contacts").items())
+    std::ranges::transform(times, std::back_inserter(clip.contacts[foot]), numberOf);
+}
+
 }  // namespace
 
 std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const std::vector<bool>& wanted) {
@@ -145,6 +155,7 @@ std::map<size_t, Clip> readClips(const Asset& asset, const OwnSkin& own, const s
     const Json& json = asset.document.json.at("animations").at(index);
     clip.loops = member(member(json, "extras"), "loops") == true;
     clip.origin = originOf(json);
+    readFooting(member(json, "extras"), clip);
     readShapes(asset, animation, clip);
   }
   return clips;

@@ -25,8 +25,8 @@ struct RigSetting {
   const MeshChanges* changes = nullptr;      // the weights and the move are for the mesh after them
   const Inheritance* inheritance = nullptr;  // of an asset that has joints
   bool isFresh = true;  // whether the skeleton was fitted anew, and is not a version of the asset's own
-  std::span<const Socket> sockets =
-      {};  // NOLINT(readability-redundant-member-init): a caller may leave it out
+  // NOLINTNEXTLINE(readability-redundant-member-init): a caller may leave it out
+  std::span<const Socket> sockets = {};
 };
 
 struct Additions {

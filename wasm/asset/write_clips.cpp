@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "anatomy/joint_names.h"
+#include "animation/key_reduction.h"
 #include "animation/transfer_clip.h"
 #include "asset/clips.h"
 #include "asset/scene/characters.h"
@@ -14,17 +16,30 @@ namespace {
 
 constexpr std::array kOrigins{"marrow built-in", "marrow fitted"};
 
+// Keys within these of a blend between their neighbours change nothing but rounding.
+constexpr float kSameKey = 3e-5f;     // radians
+constexpr float kSameVector = 2e-7f;  // of its length
+
+// Many channels have the same times, or hold the same still value, and so share an accessor.
+struct Accessors {
+  std::map<std::vector<float>, int> times;
+  std::map<std::pair<int, Bytes>, int> values;  // by width and content
+};
+
 // Writes one clip. Every joint gets a rotation, because Blender and some engines leave a joint that has
 // none where the last clip put it.
 class ClipWriter {
  public:
-  ClipWriter(Document& document, const Asset& asset, const OwnSkin& own, const Clip& clip)
-      : document_(document), asset_(asset), own_(own), clip_(clip) {}
+  ClipWriter(Document& document, const Asset& asset, const OwnSkin& own, const Clip& clip, Accessors& written)
+      : document_(document), asset_(asset), own_(own), clip_(clip), written_(written) {}
 
   void write() && {
+    view_ = addView(document_, {});
     animation_["name"] = clip_.name;
     if (clip_.loops) animation_["extras"]["loops"] = true;
     if (clip_.origin) animation_["extras"]["origin"] = kOrigins.at(static_cast<size_t>(*clip_.origin));
+    if (clip_.speed) animation_["extras"]["speed"] = *clip_.speed;
+    for (const auto& [foot, times] : clip_.contacts) animation_["extras"]["contacts"][foot] = times;
     const std::vector<std::string> names = trackNames(own_.skeleton);
     const std::vector<int> followers = findFollowers();
     for (int joint = 0; joint < std::ssize(names); ++joint) {
@@ -34,19 +49,64 @@ class ClipWriter {
     std::set<int> nodes;
     for (const Placement& placement : asset_.placements) nodes.insert(placement.node);
     for (const int node : nodes) writeShapes(node);
+    // A view may not be empty, and a clip can share all its keys with another.
+    bytes_.resize(std::max(bytes_.size(), sizeof(float)));
+    document_.views[view_] = std::make_shared<const Bytes>(std::move(bytes_));
     append(document_.json, "animations", std::move(animation_));
   }
 
  private:
-  // `values` holds every key, or only one.
-  void addChannel(int node, const char* path, Bytes values, int width, bool isConstant) {
-    int& input = isConstant ? start_ : times_;
-    if (input < 0) input = addKeyTimes(document_, isConstant ? std::vector{clip_.times[0]} : clip_.times);
-    addKeys(animation_, node, path, input, addAccessor(document_, std::move(values), gl::kFloat, width));
+  // A view for each accessor would take more room than the keys of many.
+  int addFloats(const Bytes& values, int width) {
+    Json accessor;
+    accessor["type"] = width == 1 ? "SCALAR" : "VEC" + std::to_string(width);
+    accessor["componentType"] = gl::kFloat;
+    accessor["count"] = values.size() / sizeof(float) / width;
+    accessor["bufferView"] = view_;
+    accessor["byteOffset"] = bytes_.size();
+    bytes_.insert(bytes_.end(), values.begin(), values.end());
+    return append(document_.json, "accessors", std::move(accessor));
+  }
+
+  void addChannel(int node, const char* path, const std::vector<float>& times, const Bytes& values,
+                  int width) {
+    const auto [input, isNewInput] = written_.times.try_emplace(times);
+    if (isNewInput) {
+      input->second = addFloats(toBytes(times), 1);
+      append(document_.json["accessors"][input->second], "min", times.front());
+      append(document_.json["accessors"][input->second], "max", times.back());
+    }
+    const auto [output, isNewOutput] = written_.values.try_emplace({width, values});
+    if (isNewOutput) output->second = addFloats(values, width);
+    addKeys(animation_, node, path, input->second, output->second);
+  }
+
+  // `track` holds every key, or only one. The first channel keeps them all, so that the clip keeps its
+  // frames.
+  template <class Value>
+  void addTrack(int node, const char* path, std::vector<Value> track, float error) {
+    std::vector<size_t> keys = findNeededKeys(clip_.times, track, error);
+    if (!animation_.contains("channels")) {
+      track.resize(clip_.times.size(), Value(track[0]));
+      keys.resize(track.size());
+      std::iota(keys.begin(), keys.end(), 0);
+    }
+    std::vector<float> times;
+    std::vector<Value> values;
+    for (const size_t key : keys) {
+      times.push_back(clip_.times[key]);
+      values.push_back(track[key]);
+      // A player may not look for the shorter way round.
+      if constexpr (std::is_same_v<Value, Eigen::Quaternionf>) {
+        if (values.size() > 1 && values.back().dot(values[values.size() - 2]) < 0)
+          values.back().coeffs() *= -1;
+      }
+    }
+    addChannel(node, path, times, toBytes(values), sizeof(Value) / sizeof(float));
   }
 
   void addVectors(int node, const char* path, const std::vector<Vec3>& values) {
-    addChannel(node, path, toBytes(values), 3, values.size() < clip_.times.size());
+    addTrack(node, path, values, kSameVector * values[0].norm());
   }
 
   void writeJoint(size_t joint, const std::string& name) {
@@ -66,13 +126,11 @@ class ClipWriter {
     Rotations rotations =
         track == clip_.rotations.end() ? Rotations{Eigen::Quaternionf::Identity()} : track->second;
     const Eigen::Quaterniond axes = own_.skeleton[joint].rotation.cast<double>();
-    for (size_t key = 0; key < rotations.size(); ++key) {
-      const Eigen::Quaterniond rotation = axes * rotations[key].cast<double>() * axes.conjugate();
-      rotations[key] =
-          rotationOf(toParent * rotation.normalized() * own_.worlds[node] * mirror).cast<float>();
-      if (key > 0 && rotations[key].dot(rotations[key - 1]) < 0) rotations[key].coeffs() *= -1;
+    for (Eigen::Quaternionf& key : rotations) {
+      const Eigen::Quaterniond rotation = axes * key.cast<double>() * axes.conjugate();
+      key = rotationOf(toParent * rotation.normalized() * own_.worlds[node] * mirror).cast<float>();
     }
-    addChannel(node, "rotation", toBytes(rotations), 4, rotations.size() < clip_.times.size());
+    addTrack(node, "rotation", rotations, kSameKey);
 
     // A file may store its nodes away from the bind pose, from which a clip starts.
     std::vector<Vec3> positions = shiftsOf(joint);
@@ -128,8 +186,7 @@ class ClipWriter {
       for (size_t index = 0; index < followers.size(); ++index) {
         const Transform local =
             worldOf(skeleton[followers[index]].parent).inverse() * worldOf(followers[index]);
-        Eigen::Quaternionf& rotation = rotations[index].emplace_back(rotationOf(local).cast<float>());
-        if (key > 0 && rotation.dot(rotations[index][key - 1]) < 0) rotation.coeffs() *= -1;
+        rotations[index].emplace_back(rotationOf(local).cast<float>());
         positions[index].emplace_back(local.translation().cast<float>());
       }
     }
@@ -137,7 +194,7 @@ class ClipWriter {
       const int node = own_.nodeOf(followers[index]);
       if (Json& json = document_.json["nodes"][node]; json.contains("matrix"))
         setTransform(json, asset_.tree.locals[node]);
-      addChannel(node, "rotation", toBytes(rotations[index]), 4, false);
+      addTrack(node, "rotation", rotations[index], kSameKey);
       addVectors(node, "translation", positions[index]);
     }
   }
@@ -188,7 +245,7 @@ class ClipWriter {
             track == clip_.shapes.end() ? static_cast<float>(defaults[target]) : track->second[key];
       }
     }
-    addChannel(node, "weights", toBytes(weights), 1, false);
+    addChannel(node, "weights", clip_.times, toBytes(weights), 1);
   }
 
   Document& document_;
@@ -196,8 +253,9 @@ class ClipWriter {
   const OwnSkin& own_;
   const Clip& clip_;
   Json animation_;
-  int times_ = -1;  // accessors
-  int start_ = -1;
+  Accessors& written_;
+  int view_ = -1;
+  Bytes bytes_;
 };
 
 }  // namespace
@@ -225,7 +283,8 @@ void addClips(Document& document, std::span<const Clip> clips) {
   if (clips.empty()) return;
   const Asset asset = openCharacter(document);
   const OwnSkin own = readOwnSkin(asset);
-  for (const Clip& clip : clips) ClipWriter(document, asset, own, clip).write();
+  Accessors written;
+  for (const Clip& clip : clips) ClipWriter(document, asset, own, clip, written).write();
 }
 
 }  // namespace marrow

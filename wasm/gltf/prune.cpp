@@ -155,4 +155,28 @@ void prune(Document& document, const std::vector<bool>& nodesRemaining) {
   pruneViews(document, foreign);
 }
 
+Document withoutMeshes(Document document) {
+  Json& json = document.json;
+  for (const char* key : {"meshes", "materials", "textures", "images", "samplers", "extensions",
+                          "extensionsUsed", "extensionsRequired"})
+    json.erase(key);
+  document.pictures.clear();
+  for (Json& node : items(json, "nodes")) {
+    for (const char* key : {"mesh", "skin", "weights", "extensions"}) node.erase(key);
+  }
+  for (Json& skin : items(json, "skins")) skin.erase("extras");
+  for (Json& clip : items(json, "animations")) {
+    std::vector<bool> moves;
+    for (const Json& channel : items(clip, "channels")) {
+      const Json& path = member(member(channel, "target"), "path");
+      moves.push_back(path == "translation" || path == "rotation" || path == "scale");
+    }
+    keepItems(clip, "channels", moves);
+  }
+  pruneClips(json);
+  pruneAccessors(json, {});
+  pruneViews(document, {});
+  return document;
+}
+
 }  // namespace marrow

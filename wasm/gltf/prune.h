@@ -13,4 +13,7 @@ std::vector<int> keepItems(Json& owner, const char* key, const std::vector<bool>
 // uses. An unknown extension may hold indices, so no item moves whose index appears in one.
 void prune(Document& document, const std::vector<bool>& nodesRemaining);
 
+// Only its nodes, its skins, and the clips' channels that move nodes.
+Document withoutMeshes(Document document);
+
 }  // namespace marrow

@@ -1,8 +1,8 @@
 #include "pipeline/animating.h"
 
-#include "anatomy/accessory_names.h"
 #include "animation/guess_body_frame.h"
-#include "animation/moves/catalogue.h"
+#include "animation/moves/physique.h"
+#include "animation/moves/solve.h"
 #include "animation/puppet.h"
 #include "animation/retarget/retarget.h"
 #include "asset/chosen_clips.h"
@@ -23,13 +23,13 @@ Actor actorOf(Model& model, const Rig& rig, const Puppet& puppet) {
   Body& body = model.body(rig);
   std::vector<Vec3> positions = body.surface().positions;
   Weights weights = body.onSurface(rig.weights);
-  // Neither a base nor a staff is what the body stands on.
+  // A base is not what the body stands on.
   std::vector<bool> isKept = rig.meshChanges ? rig.meshChanges->keptVertices(model.asset().mesh)
                                              : std::vector(positions.size(), true);
   const int scenery = findScenery(rig.joints);
   for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
     const int joint = weights.joints[vertex * weights.influences];
-    if (joint == scenery || rig.joints[joint].name.starts_with(kPropStem)) isKept[vertex] = false;
+    if (joint == scenery) isKept[vertex] = false;
   }
   keepVertices(isKept, positions, weights);
   return {puppet.skeleton(), rig.bodyFrame, positions, puppet.renumbered(std::move(weights))};
@@ -37,15 +37,18 @@ Actor actorOf(Model& model, const Rig& rig, const Puppet& puppet) {
 
 }  // namespace
 
-std::vector<std::string> listMotions(Model& model, const Rig& rig) {
-  return motionsFor(actorOf(model, rig, puppetOf(rig)));
+Physique readPhysique(Model& model, const Rig& rig) {
+  return physiqueOf(actorOf(model, rig, puppetOf(rig)));
 }
 
-Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options) {
+std::vector<Clip> solveMoves(Model& model, const Rig& rig, const std::vector<Routine>& routines,
+                             const MotionOptions& options) {
   const Puppet puppet = puppetOf(rig);
-  Clip clip = puppet.toReal(makeMotion(actorOf(model, rig, puppet), name, options));
-  clip.origin = ClipOrigin::BuiltIn;
-  return clip;
+  const Actor actor = actorOf(model, rig, puppet);
+  std::vector<Clip> clips;
+  for (const Routine& routine : routines)
+    clips.emplace_back(puppet.toReal(solveMove(actor, routine, options))).origin = ClipOrigin::BuiltIn;
+  return clips;
 }
 
 RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "animation/footing.h"
+#include "animation/moves/routine.h"
 #include "pipeline/model.h"
 
 // Making clips for a rig.
@@ -19,9 +20,10 @@ struct PoseKey {
   NamedPose pose;
 };
 
-// The built-in motions that suit the body, and one of them.
-std::vector<std::string> listMotions(Model& model, const Rig& rig);
-Clip builtInMotion(Model& model, const Rig& rig, const std::string& name, const MotionOptions& options);
+// What the built-in moves need to know of the body, and those moves fitted to it.
+Physique readPhysique(Model& model, const Rig& rig);
+std::vector<Clip> solveMoves(Model& model, const Rig& rig, const std::vector<Routine>& routines,
+                             const MotionOptions& options);
 
 // Every take of a file, or the one named.
 RetargetedClips retargetFile(Model& model, const Rig& rig, ModelFile file,

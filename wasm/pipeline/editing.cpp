@@ -13,6 +13,8 @@
 namespace marrow {
 namespace {
 
+constexpr float kMostMismatch = 1.5f;  // in size, between twin parts
+
 int indexOfName(const Skeleton& skeleton, const std::string& name) {
   const auto found = std::ranges::find(skeleton, name, &Joint::name);
   return found == skeleton.end() ? -1 : static_cast<int>(found - skeleton.begin());
@@ -49,6 +51,24 @@ NamedTouch mirrored(Model& model, const Rig& rig, NamedTouch touch) {
   const NearestPoints nearest(positions);
   for (uint32_t& vertex : touch.vertices) vertex = nearest.nearest(reflection.imageOf(positions[vertex]));
   return touch;
+}
+
+// Whether a pin's mirror image takes another part like its own. On the other side of a pouch is the body, and
+// of a hat the same hat.
+bool pinsTwin(const PaintSurface& surface, const Touch& pin, const Touch& image) {
+  std::vector<bool> isOwn(surface.spotCount());
+  Box own;
+  Box other;
+  for (const PaintSurface::Cover& cover : surface.under(pin.stroke)) {
+    isOwn[cover.spot] = true;
+    own.extend(surface.position(cover.spot));
+  }
+  for (const PaintSurface::Cover& cover : surface.under(image.stroke)) {
+    if (isOwn[cover.spot]) return false;
+    other.extend(surface.position(cover.spot));
+  }
+  const auto [less, more] = std::minmax({own.diagonal().norm(), other.diagonal().norm()});
+  return std::isfinite(pin.stroke.radius) || more < kMostMismatch * less;
 }
 
 void applyTouches(Model& model, Rig& rig, std::span<const NamedTouch> touches) {
@@ -201,7 +221,12 @@ Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) 
       throw Error("INVALID_ARGUMENT", "A touch selects a vertex that the rig does not have.");
     const bool mirrors = std::exchange(touch.mirror, std::nullopt).value_or(false);
     bothSides.push_back(touch);
-    if (mirrors) bothSides.push_back(mirrored(model, rig, std::move(touch)));
+    if (!mirrors) continue;
+    NamedTouch image = mirrored(model, rig, touch);
+    if (touch.kind != Touch::Kind::Pin || !touch.vertices.empty() ||
+        pinsTwin(model.body(rig).paintSurface(), resolveTouch(touch, rig.joints),
+                 resolveTouch(image, rig.joints)))
+      bothSides.push_back(std::move(image));
   }
   applyTouches(model, rig, bothSides);
   rig.isCorrected |= !touches.empty();

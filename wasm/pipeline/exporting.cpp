@@ -4,6 +4,7 @@
 #include "asset/for_godot.h"
 #include "formats/ply/splats.h"
 #include "formats/vrm/vrm.h"
+#include "gltf/prune.h"
 #include "gltf/splats.h"
 #include "pipeline/adapting.h"
 #include "skin/linear_blend.h"
@@ -38,6 +39,7 @@ Notices writeAsFbx(Document document, const Rig& rig, const Authorship& authorsh
   const Destination& destination = output.destination;
   FbxOptions options;
   options.creator = toText(authorship);
+  options.clipsOnly = output.clipsOnly;
   options.isZUp = destination.isZUp;
   options.inCentimetres = destination.inCentimetres;
   // A file that was made for a preset keeps its unit and axes.
@@ -78,7 +80,7 @@ Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& po
   if (destination.preset == Preset::Godot) suitGodot(document);
   const Authorship authorship = authorshipOf(model, rig, document.json, output.sourceTag);
   stamp(document.json, authorship);
-  writePieces(packGlb(document), OutputFormat::Glb, output);
+  writePieces(packGlb(output.clipsOnly ? withoutMeshes(document) : document), OutputFormat::Glb, output);
   if (destination.format == OutputFormat::Ply) {
     writePosedSplats(model, rig, pose, output);
   } else if (destination.format != OutputFormat::Glb) {
@@ -121,8 +123,9 @@ Notices exportRig(Model& model, Rig rig, Contents contents, const Output& output
 
 Notices exportWithClips(Model& model, Rig rig, std::vector<Clip> clips, std::optional<NamedPose> pose,
                         const Output& output) {
-  if (pose || needsAdapting(rig, output.destination)) {
-    std::vector<Clip> all = readSkeletonClips(model.asset(), model.ownSkin());
+  if (pose || output.clipsOnly || needsAdapting(rig, output.destination)) {
+    std::vector<Clip> all;
+    if (!output.clipsOnly) all = readSkeletonClips(model.asset(), model.ownSkin());
     std::erase_if(all, [&](const Clip& old) { return std::ranges::count(clips, old.name, &Clip::name) > 0; });
     for (Clip& clip : clips) all.push_back(std::move(clip));
     return exportRig(model, std::move(rig), {std::move(all), std::move(pose), std::nullopt}, output, true);

@@ -29,6 +29,7 @@ struct Output {
   std::vector<Picture> images;                 // for FBX and VRM, in place of the `TextureList`'s
   std::vector<BakedMap> baked;                 // for FBX: one for each of the `TextureList`'s bakes
   std::string vrmMeta;                         // as JSON text
+  bool clipsOnly = false;                      // whether the meshes are left out
   std::optional<std::string>
       sourceTag;  // see `Authorship`; none where the caller may have added work of their own
 };

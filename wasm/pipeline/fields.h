@@ -23,6 +23,9 @@ using Names = std::vector<std::string_view>;
 inline Names namesOf(Axis /*any*/) { return {"+x", "-x", "+y", "-y", "+z", "-z"}; }
 inline Names namesOf(Backend /*any*/) { return {"geometric", "webgpu", "wasm", "native"}; }
 inline Names namesOf(BodyKind /*any*/) { return {"humanoid", "creature"}; }
+inline Names namesOf(Build /*any*/) {
+  return {"humanoid", "biped", "quadruped", "sprawler", "multiped", "serpent", "legless"};
+}
 inline Names namesOf(ClipOrigin /*any*/) { return {"built-in", "fitted"}; }
 inline Names namesOf(Doubt /*any*/) { return {kDoubtNames.begin(), kDoubtNames.end()}; }
 inline Names namesOf(Handwork /*any*/) { return {"rig", "corrections", "clips", "additions"}; }
@@ -293,12 +296,36 @@ const char* describe(Clip& it, auto& type) {
   type.field("name", it.name).field("times", it.times).field("rotations", it.rotations);
   type.optional("offsets", it.offsets).optional("shapes", it.shapes).field("loops", it.loops);
   type.optional("shifts", it.shifts).optional("scales", it.scales).field("origin", it.origin);
+  type.optional("contacts", it.contacts).field("speed", it.speed);
   return "Clip";
 }
 
 const char* describe(MotionOptions& it, auto& type) {
   type.field("rootMotion", it.rootMotion).field("armSpacing", it.armSpacing).optional("clipMap", it.clipMap);
+  type.field("speed", it.speed).field("mirror", it.mirror);
   return "MotionOptions";
+}
+
+const char* describe(Physique& it, auto& type) {
+  type.field("build", it.build).field("legPairs", it.legPairs).field("backBones", it.backBones);
+  type.field("hasWings", it.hasWings).field("hasTail", it.hasTail).field("hasTentacles", it.hasTentacles);
+  type.field("isStraight", it.isStraight).field("leftHolds", it.leftHolds).field("rightHolds", it.rightHolds);
+  type.field("length", it.length).field("wing", it.wing).field("tempo", it.tempo).field("heft", it.heft);
+  return "Physique";
+}
+
+const char* describe(Gait& it, auto& type) {
+  type.field("stride", it.stride).field("duty", it.duty).field("lift", it.lift).field("peak", it.peak);
+  type.field("toeOff", it.toeOff).field("curl", it.curl).field("heelStrike", it.heelStrike);
+  type.field("heading", it.heading).field("facing", it.facing).field("narrowing", it.narrowing);
+  type.field("ahead", it.ahead).field("sideLag", it.sideLag).field("rankLag", it.rankLag);
+  return "Gait";
+}
+
+const char* describe(Routine& it, auto& type) {
+  type.field("name", it.name).field("times", it.times).field("tracks", it.tracks);
+  type.field("gait", it.gait).field("loops", it.loops);
+  return "Routine";
 }
 
 const char* describe(PoseKey& it, auto& type) {
@@ -355,6 +382,7 @@ const char* describe(BakedMap& it, auto& type) {
 const char* describe(Output& it, auto& type) {
   type.field("destination", it.destination).field("write", it.write).optional("images", it.images);
   type.optional("baked", it.baked).optional("vrmMeta", it.vrmMeta).field("sourceTag", it.sourceTag);
+  type.optional("clipsOnly", it.clipsOnly);
   return "Output";
 }
 

@@ -17,6 +17,8 @@ constexpr float kReach = 0.05f;
 constexpr float kPoorFit = 0.015f;
 constexpr float kAstray = 0.15f;
 
+constexpr double kLeastMatched = 0.6;  // of a whole body's vertices
+
 float diagonalOf(const Mesh& mesh) {
   Box box;
   for (const Vec3& position : mesh.positions) box.extend(position);
@@ -27,6 +29,7 @@ float diagonalOf(const Mesh& mesh) {
 void placeClips(const Eigen::Affine3f& placement, std::vector<Clip>& clips) {
   const float scale = placement.linear().col(0).norm();
   for (Clip& clip : clips) {
+    if (clip.speed) *clip.speed *= scale;
     for (Vec3& offset : clip.offsets) offset = placement.linear() * offset;
     for (auto& [name, shifts] : clip.shifts) {
       for (Vec3& shift : shifts) shift *= scale;
@@ -87,11 +90,17 @@ Task<Rig> rigLike(Model& model, Job& job, RigSettings settings, ModelFile old, b
   const std::vector<SurfacePoint> matches = matchSurface(body.surface(), laid);
   if (std::ranges::min(matches, {}, &SurfacePoint::gap).gap > kAstray * diagonal)
     throw Error("NO_MATCH", Notice{"LIKE_ELSEWHERE"});
+  const auto isNear = [&](const SurfacePoint& match) { return match.gap < kReach * diagonal; };
+  const double matched = static_cast<double>(std::ranges::count_if(matches, isNear)) / matches.size();
+  const bool isBody = diagonalOf(body.surface()) > diagonal / 2 && !isPiece;
+  if (isBody && (matched < kLeastMatched || (revised && revised->gap > kPoorFit))) {
+    rig.report.confidence = std::round(rig.report.confidence * matched * 500) / 1000;
+    if (!revised) rig.warn({"JOINTS_CARRIED", {{"fit", "poor"}}});
+  }
   rig.weights = body.onMesh(
       inpaintWeights(body.surface(), body.solid(), matches, kReach * diagonal,
                      copyWeights(matches, laid, weights, std::max(settings.influences, weights.influences))));
-  if (wasCut && diagonalOf(body.surface()) > diagonal / 2 && !isPiece)
-    co_await cutLimbsFree(model, job, settings, rig);
+  if (wasCut && isBody) co_await cutLimbsFree(model, job, settings, rig);
   rig.warnAll(unusedByLike(settings));
   rig.warnAll(model.makeNamesUnique(rig));
   completeRig(model, job, started, rig);

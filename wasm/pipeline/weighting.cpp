@@ -3,6 +3,7 @@
 #include "accessories/cloth.h"
 #include "accessories/loads.h"
 #include "accessories/props.h"
+#include "accessories/soles.h"
 #include "anatomy/accessory_names.h"
 #include "anatomy/subskeleton.h"
 #include "asset/record.h"
@@ -87,8 +88,10 @@ class Refinement {
     firstProp_ = static_cast<int>(rigid.size());
     if (findsProps) props_ = findProps(labelled_, plain);
     for (const Prop& prop : props_) rigid.push_back(prop.part);
-    holdLoads(labelled_, plain, findBodyParts(plain, bodyFrame_).trunk, weights);
+    const BodyParts parts = findBodyParts(plain, bodyFrame_);
+    holdLoads(labelled_, plain, parts.trunk, weights);
     separation_ = separate(labelled_, plain, bodyFrame_, rigid, options_, weights);
+    freeSoles(plain, parts, weights);
   }
 
   // The vertices whose weights are meant to jump, or to lie far from their bone.

@@ -171,7 +171,10 @@ class Editor {
     const int parent = before_[joint].parent;
     const bool goesOn = parent >= 0 && (aims_[parent] == joint || aims_[joint] < 0);
     Vec3 position = placeFor(edit, goesOn ? parent : -1, aims_[joint]);
-    if (edit.mirrors && twin == joint && reflection_.sideOf(before_[joint].position) == Side::Centre)
+    // A joint that was just added may be the start of a limb.
+    const bool isFree = before_[joint].deforms && childrenOf(before_, joint).empty();
+    if (edit.mirrors && twin == joint && !isFree &&
+        reflection_.sideOf(before_[joint].position) == Side::Centre)
       position = reflection_.onPlane(position);
     moveTo(joint, position, edit.takesChildren);
     if (twin != joint) moveTo(twin, reflection_.imageOf(position, joint), edit.takesChildren);

@@ -189,7 +189,9 @@ class Straightener {
     const Joint& foot = joints_[index];
     const float shin = (foot.position - joints_[foot.parent].position).norm();
     const float floor = std::min(lowest(indexOf("LeftFoot"), false), lowest(indexOf("RightFoot"), false));
-    if (carried.angularDistance(foot.rotation) < kStandingShin &&
+    // A hock stands high above its hoof, under a shin that leans far back.
+    const bool isHock = foot.position.y() - floor > 0.7f * shin;
+    if ((isHock || carried.angularDistance(foot.rotation) < kStandingShin) &&
         lowest(index, false) <= floor + 0.1f * shin) {
       const float heading = headingOf(foot.rotation * standard.conjugate());
       return AngleAxisf(kept(heading, kToeOut) - heading, Vec3::UnitY()) * foot.rotation;

@@ -100,6 +100,7 @@ float trialWebbing(const Mesh& mesh, Skeleton skeleton, const Weights& weights,
     Posture posture(skeleton, bindPose(skeleton));
     (parts.humanoid ? posePerson : poseCreature)(parts, stride, posture);
     std::vector<Eigen::Isometry3f> motions;
+    motions.reserve(skeleton.size());
     for (int joint = 0; joint < std::ssize(skeleton); ++joint) {
       motions.push_back(Eigen::Translation3f(posture.at(joint)) * posture.rotation(joint) *
                         Eigen::Translation3f(-skeleton[joint].position) * toBody);

@@ -101,6 +101,16 @@ class LimbMaker {
   std::vector<float> areas_;
 };
 
+void barOtherArms(std::span<Separable> limbs, size_t jointCount) {
+  for (Separable& limb : limbs) {
+    limb.isBarred.resize(jointCount);
+    for (const Separable& arm : limbs) {
+      for (size_t joint = 0; arm.isArm && !arm.isBelow[limb.joint] && joint < jointCount; ++joint)
+        limb.isBarred[joint] = limb.isBarred[joint] || arm.isBelow[joint];
+    }
+  }
+}
+
 }  // namespace
 
 float Separable::along(const Vec3& point) const {
@@ -150,13 +160,7 @@ std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& s
   }
   // A whole arm goes before its forearm, which then has only the upper arm left to leave.
   for (const auto* list : {&others, &lower}) arms.insert(arms.end(), list->begin(), list->end());
-  for (Separable& limb : arms) {
-    limb.isBarred.resize(skeleton.size());
-    for (const Separable& arm : arms) {
-      for (size_t joint = 0; arm.isArm && !arm.isBelow[limb.joint] && joint < skeleton.size(); ++joint)
-        limb.isBarred[joint] = limb.isBarred[joint] || arm.isBelow[joint];
-    }
-  }
+  barOtherArms(arms, skeleton.size());
   return arms;
 }
 

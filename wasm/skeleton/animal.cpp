@@ -202,7 +202,7 @@ Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypo
   const float legs = chances[order[0]];
   const float likelierWings = std::max(wings, 1 - wings);
   const float legless = seen.chanceOf(BodyClass::kLegless);
-  fitted.certainty.value().limbs = legs * likelierWings * (1 - legless);
+  if (fitted.certainty) fitted.certainty->limbs = legs * likelierWings * (1 - legless);
   const auto offer = [&](const Anatomy& other, float chance) {
     Skeleton skeleton;
     if (other.legPairs > 0)

@@ -72,3 +72,5 @@ export function refusalByName(path: string): string | undefined {
 
 /** The `Software` of a picture that Marrow drew. */
 export const PICTURE_MAKER = 'Marrow';
+
+export const CLIP_EXTENSIONS = ['fbx', 'bvh', 'glb', 'gltf'];

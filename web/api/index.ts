@@ -1,9 +1,10 @@
 export { upgradeRig } from './checks/editing.js';
 export { type ErrorCode, RigError } from './errors.js';
 export { LICENCE_NAMES } from './licences.js';
+export { MOTION_GROUPS, MOTION_NAMES } from './motions.js';
 export { describeNotice, type Naming, NOTICE_CODES, type Notice, type NoticeCode } from './notices.js';
 export type { OptionSpec } from './option-types.js';
-export { FIT_TERMS, MOTION_NAMES, OPTIONS } from './options.js';
+export { FIT_TERMS, OPTIONS } from './options.js';
 export { type Frame, poseAt } from './pose-at.js';
 export { OUTPUT_FORMATS, PRESETS } from './presets.js';
 export { findScenery } from './scenery.js';

@@ -106,6 +106,7 @@ function show(value: unknown): string {
 
 /** Refuses a value that is not of the option's type. */
 export function checkValue(option: string, { accepts, expected }: OptionType, value: unknown): void {
-  if (!accepts(value))
-    throw invalidArgument(notice('WRONG_OPTION', { option, expected, given: show(value) }));
+  const strays = Array.isArray(value) && accepts([]) ? value.filter((item) => !accepts([item])) : value;
+  if (accepts(value)) return;
+  throw invalidArgument(notice('WRONG_OPTION', { option, expected, given: show(strays) }));
 }

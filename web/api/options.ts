@@ -4,6 +4,7 @@
  */
 import { invalidArgument } from './errors.js';
 import { LICENCE_NAMES } from './licences.js';
+import { MOTION_NAMES } from './motions.js';
 import { type Notice, notice } from './notices.js';
 import {
   between,
@@ -159,9 +160,10 @@ export const OPTIONS = {
   from: oneOf(['left', 'right']),
   loops: SWITCH,
 
-  motions: { ...someOf(['idle', 'walk', 'run', 'jump', 'wave', 'fly', 'swim', 'slither', 'range']),
-    flag: 'motion', repeats: true, argument: 'NAME...', help: 'Built-in loops, made for the body. range is a range-of-motion test.' },
-  clip: { ...data<ClipInput>(), argument: 'FILE', repeats: true, help: 'Retarget the clips of an FBX, BVH, GLB or glTF file. It may be repeated.' },
+  /** `all` stands for every move that suits the body. */
+  motions: { ...someOf(['all', ...MOTION_NAMES]), flag: 'motion', repeats: true, argument: 'NAME...',
+    help: 'Built-in moves, made for the body. all is every one that suits it, and range a range-of-motion test.' },
+  clip: { ...data<ClipInput>(), argument: 'FILE', repeats: true, help: 'Retarget the clips of an FBX, BVH, GLB or glTF file, or of a folder of them. It may be repeated.' },
   /** More files like `clip`. */
   clipFiles: list(data<ClipInput>(), 'a list of files'),
   /** The take to use, or several. By default, all of them. */
@@ -182,6 +184,16 @@ export const OPTIONS = {
   /** Degrees to hold the arms further from the body, from -45 to 90. */
   armSpacing: { ...between(-45, 90), default: 0, argument: 'DEGREES',
     help: 'Hold the arms further from the body: -45 to 90.' },
+  /** How many times as fast the clips play. */
+  speed: { ...between(0.25, 4), default: 1, argument: 'N', help: 'How many times as fast the clips play: 0.25 to 4.' },
+  /** Of built-in moves: how widely a loop swings, and how briskly any other goes. */
+  energy: { ...between(0.25, 2), default: 1, argument: 'N', help: 'How lively built-in moves are: 0.25 to 2.' },
+  /** Of built-in gaits, beside the usual. */
+  stride: { ...between(0.5, 1.5), default: 1, argument: 'N', help: "The length of built-in gaits' steps: 0.5 to 1.5." },
+  /** Swaps left and right. */
+  mirror: { ...SWITCH, default: false, help: 'Swap left and right in the clips.' },
+  /** Writes only the skeleton and the clips that are added or given, as a GLB or an FBX. */
+  clipsOnly: { ...SWITCH, help: 'Write the skeleton and the new clips, without the mesh.' },
 
   video: { ...data<Video>(), argument: 'FILE', repeats: true,
     help: 'A video made from the picture: a folder of PNG or JPEG frames, or a file that ffmpeg reads. Its camera is found, and its root motion kept.' },
@@ -203,7 +215,6 @@ type Table = typeof OPTIONS;
 export type OptionName = keyof Table;
 export type Options = { [Name in keyof Table]?: Table[Name] extends OptionType<infer Value> ? Value : never };
 
-export const MOTION_NAMES = OPTIONS.motions.choices;
 export const FIT_TERMS = OPTIONS.without.choices;
 
 export const RIGGER_OPTIONS = ['assets', 'backend', 'threads'] as const;
@@ -222,7 +233,8 @@ const SKELETON = [
   'sockets',
 ] as const;
 const RIG = ['for', 'body', 'plan', 'up', 'front', 'separate', 'scenery', ...SKIN, ...SKELETON] as const;
-const MOTION = ['rootMotion', 'armSpacing'] as const;
+const MOTION = ['rootMotion', 'armSpacing', 'speed', 'mirror'] as const;
+const MOVES = [...MOTION, 'energy', 'stride'] as const;
 const CLIPS = ['clip', 'clipFiles', 'take', 'boneMap', 'clipMap'] as const;
 const DISCOVER = ['frames', 'fps', 'videos', 'up', 'front', 'influences', 'detail'] as const;
 
@@ -238,7 +250,7 @@ export const CHARACTER_VERBS = {
   reweight: verb(1, ...SKIN),
   mesh: verb(0),
   pose: verb(1),
-  export: verb(0, ...OUTPUT, 'clips', 'pose', 'notes', 'onWarning', 'onNotice'),
+  export: verb(0, ...OUTPUT, 'clips', 'clipsOnly', 'pose', 'notes', 'onWarning', 'onNotice'),
   reach: verb(3, 'pole', 'plantFeet', 'limits'),
   lookAt: verb(2),
   limit: verb(1),
@@ -255,8 +267,9 @@ export const CHARACTER_VERBS = {
   authorship: verb(0),
   ownClips: verb(0),
   motions: verb(0),
-  motion: verb(1, ...MOTION),
+  motion: verb(1, ...MOVES),
   retarget: verb(1, ...MOTION, 'take', 'clipMap'),
+  splitClips: verb(1),
   boneMap: verb(0),
   setBoneMap: verb(1),
   clipFromPoses: verb(2, 'loops'),
@@ -280,7 +293,18 @@ export const RIGGER_VERBS = {
     },
   },
   animate: {
-    ...verb(1, ...OUTPUT, 'character', 'motions', ...CLIPS, 'time', ...MOTION, 'video', 'without'),
+    ...verb(
+      1,
+      ...OUTPUT,
+      'character',
+      'motions',
+      ...CLIPS,
+      'clipsOnly',
+      'time',
+      ...MOVES,
+      'video',
+      'without',
+    ),
     usage: {
       'RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)':
         'Add clips to a rigged GLB, FBX or VRM. Its rig is kept.',

@@ -5,13 +5,7 @@ import { termsOf } from './licences.js';
 import { notice } from './notices.js';
 import { CHARACTER_VERBS, OPTIONS, type OptionName } from './options.js';
 import { PRESETS } from './presets.js';
-import type {
-  AnimateOptions,
-  FileOptionsOf,
-  OutputOptions,
-  RetargetOptions,
-  RigOptions,
-} from './types/options.js';
+import type { AnimateOptions, FileOptionsOf, OutputOptions, RigOptions } from './types/options.js';
 import type { LicenceTerms, OutputFormat, PresetName } from './types/output.js';
 import type { BoneMap } from './types/rig.js';
 
@@ -29,11 +23,16 @@ export type Settings = Pick<RigOptions, 'up' | 'front' | 'height' | 'for'> &
 export interface OutputSettings extends Pick<OutputOptions, 'for' | 'title' | 'author'> {
   format: OutputFormat;
   terms?: LicenceTerms;
+  clipsOnly?: boolean;
 }
 
 export interface MotionSettings {
   rootMotion: boolean;
   armSpacing: number;
+  speed: number;
+  energy: number;
+  stride: number;
+  mirror: boolean;
   /** Empty for all. */
   takes: string[];
   clipMap?: BoneMap;
@@ -89,17 +88,34 @@ export function resolveOutput({
   title,
   author,
   licence,
-}: OutputOptions): OutputSettings {
+  clipsOnly,
+}: OutputOptions & Pick<AnimateOptions, 'clipsOnly'>): OutputSettings {
   const format = given ?? (preset ? PRESETS[preset].format : 'glb');
   for (const [name, value] of Object.entries({ title, author, licence }))
     if (value !== undefined && format !== 'vrm') throw onlyFor(name, 'a VRM');
-  return { format, for: preset, title, author, terms: licence === undefined ? undefined : termsOf(licence) };
+  if (clipsOnly && format !== 'glb' && format !== 'fbx') throw onlyFor('clipsOnly', 'a GLB or an FBX');
+  return {
+    format,
+    for: preset,
+    title,
+    author,
+    clipsOnly,
+    terms: licence === undefined ? undefined : termsOf(licence),
+  };
 }
 
-export function resolveMotionOptions(options: RetargetOptions): MotionSettings {
-  const { rootMotion = OPTIONS.rootMotion.default, armSpacing = OPTIONS.armSpacing.default, take } = options;
-  const clipMap = options.clipMap === undefined ? undefined : copyBoneMap(options.clipMap, 'clipMap');
-  return { rootMotion, armSpacing, takes: [...new Set([take ?? []].flat())], clipMap };
+export function resolveMotionOptions(options: AnimateOptions): MotionSettings {
+  const { rootMotion, armSpacing, speed, energy, stride, mirror, take, clipMap } = options;
+  return {
+    rootMotion: rootMotion ?? OPTIONS.rootMotion.default,
+    armSpacing: armSpacing ?? OPTIONS.armSpacing.default,
+    speed: speed ?? OPTIONS.speed.default,
+    energy: energy ?? OPTIONS.energy.default,
+    stride: stride ?? OPTIONS.stride.default,
+    mirror: mirror ?? OPTIONS.mirror.default,
+    takes: [...new Set([take ?? []].flat())],
+    clipMap: clipMap === undefined ? undefined : copyBoneMap(clipMap, 'clipMap'),
+  };
 }
 
 export const clipFilesOf = ({ clip, clipFiles = [] }: AnimateOptions) =>

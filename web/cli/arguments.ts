@@ -7,7 +7,7 @@ import { checkAnimateOptions, resolveOptions, resolveOutput } from '../api/setti
 import type { MotionName } from '../api/types/options.js';
 import type { OutputFormat } from '../api/types/output.js';
 import { type Flags, isVerb, parseFlags, parseValue, SYNTAX, type Token, takeList, VERBS } from './flags.js';
-import { expandWildcards, framesAmong, modelsAt, readBoneMap } from './inputs.js';
+import { clipsAt, expandWildcards, framesAmong, modelsAt, readBoneMap } from './inputs.js';
 import { defaultJobs } from './machine.js';
 import type { VideoFiles } from './videos.js';
 
@@ -99,7 +99,7 @@ function parseAnimate(tokens: Token[], flags: Flags): Batch {
   if (flags.fps !== undefined && !videos) throw invalidArgument('--fps needs --video.');
   if (videos && videos.paths.length > 1) throw invalidArgument('marrow animate takes one --video at a time.');
   const motions = parseValue('motions', names.join()) as MotionName[];
-  const [clip, ...clipFiles] = valuesOf(tokens, 'clip').flatMap(expandWildcards);
+  const [clip, ...clipFiles] = valuesOf(tokens, 'clip').flatMap(expandWildcards).flatMap(clipsAt);
   const take = flags.take && valuesOf(tokens, 'take');
   const [boneMap, clipMap] = ['bone-map', 'clip-map'].map(
     (flag) => valuesOf(tokens, flag).map(readBoneMap)[0],

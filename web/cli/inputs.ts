@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { copyBoneMap } from '../api/checks/joints.js';
 import { invalidArgument, messageOf } from '../api/errors.js';
-import { extensionOf, MODEL_EXTENSIONS } from '../api/file-types.js';
+import { CLIP_EXTENSIONS, extensionOf, MODEL_EXTENSIONS } from '../api/file-types.js';
 import { decodeText } from '../api/text.js';
 import type { BoneMap } from '../api/types/rig.js';
 
@@ -36,15 +36,18 @@ export function expandWildcards(word: string): string[] {
   return found.length > 0 ? found : [word];
 }
 
-/** The models directly in a folder. Any other path stands for itself, and opening it says what is wrong. */
-export function modelsAt(path: string): string[] {
+/** The files of a kind directly in a folder. Any other path stands for itself, and opening it says what is wrong. */
+function filesAt(path: string, isWanted: (name: string) => boolean): string[] {
   try {
-    const models = readdirSync(path).filter((name) => name[0] !== '.' && isNamedAsModel(name));
+    const models = readdirSync(path).filter((name) => name[0] !== '.' && isWanted(name));
     return models.length > 0 ? models.sort(byNumber).map((name) => join(path, name)) : [path];
   } catch {
     return [path];
   }
 }
+
+export const modelsAt = (path: string) => filesAt(path, isNamedAsModel);
+export const clipsAt = (path: string) => filesAt(path, (name) => CLIP_EXTENSIONS.includes(extensionOf(name)));
 
 /** The models in a folder, or the files given. Numbered files in a shell's glob order are sorted by number. */
 export function framesAmong(files: string[]): string[] {

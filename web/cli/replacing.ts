@@ -49,6 +49,10 @@ async function findLoss(rigger: Rigger, batch: Batch, job: Job): Promise<string 
     return readFileSync(job.output).includes(mark) ? undefined : FOREIGN;
   }
   const old = await authorshipOf(rigger, job.output);
+  if (batch.options.clipsOnly) {
+    if (old) return 'it holds a mesh, which the new file would not';
+    return /marrow/i.test(readFileSync(job.output, 'latin1')) && !isInPlace(job) ? undefined : FOREIGN;
+  }
   // An input that cannot be opened has an error of its own.
   if (!old) return isInPlace(job) ? undefined : FOREIGN;
   // An FBX is rebuilt from what Marrow reads of it, where a GLB is only added to.

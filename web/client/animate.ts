@@ -25,12 +25,12 @@ export async function animate(
   sources: Source[],
   output: OutputSettings,
 ): Promise<Omit<AnimatedFile, 'seconds'>> {
-  const { motions = [], take, video, without, time, signal, rootMotion, armSpacing } = given;
-  const options = { signal, rootMotion, armSpacing };
+  const { motions = [], take, video, without, time, signal } = given;
+  const settings = resolveMotionOptions(given);
   const saved = await savedWork(character, signal);
   await character.setRig(saved.rig, { signal });
   if (given.boneMap !== undefined) await character.setBoneMap(given.boneMap, { signal });
-  const found = await model.call(task, 'retarget', () => [model.rig, sources, resolveMotionOptions(given)]);
+  const found = await model.call(task, 'retarget', () => [model.rig, sources, settings]);
   if (video !== undefined) {
     const followed = await character.followVideo(video, {
       signal,
@@ -40,7 +40,8 @@ export async function animate(
     found.clips.push(followed.clip);
     found.notices.push(...followed.notices, ...followed.suggestions.map((each) => each.notice));
   }
-  for (const name of new Set(motions)) found.clips.push(await character.motion(name, options));
+  if (motions.length > 0)
+    found.clips.push(...(await model.call(task, 'builtInMotions', () => [model.rig, motions, settings])));
   const whole = await Promise.all(found.clips.map((made) => character.completeClip(made, { signal })));
   const clips = await model.call(task, 'nameClips', () => [whole]);
   const pose =

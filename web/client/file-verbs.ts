@@ -52,7 +52,10 @@ export function fileVerbs(
     onOther: Pass<Files | undefined>,
   ): Promise<Made> {
     const { made, name, others } = await using(task, source, output, async (model, summary) => {
-      const all = Array.from({ length: source.character ? 0 : summary.characterCount }, (_, at) => at + 1);
+      const all = Array.from(
+        { length: source.character || output.clipsOnly ? 0 : summary.characterCount },
+        (_, at) => at + 1,
+      );
       const others = all.filter((character) => character !== summary.character);
       return {
         made: await onMain(model, summary, others.length > 0 ? asGlb(output) : output),
@@ -135,7 +138,7 @@ export function fileVerbs(
         if (!saved) return undefined;
         await character.setRig(saved.rig, { signal: task.signal });
         const suited = await character.motions({ signal: task.signal });
-        const motions = options.motions?.filter((name) => suited.includes(name)) ?? [];
+        const motions = options.motions?.filter((name) => name === 'all' || suited.includes(name)) ?? [];
         if (motions.length + clipFiles.length === 0) return undefined;
         return onMain(model, summary, output, { ...options, motions, video: undefined, boneMap: undefined });
       };

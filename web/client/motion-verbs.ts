@@ -1,10 +1,10 @@
 import { copyKeys } from '../api/checks/clips.js';
 import { copyName } from '../api/checks/editing.js';
 import { checkChoice } from '../api/checks/joints.js';
-import { MOTION_NAMES } from '../api/options.js';
+import { MOTION_NAMES } from '../api/motions.js';
 import { resolveMotionOptions } from '../api/settings.js';
 import type { MotionVerbs } from '../api/types/motion.js';
-import type { MotionName } from '../api/types/options.js';
+import type { Clip } from '../api/types/rig.js';
 import type { Platform } from './platform.js';
 import type { RemoteModel } from './remote-model.js';
 import { toSource } from './source.js';
@@ -12,8 +12,7 @@ import { Task } from './task.js';
 
 export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs {
   return {
-    motions: async (options = {}) =>
-      (await model.call(new Task([], options), 'listMotions', () => [model.rig])) as MotionName[],
+    motions: async (options = {}) => model.call(new Task([], options), 'listMotions', () => [model.rig]),
     ownClips: async (options = {}) => model.call(new Task([], options), 'ownClips', () => [model.rig]),
     boneMap: async (options = {}) =>
       model.call(new Task([], options), 'readBoneMap', () => [model.jointsOnly]),
@@ -21,7 +20,12 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
       const task = new Task([], options);
       checkChoice('The motion', name ?? null, MOTION_NAMES);
       const settings = resolveMotionOptions(options);
-      return model.call(task, 'builtInMotion', () => [model.rig, name, settings]);
+      return (await model.call(task, 'builtInMotions', () => [model.rig, [name], settings]))[0] as Clip;
+    },
+    async splitClips(input, options = {}) {
+      const task = new Task([], options);
+      const source = await toSource(input, platform);
+      return model.call(task, 'splitClips', () => [source]);
     },
     async retarget(input, options = {}) {
       const task = new Task([], options);

@@ -26,6 +26,8 @@ export interface Clip {
   shifts?: Record<string, Float32Array>;
   scales?: Record<string, Float32Array>;
   origin?: 'built-in' | 'fitted';
+  contacts?: Record<string, Float32Array>;
+  speed?: number;
 }
 
 export interface Contents {
@@ -90,6 +92,22 @@ export interface FrameResult {
   pixels?: Pixels;
   code?: string;
   message?: string;
+}
+
+export interface Gait {
+  stride: number;
+  duty: number;
+  lift: number;
+  peak: number;
+  toeOff: number;
+  curl: number;
+  heelStrike: number;
+  heading: number;
+  facing: number;
+  narrowing: number;
+  ahead: number;
+  sideLag: number;
+  rankLag: number;
 }
 
 export interface HostFiles {
@@ -208,6 +226,8 @@ export interface MotionOptions {
   rootMotion: boolean;
   armSpacing: number;
   clipMap?: Record<string, string>;
+  speed: number;
+  mirror: boolean;
 }
 
 export interface Move {
@@ -243,8 +263,8 @@ export interface Operations {
   mirrorPose(rig: Rig, pose: Pose, from: 'centre' | 'left' | 'right' | undefined): Pose;
   completePose(rig: Rig, pose: Pose): Pose;
   poseMesh(rig: Rig, pose: Pose, rotations: Float32Array | undefined): Float32Array;
-  listMotions(rig: Rig): Array<string>;
-  builtInMotion(rig: Rig, name: string, options: MotionOptions): Clip;
+  readPhysique(rig: Rig): Physique;
+  solveMoves(rig: Rig, routines: Array<Routine>, options: MotionOptions): Array<Clip>;
   retargetFile(rig: Rig, file: ModelFile, take: string | undefined, options: MotionOptions): RetargetedClips;
   readBoneMap(rig: Rig): Record<string, string>;
   setBoneMap(rig: Rig, map: Record<string, string>): Rig;
@@ -271,6 +291,23 @@ export interface Output {
   baked?: Array<BakedMap>;
   vrmMeta?: string;
   sourceTag?: string;
+  clipsOnly?: boolean;
+}
+
+export interface Physique {
+  build: 'humanoid' | 'biped' | 'quadruped' | 'sprawler' | 'multiped' | 'serpent' | 'legless';
+  legPairs: number;
+  backBones: number;
+  hasWings: boolean;
+  hasTail: boolean;
+  hasTentacles: boolean;
+  isStraight: boolean;
+  leftHolds: boolean;
+  rightHolds: boolean;
+  length: number;
+  wing: number;
+  tempo: number;
+  heft: number;
 }
 
 export interface Picture {
@@ -396,6 +433,14 @@ export interface RigStyle {
   rest: 'keep' | 't' | 'a' | 'stand';
   twist: boolean;
   upright: boolean;
+}
+
+export interface Routine {
+  name: string;
+  times: Float32Array;
+  tracks: Record<string, Float32Array>;
+  gait?: Gait;
+  loops: boolean;
 }
 
 export interface SavedWork {

@@ -10,6 +10,7 @@ import { evidenceOperations } from './evidence.js';
 import { createFileWriter } from './export/files.js';
 import { type Loaded, labelOf } from './files/load.js';
 import type { Guide, Source } from './messages.js';
+import { motionsFor, routinesFor } from './moves/catalogue.js';
 import type { Services } from './services.js';
 
 /** What a rigger can ask of an opened model: the core's own operations, and those that need files too. */
@@ -96,6 +97,10 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     touchWeights: (rig: Rig, touches: Touch[]) => toRig(model.touchWeights(rig, touches)),
     setCorrectives: (rig: Rig, on: boolean) => toRig(model.setCorrectives(rig, on)),
     setBoneMap: (rig: Rig, map: BoneMap) => toRig(model.setBoneMap(rig, map)),
+    splitClips: services.splitClips,
+    listMotions: (rig: Rig) => motionsFor(model.readPhysique(rig)),
+    builtInMotions: (rig: Rig, names: Parameters<typeof routinesFor>[0], settings: MotionSettings) =>
+      model.solveMoves(rig, routinesFor(names, model.readPhysique(rig), settings), settings),
     previewJoints: (rig: Rig, edits: JointEdit[]) => model.previewJointEdits(rig, edits.map(toJointEdit)),
     /** Each take need only be in one of the files. */
     async retarget(rig: Rig, sources: Source[], settings: MotionSettings): Promise<Retargeted> {

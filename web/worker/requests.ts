@@ -2,7 +2,7 @@ import { crashed, notLoaded, RigError } from '../api/errors.js';
 import type { Stage } from '../api/types/calls.js';
 import type { Core } from '../core/marrow.js';
 import { openInCore, startCore } from './core.js';
-import { loadClipFile } from './files/clip.js';
+import { loadClipFile, splitClipFiles } from './files/clip.js';
 import { labelOf, loadSource } from './files/load.js';
 import { openVideo } from './files/video.js';
 import type { Host } from './host.js';
@@ -36,6 +36,7 @@ export function serveRequests(host: Host): (request: Request) => void {
     reach,
     load: (source) => loadSource(source, host, loadDraco),
     loadClip: (source) => loadClipFile(source, host, loadDraco),
+    splitClips: (source) => splitClipFiles(source, host),
     loadCodec: (name) => loading('A texture decoder', host.loadCodec(name, urls[name])),
     openVideo: (footage) => openVideo(footage, host),
   };

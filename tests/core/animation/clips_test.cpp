@@ -3,7 +3,8 @@
 
 #include <random>
 
-#include "animation/moves/catalogue.h"
+#include "animation/key_reduction.h"
+#include "animation/moves/solve.h"
 #include "animation/retarget/retarget.h"
 #include "formats/bvh/bvh.h"
 #include "geometry/error.h"
@@ -78,12 +79,35 @@ TEST_CASE("any tree of joints gets sound motion, even with bones of no length") 
       }
     }
     const Actor actor(skeleton, Eigen::Matrix3f::Identity());
-    for (const std::string& name : motionsFor(actor)) {
-      CAPTURE(trial);
-      CAPTURE(name);
-      CHECK(isSound(makeMotion(actor, name, {true, 10, {}})));
+    CAPTURE(trial);
+    Routine routine{.name = "any", .times = {0, 0.1f, 0.2f, 0.3f}, .tracks = {}, .gait = {}};
+    const auto some = [&] { return static_cast<float>(random() % 200) / 100 - 1; };
+    for (const char* track :
+         {"hips", "pelvis", "turn", "graze", "loose", "wave", "rear", "spread", "left.foot"}) {
+      for (size_t key = 0; key < routine.times.size(); ++key)
+        routine.tracks[track].emplace_back(some(), some(), some());
     }
+    CHECK(isSound(solveMove(actor, routine, {.rootMotion = true, .armSpacing = 10, .clipMap = {}})));
+    routine.gait = Gait{{.stride = 1, .lift = 0.1f}};
+    CHECK(isSound(solveMove(actor, routine, {})));
   }
+}
+
+TEST_CASE("a straightened track stays near its keys, and needs only its corners") {
+  std::mt19937 random(1);
+  std::vector<float> times;
+  Rotations track;
+  for (int key = 0; key < 1500; ++key) {
+    times.push_back(static_cast<float>(key) / 60);
+    const float angle = std::sin(times.back()) + static_cast<float>(random() % 100) * 1e-5f;
+    track.emplace_back(Eigen::AngleAxisf(angle, Vec3(1, angle, 0).normalized()));
+  }
+  Rotations straight = track;
+  straighten(times, straight, 0.01f);
+  for (size_t key = 0; key < track.size(); ++key)
+    REQUIRE(track[key].angularDistance(straight[key]) < 0.0101f);
+  CHECK(findNeededKeys(times, straight, 2e-6f).size() < 200);
+  CHECK(findNeededKeys(times, Rotations(times.size(), track[9]), 0) == std::vector<size_t>{0});
 }
 
 }  // namespace

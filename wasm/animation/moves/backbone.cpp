@@ -59,6 +59,12 @@ Backbone::Backbone(const Actor& actor) {
                (has(LimbKind::Fin) ? 9 : 5) * girth < length_;
 }
 
+std::vector<int> Backbone::joints() const {
+  std::vector<int> joints(bones_.size());
+  std::ranges::transform(bones_, joints.begin(), &Bone::joint);
+  return joints;
+}
+
 bool Backbone::isStraight() const {
   return std::ranges::all_of(headings_, [](float heading) { return std::abs(heading) < 20; });
 }
@@ -84,10 +90,14 @@ void Backbone::poseTrunk(Posture& posture,
   posture.shift(before - middleOf(posture, true));
 }
 
-void Backbone::undulate(Posture& posture, const std::function<float(float station)>& heading) const {
+void Backbone::undulate(Posture& posture, float straighten,
+                        const std::function<Vec3(float station)>& angles) const {
   const Vec3 before = middleOf(posture, false);
-  for (size_t bone = 0; bone < bones_.size(); ++bone)
-    posture.setRotation(bones_[bone].joint, yaw(heading(bones_[bone].station) - headings_[bone]));
+  for (size_t bone = 0; bone < bones_.size(); ++bone) {
+    const Vec3 own = angles(bones_[bone].station);
+    posture.setRotation(bones_[bone].joint, yaw(own.y() + (1 - straighten) * headings_[bone]) *
+                                                pitch(own.x()) * roll(own.z()) * yaw(-headings_[bone]));
+  }
   posture.shift(level(before - middleOf(posture, false)));
 }
 

@@ -21,6 +21,7 @@ class Backbone {
 
   // Parents come first.
   [[nodiscard]] const std::vector<Bone>& bones() const { return bones_; }
+  [[nodiscard]] std::vector<int> joints() const;
   [[nodiscard]] float length() const { return length_; }
 
   // Long and thin, with nothing to fly or to swim with.
@@ -32,13 +33,13 @@ class Backbone {
   void poseTrunk(Posture& posture,
                  const std::function<Eigen::Quaternionf(const Vec3& position)>& rotation) const;
 
-  // Straightens the whole line, as seen from above, and turns each bone to the left by so many degrees.
-  // Its middle stays over the same spot.
-  void undulate(Posture& posture, const std::function<float(float station)>& heading) const;
+  // Gives each bone a pitch, a heading and a twist, in degrees, after straightening the line as seen from
+  // above by a share. Its middle stays over the same spot.
+  void undulate(Posture& posture, float straighten, const std::function<Vec3(float station)>& angles) const;
 
- private:
   [[nodiscard]] Vec3 middleOf(const Posture& posture, bool trunkOnly) const;
 
+ private:
   std::vector<Bone> bones_;
   std::vector<float> headings_;  // degrees, in the neutral pose
   float length_ = 0;

@@ -1,312 +1,183 @@
 #include "animation/moves/creature.h"
 
 #include "animation/gestures.h"
-#include "animation/moves/backbone.h"
+#include "animation/moves/appendages.h"
+#include "animation/moves/physique.h"
+#include "animation/moves/stepping.h"
+#include "pose/angles.h"
 #include "pose/curves.h"
 
-namespace marrow::creature {
+namespace marrow {
 namespace {
 
 using Eigen::Quaternionf;
 
-enum class Pace : uint8_t { Walk, Run };
+// Degrees, in the deepest stoop.
+constexpr float kGrazingNeck = 112;
+constexpr float kGrazingHead = 55;
+constexpr float kGrazingBiped = 50;
+constexpr float kGrazingShoulders = 0.27f;  // of their height
 
-// A creature's neutral footholds, and the pose of its body over them.
-class CreaturePoser {
- public:
-  explicit CreaturePoser(const Actor& actor) : actor_(actor), backbone_(actor), sprawls_(sprawls(actor)) {
-    for (const Leg& leg : actor.legs) {
-      ranks_ = std::max(ranks_, leg.rank + 1);
-      leg_ = std::min(leg_, leg.length);
-      front_ = std::max(front_, actor.at(leg.hip()).z());
-      back_ = std::min(back_, actor.at(leg.hip()).z());
-    }
-    if (actor.legs.empty()) return;
-    std::vector<int> belly = actor.parts.trunk.spine;
-    belly.push_back(actor.parts.trunk.hips);
-    rise_ = std::max(0.0f, 0.22f * leg_ - actor.hull.lowest(actor.stand(), belly));
-    if (std::ranges::any_of(actor.legs, [&](const Leg& leg) { return endsFlat(leg); })) {
-      rise_ = std::max(rise_, 0.13f * leg_);
-      leg_ *= 0.75f;
-    }
-  }
-
-  [[nodiscard]] float leg() const { return leg_; }
-
-  // `sweep` is how far a planted foot will move.
-  [[nodiscard]] std::vector<Vec3> homes(float sweep) const {
-    std::vector<Vec3> homes;
-    for (const Leg& leg : actor_.legs) {
-      // A body modelled in mid-stride gets symmetric footholds.
-      Vec3 out = Vec3::Zero();
-      float count = 0;
-      for (const Leg& other : actor_.legs) {
-        if (other.rank != leg.rank) continue;
-        const Vec3 span = level(actor_.at(other.ankle()) - actor_.at(other.hip()));
-        out += other.side == leg.side ? span : Vec3(-span.x(), 0, span.z());
-        ++count;
-      }
-      out /= count;
-      // A rising heel lengthens the leg, so a step reaches further back than forward.
-      if (sweep > 0 && ranks_ <= 2 && !endsFlat(leg)) out.z() = 0.35f * out.z() - 0.06f * sweep;
-      const float height = actor_.at(leg.hip()).y() + rise_ + leg.heel.y();
-      const float room = std::sqrt(std::max(std::pow(0.95f * leg.length, 2.0f) - height * height, 0.0f));
-      const float widest = std::max(room - 0.3f * sweep, 0.25f * leg.length);
-      if (out.norm() > widest) out *= widest / out.norm();
-      homes.emplace_back(level(actor_.at(leg.hip())) + out);
-    }
-    return homes;
-  }
-
-  void stand(Keyframe& keyframe, std::span<const Vec3> homes) const {
-    keyframe.posture.shift({0, rise_, 0});
-    for (size_t leg = 0; leg < homes.size(); ++leg)
-      keyframe.feet.push_back(footOver(actor_.legs[leg], homes[leg]));
-  }
-
-  // The neck carries the head to a rotation of its own.
-  void poseHead(Posture& posture, const Quaternionf& neck, const Quaternionf& head) const {
-    const Trunk& trunk = actor_.parts.trunk;
-    if (!trunk.neck.empty())
-      blendAlong(posture, trunk.neck, posture.carried(trunk.neck[0]).slerp(0.5f, neck), neck);
-    if (trunk.head >= 0) posture.setRotation(trunk.head, head);
-  }
-
-  // Limbs modelled spread out are relaxed: arms hang, and wings are raised and swept back.
-  void relaxLimbs(Posture& posture) const {
-    for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
-      const Vec3 span = actor_.at(arm->joints[arm->end]) - actor_.at(arm->joints[arm->upper]);
-      const float spread =
-          std::atan2(std::abs(span.x()), std::hypot(span.z(), std::min(span.y(), 0.0f))) / toRadians(1);
-      posture.setBend(arm->joints[arm->upper], roll(-signOf(arm->side) * std::max(spread - 30, 0.0f)));
-    }
-    for (const LimbChain* wing : actor_.limbs(LimbKind::Wing)) {
-      const std::span joints = std::span(wing->joints).subspan(wing->upper);
-      const Vec3 span = actor_.at(joints.back()) - actor_.at(joints[0]);
-      const float spread = ease(std::abs(span.normalized().x()), 0.6f, 0.9f);
-      bendChain(posture, joints, -Vec3::UnitZ(), [&](float) { return 45 * spread; });
-      lean(posture, joints[0], span, Vec3::UnitY(), 25 * spread);
-    }
-  }
-
-  [[nodiscard]] PoseSequence go(Pace pace) const {
-    const bool runs = pace == Pace::Run;
-    const bool gallops = runs && ranks_ == 2 && !sprawls_;
-    const Step step = stepFor(pace);
-    const std::vector<Vec3> spots = homes(step.stride * step.duty);
-    const float tempo = std::clamp(std::sqrt(leg_ / 0.3f), sprawls_ ? 0.85f : 0.7f, 1.15f);
-    return makeLoop(actor_, (runs ? 0.6f : 1.25f) * tempo, [&](Keyframe& keyframe, float phase) {
-      Posture& posture = keyframe.posture;
-      if (gallops) {
-        gallop(posture, phase);
-      } else if (sprawls_ && ranks_ == 2) {
-        waddle(posture, phase, step.duty);
-      } else {
-        amble(posture, phase, runs, step.duty);
-      }
-      posture.shift({0, rise_, 0});
-      relaxLimbs(posture);
-      swayAppendages(actor_, posture, phase, gallops ? 8 : 26);
-      for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
-        const float swing = -signOf(arm->side) * (runs ? 40 : 22);
-        bendChain(posture, std::span(arm->joints).subspan(arm->upper), Vec3::UnitZ(),
-                  [&](float along) { return swing * cosine(phase - 0.15f * along); });
-      }
-      for (size_t index = 0; index < spots.size(); ++index) {
-        const Leg& leg = actor_.legs[index];
-        keyframe.feet.push_back(stepAt(leg, spots[index], step, phase - landingOf(leg, pace)));
-        if (leg.girdle >= 0) {
-          const float ahead = (keyframe.feet.back().ankle - spots[index]).z() / leg.length;
-          lean(posture, leg.girdle, actor_.at(leg.hip()) - actor_.at(leg.girdle), Vec3::UnitZ(), 30 * ahead);
-        }
-      }
-      keyframe.travel.z() = step.stride * phase;
-    });
-  }
-
-  [[nodiscard]] const Backbone& backbone() const { return backbone_; }
-
- private:
-  // Its last bone is really a foot, which can fold only if the body walks on tiptoe.
-  [[nodiscard]] bool endsFlat(const Leg& leg) const {
-    const Vec3 last = actor_.at(leg.ankle()) - actor_.at(leg.chain[leg.chain.size() - 2]);
-    return !sprawls_ && !leg.hasFoot && degreesBetween(last, -Vec3::UnitY()) > 50;
-  }
-
-  [[nodiscard]] Step stepFor(Pace pace) const {
-    const bool runs = pace == Pace::Run;
-    if (sprawls_ || ranks_ > 2) {
-      const float duty = runs ? 0.48f : 0.66f;
-      const float sweep = (ranks_ > 2 ? 0.42f : 0.7f) * (runs ? 1.15f : 1) * leg_;
-      return {sweep / duty, duty, 0.16f * leg_, 0.45f, 14, 22, 0};
-    }
-    if (runs) return {0.85f * leg_ / 0.3f, 0.3f, 0.24f * leg_, 0.45f, 35, 80, 0};
-    const float duty = ranks_ == 1 ? 0.6f : 0.65f;
-    return {0.74f * leg_ / duty, duty, 0.1f * leg_, 0.42f, 28, 55, 3};
-  }
-
-  // When in the cycle a foot lands. The left hind one lands first (footfall patterns: Hildebrand 1989).
-  [[nodiscard]] float landingOf(const Leg& leg, Pace pace) const {
-    const float side = leg.side == Side::Right ? 0.5f : 0;
-    const auto forward = static_cast<float>(ranks_ - 1 - leg.rank);
-    if (ranks_ > 4) return side + 0.2f * forward;   // a wave along each side
-    if (ranks_ > 2) return side + 0.46f * forward;  // alternating tripods, or fours
-    if (sprawls_) return side + 0.44f * forward;    // diagonal pairs
-    if (pace == Pace::Walk || ranks_ == 1) return side + 0.24f * forward;
-    return 0.24f * side + 0.44f * forward;  // a transverse gallop
-  }
-
-  // From 0 at the hind hips to 1 at the shoulders.
-  [[nodiscard]] float stationOf(const Vec3& position) const {
-    return ranks_ < 2 ? 0 : std::clamp((position.z() - back_) / std::max(front_ - back_, 1e-3f), 0.0f, 1.0f);
-  }
-
-  // Each girdle swings with its own legs, and rises over the one that bears it.
-  void amble(Posture& posture, float phase, bool runs, float duty) const {
-    const float vigour = ranks_ > 2 ? 0.4f : 1;
-    const float over = phase - duty / 2;  // zero when the left hind foot is under its hip
-    const float bounce = (runs ? -0.045f : 0.006f) * cosine(2 * over);
-    backbone_.poseTrunk(posture, [&](const Vec3& position) {
-      const float lag = 0.24f * stationOf(position);
-      return yaw(-4 * vigour * cosine(phase - lag)) * roll(2.8f * vigour * cosine(over - lag)) *
-             pitch(runs && ranks_ == 1 ? 8 : 0);
-    });
-    posture.shift(leg_ * Vec3((ranks_ == 1 ? 0.05f : 0.02f) * vigour * cosine(over),
-                              vigour * bounce - (runs ? 0.07f : 0.006f), 0));
-    const auto nod = [&](float lag) { return vigour * cosine(2 * (over - lag)); };
-    poseHead(posture, yaw(3 * vigour * cosine(phase - 0.4f)) * pitch(3 + 3.5f * nod(0.2f)),
-             yaw(2 * vigour * cosine(phase - 0.5f)) * pitch(2 + 2.5f * nod(0.28f)));
-  }
-
-  // A lizard's trunk bends from side to side in a standing wave, which lengthens each step.
-  void waddle(Posture& posture, float phase, float duty) const {
-    backbone_.poseTrunk(posture, [&](const Vec3& position) {
-      return yaw(-13 * cosine(phase - 0.04f - 0.44f * stationOf(position))) *
-             roll(2.5f * cosine(phase - duty / 2 - 0.44f * stationOf(position)));
-    });
-    poseHead(posture, yaw(4 * cosine(phase - 0.1f)), yaw(-3 * cosine(phase + 0.1f)));
-    for (const LimbChain* tail : actor_.limbs(LimbKind::Tail))
-      bendChain(posture, tail->joints, Vec3::UnitX(),
-                [&](float along) { return 55 * cosine(phase - 0.3f - 0.7f * along); });
-  }
-
-  // The back arches as the legs gather and stretches as they reach, while the body rocks over them.
-  void gallop(Posture& posture, float phase) const {
-    const float rock = std::min(std::atan(0.13f * leg_ / (front_ - back_ + 0.1f)) / toRadians(1), 8.0f);
-    backbone_.poseTrunk(posture, [&](const Vec3& position) {
-      return pitch(-rock * cosine(phase - 0.18f) + 14 * (stationOf(position) - 0.5f) * cosine(phase - 0.92f));
-    });
-    posture.shift({0, leg_ * (-0.045f + 0.04f * cosine(phase - 0.92f)), 0});
-    poseHead(posture, pitch(7 + 7 * cosine(phase - 0.68f)), pitch(2 + 4 * cosine(phase - 0.78f)));
-    for (const LimbChain* tail : actor_.limbs(LimbKind::Tail))
-      bendChain(posture, tail->joints, -Vec3::UnitZ(), [](float along) { return 70 * (1 - along); });
-  }
-
-  const Actor& actor_;
-  Backbone backbone_;
-  bool sprawls_;
-  int ranks_ = 0;
-  float leg_ = 0.5f;  // the shortest
-  float front_ = -1;  // of the hips, along the body
-  float back_ = 1;
-  float rise_ = 0;  // that takes a belly off the floor
-};
+constexpr float kSteepest = 0.9f;  // a sine: of the trunk, from the hips to the shoulders
 
 }  // namespace
 
-bool sprawls(const Actor& actor) {
-  float outward = 0;
+CreaturePoser::CreaturePoser(const Actor& actor, float armSpacing)
+    : actor_(actor), armSpacing_(armSpacing), backbone_(actor), unit_(unitOf(actor)) {
+  if (actor.legs.empty()) return;
   for (const Leg& leg : actor.legs) {
-    const Vec3 span = actor.at(leg.ankle()) - actor.at(leg.hip());
-    outward += signOf(leg.side) * span.x() + 0.7f * span.y();
+    ranks_ = std::max(ranks_, leg.rank + 1);
+    front_ = std::max(front_, actor.at(leg.hip()).z());
+    back_ = std::min(back_, actor.at(leg.hip()).z());
+    height_ += actor.at(leg.hip()).y() / static_cast<float>(actor.legs.size());
   }
-  return outward > 0;
+  rise_ = std::max(0.22f * unit_ - actor.hull.lowest(actor.stand(), trunkOf(actor)),
+                   endsFlat(actor) ? 0.17f * unit_ : 0);
+  height_ += rise_;
+  graze_ = findGraze();
 }
 
-PoseSequence walk(const Actor& actor) {
-  return CreaturePoser(actor).go(Pace::Walk);
-}
-
-PoseSequence run(const Actor& actor) {
-  return CreaturePoser(actor).go(Pace::Run);
-}
-
-PoseSequence idle(const Actor& actor) {
-  const CreaturePoser creature(actor);
-  const std::vector<Vec3> homes = creature.homes(0);
-  // No snake rests as straight as it is modelled.
-  const bool curls =
-      actor.legs.empty() && creature.backbone().isSerpent() && creature.backbone().isStraight();
-  return makeLoop(actor, 6, [&](Keyframe& keyframe, float phase) {
-    Posture& posture = keyframe.posture;
-    const float breath = sine(2 * phase);
-    if (!actor.legs.empty()) {
-      creature.backbone().poseTrunk(posture,
-                                    [&](const Vec3&) { return roll(sine(phase)) * pitch(0.4f * breath); });
-      posture.shift(creature.leg() *
-                    Vec3(0.02f * sine(phase), 0.008f * breath - 0.015f, 0.012f * cosine(phase)));
-    }
-    if (curls) {
-      creature.backbone().undulate(posture, [&](float station) {
-        return (55 + 3 * breath) * ease(station, 0, 0.2f) * sine(1.5f * station + 0.02f * sine(phase));
-      });
-    }
-    const auto glance = [&](float lag) {
-      return curve(phase - lag, {{0.06f, 0},
-                                 {0.2f, 22},
-                                 {0.34f, 19},
-                                 {0.48f, 0},
-                                 {0.58f, 0},
-                                 {0.7f, -18},
-                                 {0.8f, -15},
-                                 {0.94f, 0}});
-    };
-    const float sniff = curve(phase, {{0.05f, 0}, {0.25f, -5}, {0.5f, 7}, {0.72f, -3}, {0.95f, 0}});
-    creature.poseHead(posture, yaw(0.6f * glance(0.02f)) * pitch(sniff - breath),
-                      yaw(glance(0)) * pitch(sniff));
-    creature.relaxLimbs(posture);
-    swayAppendages(actor, posture, 2 * phase, curls ? 8 : 32);
-    for (const LimbChain* ear : actor.limbs(LimbKind::Ear)) {
-      const float since = phase - (ear->side == Side::Left ? 0.3f : 0.62f);
-      bendChain(posture, ear->joints, -Vec3::UnitZ(),
-                [&](float) { return curve(since, {{0, 0}, {0.02f, 25}, {0.07f, 0}}); });
-    }
-    creature.stand(keyframe, homes);
+float CreaturePoser::findGraze() const {
+  if (actor_.parts.trunk.head < 0) return 1;
+  const Routine still{.name = "", .times = {0}, .tracks = {}, .gait = {}};
+  const std::vector<int> head = actor_.below(actor_.parts.trunk.head);
+  return bisect(0, 1, [&](float graze) {
+    Posture posture = actor_.stand();
+    poseTrunk(posture, {still, 0}, graze);
+    poseHead(posture, {still, 0}, graze);
+    return actor_.hull.lowest(posture, head) > 0.06f * unit_;
   });
 }
 
-PoseSequence range(const Actor& actor) {
-  constexpr float secondsEach = 2.4f;
-  const Trunk& trunk = actor.parts.trunk;
-  std::vector<int> back{trunk.hips};
-  back.insert(back.end(), trunk.spine.begin(), trunk.spine.end());
-  back.insert(back.end(), trunk.neck.begin(), trunk.neck.end());
-  if (trunk.head >= 0) back.push_back(trunk.head);
-  std::vector<LimbKind> kinds;
-  for (const LimbChain& limb : actor.parts.limbs) {
-    if (limb.carrier < 0 && std::ranges::count(kinds, limb.kind) == 0) kinds.push_back(limb.kind);
+// `sweep` is how far a planted foot will move.
+Vec3 CreaturePoser::homeOf(const Leg& leg, float sweep) const {
+  // A body modelled in mid-stride gets symmetric footholds.
+  Vec3 out = Vec3::Zero();
+  float count = 0;
+  for (const Leg& other : actor_.legs) {
+    if (other.rank != leg.rank) continue;
+    const Vec3 span = level(actor_.at(other.ankle()) - actor_.at(other.hip()));
+    out += other.side == leg.side ? span : Vec3(-span.x(), 0, span.z());
+    ++count;
   }
-  const auto phaseCount = static_cast<float>(kinds.size() + 1);
-  return makeLoop(actor, secondsEach * phaseCount, [&](Keyframe& keyframe, float phase) {
-    const auto flex = [&](std::span<const int> chain, float side, float time, float degrees) {
-      const Vec3 along = (actor.at(chain.back()) - actor.at(chain[0])).cwiseAbs();
-      int longest = 0;
-      along.maxCoeff(&longest);
-      for (const int axis : {1, 2}) {
-        const float bend = degrees * curve(2 * time - axis + 1, {{0, 0}, {0.28f, 1}, {0.72f, -1}, {1, 0}});
-        const Vec3 towards = Vec3::Unit((longest + axis) % 3).cwiseProduct(Vec3(side, 1, 1));
-        bendChain(keyframe.posture, chain, towards, [&](float) { return bend; });
-      }
-    };
-    const float time = phase * phaseCount;
-    flex(std::span(back).subspan(back.size() > 2 ? 1 : 0), 1, time, 45);
-    if (trunk.jaw >= 0) keyframe.posture.setBend(trunk.jaw, pitch(curve(time, {{0, 0}, {0.5f, 25}, {1, 0}})));
-    for (size_t phaseIndex = 0; phaseIndex < kinds.size(); ++phaseIndex) {
-      for (const LimbChain* limb : actor.limbs(kinds[phaseIndex]))
-        flex(std::span(limb->joints).subspan(limb->upper), limb->side == Side::Right ? -1 : 1,
-             time - phaseIndex - 1, 70);
-    }
-  });
+  out /= count;
+  // A rising heel lengthens the leg, so a step reaches further back than forward.
+  if (sweep > 0 && ranks_ <= 2 && !endsFlat(actor_)) out.z() = 0.35f * out.z() - 0.06f * sweep;
+  const float height = actor_.at(leg.hip()).y() + rise_ + leg.heel.y();
+  const float room = std::sqrt(std::max(std::pow(0.95f * leg.length, 2.0f) - height * height, 0.0f));
+  const float widest = std::max(room - 0.3f * sweep, 0.25f * leg.length);
+  if (out.norm() > widest) out *= widest / out.norm();
+  return level(actor_.at(leg.hip())) + out;
 }
 
-}  // namespace marrow::creature
+// Middle legs on opposite sides take turns, so that an insect always stands on a tripod.
+std::string CreaturePoser::trackOf(const Leg& leg) const {
+  if (leg.rank == ranks_ - 1) return trackPrefix(leg.side) + "foot";
+  if (leg.rank == 0) return trackPrefix(leg.side) + "fore";
+  return trackPrefix((leg.rank % 2 == 0) == (leg.side == Side::Left) ? Side::Right : Side::Left) + "foot";
+}
+
+// The trunk slopes as far as it takes to give the hips and the shoulders their heights.
+void CreaturePoser::poseTrunk(Posture& posture, const Moment& now, float graze) const {
+  const Vec3 hips = now.vector("hips").cwiseProduct(Vec3(unit_, height_, unit_));
+  const float span = std::max(front_ - back_, 1e-3f);
+  const float shoulders = height_ * (now.number("shoulders") - kGrazingShoulders * graze * graze);
+  const float slope =
+      ranks_ < 2 ? 0 : std::clamp((shoulders - hips.y()) / (span + 0.2f * unit_), -kSteepest, kSteepest);
+  const Quaternionf whole = pitch(ranks_ < 2 ? kGrazingBiped * graze : -std::asin(slope) / kDegree);
+  const Quaternionf pelvis = fromAngles(now.vector("pelvis"));
+  const Quaternionf chest = fromAngles(now.vector("chest"));
+  backbone_.poseTrunk(posture, [&](const Vec3& position) {
+    const float station = ranks_ < 2 ? 0 : std::clamp((position.z() - back_) / span, 0.0f, 1.0f);
+    return Quaternionf(whole * pelvis.slerp(station, chest));
+  });
+  float hind = 0;
+  float count = 0;
+  for (const Leg& leg : actor_.legs) {
+    if (leg.rank < ranks_ - 1) continue;
+    hind += (actor_.at(leg.hip()) - posture.at(leg.hip())).y();
+    ++count;
+  }
+  posture.shift(hips + Vec3(0, rise_ + hind / count, 0));
+}
+
+void CreaturePoser::poseLegless(Posture& posture, const Moment& now) const {
+  const Vec3 wave = now.vector("wave");
+  const float phase = now.number("wavePhase");
+  const float rear = now.number("rear");
+  const float arch = now.number("arch");
+  const auto lowest = [&] { return actor_.hull.lowest(posture, backbone_.joints()); };
+  const float before = lowest();
+  backbone_.undulate(posture, now.number("straighten"), [&](float station) {
+    // The head looks where it is going.
+    const float swing = std::lerp(wave.x(), wave.y(), station * station) * ease(station, -0.08f, 0.16f);
+    return Vec3(-rear * ease(station, 0, 0.1f) * ease(station, 0.4f, 0.22f),
+                swing * sine(phase - wave.z() * station) + arch * (0.5f - station), now.number("twist"));
+  });
+  if (rear != 0 && std::isfinite(before)) posture.shift({0, before - lowest(), 0});
+  const Vec3 middle = backbone_.middleOf(posture, false);
+  posture.rotate(actor_.parts.trunk.hips, fromAngles(now.vector("pelvis")));
+  posture.shift(middle - backbone_.middleOf(posture, false) + unit_ * now.vector("hips"));
+}
+
+// The neck and the head have rotations of their own, unless they are loose or the body has no legs.
+void CreaturePoser::poseHead(Posture& posture, const Moment& now, float graze) const {
+  const Trunk& trunk = actor_.parts.trunk;
+  const int first = trunk.neck.empty() ? trunk.head : trunk.neck[0];
+  if (first < 0) return;
+  const Quaternionf body = posture.carried(first);
+  const Quaternionf base = actor_.legs.empty() ? posture.rotation(trunk.head < 0 ? first : trunk.head)
+                                               : Quaternionf::Identity().slerp(now.number("limp"), body);
+  if (!trunk.neck.empty() && !actor_.legs.empty()) {
+    const Quaternionf neck = base * fromAngles(now.vector("neck") + kGrazingNeck * graze * Vec3::UnitX());
+    blendAlong(posture, trunk.neck, body.slerp(0.5f, neck), neck);
+  }
+  if (trunk.head >= 0)
+    posture.setRotation(trunk.head,
+                        base * fromAngles(now.vector("gaze") + kGrazingHead * graze * Vec3::UnitX()));
+  if (trunk.jaw >= 0) posture.setBend(trunk.jaw, pitch(now.number("jaw")));
+}
+
+// One that was modelled spread out hangs.
+void CreaturePoser::poseArms(Posture& posture, const Moment& now) const {
+  for (const LimbChain* arm : actor_.limbs(LimbKind::Arm)) {
+    const Vec3 span = actor_.at(arm->joints[arm->end]) - actor_.at(arm->joints[arm->upper]);
+    const float spread =
+        std::atan2(std::abs(span.x()), std::hypot(span.z(), std::min(span.y(), 0.0f))) / kDegree;
+    posture.setBend(arm->joints[arm->upper], roll(-signOf(arm->side) * std::max(spread - 30, 0.0f)));
+    bendChain(posture, std::span(arm->joints).subspan(arm->upper), Vec3::UnitZ(),
+              [&](float) { return now.number(trackPrefix(arm->side) + "arm"); });
+  }
+  spaceArms(actor_, posture, armSpacing_);
+}
+
+void CreaturePoser::pose(Keyframe& keyframe, const Moment& now) const {
+  Posture& posture = keyframe.posture;
+  if (now.has("flex")) {
+    flexLimbs(actor_, posture, now.number("flex"));
+    return;
+  }
+  const float graze = graze_ * now.number("graze");
+  if (actor_.legs.empty()) {
+    poseLegless(posture, now);
+  } else {
+    poseTrunk(posture, now, graze);
+    if (now.has("wave") && now.number("loose") > 0) poseLegless(posture, now);
+    posture.shift({0, std::max(0.0f, -actor_.hull.lowest(posture, trunkOf(actor_))), 0});
+  }
+  poseHead(posture, now, graze);
+  turnBody(actor_, posture, now.number("turn"));
+  poseArms(posture, now);
+  poseAppendages(actor_, posture, now);
+  const std::optional<Gait>& gait = now.gait();
+  for (const Leg& leg : actor_.legs) {
+    const Vec3 home = homeOf(leg, gait ? gait->stride * gait->duty * unit_ : 0);
+    const Foothold& hold =
+        keyframe.feet.emplace_back(footholdAt(actor_, posture, leg, home, trackOf(leg), now));
+    if (leg.girdle < 0 || !gait) continue;
+    const float ahead = (hold.ankle - home).z() / leg.length;
+    lean(posture, leg.girdle, actor_.at(leg.hip()) - actor_.at(leg.girdle), Vec3::UnitZ(), 30 * ahead);
+  }
+}
+
+}  // namespace marrow

@@ -16,6 +16,7 @@
 #include "pose/shortest_arc.h"
 #include "pose/unique_names.h"
 #include "rig/neutral.h"
+#include "volume/solid.h"
 
 namespace marrow {
 namespace {
@@ -32,6 +33,18 @@ void toCanonical(const Actor& source, Take& take) {
       frame.rotations[joint] =
           (axes.conjugate() * frame.rotations[joint] * axes * source.neutral[joint].conjugate()).normalized();
       frame.positions[joint] = source.canonical.enter(frame.positions[joint]);
+    }
+  }
+}
+
+void mirror(const Actor& source, Take& take) {
+  for (Snapshot& frame : take.frames) {
+    const Snapshot own = frame;
+    for (size_t joint = 0; joint < own.rotations.size(); ++joint) {
+      const int twin = source.parts.twins[joint];
+      frame.rotations[joint].coeffs() =
+          own.rotations[twin].coeffs().cwiseProduct(Eigen::Vector4f(1, -1, -1, 1));
+      frame.positions[joint] = reflected(own.positions[twin]);
     }
   }
 }
@@ -222,6 +235,7 @@ Retargeted retarget(Recording recording, const Actor& target, const MotionOption
   UniqueNames names;
   for (Take& take : recording.takes) {
     take.name = names.take(take.name, ' ');
+    if (options.mirror) mirror(source, take);
     result.clips.push_back(retargeter.run(std::move(take), options));
   }
   return result;

@@ -24,9 +24,9 @@ std::map<int, int> avatarRoles(const Json& json) {
     if (!member(entry, "bone").is_string()) continue;
     // Version 0.x names the thumb's first two bones as it does a finger's.
     std::string name = entry["bone"];
-    const size_t step = name.find("Thumb") + std::string_view("Thumb").size();
-    if (name.ends_with("ThumbProximal")) name.replace(step, std::string::npos, "Metacarpal");
-    if (name.ends_with("ThumbIntermediate")) name.replace(step, std::string::npos, "Proximal");
+    const std::string thumb = name.substr(0, name.find("Thumb")) + "Thumb";
+    if (name == thumb + "Proximal") name = thumb + "Metacarpal";
+    if (name == thumb + "Intermediate") name = thumb + "Proximal";
     cast(name, entry);
   }
   return roles;

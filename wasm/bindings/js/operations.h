@@ -36,8 +36,8 @@ void listOperations(auto& list) {
   MARROW_OPERATION(completePose, "rig pose");
   MARROW_OPERATION(poseMesh, "rig pose rotations");
 
-  MARROW_OPERATION(listMotions, "rig");
-  MARROW_OPERATION(builtInMotion, "rig name options");
+  MARROW_OPERATION(readPhysique, "rig");
+  MARROW_OPERATION(solveMoves, "rig routines options");
   MARROW_OPERATION(retargetFile, "rig file take options");
   MARROW_OPERATION(readBoneMap, "rig");
   MARROW_OPERATION(setBoneMap, "rig map");

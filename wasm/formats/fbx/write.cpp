@@ -142,6 +142,7 @@ void writeMeshes(Target& target) {
   MaterialWriter materials(target);
   const std::vector<bool> isHidden = findHidden(asset);
   for (const Placement& placement : asset.placements) {
+    if (target.options.clipsOnly) break;
     const auto& primitives = asset.model.meshes[asset.model.nodes[placement.node].mesh].primitives;
     const auto faces = std::ranges::count_if(
         primitives, [](const auto& each) { return each.mode >= TINYGLTF_MODE_TRIANGLES; });

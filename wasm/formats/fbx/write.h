@@ -30,6 +30,7 @@ struct FbxOptions {
 
   std::string creator = "Marrow";
   Engine engine = Engine::Any;
+  bool clipsOnly = false;      // whether the meshes are left out
   bool isZUp = false;          // and facing -Y, in place of Y up and facing +Z
   bool inCentimetres = false;  // in place of metres
   bool dropsTips = false;      // leaves out the joints that only mark where a bone ends

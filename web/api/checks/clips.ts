@@ -19,15 +19,19 @@ function copyTimes(times: ArrayLike<number>, what: string): Float32Array {
   throw invalidArgument(`${what} must be seconds from 0 on, each later than the last.`);
 }
 
-function copyTracks(tracks: Clip['rotations'], length: number, what: string): Clip['rotations'] {
+function copyTracks(tracks: Clip['rotations'], length: number | undefined, what: string): Clip['rotations'] {
   if (!isRecord(tracks)) throw invalidArgument(`${what} must be an object of tracks by name.`);
   return Object.fromEntries(
-    Object.entries(tracks).map(([name, track]) => [name, copyFloats(track, length, `${what}.${name}`)]),
+    Object.entries(tracks).map(([name, track]) => [
+      name,
+      copyFloats(track, length ?? track?.length, `${what}.${name}`),
+    ]),
   );
 }
 
 export function copyClip(clip: Clip, what = 'clip'): Clip {
-  const { name, offsets, shapes, shifts, scales, origin, loops, ...given }: Clip = Object(clip);
+  const { name, offsets, shapes, shifts, scales, origin, loops, speed, contacts, ...given }: Clip =
+    Object(clip);
   const times = copyTimes(given.times, `${what}.times`);
   const rotations = copyTracks(given.rotations, 4 * times.length, `${what}.rotations`);
   for (const [joint, track] of Object.entries(rotations)) {
@@ -46,6 +50,8 @@ export function copyClip(clip: Clip, what = 'clip'): Clip {
     ...(shifts !== undefined && { shifts: copyTracks(shifts, 3 * times.length, `${what}.shifts`) }),
     ...(scales !== undefined && { scales: copyTracks(scales, 3 * times.length, `${what}.scales`) }),
     ...((origin === 'built-in' || origin === 'fitted') && { origin }),
+    ...(Number.isFinite(speed) && { speed }),
+    ...(contacts !== undefined && { contacts: copyTracks(contacts, undefined, `${what}.contacts`) }),
     loops: copyFlag(loops, `${what}.loops`) ?? false,
   };
 }

@@ -1,7 +1,7 @@
 /** The verbs that make clips. */
 
 import type { Warned } from '../notices.js';
-import type { ClipInput } from './calls.js';
+import type { ClipInput, NamedFile } from './calls.js';
 import type { CallOptions, MotionName, MotionOptions, OptionsOf, RetargetOptions } from './options.js';
 import type { Written } from './output.js';
 import type { BoneMap, Clip, Pose } from './rig.js';
@@ -27,10 +27,12 @@ export interface PoseKey {
 export interface MotionVerbs {
   /** The built-in motions that suit this body. The first is its own way of getting about. */
   motions(options?: CallOptions): Promise<MotionName[]>;
-  /** A seamless loop, made for this body. */
+  /** One of them, made for this body. */
   motion(name: MotionName, options?: MotionOptions): Promise<Clip>;
   /** The model file's own clips, as they play on the current rig. */
   ownClips(options?: CallOptions): Promise<Clip[]>;
+  /** One input for `retarget` for each clip file in a folder or a zip. */
+  splitClips(input: ClipInput, options?: CallOptions): Promise<NamedFile[][]>;
   /** Fits a file's clips to this rig, frame for frame. */
   retarget(input: ClipInput, options?: RetargetOptions): Promise<Retargeted>;
   /** Which joint is which bone when a clip is fitted: empty unless the rig is read as a humanoid. */

@@ -30,6 +30,5 @@ export type DiscoverOptions = OptionsOf<'discover'>;
 /** Give at least one of `motions`, `clip` and `video`. */
 export type AnimateOptions = FileOptionsOf<'animate'>;
 
-/** `range` is a range-of-motion test. */
-export type MotionName = NonNullable<Options['motions']>[number];
+export type { MotionName } from '../motions.js';
 export type FitTerm = NonNullable<Options['without']>[number];

@@ -307,6 +307,10 @@ export interface Clip {
   scales?: Record<string, Float32Array>;
   /** Only if Marrow can make it again. Remove it from a clip that you change. */
   origin?: 'built-in' | 'fitted';
+  /** Over the ground, in the model's units a second, whether or not it has root motion. */
+  speed?: number;
+  /** By foot, such as `left`, or `right2` for the second pair: the seconds at which it lands and leaves, in turn. */
+  contacts?: Record<string, Float32Array>;
   /** Whether the last key leads back into the first. */
   loops: boolean;
 }

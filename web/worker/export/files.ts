@@ -43,6 +43,7 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
       images: format === 'fbx' || format === 'vrm' ? await textures.makePlain() : undefined,
       baked: format === 'fbx' ? await textures.bake() : undefined,
       vrmMeta: avatar?.meta,
+      clipsOnly: settings.clipsOnly,
       write({ format: file, fileSize, offset, bytes, picture }: FilePiece) {
         files[file] ??= new Uint8Array(fileSize);
         files[file].set(textures.pictures[picture ?? -1] ?? bytes, offset);

@@ -1,12 +1,13 @@
 import { RigError } from '../../api/errors.js';
-import { extensionOf } from '../../api/file-types.js';
+import { CLIP_EXTENSIONS, extensionOf } from '../../api/file-types.js';
+import type { NamedFile } from '../../api/types/calls.js';
 import type { Host } from '../host.js';
 import type { Source } from '../messages.js';
 import { asUtf8, headOf, readEntry } from './bytes.js';
 import { detectFormat, type Format } from './detect.js';
 import type { DracoLoader } from './draco.js';
 import { baseNameOf, type Entry } from './folder.js';
-import { chooseModel, loadModel, locate, type Readable, stemOf } from './load.js';
+import { chooseModel, isLitter, loadModel, locate, type Readable, stemOf } from './load.js';
 
 /** A clip file in the form that the core reads. */
 export type ClipFile = Readable | { format: 'bvh'; name: string; bytes: Uint8Array };
@@ -42,4 +43,22 @@ export async function loadClipFile(source: Source, host: Host, loadDraco: DracoL
     if (readable.format === 'gltf' || readable.format === 'fbx') return readable;
   }
   throw new RigError('NO_CLIP', `It is a mesh, with no motion. ${EXPORT}`);
+}
+
+/** One input for each clip file in a folder or a zip. A glTF's has the side files too. */
+export async function splitClipFiles(source: Source, host: Host): Promise<NamedFile[][]> {
+  if (source.kind !== 'files' && source.kind !== 'path') return [];
+  const { model, folder } = locate(source, host, ([first]) => first as Entry);
+  const { listZip } = await import('./zip.js');
+  const entries = (source.kind === 'path' ? [model] : folder.list())
+    .flatMap((entry) => (extensionOf(entry.path) === 'zip' ? listZip(readEntry(entry, 'It'), '') : [entry]))
+    .filter(({ path }) => !isLitter(path));
+  const read = (entry: Entry): NamedFile => ({
+    name: entry.path,
+    data: readEntry(entry, `"${entry.path}"`).slice(),
+  });
+  const clips = entries.filter(({ path }) => CLIP_EXTENSIONS.includes(extensionOf(path)));
+  const buffers = entries.filter(({ path }) => extensionOf(path) === 'bin');
+  if (clips.length === 0) return [entries.map(read)];
+  return clips.map((clip) => [clip, ...(extensionOf(clip.path) === 'gltf' ? buffers : [])].map(read));
 }

@@ -74,7 +74,9 @@ export function openPath(path: string): { model: Entry; folder: Folder } {
   if (!stats.isFile()) {
     throw new RigError(
       'UNSUPPORTED_FORMAT',
-      `It is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}. Name a model file.`,
+      stats.isDirectory()
+        ? 'It is a folder with no file of the kind that is needed. Name a file.'
+        : 'It is not a regular file. Name a model file.',
     );
   }
   return { model: entryAt(path, basename(path)), folder: folderAt(realpathSync(dirname(path))) };

@@ -35,7 +35,7 @@ const ARRAYS_NAME = 'mesh';
 // Asset stores wrap one zip in another.
 const MAX_ZIP_DEPTH = 2;
 
-const isLitter = (path: string) => /(^|\/)(__MACOSX\/|\._)/.test(path);
+export const isLitter = (path: string) => /(^|\/)(__MACOSX\/|\._)/.test(path);
 const rankOf = (path: string) => MODEL_EXTENSIONS.indexOf(extensionOf(path));
 
 export const stemOf = (name: string) => name.replace(/(?<=.)\.[^.]*$/, '');

@@ -1,0 +1,54 @@
+#include "accessories/soles.h"
+
+#include "anatomy/subskeleton.h"
+#include "pose/curves.h"
+#include "skin/vertex_weights.h"
+
+namespace marrow {
+namespace {
+
+// Of a vertex's weight, on the foot: the other legs fade between these.
+constexpr float kHem = 0.4f;
+constexpr float kSole = 0.8f;
+
+// By joint.
+struct Legs {
+  std::vector<int> legOf;  // the leg's first joint, or -1
+  std::vector<bool> isFoot;
+};
+
+Legs findLegs(const Skeleton& skeleton, const BodyParts& parts) {
+  std::vector<int> legOf(skeleton.size(), -1);
+  std::vector<bool> isFoot(skeleton.size());
+  for (const LimbChain& limb : parts.limbs) {
+    if (limb.kind != LimbKind::Leg) continue;
+    const std::vector<bool> leg = flagBelow(skeleton, limb.joints[limb.upper]);
+    const std::vector<bool> foot = flagBelow(skeleton, limb.joints[limb.end]);
+    for (size_t joint = 0; joint < skeleton.size(); ++joint) {
+      if (leg[joint]) legOf[joint] = limb.joints[0];
+      if (foot[joint]) isFoot[joint] = true;
+    }
+  }
+  return {std::move(legOf), std::move(isFoot)};
+}
+
+}  // namespace
+
+void freeSoles(const Skeleton& skeleton, const BodyParts& parts, Weights& weights) {
+  const auto [legOf, isFoot] = findLegs(skeleton, parts);
+  InfluenceMean mean;
+  for (size_t vertex = 0; vertex < vertexCount(weights); ++vertex) {
+    const int strongest = weights.joints[vertex * weights.influences];
+    if (!isFoot[strongest]) continue;
+    const Influences own = influencesOf(weights, vertex);
+    const auto isStray = [&](int joint) { return legOf[joint] >= 0 && legOf[joint] != legOf[strongest]; };
+    if (std::ranges::none_of(own.all(), isStray, &Influence::joint)) continue;
+    float onFoot = 0;
+    for (const auto& [joint, amount] : own.all()) onFoot += isFoot[joint] && !isStray(joint) ? amount : 0;
+    for (const auto& [joint, amount] : own.all())
+      mean.add(joint, isStray(joint) ? amount * ease(onFoot, kSole, kHem) : amount);
+    setInfluences(weights, vertex, mean.take());
+  }
+}
+
+}  // namespace marrow
