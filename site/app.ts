@@ -2,18 +2,21 @@ import type { NamedFile, OutputOptions, Rig, Rigger, RiggerOptions } from 'marro
 import { type OpenRequest, openWithRig } from './actions/open.ts';
 import { hasMorphAnimation, isVideo, posesIn, sortDrop, videosIn } from './actions/sort-files.ts';
 import type { EditorApp } from './editor-app.ts';
-import { forgetUnsaved, readUnsaved, type UnsavedWork } from './persistence/indexed-db.ts';
+import { type Head, readRecent } from './persistence/recent.ts';
 import { readShelf } from './persistence/shelf.ts';
 import type { Shell } from './shell/shell.ts';
 import { ignore, type TaskOptions } from './shell/tasks.ts';
+import { isFilesRig } from './store/work.ts';
 import { acceptFiles, type FilesHandler } from './ui/file-input.ts';
 import { placeMenus } from './ui/menus.ts';
+import { listRecentWork } from './ui/recent-list.ts';
 import { listSamples } from './ui/sample-list.ts';
 
-/** The welcome screen: drops, pickers and the offer to restore. It loads the rest with the first model. */
+/** The welcome screen: drops, pickers and recent work. It loads the rest with the first model. */
 export class App {
   #rigger: Rigger | undefined;
   #editorApp: EditorApp | undefined;
+  readonly #listRecent: () => void;
 
   constructor(
     private readonly shell: Shell,
@@ -23,11 +26,14 @@ export class App {
     const onModel: FilesHandler = (...drop) => this.#take(...drop);
     dom.byId<HTMLImageElement>('logo').src = new URL('./logo.svg', import.meta.url).href;
     placeMenus(dom, signal);
-    acceptFiles(dom, { onModel, onClip: (title, files) => this.#addMotion(title, files) });
+    acceptFiles(dom, {
+      onModel,
+      onClip: (title, files) => this.#addMotion(title, files),
+      onEither: (title, files) => this.#addMotion(title, files, () => this.#takeModel(title, files)),
+    });
     listSamples(dom, onModel);
     signal.addEventListener('abort', () => this.#rigger?.dispose());
-    // A browser that refuses storage has nothing to offer.
-    if (shell.autosaves) readUnsaved().then((unsaved) => this.#offerToRestore(unsaved), ignore);
+    this.#listRecent = shell.autosaves ? listRecentWork(shell, (head) => this.#reopen(head)) : ignore;
   }
 
   get rig(): Rig | undefined {
@@ -51,11 +57,19 @@ export class App {
   /** Whatever the user drops or picks. */
   #take(title: string, files: Promise<NamedFile[]>, names: string[] = []): void {
     const isMotion =
-      names.length > 0 && (names.every(isVideo) || names.every((name) => /\.bvh$/i.test(name)));
-    if (isMotion || this.#shown?.awaitsEvidence) {
-      this.#addMotion(title, files);
-      return;
-    }
+      names.length > 0 && (names.every(isVideo) || names.every((name) => /\.(bvh|gif)$/i.test(name)));
+    if (isMotion || this.#shown?.awaitsEvidence) this.#addMotion(title, files);
+    else this.#takeModel(title, files, true);
+  }
+
+  #reopen({ id, name }: Head): void {
+    this.#replaceRun(name, async (options) => {
+      const { files, work, entry } = await readRecent(id);
+      return this.#open({ model: files, work, entry }, options);
+    }).catch(ignore);
+  }
+
+  #takeModel(title: string, files: Promise<NamedFile[]>, mayBeMotion = false): void {
     this.#replaceRun(title, async (options) => {
       const dropped = await files;
       await this.#open(sortDrop(dropped), options).catch((error) => {
@@ -64,7 +78,7 @@ export class App {
           error?.code === 'NO_TRIANGLES'
             ? !/\.(obj|stl|ply)$/i.test(title)
             : error?.code === 'UNSUPPORTED_FORMAT' && dropped.some(({ name }) => /\.bvh$/i.test(name));
-        if (!mayBeClips || !this.#shown) throw error;
+        if (!mayBeMotion || !mayBeClips || !this.#shown) throw error;
         this.#addMotion(title, files);
       });
     }).catch(ignore);
@@ -85,19 +99,20 @@ export class App {
     options.signal.throwIfAborted();
     this.#rigger ??= createRigger(this.riggerOptions());
     const restored = request.work && { ...request.work, rig: upgradeRig(request.work.rig) };
-    const { opened, warnings, isResumed } = await openWithRig(
+    const { opened, warnings } = await openWithRig(
       this.#rigger,
       { ...request, work: restored },
       tasks,
       this.shell.autosaves ? readShelf().catch(() => []) : Promise.resolve([]),
       options,
     );
-    const { character, work } = opened;
-    const replaced = request.character ? undefined : this.#editorApp?.unsaved;
+    const { character, work, isResumed } = opened;
+    const replaced = request.character ? undefined : this.#editorApp?.unkept;
     try {
-      this.#editorApp ??= new (await import('./editor-app.ts')).EditorApp(opened, this.shell, (chosen) =>
-        this.#chooseCharacter(chosen).catch(ignore),
-      );
+      this.#editorApp ??= new (await import('./editor-app.ts')).EditorApp(opened, this.shell, {
+        chooseCharacter: (chosen) => this.#chooseCharacter(chosen).catch(ignore),
+        onStored: this.#listRecent,
+      });
       await this.#editorApp.load(
         opened,
         Boolean(request.work ?? request.evidence ?? request.character),
@@ -111,10 +126,11 @@ export class App {
     messages.clear('idea');
     messages.show('note', warnings);
     this.#offerToRestore(replaced);
-    if (!isResumed && !request.evidence && character.shapes.length > 0)
+    if (!isResumed && isFilesRig(work.rig)) this.#offerNewRig();
+    else if (!isResumed && !request.evidence && character.shapes.length > 0)
       await this.#offerToDiscover(request.model);
     messages.announce(
-      `${isResumed ? 'Resumed' : 'Rigged'} ${character.name} with ${work.rig.report.joints} joints.`,
+      `${isResumed ? 'Resumed' : isFilesRig(work.rig) ? 'Opened' : 'Rigged'} ${character.name} with ${work.rig.report.joints} joints.`,
     );
     return work.rig;
   }
@@ -123,14 +139,18 @@ export class App {
   async #chooseCharacter(character: number): Promise<void> {
     const data = await this.export({});
     await this.#replaceRun(data.name, (options) =>
-      this.#open({ model: [{ name: data.name, data }], character }, options),
+      this.#open({ model: [{ name: data.name, data }], character, entry: this.#shown?.entry }, options),
     );
   }
 
-  /** Clips, videos, or the poses that the guide is waiting for. */
-  #addMotion(title: string, reading: Promise<NamedFile[]>): void {
+  /** Clips, videos, or the poses that the guide is waiting for. `otherwise` takes a model that has no clip. */
+  #addMotion(title: string, reading: Promise<NamedFile[]>, otherwise?: () => void): void {
     const { messages } = this.shell;
     const editorApp = this.#shown;
+    if (/\.gif$/i.test(title)) {
+      messages.showError(`${title} is a GIF. To animate from it, save it as an MP4 or WebM video.`);
+      return;
+    }
     if (!editorApp) {
       messages.showError(
         `${title} holds motion but no model. Drop a model first, and then this to play on it.`,
@@ -141,7 +161,7 @@ export class App {
       const videos = videosIn(files);
       if (videos.length > 0) editorApp.fitting.takeVideos(videos);
       else if (editorApp.awaitsEvidence) editorApp.fitting.discover({ poses: posesIn(files) });
-      else editorApp.addClip(title, reading);
+      else editorApp.addClip(title, reading, otherwise);
     }, messages.showError);
   }
 
@@ -157,20 +177,28 @@ export class App {
     );
   }
 
-  #offerToRestore(unsaved: UnsavedWork | undefined): void {
-    if (!unsaved) return;
-    const { name, files, work } = unsaved;
-    const restore = () =>
-      this.#replaceRun(name, (options) => this.#open({ model: files, work }, options)).catch(ignore);
-    const discard = () => {
-      if (this.shell.autosaves && !this.#editorApp?.unsaved) forgetUnsaved('any').catch(ignore);
-    };
+  #offerNewRig(): void {
+    this.shell.messages.show(
+      'idea',
+      ['This model has a rig of its own, which is kept with its clips. Marrow can fit a new one.'],
+      [
+        { label: 'Fit a new rig', run: () => this.#shown?.rerig({ keepSkeleton: false }) },
+        { label: 'Keep it', run: ignore },
+      ],
+    );
+  }
+
+  /** For work that the browser has not stored, when another model takes its place. */
+  #offerToRestore(unkept: EditorApp['unkept']): void {
+    if (!unkept) return;
+    const { name, ...request } = unkept;
+    const restore = () => this.#replaceRun(name, (options) => this.#open(request, options)).catch(ignore);
     this.shell.messages.show(
       'offer',
       [`You have unsaved work on ${name}.`],
       [
         { label: 'Restore', run: restore },
-        { label: 'Discard', run: discard },
+        { label: 'Discard', run: ignore },
       ],
     );
   }

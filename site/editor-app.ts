@@ -5,14 +5,14 @@ import { KeyEditing } from './actions/key-editing.ts';
 import { MotionEditing } from './actions/motion-editing.ts';
 import { MotionFitting } from './actions/motion-fitting.ts';
 import { Motions } from './actions/motions.ts';
+import { PartEditing } from './actions/part-editing.ts';
 import { Player } from './actions/player.ts';
 import { PoseEditing } from './actions/pose-editing.ts';
-import { createRerig } from './actions/rerig.ts';
+import { createRerig, type Rerig } from './actions/rerig.ts';
 import { RigController } from './actions/rig-controller.ts';
 import { RigEditing } from './actions/rig-editing.ts';
 import { syncFrame } from './actions/sync-frame.ts';
 import { autosave } from './persistence/autosave.ts';
-import type { UnsavedWork } from './persistence/indexed-db.ts';
 import { keepShelf } from './persistence/shelf.ts';
 import type { Shell } from './shell/shell.ts';
 import type { TaskOptions } from './shell/tasks.ts';
@@ -27,6 +27,7 @@ import { bindFootage } from './ui/footage.ts';
 import { bindJointList } from './ui/joint-list.ts';
 import { bindJointsPanel } from './ui/joints-panel.ts';
 import { bindModes } from './ui/modes.ts';
+import { bindPartsPanel } from './ui/parts-panel.ts';
 import { bindPlayPanel } from './ui/play-panel.ts';
 import { bindPosePanel } from './ui/pose-panel.ts';
 import { bindReadings } from './ui/readings.ts';
@@ -40,6 +41,7 @@ import { bindGuide } from './ui/video-guide.ts';
 import { bindViewTools } from './ui/view-tools.ts';
 import { bindWeightsPanel } from './ui/weights-panel.ts';
 import { Preview } from './view/preview.ts';
+import { drawPortrait } from './view/thumbnail.ts';
 import { bindTools } from './view/tools.ts';
 
 export { warmUp } from './view/preview.ts';
@@ -47,6 +49,7 @@ export { warmUp } from './view/preview.ts';
 /** All of the editor that needs a character, put together when the first one arrives. */
 export class EditorApp {
   readonly fitting: MotionFitting;
+  readonly rerig: Rerig;
   readonly #controller: RigController;
   readonly #motions: Motions;
   readonly #preview: Preview;
@@ -55,7 +58,7 @@ export class EditorApp {
   constructor(
     opened: OpenedModel,
     private readonly shell: Shell,
-    chooseCharacter: (character: number) => void,
+    { chooseCharacter, onStored }: { chooseCharacter(character: number): void; onStored(): void },
   ) {
     const editor = new Editor(opened, shell);
     const preview = new Preview(editor);
@@ -69,6 +72,8 @@ export class EditorApp {
     ];
     const motionEditing = new MotionEditing(editor);
     const rerig = createRerig(controller);
+    const partEditing = new PartEditing(controller);
+    this.rerig = rerig;
     this.#controller = controller;
     this.#motions = motions;
     this.#preview = preview;
@@ -76,9 +81,15 @@ export class EditorApp {
 
     shell.tasks.watchBusy((busy) => editor.set({ busy }));
     syncFrame(controller);
-    if (shell.autosaves) autosave(editor);
-    if (shell.autosaves) keepShelf(editor);
-    if (preview.viewer) bindTools(preview.viewer, poseEditing, rigEditing);
+    if (shell.autosaves) {
+      autosave(editor, onStored);
+      keepShelf(editor);
+      const portray = controller.latestOnly<void>(async (character) =>
+        editor.set({ thumbnail: drawPortrait(editor.state.rig, await character.mesh()) }),
+      );
+      editor.watch(['choices'], () => portray());
+    }
+    if (preview.viewer) bindTools(preview.viewer, { poseEditing, rigEditing, partEditing });
 
     bindReport(editor, rerig, rigEditing);
     if (preview.viewer) bindReadings(preview.viewer, rerig);
@@ -102,6 +113,7 @@ export class EditorApp {
     bindPosePanel(editor, poseEditing, keyEditing);
     bindJointsPanel(editor, rigEditing);
     bindWeightsPanel(editor);
+    bindPartsPanel(editor, partEditing);
     bindShapesPanel(editor, poseEditing, rigEditing);
     bindJointList(editor);
     bindTimeline(editor, player, keyEditing);
@@ -122,9 +134,16 @@ export class EditorApp {
     return this.shell.dom.byId('frame').className === 'studio';
   }
 
-  get unsaved(): UnsavedWork | undefined {
-    const { character, files, work, saved } = this.#controller.editor.state;
-    return work === saved ? undefined : { name: character.name, files, work };
+  get entry(): OpenedModel['entry'] {
+    return this.#controller.editor.state.entry;
+  }
+
+  /** Work that is neither downloaded nor stored. */
+  get unkept() {
+    const { character, files, work, saved, stored, entry } = this.#controller.editor.state;
+    return work === saved || work === stored
+      ? undefined
+      : { name: character.name, model: files, work, entry };
   }
 
   async load(opened: OpenedModel, isUnsaved: boolean, options: TaskOptions): Promise<void> {
@@ -146,8 +165,8 @@ export class EditorApp {
     return this.#controller.editor.state.guide === 'discover';
   }
 
-  addClip(title: string, files: Promise<NamedFile[]>): void {
-    this.#motions.import(title, files);
+  addClip(title: string, files: Promise<NamedFile[]>, otherwise?: () => void): void {
+    this.#motions.import(title, files, otherwise);
   }
 
   #emitChange(): void {

@@ -1,4 +1,4 @@
-import type { BoneMap, Character, Clip, NamedFile, PoseKey, Rig } from 'marrow-rig';
+import type { BoneMap, Character, Clip, Joint, NamedFile, PoseKey } from 'marrow-rig';
 import { messageOf } from '../shell/messages.ts';
 import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts';
 import { trimmed } from '../store/trim.ts';
@@ -13,7 +13,7 @@ const forRetargeting = ({ energy, stride, ...rest }: Style) => rest;
 
 /** Lists the motions that suit the rig, and makes the clip of whichever is on the timeline. */
 export class Motions {
-  readonly #made = new WeakMap<Motion, { rig: Rig; style: Style; clip: Clip }>();
+  readonly #made = new WeakMap<Motion, { joints: Joint[]; style: Style; clip: Clip }>();
 
   constructor(
     private readonly controller: RigController,
@@ -22,7 +22,11 @@ export class Motions {
     const { editor } = controller;
     const list = controller.latestOnly<void>((character) => this.#list(character));
     const load = controller.latestOnly<void>((character) => this.#load(character));
-    editor.watch(['rig'], () => list());
+    let listed: Joint[] | undefined;
+    editor.watch(['rig'], ({ rig }) => {
+      if (rig.joints !== listed) list();
+      listed = rig.joints;
+    });
     editor.watch(['builtIn', 'motions', 'style', 'motion', 'draft', 'mode'], (state) => {
       // Another motion's clip must not play under this one's name, nor give its frame to a pose.
       if (state.clip?.name !== timelineMotion(state)?.name) editor.set({ clip: undefined });
@@ -48,12 +52,12 @@ export class Motions {
     style = this.controller.editor.state.style,
   ): Promise<Clip> {
     const made = this.#made.get(motion);
-    if (made?.rig === this.controller.editor.state.rig && made.style === style) return made.clip;
+    if (made?.joints === this.controller.editor.state.rig.joints && made.style === style) return made.clip;
     return this.#finish(character, motion, await make(character, motion, style), style);
   }
 
-  /** Adds every take of a file, or of each in a folder or a zip, and plays the first. */
-  import(title: string, files: Promise<NamedFile[]>): void {
+  /** Adds every take of a file, or of each in a folder or a zip, and plays the first. `otherwise` takes a lone file with none. */
+  import(title: string, files: Promise<NamedFile[]>, otherwise?: () => void): void {
     const { editor, messages } = this.controller;
     this.controller.task(title, async (character, options) => {
       const { style } = editor.state;
@@ -64,6 +68,8 @@ export class Motions {
         const found = await character
           .retarget(input, { ...forRetargeting(style), signal: options.signal })
           .catch((error) => {
+            if (otherwise && inputs.length === 1 && ['NO_CLIP', 'NO_SKELETON'].includes(error?.code))
+              return void otherwise();
             // One bad file does not cost the rest.
             if (inputs.length === 1 || options.signal.aborted) throw error;
             notes.add(messageOf(error));
@@ -101,7 +107,7 @@ export class Motions {
   /** Keys the twist bones and correctives as an export does, and remembers the result. */
   async #finish(character: Character, motion: Motion, bare: Clip, style: Style): Promise<Clip> {
     const clip = await character.completeClip({ ...trimmed(bare, motion.trim), name: motion.name });
-    this.#made.set(motion, { rig: this.controller.editor.state.rig, style, clip });
+    this.#made.set(motion, { joints: this.controller.editor.state.rig.joints, style, clip });
     return clip;
   }
 
@@ -109,7 +115,15 @@ export class Motions {
     const builtIn = (await character.motions()).map(
       (name): Motion => ({ kind: 'built-in', name, move: name }),
     );
-    this.controller.editor.set({ builtIn });
+    const { editor, messages } = this.controller;
+    const isAmong = (motions: Motion[]) => (name: string) => motions.some((motion) => motion.name === name);
+    const ticked = editor.state.included.filter(isAmong(motionsOf(editor.state)));
+    editor.set({ builtIn });
+    const lost = ticked.filter((name) => !isAmong(motionsOf(editor.state))(name));
+    if (lost.length > 0)
+      messages.show('idea', [
+        `These ticked clips do not suit this body, so the download leaves them out: ${lost.join(', ')}.`,
+      ]);
   }
 
   async #load(character: Character): Promise<void> {

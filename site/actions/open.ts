@@ -32,12 +32,13 @@ export interface OpenRequest {
   evidence?: Evidence;
   /** Of a file with several. */
   character?: number;
+  entry?: OpenedModel['entry'];
 }
 
-/** Opens a model and gives it a rig: as the opening says, or the one that Marrow saved in it, or else a new one. */
+/** Opens a model and gives it a rig: as the opening says, or the one that the file has, or else a new one. */
 export async function openWithRig(
   rigger: Rigger,
-  { model, work, evidence, character: characterNumber = work?.characterNumber }: OpenRequest,
+  { model, work, evidence, entry, character: characterNumber = work?.characterNumber }: OpenRequest,
   tasks: Tasks,
   shelved: Promise<Motion[]>,
   options: TaskOptions,
@@ -61,8 +62,10 @@ export async function openWithRig(
       character,
       files: model,
       work: withShelf({ ...made, characterNumber }, await shelved),
+      isResumed: work !== undefined || made.rig.basis.origin === 'saved-work',
+      entry: entry ?? { id: `${Date.now()} ${Math.random()}` },
     };
-    return { opened, warnings, isResumed: known !== undefined };
+    return { opened, warnings };
   } catch (error) {
     character.dispose();
     throw error;
@@ -80,11 +83,13 @@ async function discoveredWork(
 }
 
 async function savedWork(character: Character, warnings: string[], options: CallOptions) {
-  if (!character.hasSavedWork) return undefined;
+  if (!character.hasSkeleton) return undefined;
   const saved = await character.saved(options).catch((error) => {
     // A skeleton that cannot be read back is no obstacle to fitting a new one.
     options.signal?.throwIfAborted();
     if (error?.code === 'NEWER_VERSION') warnings.push(`${error.message} It was rigged afresh.`);
   });
-  return saved?.resumed ? resumedWork(saved, warnings) : undefined;
+  if (!saved) return undefined;
+  const work = resumedWork(saved, warnings);
+  return saved.resumed ? work : { ...work, choices: { keepSkeleton: true } };
 }

@@ -2,6 +2,7 @@ import {
   draftOf,
   type Editor,
   type EditorState,
+  isInBindPose,
   type Mode,
   nextKeyTime,
   timelineMotion,
@@ -47,7 +48,7 @@ export class Player {
 
   toggle(): void {
     const { playing, mode, builtIn } = this.editor.state;
-    if (mode === 'joints' || mode === 'play') this.editor.set({ mode: 'animate' });
+    if (isInBindPose(this.editor.state) || mode === 'play') this.editor.set({ mode: 'animate' });
     if (timelineMotion(this.editor.state)) this.editor.set({ playing: !playing, source: 'clip' });
     else if (mode !== 'pose') this.play(builtIn[0]?.name);
   }
@@ -61,7 +62,7 @@ export class Player {
       time,
       source,
       playing: false,
-      mode: mode === 'joints' || mode === 'play' ? 'animate' : mode,
+      mode: isInBindPose(this.editor.state) || mode === 'play' ? 'animate' : mode,
     });
   }
 

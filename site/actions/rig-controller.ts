@@ -65,17 +65,17 @@ export class RigController {
   /** A new rig, as one step of undo. If it fails or is cancelled, nothing changes. */
   changeRig(label: string, job: (character: Character, options: TaskOptions) => Promise<RigChange>) {
     return this.task(label, async (character, options) => {
-      await this.swapRig(label, undefined, () => job(character, options), options);
+      await this.swapRig(label, () => job(character, options), options);
       this.messages.announce(`${label}: done.`);
     });
   }
 
   /** The same for a job that is already running in the queue. It shows no progress. */
-  async swapRig(label: string, gesture: object | undefined, job: () => Promise<RigChange>, options = {}) {
+  async swapRig(label: string, job: () => Promise<RigChange>, options = {}) {
     this.#currentRig = undefined;
     const { work, view } = await job();
     await this.#show(this.editor.state.character, { ...this.editor.state.work, ...work }, options);
-    this.editor.commit(label, work, view, gesture);
+    this.editor.commit(label, work, view);
   }
 
   /** Undoes or redoes. */

@@ -2,17 +2,12 @@ import type { Character, Joint, JointEdit, Rig, SkinOptions, Touch, Vector } fro
 import { Vector3 } from 'three';
 import { selectedJoint } from '../store/editor.ts';
 import { type Renaming, remapToRig } from '../store/poses.ts';
+import { carryToRig } from './carry.ts';
 import type { RigController } from './rig-controller.ts';
+import type { Stroke, SurfaceTool } from './surface-tool.ts';
 
 /** The length of a new bone, as a share of the one that it continues. */
 const NEW_BONE = 0.6;
-
-interface Stroke {
-  label: string;
-  /** The rig that it began on. */
-  before?: Rig;
-  touch: Touch;
-}
 
 /** Every way to correct the skeleton and its weights by hand. */
 export class RigEditing {
@@ -82,24 +77,52 @@ export class RigEditing {
     this.#editSelected('Reparent', ({ name }) => ({ kind: 'reparent', joint: name, parent, mirror }));
   }
 
-  /** Returns what takes the stroke's points as they come. `radius` is in the model's units. */
-  stroke(radius: number): (point: Vector) => void {
-    const { brush, mirror } = this.controller.editor.state;
-    const joint = selectedJoint(this.controller.editor.state)?.name ?? '';
+  /** Undefined until there is a joint to paint. */
+  get surfaceTool(): SurfaceTool | undefined {
+    const { selected, brush } = this.controller.editor.state;
+    if (selected === undefined && brush.tool !== 'smooth') return undefined;
+    return brush.tool === 'pin'
+      ? { tap: (point) => this.#pin(point) }
+      : { stroke: (radius) => this.#stroke(radius) };
+  }
+
+  /** It is previewed whole, on the rig that it began on, so where it crosses itself it does not build up. */
+  #stroke(radius: number): Stroke {
+    const { controller } = this;
+    const { editor } = controller;
+    const { brush, mirror } = editor.state;
+    const joint = selectedJoint(editor.state)?.name ?? '';
     const points: Vector[] = [];
     const dabs = { points, radius, mirror, strength: (brush.tool === 'subtract' ? -1 : 1) * brush.strength };
-    const stroke: Stroke =
-      brush.tool === 'smooth'
-        ? { label: 'Smooth weights', touch: { kind: 'smooth', ...dabs } }
-        : { label: `Paint ${joint}`, touch: { kind: 'paint', joint, ...dabs } };
-    const apply = this.controller.latestOnly<void>((character) => this.#applyStroke(character, stroke));
-    return (point) => {
-      points.push(point);
-      apply();
+    const touch: Touch =
+      brush.tool === 'smooth' ? { kind: 'smooth', ...dabs } : { kind: 'paint', joint, ...dabs };
+    let hasEnded = false;
+    const preview = controller.latestOnly<void>(async (character) => {
+      if (!hasEnded) editor.set({ painted: await character.previewTouches([touch]) });
+    });
+    const commit = async (character: Character) => {
+      // The same joints, so that nothing which follows from them is made again.
+      const rig = { ...(await character.touchWeights([touch])), joints: editor.state.rig.joints };
+      return { work: { rig, corrected: true }, view: { painted: undefined } };
+    };
+    return {
+      add(point) {
+        points.push(point);
+        preview();
+      },
+      async end() {
+        hasEnded = true;
+        const label = touch.kind === 'smooth' ? 'Smooth weights' : `Paint ${joint}`;
+        await controller.enqueue((character) =>
+          controller
+            .swapRig(label, () => commit(character))
+            .finally(() => editor.set({ painted: undefined })),
+        );
+      },
     };
   }
 
-  pin(point: Vector): void {
+  #pin(point: Vector): void {
     const { mirror } = this.controller.editor.state;
     const joint = selectedJoint(this.controller.editor.state)?.name ?? '';
     this.#change(`Pin a part to ${joint}`, (character) =>
@@ -123,7 +146,8 @@ export class RigEditing {
     this.controller.changeRig(`Use skeleton ${chosen + 1}`, async (character, options) => {
       const { samples } = editor.state;
       const rig = await character.reweight(samples.skeletons[chosen] ?? [], this.#skinOptions(options));
-      return { work: { ...remapToRig(editor.state.work, rig), samples: { ...samples, chosen } } };
+      const carried = await carryToRig(character, editor.state.work, rig, options);
+      return { work: { ...carried, samples: { ...samples, chosen } } };
     });
   }
 
@@ -165,15 +189,5 @@ export class RigEditing {
 
   #skinOptions(options: SkinOptions): SkinOptions {
     return { ...options, method: this.controller.editor.state.choices.method };
-  }
-
-  /** The whole stroke so far, on the rig that it began on: where it crosses itself it does not build up. */
-  async #applyStroke(character: Character, stroke: Stroke): Promise<void> {
-    stroke.before ??= this.controller.editor.state.rig;
-    const { label, before, touch } = stroke;
-    await this.controller.swapRig(label, stroke, async () => {
-      await character.setRig(before);
-      return { work: { rig: await character.touchWeights([touch]), corrected: true } };
-    });
   }
 }

@@ -1,37 +1,41 @@
-import type { Character } from 'marrow-rig';
-import type { Editor } from '../store/editor.ts';
-import { forgetUnsaved, storeUnsaved } from './indexed-db.ts';
+import type { Editor, OpenedModel } from '../store/editor.ts';
+import { type Snapshot, storeRecent } from './recent.ts';
 
-/** Stores the work in the browser for as long as it differs from what was opened or downloaded. */
-export function autosave(editor: Editor): void {
-  const { messages } = editor.shell;
-  /** Whose work is stored. Merely opening another model leaves it there. */
-  let owner: Character | undefined;
-  let writing = false;
-  let hasWarned = false;
+const FULL =
+  'This browser’s store is full, so your latest work is not kept. Remove some recent work, or download this.';
+const REFUSED = 'This browser would not store your work. Download it before you leave the page.';
+
+/** Keeps each model in the list of recent work, from its first rig on. */
+export function autosave(editor: Editor, onStored: () => void): void {
+  /** A model may be replaced before its last change is written. */
+  const waiting = new Map<OpenedModel['entry'], Snapshot>();
+  let isWriting = false;
+  let hasFailed = false;
 
   async function write(): Promise<void> {
-    const { character, files, work, saved } = editor.state;
-    writing = true;
-    try {
-      if (work !== saved) {
-        await storeUnsaved({ name: character.name, files, work });
-        owner = character;
-        editor.set({ stored: work });
-      } else if (owner === character) {
-        await forgetUnsaved('own');
-      }
-    } catch {
-      if (work !== saved && !hasWarned) {
-        messages.show('note', [
-          'This browser would not store your work. Download it before you leave the page.',
-        ]);
-        hasWarned = true;
+    isWriting = true;
+    for (const [entry, snapshot] of waiting) {
+      waiting.delete(entry);
+      try {
+        await storeRecent(snapshot);
+        hasFailed = false;
+        if (entry === editor.state.entry) editor.set({ stored: snapshot.work });
+        onStored();
+      } catch (error) {
+        if (!hasFailed)
+          editor.shell.messages.show('store', [Object(error).name === 'QuotaExceededError' ? FULL : REFUSED]);
+        hasFailed = true;
       }
     }
-    writing = false;
-    if (work !== editor.state.work || saved !== editor.state.saved) write();
+    isWriting = false;
   }
 
-  editor.watch(['work', 'saved'], () => writing || write());
+  editor.watch(
+    ['work', 'thumbnail'],
+    ({ entry, character: { name }, files, work, thumbnail, isResumed, saved }) => {
+      const isUntouched = !isResumed && work === saved && !editor.peek(-1);
+      waiting.set(entry, { entry, name, files, work, thumbnail, isUntouched });
+      if (!isWriting) write();
+    },
+  );
 }

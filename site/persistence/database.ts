@@ -19,7 +19,12 @@ export function databaseOf(name: string, store: string) {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    const [result] = await Promise.all([job(transaction.objectStore(store)), completed]);
+    const outcome = job(transaction.objectStore(store)).catch((error) => {
+      // Half a job must not be kept. A failed request has aborted the transaction already.
+      if (!transaction.error) transaction.abort();
+      throw error;
+    });
+    const [result] = await Promise.all([outcome, completed]);
     return result;
   };
 }

@@ -12,11 +12,9 @@ interface Notes extends Pick<Work, 'choices' | 'corrected' | 'samples' | 'pose' 
 }
 
 export function notesOf({ choices, corrected, samples, pose, style, motions, included }: Work): Notes {
-  // An upright file has new axes, so the user's choice of up and front no longer applies.
-  const settled = choices.upright ? { ...choices, up: undefined, front: undefined } : choices;
   return {
     version: VERSION,
-    choices: settled,
+    choices,
     corrected,
     samples: samples.skeletons.length > 1 ? samples : { skeletons: [], chosen: 0 },
     pose,
@@ -36,7 +34,18 @@ export function resumedWork({ rig, clips, pose, notes }: Saved, warnings: string
   }
   const { version, keyed, builtIn, ...work } = notes;
   const remade = new Set([...builtIn, ...keyed.map(({ name }) => name)]);
-  return { ...bare, ...work, motions: [...keyed, ...stored.filter(({ name }) => !remade.has(name))] };
+  // An upright file has new axes, which need no guess.
+  const { up, front } = rig.report;
+  const choices = work.choices.upright ? { ...work.choices, up, front } : work.choices;
+  // A record of version 1 does not say that its height was chosen.
+  const sized = { ...rig, basis: { ...rig.basis, sized: rig.basis.sized || choices.height !== undefined } };
+  return {
+    ...bare,
+    ...work,
+    rig: sized,
+    choices,
+    motions: [...keyed, ...stored.filter(({ name }) => !remade.has(name))],
+  };
 }
 
 const isListOf = (list: unknown, isItem: (item: Record<string, unknown>) => boolean) =>

@@ -2,7 +2,7 @@ import type { Naming, RigError } from 'marrow-rig';
 import { type Dom, find, fromTemplate } from './dom.ts';
 
 /** There is at most one message of each kind. A `warning` is about the displayed rig, a `note` about what was just done. */
-type Kind = 'error' | 'warning' | 'note' | 'offer' | 'idea';
+type Kind = 'error' | 'warning' | 'note' | 'offer' | 'idea' | 'store';
 
 export interface Action {
   label: string;

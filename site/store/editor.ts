@@ -1,12 +1,16 @@
-import type { Character, Clip, Joint, NamedFile, Pose } from 'marrow-rig';
+import type { Character, Clip, Joint, NamedFile, Pose, Vector, Weights } from 'marrow-rig';
 import type { Shell } from '../shell/shell.ts';
 import type { Footage } from './footage.ts';
 import { History } from './history.ts';
 import { KEY_GAP, type KeyedMotion, type Motion, REST, type Work } from './work.ts';
 
-export type Mode = 'animate' | 'play' | 'pose' | 'joints' | 'weights' | 'shapes';
+export type Mode = 'animate' | 'play' | 'pose' | 'joints' | 'weights' | 'parts' | 'shapes';
 export type Shading = 'material' | 'weights' | 'joints';
 export type BrushTool = 'add' | 'subtract' | 'smooth' | 'pin';
+
+export type SelectTool = 'grow' | 'add' | 'subtract';
+/** What the next clicks on the model place: a limb's root and tip, or a humanoid's markers. */
+export type Placing = 'leg' | 'arm' | 'wing' | 'tail' | 'markers';
 
 export interface Brush {
   tool: BrushTool;
@@ -20,6 +24,10 @@ export interface OpenedModel {
   character: Character;
   files: NamedFile[];
   work: Work;
+  /** Whether the user has seen this rig before, with its warnings. */
+  isResumed: boolean;
+  /** Of its entry in the list of recent work. */
+  entry: { id: string; revision?: number };
 }
 
 /** View state that is reset for each model. */
@@ -45,6 +53,13 @@ const FRESH = {
   frame: REST as Pose,
   /** The skeleton during a joint drag, before its weights are recomputed. */
   dragged: undefined as Joint[] | undefined,
+  /** The weights during a stroke, before it becomes part of the rig. */
+  painted: undefined as Weights | undefined,
+  /** In Parts: vertices of the rig's mesh. */
+  selection: undefined as Uint32Array | undefined,
+  placing: undefined as { what: Placing; points: Vector[] } | undefined,
+  /** For the list of recent work. */
+  thumbnail: undefined as ImageData | undefined,
   downloadsPose: false,
   /** The names of the motions that are chosen to be changed together. Undefined while the shelf only plays. */
   picked: undefined as string[] | undefined,
@@ -63,6 +78,7 @@ const PREFERENCES = {
   plantFeet: true,
   mirror: true,
   centre: true,
+  selectTool: 'grow' as SelectTool,
   brush: { tool: 'add', radius: 0.05, strength: 0.5 } as Brush,
 };
 
@@ -149,6 +165,7 @@ export class Editor {
       selected: successor(selected, rig.joints, work.rig.joints),
       motion: follow(motion),
       draft: follow(draft),
+      ...(work.rig !== rig && { selection: undefined, placing: undefined }),
     };
     this.#apply({ work, ...work, ...followers, ...view });
   }
@@ -178,6 +195,9 @@ export function shadingOf({ shading, selected, mode }: State): Shading {
   if (selected === undefined) return mode === 'weights' ? 'joints' : 'material';
   return mode === 'pose' || mode === 'shapes' ? 'material' : 'weights';
 }
+
+/** Whether the tool in use works on the bind pose. */
+export const isInBindPose = ({ mode }: State) => mode === 'joints' || mode === 'parts';
 
 export function selectedJoint({ rig, selected }: State): Joint | undefined {
   return selected === undefined ? undefined : rig.joints[selected];

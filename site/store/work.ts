@@ -79,6 +79,9 @@ export function fitted(rig: Rig, choices: Choices) {
   return { rig, choices, samples, corrected: false } satisfies Partial<Work>;
 }
 
+/** Another program's rig, as the file has it. */
+export const isFilesRig = ({ basis }: Rig) => basis.origin === 'file' || basis.origin === 'standard-file';
+
 export function freshWork(rig: Rig): Work {
   const style = { rootMotion: false, armSpacing: 0 };
   return { ...fitted(rig, {}), pose: REST, motions: [], style, included: [] };

@@ -8,10 +8,12 @@ export type FilesHandler = (title: string, files: Promise<NamedFile[]>, names?: 
 interface Handlers {
   onModel: FilesHandler;
   onClip: FilesHandler;
+  /** For a drop on the clips' side, which may be a model that missed. */
+  onEither: FilesHandler;
 }
 
 /** Takes files from the pickers, and from a drop anywhere on the editor. */
-export function acceptFiles(dom: Dom, { onModel, onClip }: Handlers): void {
+export function acceptFiles(dom: Dom, { onModel, onClip, onEither }: Handlers): void {
   const picked = (handler: FilesHandler) => (files: NamedFile[]) =>
     handler(
       titleOf(files),
@@ -22,7 +24,7 @@ export function acceptFiles(dom: Dom, { onModel, onClip }: Handlers): void {
   pickFiles(dom, 'folder', 'choose-folder', picked(onModel));
   pickFiles(dom, 'clip-files', 'choose-clip', picked(onClip));
   pickFiles(dom, 'clip-folder', 'choose-clip-folder', picked(onClip));
-  acceptDrops(dom, onModel, onClip);
+  acceptDrops(dom, onModel, onEither);
 }
 
 /** `button` opens a file input that is hidden. */

@@ -30,7 +30,9 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
   const again = onClick('guess-again', () =>
     rerig({ body: undefined, plan: undefined, up: undefined, front: undefined }),
   );
-  const startOver = onClick('start-over', () => rerig({}));
+  const startOver = onClick('start-over', () =>
+    rerig(editor.state.choices.keepSkeleton ? { keepSkeleton: false } : {}),
+  );
   pickFiles(editor.shell.dom, 'like-files', 'choose-like', (files) => rerig({}, files));
   const detail = onChange('detail', ({ valueAsNumber }) => rerig({ detail: valueAsNumber, plan: undefined }));
   Object.assign(detail, { min: OPTIONS.detail.range[0], max: OPTIONS.detail.range[1] });
@@ -39,10 +41,18 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
   );
 
   let warned: { character?: Character; warnings: string[] } = { warnings: [] };
-  editor.watch(['rig'], ({ character, rig: { report } }) => {
+  editor.watch(['rig'], ({ character, isResumed, rig: { report } }) => {
     const { messages } = editor.shell;
-    const warnings = sentencesOf(report.notices, messages);
-    messages.showWarnings(warnings, warned.character === character ? warned.warnings : []);
+    // Marrow's own file is the same work, whatever becomes of its skeleton.
+    const notices = report.notices.filter(
+      ({ code }) => !character.hasSavedWork || code !== 'SKELETON_REPLACED',
+    );
+    const warnings = sentencesOf(notices, messages);
+    if (warned.character !== character) {
+      messages.clear('warning');
+      warned = { character, warnings: isResumed ? warnings : [] };
+    }
+    messages.showWarnings(warnings, warned.warnings);
     warned = { character, warnings };
   });
 
@@ -67,7 +77,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
     keep.checked = choices.keepSkeleton === true;
     again.hidden = !(choices.body ?? choices.plan ?? choices.up ?? choices.front);
     byId('guess-hint').hidden = !again.hidden;
-    startOver.hidden = !corrected && !character.hasSavedWork;
+    startOver.hidden = !corrected && !rig.parts && rig.basis.origin === 'fitted';
     body.show(report.body);
     up.show(report.up);
     front.show(report.front, (axis) => axis[1] === report.up[1]);

@@ -12,17 +12,22 @@ function hintFor(tool: BrushTool, joint: string | undefined): string {
   return `Paint what should ${tool === 'add' ? '' : 'not '}follow ${joint}.`;
 }
 
+export function addBrushSize(editor: Editor, parent: HTMLElement): void {
+  const show = addSlider(parent, {
+    label: 'Size',
+    range: [0.01, 0.2, 0.01],
+    format: asPercent,
+    onInput: (radius) => editor.set({ brush: { ...editor.state.brush, radius } }),
+  });
+  editor.watch(['brush'], ({ brush }) => show(brush.radius));
+}
+
 export function bindWeightsPanel(editor: Editor): void {
   const { byId } = editor.shell.dom;
   const change = (changes: Partial<Brush>) => editor.set({ brush: { ...editor.state.brush, ...changes } });
   const tools = createSegments(byId('brush-tool'), TOOLS, (tool) => change({ tool }));
   const sliders = byId<HTMLFieldSetElement>('brush-sliders');
-  const showRadius = addSlider(sliders, {
-    label: 'Size',
-    range: [0.01, 0.2, 0.01],
-    format: asPercent,
-    onInput: (radius) => change({ radius }),
-  });
+  addBrushSize(editor, sliders);
   const showStrength = addSlider(sliders, {
     label: 'Strength',
     range: [0.05, 1, 0.05],
@@ -31,10 +36,9 @@ export function bindWeightsPanel(editor: Editor): void {
   });
 
   editor.watch(['rig', 'selected', 'brush'], (state) => {
-    const { tool, radius, strength } = state.brush;
+    const { tool, strength } = state.brush;
     const joint = selectedJoint(state);
     tools.show(tool);
-    showRadius(radius);
     showStrength(strength);
     sliders.disabled = tool === 'pin';
     byId('brush-hint').textContent = hintFor(tool, joint && shortName(joint.name));

@@ -1,6 +1,6 @@
 import type { Vector } from 'marrow-rig';
 import { Vector2, Vector3 } from 'three';
-import type { RigEditing } from '../actions/rig-editing.ts';
+import type { Stroke, SurfaceTool } from '../actions/surface-tool.ts';
 import { type Drag, followArrows, followPress } from './gestures.ts';
 import { moveTo } from './handles.ts';
 import { pickBall } from './picking.ts';
@@ -12,14 +12,14 @@ const SPACING = 0.3;
 /** In CSS pixels: a click this near another joint's ball selects it, and does not paint. */
 const BALL_REACH = 7;
 
-/** Paints, smooths and pins on the surface. Its cursor is a button, which the arrow keys move and Enter presses. */
+/** Gives the tool in use its points on the surface. Its cursor is a button, which the arrow keys move and Enter presses. */
 export class BrushTool {
   readonly #cursor: HTMLElement;
   #pixel = new Vector2();
 
   constructor(
     private readonly viewer: Viewer,
-    private readonly rigEditing: RigEditing,
+    private readonly tool: () => SurfaceTool | undefined,
   ) {
     const { editor, screen, viewport } = viewer;
     const cursor = editor.shell.dom.byId('brush');
@@ -34,8 +34,8 @@ export class BrushTool {
       return { move: (shift) => this.#moveTo(from.clone().add(shift)) };
     });
     viewport.afterDraw.push(() => cursor.hidden || this.#resize());
-    editor.watch(['mode', 'selected', 'brush'], () => {
-      cursor.hidden = !this.#isReady;
+    editor.watch(['rig', 'mode', 'selected', 'brush', 'selectTool', 'placing'], () => {
+      cursor.hidden = !tool();
       this.#resize();
     });
   }
@@ -44,22 +44,19 @@ export class BrushTool {
   take(press: PointerEvent): boolean {
     const { editor, screen, segments } = this.viewer;
     const pixel = screen.pointerOf(press);
-    const surface = this.#isReady ? this.#surface() : undefined;
+    const tool = this.tool();
+    const surface = tool ? this.#surface() : undefined;
     const point = surface?.(pixel);
-    if (!surface || !point) return false;
-    const ball = editor.state.skeleton ? pickBall(segments, screen, pixel, BALL_REACH) : undefined;
+    if (!tool || !surface || !point) return false;
+    const { skeleton, mode } = editor.state;
+    const ball = skeleton && mode === 'weights' ? pickBall(segments, screen, pixel, BALL_REACH) : undefined;
     const isOtherJoint = ball !== undefined && ball !== editor.state.selected;
     followPress(
       press,
-      () => this.#stroke(surface, pixel),
+      () => ('stroke' in tool ? this.#drag(tool.stroke(this.#radius), surface, pixel) : undefined),
       () => (isOtherJoint ? editor.set({ selected: ball }) : this.#dab(point)),
     );
     return true;
-  }
-
-  get #isReady(): boolean {
-    const { mode, selected, brush } = this.viewer.editor.state;
-    return mode === 'weights' && (selected !== undefined || brush.tool === 'smooth');
   }
 
   /** In the model's units. */
@@ -84,25 +81,29 @@ export class BrushTool {
   }
 
   #dab(point: Vector | undefined): void {
-    if (!point) this.viewer.editor.shell.messages.announce('The brush is not on the model.');
-    else if (this.viewer.editor.state.brush.tool === 'pin') this.rigEditing.pin(point);
-    else this.rigEditing.stroke(this.#radius)(point);
+    const tool = this.tool();
+    if (!point || !tool) this.viewer.editor.shell.messages.announce('The brush is not on the model.');
+    else if ('tap' in tool) tool.tap(point);
+    else {
+      const stroke = tool.stroke(this.#radius);
+      stroke.add(point);
+      stroke.end?.();
+    }
   }
 
-  #stroke(surface: SurfaceMap, from: Vector2): Drag | undefined {
-    if (this.viewer.editor.state.brush.tool === 'pin') return undefined;
+  #drag(stroke: Stroke, surface: SurfaceMap, from: Vector2): Drag {
     const radius = this.#radius;
-    const add = this.rigEditing.stroke(radius);
     const pixel = from.clone();
     let last: Vector3 | undefined;
     const dab = () => {
       const point = surface(pixel);
       if (!point || (last && last.distanceTo(new Vector3(...point)) < SPACING * radius)) return;
       last = new Vector3(...point);
-      add(point);
+      stroke.add(point);
     };
     dab();
     return {
+      end: stroke.end,
       // A fast hand skips many pixels between two events.
       move(shift) {
         const to = from.clone().add(shift);
@@ -120,7 +121,7 @@ export class BrushTool {
   }
 
   #resize(): void {
-    const isPin = this.viewer.editor.state.brush.tool === 'pin';
-    this.#cursor.style.setProperty('--size', `${isPin ? 14 : 2 * this.#span}px`);
+    const isPoint = 'tap' in (this.tool() ?? {});
+    this.#cursor.style.setProperty('--size', `${isPoint ? 14 : 2 * this.#span}px`);
   }
 }

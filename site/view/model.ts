@@ -1,7 +1,7 @@
-import { type Frame, findScenery, type Rig, type Vector } from 'marrow-rig';
+import { type Frame, findScenery, type Rig, type Vector, type Weights } from 'marrow-rig';
 import type { SkinnedSplats } from 'marrow-rig/splats';
 import {
-  type Bone,
+  Bone,
   Group,
   Light,
   Line,
@@ -11,6 +11,7 @@ import {
   type Object3D,
   Points,
   Quaternion,
+  Skeleton,
   SkinnedMesh,
   Sphere,
   Texture,
@@ -20,26 +21,32 @@ import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { entryOf, IDENTITY } from '../store/frames.ts';
 import { applyClayMaterial } from './clay.ts';
 import { orderBones } from './joint-order.ts';
+import { haveSameMesh } from './same-mesh.ts';
 import { isSplats } from './splat-loader.ts';
+import { isNumbered, writeSelection, writeWeights } from './vertex-data.ts';
 
 /** A loaded GLB. Its root's own space is the model space of the rig. */
 export class Model {
   readonly root = new Group();
   readonly meshes: SkinnedMesh[];
   readonly splats: SkinnedSplats[] = [];
-  /** The joint that holds a scan's floor and floaters, or -1. */
-  readonly scenery: number;
+  /** The joint that holds a floor or a base, or -1. */
+  scenery = -1;
   /** In the order of the rig's joints. Three.js rewrites node names, so they identify nothing. */
-  readonly bones: Bone[];
+  bones: Bone[];
   /** From the space of the vertices to model space. They differ under some files' own skeletons. */
   readonly fromVertexSpace = new Matrix4();
-  readonly #bind: { rotation: Quaternion; position: Vector3; scale: number }[];
+  #bind: { rotation: Quaternion; position: Vector3; scale: number }[] = [];
+  /** Holds the bones that an edit has put in place of the file's. */
+  readonly #edited = new Group();
+  /** Whether the file has a mesh that hangs from a bone, and so has no weights to update. */
+  readonly #hasRiders: boolean;
   readonly #materials = new Map<SkinnedMesh, Material>();
   readonly #morphs: { name: string; weights: number[]; slot: number; defaultWeight: number }[] = [];
 
   constructor(
     { scene, parser }: GLTF,
-    readonly rig: Rig,
+    public rig: Rig,
   ) {
     scene.traverse((object) => {
       // The file's own lights were set for its own scale.
@@ -56,14 +63,62 @@ export class Model {
     this.meshes = [...this.#materials.keys()];
     applyClayMaterial(this.meshes, (material) => parser.associations.get(material)?.materials === undefined);
     this.bones = orderBones([...this.meshes, ...this.splats]);
-    this.scenery = findScenery(rig.joints);
-    this.root.add(scene).updateMatrixWorld();
+    this.#hasRiders = this.bones.some((bone) => bone.getObjectByProperty('isMesh', true));
+    this.root.add(scene, this.#edited).updateMatrixWorld();
     this.#enterBindPose();
-    this.#bind = this.bones.map((bone) => ({
-      rotation: bone.quaternion.clone(),
-      position: bone.position.clone(),
-      scale: bone.parent?.getWorldScale(new Vector3()).y ?? 1,
-    }));
+    this.#noteBindPose();
+  }
+
+  /** Whether `setRig` can show it. */
+  takes(rig: Rig): boolean {
+    return this.splats.length === 0 && !this.#hasRiders && haveSameMesh(this.rig, rig);
+  }
+
+  /** Replaces the bones and the weights, and leaves the model in its bind pose. */
+  setRig(rig: Rig): void {
+    const worlds = rig.joints.map(({ position, rotation }) =>
+      new Matrix4()
+        .makeRotationFromQuaternion(new Quaternion(...rotation).normalize())
+        .setPosition(...position),
+    );
+    this.rig = rig;
+    this.bones = [];
+    this.#edited.clear();
+    for (const [index, { parent }] of rig.joints.entries()) {
+      const bone = new Bone();
+      bone.applyMatrix4(
+        (worlds[parent]?.clone().invert() ?? new Matrix4()).multiply(worlds[index] as Matrix4),
+      );
+      (this.bones[parent] ?? this.#edited).add(bone);
+      this.bones.push(bone);
+    }
+    const skeleton = new Skeleton(
+      this.bones,
+      worlds.map((world) => world.invert().multiply(this.fromVertexSpace)),
+    );
+    for (const mesh of this.meshes.filter(({ geometry }) => isNumbered(geometry))) {
+      mesh.skeleton.dispose();
+      mesh.skeleton = skeleton;
+    }
+    this.setWeights(rig);
+    this.root.updateMatrixWorld();
+    this.#noteBindPose();
+  }
+
+  /** On splats, only their colours follow. */
+  setWeights(weights: Weights): void {
+    for (const geometry of this.#numbered) writeWeights(geometry, weights);
+    for (const { cloud } of this.splats.filter(
+      ({ cloud }) => cloud.weights.length === weights.skinWeights.length,
+    )) {
+      cloud.joints.set(weights.skinIndices);
+      cloud.weights.set(weights.skinWeights);
+    }
+  }
+
+  setSelection(vertices: Uint32Array): void {
+    const selection = new Set(vertices);
+    for (const geometry of this.#numbered) writeSelection(geometry, selection);
   }
 
   setFrame({ rotations, offset = [0, 0, 0], shapes, shifts }: Frame): void {
@@ -118,6 +173,20 @@ export class Model {
       for (const value of Object.values(object.material)) if (value instanceof Texture) value.dispose();
       object.material.dispose();
     });
+  }
+
+  get #numbered() {
+    return this.meshes.map(({ geometry }) => geometry).filter(isNumbered);
+  }
+
+  #noteBindPose(): void {
+    const { y: rootScale } = this.root.scale;
+    this.scenery = findScenery(this.rig.joints);
+    this.#bind = this.bones.map((bone) => ({
+      rotation: bone.quaternion.clone(),
+      position: bone.position.clone(),
+      scale: (bone.parent?.getWorldScale(new Vector3()).y ?? 1) / rootScale,
+    }));
   }
 
   #findMorphs({ userData, morphTargetInfluences: weights = [] }: SkinnedMesh): void {

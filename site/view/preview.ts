@@ -40,7 +40,9 @@ export class Preview {
 
   /** Shows the character as it would be exported. If this rejects, the view is unchanged. */
   async show(character: Character, work: Work, options: CallOptions): Promise<void> {
-    const glb = this.viewer && (await character.export({ clips: [], ...options }));
+    options.signal?.throwIfAborted();
+    if (this.viewer?.update(character, work)) return;
+    const glb = this.viewer && (await character.export({ clips: [], numbered: true, ...options }));
     options.signal?.throwIfAborted();
     try {
       if (!glb) throw warmUp(this.editor.shell);

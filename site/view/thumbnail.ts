@@ -6,6 +6,7 @@ import { durationOf, entryOf, IDENTITY } from '../store/frames.ts';
 const POINTS = 5000;
 const MARGIN = 0.8;
 const MOMENTS = 12;
+const PORTRAIT = 96;
 const VIEW = new Matrix4().makeRotationX(0.18).multiply(new Matrix4().makeRotationY(-0.85));
 const LIGHT = new Vector3(0.3, 0.55, 0.78).normalize();
 
@@ -138,4 +139,18 @@ export class Thumbnails {
     }
     return matrices;
   }
+}
+
+/** The character in its bind pose. */
+export function drawPortrait(
+  rig: Rig,
+  mesh: ConstructorParameters<typeof Thumbnails>[1],
+): ImageData | undefined {
+  const canvas = Object.assign(document.createElement('canvas'), { width: PORTRAIT, height: PORTRAIT });
+  new Thumbnails(rig, mesh).draw(
+    canvas,
+    { name: '', times: Float32Array.of(0), rotations: {}, loops: false },
+    0,
+  );
+  return canvas.getContext('2d')?.getImageData(0, 0, PORTRAIT, PORTRAIT);
 }

@@ -1,33 +1,65 @@
+import { Vector3 } from 'three';
+import type { PartEditing } from '../actions/part-editing.ts';
 import type { PoseEditing } from '../actions/pose-editing.ts';
 import type { RigEditing } from '../actions/rig-editing.ts';
 import { BrushTool } from './brush-tool.ts';
 import { followPress, isMainPress } from './gestures.ts';
 import { createGizmo } from './gizmo.ts';
-import { Handles } from './handles.ts';
+import { type Handle, Handles } from './handles.ts';
 import { JointTool } from './joint-tool.ts';
 import { pickJoint } from './picking.ts';
 import { poseHandles } from './pose-handles.ts';
 import type { Viewer } from './viewer.ts';
 
+interface Editing {
+  poseEditing: PoseEditing;
+  rigEditing: RigEditing;
+  partEditing: PartEditing;
+}
+
+/** The points that have been placed so far. */
+function placedMarks({ editor, model }: Viewer): Handle[] {
+  return (editor.state.placing?.points ?? []).map((point, index) => ({
+    label: `Point ${index + 1}`,
+    look: 'end',
+    position: () => model?.toWorld(point) ?? new Vector3(),
+    start: () => ({ move() {} }),
+  }));
+}
+
 /** Gives each press on the view to the tool in use. What no tool takes orbits, or as a click selects. */
-export function bindTools(viewer: Viewer, poseEditing: PoseEditing, rigEditing: RigEditing): void {
+export function bindTools(viewer: Viewer, { poseEditing, rigEditing, partEditing }: Editing): void {
   const { editor, screen } = viewer;
   const gizmo = createGizmo(viewer, poseEditing);
   const handles = new Handles(viewer);
   const joints = new JointTool(viewer, rigEditing);
-  const brush = new BrushTool(viewer, rigEditing);
-
-  editor.watch(['rig', 'mode', 'selected', 'skeleton', 'playing'], ({ mode, skeleton, playing }) => {
-    const shown = skeleton && !playing ? mode : undefined;
-    handles.show(
-      shown === 'pose' ? poseHandles(viewer, poseEditing) : shown === 'joints' ? joints.handles() : [],
-    );
+  const brush = new BrushTool(viewer, () => {
+    const { mode } = editor.state;
+    return mode === 'weights'
+      ? rigEditing.surfaceTool
+      : mode === 'parts'
+        ? partEditing.surfaceTool
+        : undefined;
   });
+
+  editor.watch(
+    ['rig', 'mode', 'selected', 'skeleton', 'playing', 'placing'],
+    ({ mode, skeleton, playing }) => {
+      const shown = skeleton && !playing ? mode : undefined;
+      handles.show(
+        shown === 'pose'
+          ? poseHandles(viewer, poseEditing)
+          : shown === 'joints'
+            ? joints.handles()
+            : placedMarks(viewer),
+      );
+    },
+  );
 
   function onPress(press: PointerEvent): void {
     const { mode, skeleton } = editor.state;
     if (!isMainPress(press)) return;
-    if ((mode === 'joints' && joints.take(press)) || (mode === 'weights' && brush.take(press))) {
+    if ((mode === 'joints' && joints.take(press)) || brush.take(press)) {
       press.stopImmediatePropagation();
       return;
     }

@@ -52,13 +52,24 @@ export class Viewer {
       this.#shown.model.setFrame(state.frame);
       viewport.recastShadow();
     });
-    editor.watch(['rig', 'mode', 'selected', 'shading'], (state) => {
+    let wasPainted = false;
+    editor.watch(['painted'], ({ painted, rig }) => {
+      if (painted || wasPainted) this.model?.setWeights(painted ?? rig);
+      wasPainted = painted !== undefined;
+      viewport.redraw();
+    });
+    editor.watch(['rig', 'mode', 'selected', 'shading', 'painted', 'selection'], (state) => {
+      const { selection, selected } = state;
       const shading = shadingOf(state);
-      const shown = shading === 'joints' ? 'all' : state.selected;
-      paint.show(shown);
+      const shown = shading === 'joints' ? 'all' : selected;
+      paint.show(selection ? 'selection' : shown);
+      if (selection) this.model?.setSelection(selection);
       for (const splats of this.model?.splats ?? [])
         splats.tint(shading === 'material' ? undefined : weightColours(splats, shown));
-      this.model?.paintWith(shading === 'material' ? undefined : (mesh) => paint.materialFor(mesh));
+      this.model?.paintWith(
+        shading === 'material' && !selection ? undefined : (mesh) => paint.materialFor(mesh),
+      );
+      viewport.redraw();
     });
     editor.watch(['rig', 'mode', 'selected', 'shading', 'frame', 'dragged', 'skeleton'], (state) =>
       this.#overlay(state),
@@ -77,6 +88,18 @@ export class Viewer {
   positionOf(joint: number): Vector3 {
     const dragged = this.editor.state.dragged?.[joint];
     return (dragged ? this.model?.toWorld(dragged.position) : this.model?.positionOf(joint)) ?? new Vector3();
+  }
+
+  /** As `show`, for work that has changed only joints and weights. False, with no change, for any other. */
+  update(character: Character, { choices, rig }: Work): boolean {
+    const shown = this.#shown;
+    if (shown?.character !== character || shown.placement.choices !== choices || !shown.model.takes(rig))
+      return false;
+    shown.model.setRig(rig);
+    shown.flaws.dispose();
+    shown.flaws = new FlawMarks(shown.model);
+    this.viewport.overlay.add(shown.flaws.root);
+    return true;
   }
 
   /** The caller then commits the same rig to the store, whose watchers pose and colour the model. */

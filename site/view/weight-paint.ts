@@ -3,6 +3,8 @@ import { HEAT, JOINT_COLOURS } from './palette.ts';
 
 const VERTEX_HEAD = `
   uniform float shownJoint;
+  uniform bool showsSelection;
+  attribute float selected;
   uniform vec3 jointColours[${JOINT_COLOURS.length}];
   varying vec4 paint;
 `;
@@ -12,7 +14,8 @@ const VERTEX_BODY = `
   for (int i = 0; i < 4; i++) {
     vec3 colour = jointColours[int(skinIndex[i]) % ${JOINT_COLOURS.length}];
     paint += skinWeight[i] * vec4(colour, skinIndex[i] == shownJoint);
-  }`;
+  }
+  if (showsSelection) paint.rgb = mix(vec3(0.45), vec3(1.0, 0.2, 0.07), selected);`;
 
 const FRAGMENT_HEAD = `
   uniform bool allJoints;
@@ -34,14 +37,16 @@ export class WeightPaint {
   readonly #uniforms = {
     shownJoint: { value: -1 },
     allJoints: { value: false },
+    showsSelection: { value: false },
     heat: { value: HEAT.map((colour) => new Color(colour)) },
     jointColours: { value: JOINT_COLOURS.map((colour) => new Color(colour)) },
   };
   readonly #smooth = this.#createMaterial(false);
   readonly #faceted = this.#createMaterial(true);
 
-  show(joint: number | 'all' | undefined): void {
-    this.#uniforms.allJoints.value = joint === 'all';
+  show(joint: number | 'all' | 'selection' | undefined): void {
+    this.#uniforms.showsSelection.value = joint === 'selection';
+    this.#uniforms.allJoints.value = typeof joint === 'string';
     this.#uniforms.shownJoint.value = typeof joint === 'number' ? joint : -1;
   }
 

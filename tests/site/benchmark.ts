@@ -1,6 +1,7 @@
-/** Not a test: `npm run bench:page` prints the page's downloads, memory and time to cancel. */
+/** Not a test: `npm run bench:page` prints the page's downloads, memory, and times to edit and to cancel. */
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { timeEdits } from './support/edit-times.ts';
 import { test } from './support/fixtures.ts';
 import { memoryOverModels } from './support/memory.ts';
 
@@ -43,6 +44,10 @@ test('memory over 50 models, with the networks and the view', async ({ app }) =>
   console.table(
     measured.map(({ models, page, wasm }) => ({ models, pageMB: megabytes(page), wasmMB: megabytes(wasm) })),
   );
+});
+
+test('edits of 50,000 triangles with a 4K texture', async ({ app }) => {
+  console.table(await timeEdits(app));
 });
 
 test.describe(() => {

@@ -70,8 +70,7 @@ test('joints and weights are corrected, a reload offers the work, and undo cover
 
   await expect(page.getByText('kept in this browser')).toBeVisible();
   await page.reload();
-  await expect(page.getByText('unsaved work on figure.glb')).toBeVisible();
-  await app.button('Restore').click();
+  await app.recent('figure.glb').click();
   await app.expectRigged('figure.glb');
   const restored = await downloaded();
   expect([jointsOf(restored), weightsOf(restored)]).toEqual([jointsOf(pinned), weightsOf(pinned)]);

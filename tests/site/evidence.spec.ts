@@ -103,7 +103,7 @@ test('picture, prompt, video: the fit is overlaid, asks for an elbow, and its cl
     await expect(app.radio('hail')).toBeVisible();
     await expect(page.getByText('kept in this browser')).toBeVisible();
     await page.reload();
-    await app.button('Restore').click();
+    await app.recent('figure.glb').click();
     await app.expectRigged('figure.glb');
     const { name, glb } = await app.download();
     expect(await missAtEnd(glb)).toBe(stiff);

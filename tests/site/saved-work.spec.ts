@@ -15,7 +15,7 @@ test.use({ networks: false });
 async function expectResumed(app: App): Promise<void> {
   const { page } = app;
   await app.expectRigged('figure.glb');
-  await expect(page.locator('#messages')).toContainText('Use “Keep the file’s own skeleton” to keep it.');
+  await expect(page.locator('#messages')).toBeEmpty();
   await expect(app.button('Go back to the guesses')).toBeVisible();
   await app.radio('My clip').check();
   await app.button('Edit keys').click();
@@ -32,7 +32,7 @@ test("a download's notes still give back the options, the pose and the keys", as
 });
 
 for (const version of [1, 2]) {
-  test(`the browser's records of version ${version} are offered and restored`, async ({ app, page }) => {
+  test(`the browser's records of version ${version} are listed and restored`, async ({ app, page }) => {
     await page.evaluate(async (records) => {
       const request = indexedDB.open('marrow');
       request.onupgradeneeded = () => request.result.createObjectStore('unsaved');
@@ -43,7 +43,7 @@ for (const version of [1, 2]) {
       await new Promise((resolve) => transaction.addEventListener('complete', resolve));
     }, recordsOf(version));
     await page.reload();
-    await app.button('Restore').click();
+    await app.recent('figure.glb').click();
     await expectResumed(app);
   });
 }

@@ -59,8 +59,8 @@ class PropFinder {
         areas_(vertexAreas(labelled.solid.proxy.mesh)),
         shells_(findShells(labelled.solid.proxy.mesh)) {}
 
-  std::vector<Prop> run() && {
-    if (std::ranges::max(chances_) <= 0.5f) return {};
+  std::vector<Prop> run(std::span<const int> votes) && {
+    if (std::ranges::max(chances_) <= 0.5f && std::ranges::max(votes) <= 0) return {};
     grow();
     dropHems();
     std::vector<std::vector<uint32_t>> pieces = findPieces(labelled_.solid.proxy.mesh, chances_);
@@ -68,13 +68,16 @@ class PropFinder {
     // A prop may be modelled in parts, or the labels may miss a stretch of it.
     while (std::erase_if(pieces, [&](const auto& piece) { return claimByNearness(piece); }) > 0) continue;
     for (std::vector<uint32_t>& held : held_) completeShells(held);
+    obey(votes);
     std::vector<Prop> props;
     const float total = std::accumulate(areas_.begin(), areas_.end(), 0.0f);
     for (size_t side = 0; side < 2; ++side) {
       float reach = 0;
       for (const uint32_t vertex : held_.at(side))
         reach = std::max(reach, (positions_[vertex] - palm(side)).norm());
-      if (areaOf(areas_, held_.at(side)) > kMinArea * total && reach > kMinReach * size_)
+      const bool isDeclared =
+          std::ranges::any_of(held_.at(side), [&](uint32_t vertex) { return votes[vertex] > 0; });
+      if (isDeclared || (areaOf(areas_, held_.at(side)) > kMinArea * total && reach > kMinReach * size_))
         props.push_back(describe(side));
     }
     for (Prop& prop : props) prop.otherHand = props.size() == 1 ? prop.otherHand : -1;
@@ -82,6 +85,18 @@ class PropFinder {
   }
 
  private:
+  // Each declared piece goes to the nearer hand, however far that is.
+  void obey(std::span<const int> votes) {
+    std::vector<float> declared(votes.size());
+    for (size_t vertex = 0; vertex < votes.size(); ++vertex) {
+      if (votes[vertex] != 0) chances_[vertex] = declared[vertex] = votes[vertex] > 0 ? 1 : 0;
+    }
+    for (std::vector<uint32_t>& held : held_)
+      std::erase_if(held, [&](uint32_t vertex) { return votes[vertex] != 0; });
+    for (const std::vector<uint32_t>& piece : findPieces(labelled_.solid.proxy.mesh, declared))
+      claim(gapTo(piece, palm(0)) < gapTo(piece, palm(1)) ? 0 : 1, piece);
+  }
+
   // What is sewn to the body along its length is the hem of a cape or a sleeve, unless it is by far the most
   // that a hand holds.
   void dropHems() {
@@ -273,10 +288,11 @@ std::string suffixOf(const Joint& hand) {
 
 }  // namespace
 
-std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton) {
+std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton,
+                            std::span<const int> votes) {
   const std::array<int, 2> hands = handsOf(skeleton);
   if (std::ranges::any_of(hands, [&](int hand) { return hand < 0 || !skeleton[hand].deforms; })) return {};
-  return PropFinder(labelled, skeleton, hands).run();
+  return PropFinder(labelled, skeleton, hands).run(votes);
 }
 
 void closeHand(const Skeleton& skeleton, int hand, Weights& weights) {

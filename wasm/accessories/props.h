@@ -14,8 +14,10 @@ struct Prop {
   Vec3 along = Vec3::UnitY();
 };
 
-// At most one for each hand.
-std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton);
+// At most one for each hand. `votes` are a person's, by proxy vertex: above zero it is a prop, and below it
+// is none.
+std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton,
+                            std::span<const int> votes);
 
 // Gives a hand its fingers' weights, so that it keeps its grip in any clip.
 void closeHand(const Skeleton& skeleton, int hand, Weights& weights);

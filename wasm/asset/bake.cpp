@@ -147,6 +147,13 @@ void replaceWeights(Document& out, const WrittenSet& set, const Weights& weights
   }
 }
 
+// As floats, since an attribute cannot be of 32-bit integers.
+void addVertexNumbers(Document& out, const WrittenSet& set, Json& attributes) {
+  std::vector<float> numbers(set.rows());
+  for (size_t row = 0; row < numbers.size(); ++row) numbers[row] = static_cast<float>(set.vertexAt(row));
+  attributes["_VERTEX_NUMBER"] = addAttribute(out, numbers, 1);
+}
+
 void setTriangles(Document& out, const std::vector<uint32_t>& indices, Json& primitive) {
   primitive["indices"] = addIndices(out, indices);
   primitive.erase("mode");
@@ -164,7 +171,8 @@ void reverseWinding(Document& out, const GltfModel& model, const tinygltf::Primi
 }  // namespace
 
 Json bakeMesh(Document& out, const Asset& asset, const Placement& placement, std::span<const WrittenSet> sets,
-              std::span<const Transform> worlds, const Weights& weights, const Move* move) {
+              std::span<const Transform> worlds, const Weights& weights, const Move* move,
+              bool numbersVertices) {
   Json mesh = asset.document.json.at("meshes").at(asset.model.nodes[placement.node].mesh);
   // A primitive without vertices draws nothing and can have no weights, so it is dropped.
   std::map<int, Json> baked;
@@ -178,6 +186,7 @@ Json bakeMesh(Document& out, const Asset& asset, const Placement& placement, std
       SetBaker(out, asset.model, written, shown, move).bake(source, shared);
     }
     replaceWeights(out, written, weights, shared["attributes"]);
+    if (numbersVertices) addVertexNumbers(out, written, shared["attributes"]);
     for (const int index : set.primitives) {
       Json& primitive = baked[index] = mesh["primitives"][index];
       for (const char* key : {"attributes", "targets"}) setOrErase(primitive, key, member(shared, key));

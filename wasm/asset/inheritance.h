@@ -12,8 +12,7 @@ struct Inheritance {
   Succession succession;
 };
 
-// Joints are matched by name, by their part in a humanoid, and else by the surface that they hold. `old` must
-// be in the pose that the mesh had before the move. The weights are the new skeleton's.
+// `old` must be in the pose that the mesh had before the move. The weights are the new skeleton's.
 Inheritance findInheritance(const Asset& asset, OwnSkin old, const Skeleton& skeleton, const Weights& weights,
                             const Move* move);
 

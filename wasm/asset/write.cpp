@@ -41,6 +41,7 @@ class Writer {
   Writer(const Asset& asset, const Additions& additions, const Move* move = nullptr)
       : asset_(asset),
         correctives_(additions.correctives),
+        numbersVertices_(additions.numbersVertices),
         move_(move),
         out_(asset.document),
         nodes_(out_.json, asset.tree) {
@@ -305,7 +306,7 @@ class Writer {
           own.empty() || isStaying(meshes.size()) ? -1 : asset_.model.nodes[placement.node].mesh);
       if (mesh < 0) continue;
       if (!taken.insert(mesh).second) mesh = append(out_.json, "meshes", nullptr);
-      Json baked = bakeMesh(out_, asset_, placement, own, worlds, weights, move_);
+      Json baked = bakeMesh(out_, asset_, placement, own, worlds, weights, move_, numbersVertices_);
       out_.json["meshes"][mesh] = std::move(baked);
     }
     return meshes;
@@ -384,6 +385,7 @@ class Writer {
 
   const Asset& asset_;
   std::span<const Corrective> correctives_;
+  bool numbersVertices_;
   Eigen::Matrix3f toMesh_ = Eigen::Matrix3f::Identity();  // from model space
   const Move* move_;
   Document out_;

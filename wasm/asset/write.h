@@ -32,6 +32,7 @@ struct RigSetting {
 struct Additions {
   std::span<const Corrective> correctives;  // they replace any that the asset has
   std::vector<bool> droppedClips;           // by animation; may be empty
+  bool numbersVertices = false;
 };
 
 // By placement: whether it needs no skin, as it is a prop that is wholly on the heir of its joint, or is no

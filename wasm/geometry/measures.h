@@ -19,6 +19,11 @@ inline std::vector<Vec3> vertexNormals(const Mesh& mesh) {
   return normals;
 }
 
+// About the angle by which the surface folds inward along an edge, in radians. Zero where it is convex.
+inline float concavityAlong(const Vec3& edge, const Vec3& fromNormal, const Vec3& toNormal) {
+  return std::max(0.0f, edge.normalized().dot(fromNormal - toNormal));
+}
+
 // A third of the triangles around each vertex.
 inline std::vector<float> vertexAreas(const Mesh& mesh) {
   std::vector<float> areas(mesh.positions.size());

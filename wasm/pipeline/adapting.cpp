@@ -5,23 +5,19 @@
 #include "pipeline/stages.h"
 
 namespace marrow {
-namespace {
 
-Clip clipOfOneKey(const NamedPose& pose) {
+NamedPose transferPose(NamedPose pose, const Skeleton& before, const Skeleton& after,
+                       const Succession& succession) {
   Clip clip;
   clip.times = {0};
   clip.offsets = {pose.offset.value_or(Vec3::Zero())};
   for (const auto& [name, rotation] : pose.rotations) clip.rotations[name] = {rotation};
-  return clip;
-}
-
-void takeFirstKey(NamedPose& pose, const Clip& clip) {
+  clip = transferClip(normalised(std::move(clip)), before, after, succession);
   pose.offset = clip.offsets.empty() ? Vec3::Zero() : clip.offsets[0];
   pose.rotations.clear();
   for (const auto& [name, track] : clip.rotations) pose.rotations[name] = track[0];
+  return pose;
 }
-
-}  // namespace
 
 bool hasNames(const Rig& rig, NameStyle style) {
   // By style: a joint that no other has.
@@ -50,24 +46,21 @@ Notices adapt(Model& model, Rig& rig, Contents& contents, const Destination& des
   FinishOptions options = finishOptionsFor(destination.style, std::nullopt, destination, isGiven);
   if (style && !destination.preset) options.names = *style;
   options.twist |= !findTwists(before).empty();
-  options.lifeSize &= !scaleOf(rig);
+  options.lifeSize &= !scaleOf(rig) && !rig.isSized;
   FittedSkeleton fit = rig.fitted(style.has_value());
   fit.skeleton = plain.skeleton;
   FinishedRig finished = body.finish(fit, std::move(plain.weights), options);
 
   const Succession succession = successionOf(finished, plain.sources);
-  const auto transfer = [&](Clip clip) {
-    return transferClip(normalised(std::move(clip)), before, finished.skeleton, succession);
-  };
-  if (contents.pose) takeFirstKey(*contents.pose, transfer(clipOfOneKey(*contents.pose)));
+  if (contents.pose) contents.pose = transferPose(*contents.pose, before, finished.skeleton, succession);
   if (contents.clips) {
-    for (Clip& clip : *contents.clips) clip = transfer(std::move(clip));
+    for (Clip& clip : *contents.clips)
+      clip = transferClip(normalised(std::move(clip)), before, finished.skeleton, succession);
   }
   rig.replaceJoints(plain.skeleton, plain.sources);
   applyFinish(rig, std::move(finished), body.mesh());
   rig.isEdited = rig.origin != Origin::Fitted;
   rig.bodyFrame.setIdentity();
-  rig.touches.clear();  // the weights hold them, and their points lie on the mesh as it was
   model.makeNamesUnique(rig);
   model.analyseJoints(rig);
   if (!rig.correctives.empty()) rig = setCorrectives(model, std::move(rig), true);

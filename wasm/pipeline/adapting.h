@@ -5,6 +5,10 @@
 // Reshaping a finished rig for a preset or a VRM, at export.
 namespace marrow {
 
+// As `transferClip`.
+NamedPose transferPose(NamedPose pose, const Skeleton& before, const Skeleton& after,
+                       const Succession& succession);
+
 bool hasNames(const Rig& rig, NameStyle style);
 
 // Of the skeletons that other programs made, one in the preset's own style is left alone.

@@ -1,6 +1,7 @@
 #include "pipeline/animating.h"
 
 #include "animation/guess_body_frame.h"
+#include "animation/inbetweens.h"
 #include "animation/moves/physique.h"
 #include "animation/moves/solve.h"
 #include "animation/puppet.h"
@@ -87,8 +88,8 @@ Rig setBoneMap(Model& model, Rig rig, const RoleNames& map) {
   return rig;
 }
 
-Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
-                   const std::vector<PoseKey>& keys, bool loops) {
+Clip clipFromPoses(Model& model, const Rig& rig, const std::string& name, const std::vector<PoseKey>& keys,
+                   bool loops) {
   const Skeleton skeleton = rig.skeleton();
   const std::vector<Twist> twists = findTwists(skeleton);
   MorphWeights defaults;
@@ -96,18 +97,31 @@ Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
   Clip clip;
   clip.name = name;
   clip.loops = loops;
-  std::vector<Rotations> rotations;
   for (const PoseKey& key : keys) {
+    for (const auto& [shape, weight] : key.pose.shapes) clip.shapes[shape];
+  }
+  const auto poseOf = [&](const PoseKey& key) {
     Pose pose = resolvePose(key.pose, skeleton);
     for (const Twist& twist : twists) pose.rotations[twist.joint].setIdentity();
-    for (const auto& [shape, weight] : key.pose.shapes) {
-      std::vector<float>& track = clip.shapes[shape];
-      track.resize(keys.size(), defaults[shape]);
-      track[rotations.size()] = static_cast<float>(weight);
+    return pose;
+  };
+  const auto weightIn = [&](const PoseKey& key, const std::string& shape) {
+    return key.pose.shapes.contains(shape) ? static_cast<float>(key.pose.shapes.at(shape)) : defaults[shape];
+  };
+  std::vector<Rotations> rotations;
+  for (size_t index = 0; index < keys.size(); ++index) {
+    const PoseKey& to = keys[index];
+    const PoseKey& from = keys[std::max(index, size_t{1}) - 1];
+    std::vector<Inbetween> poses =
+        holdPlantedFeet(model.poser(rig), poseOf(from), poseOf(to), to.time - from.time);
+    poses.push_back({1, poseOf(to)});
+    for (auto& [share, pose] : poses) {
+      for (auto& [shape, track] : clip.shapes)
+        track.push_back(std::lerp(weightIn(from, shape), weightIn(to, shape), share));
+      clip.times.push_back(std::lerp(from.time, to.time, share));
+      clip.offsets.push_back(pose.offset);
+      rotations.push_back(std::move(pose.rotations));
     }
-    clip.times.push_back(key.time);
-    clip.offsets.push_back(pose.offset);
-    rotations.push_back(std::move(pose.rotations));
   }
   if (std::ranges::all_of(clip.offsets, [](const Vec3& offset) { return offset.isZero(0); }))
     clip.offsets.clear();

@@ -34,8 +34,8 @@ RoleNames readBoneMap(const Model& model, const Rig& rig);
 Rig setBoneMap(Model& model, Rig rig, const RoleNames& map);
 
 // A shape that a key leaves out is at the model's own weight there. Neither of these needs the rig's weights.
-Clip clipFromPoses(const Model& model, const Rig& rig, const std::string& name,
-                   const std::vector<PoseKey>& keys, bool loops);
+Clip clipFromPoses(Model& model, const Rig& rig, const std::string& name, const std::vector<PoseKey>& keys,
+                   bool loops);
 // The clip with a track for each corrective.
 Clip completeClip(const Rig& rig, Clip clip);
 

@@ -21,11 +21,18 @@ const std::shared_ptr<Recogniser>& Body::recogniser() {
   return recogniser_;
 }
 
+void Body::declare(std::vector<DeclaredPart> parts) {
+  if (parts != declared_) figure_.reset();
+  declared_ = std::move(parts);
+}
+
 Task<std::vector<Hypothesis>> Body::recognise(KnownAxes known, Inference& inference) {
   forgetFigure();
   std::vector<Hypothesis> hypotheses = co_await recogniser()->hypotheses(known, inference);
   const Figure* found = co_await label(hypotheses[0].frame, inference);
   if (!found->isBase.empty()) hypotheses = co_await found->recogniser->hypotheses(known, inference);
+  for (Hypothesis& seen : hypotheses)
+    labelDeclared(declared_, *found->recogniser, seen.frame.col(0), seen.labels);
   co_return hypotheses;
 }
 
@@ -33,7 +40,7 @@ Task<const Figure*> Body::label(Eigen::Matrix3f bodyFrame, Inference& inference)
   const Eigen::Matrix3f view = viewFor(bodyFrame);
   // A scan has set its floor aside already.
   if (!figure_ || figure_->view != view)
-    figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference);
+    figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference, declared_);
   co_return figure();
 }
 

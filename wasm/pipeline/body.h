@@ -25,6 +25,10 @@ class Body {
   const Solid& solid();
   const PaintSurface& paintSurface();
 
+  // What a person has said of the mesh. The labels obey it from then on.
+  void declare(std::vector<DeclaredPart> parts);
+  [[nodiscard]] const std::vector<DeclaredPart>& declared() const { return declared_; }
+
   // Starts afresh, and returns what the surface network makes of the character. The hypotheses are of the
   // solid of `figure()`, which is then set.
   Task<std::vector<Hypothesis>> recognise(KnownAxes known, Inference& inference);
@@ -53,6 +57,7 @@ class Body {
   std::optional<Mesh> surface_;
   std::shared_ptr<const Solid> solid_;
   std::shared_ptr<Recogniser> recogniser_;
+  std::vector<DeclaredPart> declared_;
   std::optional<Figure> figure_;
   std::optional<PaintSurface> paintSurface_;
 };

@@ -8,17 +8,13 @@
 #include "pose/curves.h"
 #include "pose/reflection.h"
 #include "pose/unique_names.h"
+#include "recognition/selection.h"
 #include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
 
 constexpr float kMostMismatch = 1.5f;  // in size, between twin parts
-
-int indexOfName(const Skeleton& skeleton, const std::string& name) {
-  const auto found = std::ranges::find(skeleton, name, &Joint::name);
-  return found == skeleton.end() ? -1 : static_cast<int>(found - skeleton.begin());
-}
 
 Touch resolveTouch(const NamedTouch& named, const Skeleton& skeleton) {
   Touch touch;
@@ -69,37 +65,6 @@ bool pinsTwin(const PaintSurface& surface, const Touch& pin, const Touch& image)
   }
   const auto [less, more] = std::minmax({own.diagonal().norm(), other.diagonal().norm()});
   return std::isfinite(pin.stroke.radius) || more < kMostMismatch * less;
-}
-
-void applyTouches(Model& model, Rig& rig, std::span<const NamedTouch> touches) {
-  if (touches.empty()) return;
-  const Skeleton skeleton = rig.skeleton();
-  const PaintSurface& surface = model.body(rig).paintSurface();
-  for (const NamedTouch& touch : touches) {
-    applyTouch(surface, skeleton, resolveTouch(touch, skeleton), rig.weights);
-    rig.touches.push_back(touch);
-  }
-}
-
-// Touches follow their joint through a rename. When it goes, a pin passes to the nearest joint above.
-// `sources` gives the index in `before` of each joint of `after`.
-std::vector<NamedTouch> carryTouches(std::vector<NamedTouch> touches, const Skeleton& before,
-                                     const Skeleton& after, std::span<const int> sources) {
-  const auto carry = [&](NamedTouch& touch) {
-    for (int source = indexOfName(before, touch.joint); source >= 0;
-         source = touch.kind == Touch::Kind::Pin ? before[source].parent : -1) {
-      const auto heir = static_cast<size_t>(std::ranges::find(sources, source) - sources.begin());
-      if (heir == sources.size() || !after[heir].deforms) continue;
-      touch.joint = after[heir].name;
-      return true;
-    }
-    return false;
-  };
-  std::vector<NamedTouch> carried;
-  for (NamedTouch& touch : touches) {
-    if (touch.kind == Touch::Kind::Smooth || carry(touch)) carried.push_back(std::move(touch));
-  }
-  return carried;
 }
 
 // Gives the rig other joints. Returns the ones that it had.
@@ -174,7 +139,7 @@ Task<Rig> withNewWeights(Model& model, Job& job, const RigSettings& settings, Ri
     rig.touches.clear();  // the weights hold them
   }
   completeRig(model, job, started, rig);
-  applyTouches(model, rig, carryTouches(std::exchange(rig.touches, {}), before, rig.joints, edited.sources));
+  applyTouches(model, rig, std::exchange(rig.touches, {}));
   co_return setCorrectives(model, std::move(rig), settings.correctives);
 }
 
@@ -184,12 +149,20 @@ EditedSkeleton editedSkeleton(Model& model, const Rig& rig, std::span<const Join
 
 }  // namespace
 
+void applyTouches(Model& model, Rig& rig, std::span<const NamedTouch> touches) {
+  if (touches.empty()) return;
+  const Skeleton skeleton = rig.skeleton();
+  const PaintSurface& surface = model.body(rig).paintSurface();
+  for (const NamedTouch& touch : touches) {
+    applyTouch(surface, skeleton, resolveTouch(touch, skeleton), rig.weights);
+    rig.touches.push_back(touch);
+  }
+}
+
 Task<Rig> reweight(Model& model, Job& job, Skeleton joints, RigSettings settings,
                    std::optional<Rig> previous) {
   if (!previous) previous = describedRig(co_await recogniseBody(model.body(), job, settings, false));
-  EditedSkeleton edited{std::move(joints), {}};
-  for (const Joint& joint : edited.skeleton)
-    edited.sources.push_back(indexOfName(previous->joints, joint.name));
+  EditedSkeleton edited{joints, sourcesByName(previous->joints, joints)};
   co_return co_await withNewWeights(model, job, settings, std::move(*previous), std::move(edited), false);
 }
 
@@ -204,9 +177,8 @@ Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit
   const bool isLocal = rig.hasGivenWeights;
   if (!keepsWeights)
     co_return co_await withNewWeights(model, job, settings, std::move(rig), std::move(edited), isLocal);
-  const Skeleton before = replaceJoints(model, rig, edited);
+  replaceJoints(model, rig, edited);
   model.analyseJoints(rig);
-  rig.touches = carryTouches(std::move(rig.touches), before, rig.joints, edited.sources);
   co_return setCorrectives(model, std::move(rig), settings.correctives);
 }
 
@@ -232,6 +204,35 @@ Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches) 
   rig.isCorrected |= !touches.empty();
   const bool hasCorrectives = !rig.correctives.empty();
   return setCorrectives(model, std::move(rig), hasCorrectives);
+}
+
+Weights previewTouches(Model& model, Rig rig, const std::vector<NamedTouch>& touches) {
+  rig.correctives.clear();
+  return touchWeights(model, std::move(rig), touches).weights;
+}
+
+std::vector<uint32_t> selectSurface(Model& model, const Rig& rig, const SurfacePick& pick) {
+  Body& body = model.body(rig);
+  if (model.isSplats()) throw Error("INVALID_ARGUMENT", "Splats have no surface to select.");
+  Stroke stroke{{}, static_cast<float>(pick.radius.value_or(0))};
+  for (const Eigen::Vector3d& point : pick.points) stroke.points.emplace_back(point.cast<float>());
+  std::vector<uint32_t> vertices;
+  if (pick.radius) {
+    for (const PaintSurface::Cover& cover : body.paintSurface().under(stroke))
+      std::ranges::copy(body.paintSurface().verticesAt(cover.spot), std::back_inserter(vertices));
+    std::ranges::sort(vertices);
+    return vertices;
+  }
+  const Proxy& proxy = body.solid().proxy;
+  std::vector<bool> isSelected(proxy.mesh.positions.size());
+  for (const uint32_t vertex : pick.selected) {
+    if (vertex < proxy.vertexOf.size()) isSelected[proxy.vertexOf[vertex]] = true;
+  }
+  const std::vector<bool> isPart = growToCreases(body.solid(), stroke.points.at(0), isSelected);
+  for (uint32_t vertex = 0; vertex < proxy.vertexOf.size(); ++vertex) {
+    if (isPart[proxy.vertexOf[vertex]]) vertices.push_back(vertex);
+  }
+  return vertices;
 }
 
 Rig setCorrectives(Model& model, Rig rig, bool on) {

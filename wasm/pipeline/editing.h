@@ -18,6 +18,20 @@ Task<Rig> applyJointEdits(Model& model, Job& job, Rig rig, std::vector<JointEdit
 Skeleton previewJointEdits(Model& model, const Rig& rig, const std::vector<JointEdit>& edits);
 
 Rig touchWeights(Model& model, Rig rig, const std::vector<NamedTouch>& touches);
+// Only the weights that this would give.
+Weights previewTouches(Model& model, Rig rig, const std::vector<NamedTouch>& touches);
+// Each as it is, without its mirror image. The rig lists them.
+void applyTouches(Model& model, Rig& rig, std::span<const NamedTouch> touches);
+
+// With a radius, what a brush covers. Without, the part around the first point: see `growToCreases`.
+struct SurfacePick {
+  std::vector<Eigen::Vector3d> points;
+  std::optional<double> radius;
+  std::vector<uint32_t> selected;
+};
+
+// Vertices of the rig's mesh, ascending.
+std::vector<uint32_t> selectSurface(Model& model, const Rig& rig, const SurfacePick& pick);
 
 // Computes the corrective shapes afresh, or removes them.
 Rig setCorrectives(Model& model, Rig rig, bool on);

@@ -5,8 +5,10 @@
 #include "animation/footing.h"
 #include "asset/skeleton_file.h"
 #include "pipeline/animating.h"
+#include "pipeline/editing.h"
 #include "pipeline/evidence.h"
 #include "pipeline/exporting.h"
+#include "pipeline/revising.h"
 #include "rig/joint_edits.h"
 
 // One list of fields for each type that leaves the core, under the names that hosts and saved work know.
@@ -27,13 +29,14 @@ inline Names namesOf(Build /*any*/) {
   return {"humanoid", "biped", "quadruped", "sprawler", "multiped", "serpent", "legless"};
 }
 inline Names namesOf(ClipOrigin /*any*/) { return {"built-in", "fitted"}; }
+inline Names namesOf(DeclaredPart::Kind /*any*/) { return {"limb", "prop", "cloth", "rigid", "scenery"}; }
 inline Names namesOf(Doubt /*any*/) { return {kDoubtNames.begin(), kDoubtNames.end()}; }
 inline Names namesOf(Handwork /*any*/) { return {"rig", "corrections", "clips", "additions"}; }
 inline Names namesOf(MapRecipe /*any*/) { return {"finish", "opacity", "bump"}; }
 inline Names namesOf(InputFormat /*any*/) {
   return {"gltf", "fbx", "obj", "ply", "stl", "splat", "spz", "bvh", "arrays"};
 }
-inline Names namesOf(JointEdit::Kind /*any*/) { return {"move", "add", "delete", "rename", "reparent"}; }
+inline Names namesOf(JointEdit::Kind /*any*/) { return {"move", "add", "delete", "rename", "reparent", "limb"}; }
 inline Names namesOf(Method /*any*/) { return {"auto", "geometric", "tokens"}; }
 inline Names namesOf(NameStyle /*any*/) { return {"mixamo", "unreal", "vrm", "godot", "blender"}; }
 inline Names namesOf(Origin /*any*/) { return {"fitted", "file", "standard-file", "saved-work"}; }
@@ -43,6 +46,7 @@ inline Names namesOf(Plan /*any*/) {
 }
 inline Names namesOf(Preset /*any*/) { return {"unity", "unreal", "godot", "blender", "web"}; }
 inline Names namesOf(Rest /*any*/) { return {"keep", "t", "a", "stand"}; }
+inline Names namesOf(Revision::Keep /*any*/) { return {"parts", "body", "joints", "weights"}; }
 inline Names namesOf(SceneryChoice /*any*/) { return {"keep", "drop"}; }
 inline Names namesOf(Separate /*any*/) { return {"auto", "on", "off"}; }
 inline Names namesOf(Side /*any*/) { return {nameOf(Side::Centre), nameOf(Side::Left), nameOf(Side::Right)}; }
@@ -128,6 +132,11 @@ const char* describe(NamedTouch& it, auto& type) {
   return "Touch";
 }
 
+const char* describe(DeclaredPart& it, auto& type) {
+  type.field("kind", it.kind).optional("joint", it.joint).field("vertices", it.vertices);
+  return "Part";
+}
+
 const char* describe(NamedCorrective& it, auto& type) {
   type.field("name", it.name).field("joint", it.joint).field("turn", it.rotation);
   type.field("vertices", it.vertices).field("shifts", it.shifts);
@@ -158,7 +167,7 @@ const char* describe(Rig& it, auto& type) {
   type.optional("positions", it.positions).field("twists", it.twists).field("flaws", it.flaws);
   type.field("cuts", it.cuts).field("meshChanges", it.meshChanges);
   type.field("alternatives", it.alternatives).field("limbs", it.limbs).field("trunk", it.trunk);
-  type.optional("readings", it.readings);
+  type.optional("readings", it.readings).optional("parts", it.parts);
   type.field("touches", it.touches).field("correctives", it.correctives).field("report", it.report);
   type.group("basis", [&](auto& basis) {
     basis.field("origin", it.origin)
@@ -167,6 +176,7 @@ const char* describe(Rig& it, auto& type) {
         .field("move", it.move);
     basis.field("armature", it.armature).field("stance", it.bodyFrame).field("confidence", it.confidence);
     basis.optional("givenWeights", it.hasGivenWeights).optional("corrected", it.isCorrected);
+    basis.optional("sized", it.isSized);
     basis.field("doubt", it.doubt).optional("clips", it.borrowedClips).optional("sockets", it.sockets);
   });
   return "Rig";
@@ -277,7 +287,23 @@ const char* describe(JointEdit& it, auto& type) {
   type.optional("child", it.child).optional("name", it.name).optional("position", it.position);
   type.optional("mirror", it.mirrors).field("centre", it.centres).field("view", it.view);
   type.optional("children", it.takesChildren).optional("tip", it.isTip);
+  type.optional("limb", it.limb).optional("end", it.end);
   return "JointEdit";
+}
+
+const char* describe(SurfacePick& it, auto& type) {
+  type.field("points", it.points).field("radius", it.radius).optional("selected", it.selected);
+  return "SurfacePick";
+}
+
+const char* describe(Revision& it, auto& type) {
+  type.field("keep", it.keep).optional("parts", it.parts).optional("markers", it.markers);
+  return "Revision";
+}
+
+const char* describe(Performance& it, auto& type) {
+  type.field("clips", it.clips).field("poses", it.poses);
+  return "Performance";
 }
 
 const char* describe(NamedPose& it, auto& type) {
@@ -343,6 +369,7 @@ const char* describe(RetargetedClips& it, auto& type) {
 
 const char* describe(Contents& it, auto& type) {
   type.field("clips", it.clips).field("pose", it.pose).field("notes", it.notes);
+  type.optional("numbered", it.numbersVertices);
   return "Contents";
 }
 

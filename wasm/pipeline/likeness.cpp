@@ -81,8 +81,7 @@ Task<Rig> rigLike(Model& model, Job& job, RigSettings settings, ModelFile old, b
       isPiece ? std::nullopt
               : registerRevision(before, rig.skeleton(), weights, rig.bodyFrame, body.surface());
   if (revised) carryJoints(*revised, rig);
-  rig.report.up = axisNearest(rig.bodyFrame.col(1));
-  rig.report.front = axisNearest(rig.bodyFrame.col(2));
+  setAxes(rig.report, rig.bodyFrame);
 
   job.onProgress(Stage::Skin, 0);
   const Mesh& laid = revised ? revised->mesh : before;

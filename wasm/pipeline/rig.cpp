@@ -3,9 +3,40 @@
 #include <algorithm>
 
 #include "pose/unique_names.h"
+#include "recognition/orientation.h"
 #include "rig/joint_edits.h"
 
 namespace marrow {
+namespace {
+
+int indexOfName(const Skeleton& skeleton, const std::string& name) {
+  const auto found = std::ranges::find(skeleton, name, &Joint::name);
+  return found == skeleton.end() ? -1 : static_cast<int>(found - skeleton.begin());
+}
+
+// The name in `after` of a joint that deforms, or with `passesUp` of the nearest above it. Empty for none.
+std::string heirOf(const std::string& name, bool passesUp, const Skeleton& before, const Skeleton& after,
+                   std::span<const int> sources) {
+  for (int source = indexOfName(before, name); source >= 0; source = passesUp ? before[source].parent : -1) {
+    const auto heir = static_cast<size_t>(std::ranges::find(sources, source) - sources.begin());
+    if (heir < sources.size() && after[heir].deforms) return after[heir].name;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<int> sourcesByName(const Skeleton& before, const Skeleton& after) {
+  std::vector<int> sources;
+  for (const Joint& joint : after) sources.push_back(indexOfName(before, joint.name));
+  return sources;
+}
+
+void setAxes(Report& report, const Eigen::Matrix3f& bodyFrame) {
+  const Vec3 up = nearestAxis(bodyFrame.col(1));
+  report.up = axisNearest(up);
+  report.front = axisNearest(nearestAxis(bodyFrame.col(2), up));
+}
 
 Skeleton Rig::skeleton() const {
   return normalised(joints);
@@ -39,6 +70,12 @@ void Rig::replaceJoints(Skeleton others, std::span<const int> sources) {
   };
   std::ranges::for_each(report.notices, rename);
   for (auto* marks : {&flaws, &cuts}) std::ranges::for_each(*marks, rename, &Flaw::notice);
+  for (DeclaredPart& part : parts) part.joint = heirOf(part.joint, true, joints, others, sources);
+  for (NamedTouch& touch : touches)
+    touch.joint = heirOf(touch.joint, touch.kind == Touch::Kind::Pin, joints, others, sources);
+  std::erase_if(touches, [](const NamedTouch& touch) {
+    return touch.joint.empty() && touch.kind != Touch::Kind::Smooth;
+  });
   joints = std::move(others);
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "animation/clip.h"
+#include "animation/succession.h"
 #include "asset/sockets.h"
 #include "geometry/mesh_changes.h"
 #include "pipeline/job.h"
@@ -10,6 +11,7 @@
 #include "pipeline/settings.h"
 #include "pose/pose.h"
 #include "pose/twist.h"
+#include "recognition/declared_parts.h"
 #include "rig/correctives.h"
 #include "rig/finish.h"
 #include "skin/paint/touches.h"
@@ -94,6 +96,7 @@ struct Rig {
   std::vector<Skeleton> alternatives;      // a creature's next best
   std::vector<RigReading> readings;
   std::vector<NamedTouch> touches;  // that the weights include, oldest first
+  std::vector<DeclaredPart> parts;  // of the model's own vertices, oldest first
   std::vector<NamedCorrective> correctives;
   Report report;
 
@@ -106,6 +109,7 @@ struct Rig {
   bool isEdited = false;         // whether a skeleton from the file has changed since
   bool hasGivenWeights = false;  // by an artist or by observed motion, which no network can make again
   bool isCorrected = false;      // whether a person has changed its joints or its weights
+  bool isSized = false;          // whether a person chose its height, which no preset then changes
   // Of the file that it was made like.
   std::vector<Clip> borrowedClips;
   std::vector<Socket> sockets;
@@ -121,6 +125,11 @@ struct Rig {
   [[nodiscard]] Skeleton skeleton() const;
   [[nodiscard]] FittedSkeleton fitted(bool isStandard) const;
 
+  // `skeleton` must be `skeleton()`. It and the rig must outlive the result.
+  [[nodiscard]] BoundSkeleton bound(const Skeleton& skeleton) const {
+    return {skeleton, weights, move ? &*move : nullptr};
+  }
+
   // Whether the joints are still the file's own, so that writing changes only the weights.
   [[nodiscard]] bool keepsFileSkeleton() const { return origin != Origin::Fitted && !isEdited; }
   // Whether another program made the skeleton.
@@ -130,11 +139,17 @@ struct Rig {
   void warn(const Notice& notice);
   void warnAll(const Notices& notices);
 
-  // Notices follow their joints to the new names. `sources` gives the old index of each joint, or -1.
+  // Notices, parts and touches follow their joints to the new names. `sources` gives the old index of each
+  // joint, or -1. When a joint goes, a pin passes to the nearest one above.
   void replaceJoints(Skeleton others, std::span<const int> sources);
 };
 
+// For `replaceJoints`: by joint of `after`, that of `before` with its name.
+std::vector<int> sourcesByName(const Skeleton& before, const Skeleton& after);
+
 Vec3 vectorOf(Axis axis);
+// The report's `up` and `front`, from a body frame.
+void setAxes(Report& report, const Eigen::Matrix3f& bodyFrame);
 Axis axisNearest(const Vec3& direction);
 
 // With rotations of unit length.

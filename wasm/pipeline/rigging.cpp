@@ -64,12 +64,30 @@ void addNewSockets(Model& model, Rig& rig) {
 
 }  // namespace
 
+void finishAsAsked(Model& model, const RigSettings& settings, bool isStandard, bool keepsJoints, Rig& rig) {
+  const FinishOptions options =
+      finishOptionsFor(settings.style, settings.height, settings.destination, keepsJoints);
+  if (settings.sockets && !keepsJoints) addNewSockets(model, rig);
+  Body& cut = model.body(rig);
+  applyFinish(rig, cut.finish(rig.fitted(isStandard), std::move(rig.weights), options), cut.mesh());
+  if (options.upright) rig.bodyFrame.setIdentity();
+  if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
+    rig.warn({"RESCALED", {{"scale", *scale}}});
+  rig.isSized |= settings.height.has_value();
+  rig.preset = settings.destination.preset;
+}
+
 Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<SkeletonFile> given) {
+  return rigWithGuidance(model, job, settings, std::move(given), {});
+}
+
+Task<Rig> rigWithGuidance(Model& model, Job& job, RigSettings settings, std::optional<SkeletonFile> given,
+                          Guidance guidance) {
   const Clock::time_point started = Clock::now();
   Body& body = model.body();
   RigSettings forFit = withAvatarFacts(model, settings);
   if (given) forFit.fingers.reset();
-  FittedSkeleton fit = co_await recogniseBody(body, job, forFit, true);
+  FittedSkeleton fit = co_await recogniseBody(body, job, forFit, true, std::move(guidance));
 
   // `Auto` takes the path that measures best: a standard skeleton for a humanoid or an animal with legs, and
   // tokens for any other body. Where the first networks did not run, these would not either.
@@ -83,21 +101,12 @@ Task<Rig> rigModel(Model& model, Job& job, RigSettings settings, std::optional<S
   if (samples.empty()) rig.warnAll(unusedWithoutTokens(settings));
   if (model.isSplats() || job.backend == Backend::Geometric) rig.warnAll(unusedWithoutCutting(settings));
 
-  const FinishOptions options =
-      finishOptionsFor(settings.style, settings.height, settings.destination, given.has_value());
-  if (settings.sockets && !given) addNewSockets(model, rig);
-  Body& cut = model.body(rig);
-  applyFinish(rig, cut.finish(rig.fitted(fit.isStandard), std::move(rig.weights), options), cut.mesh());
-  if (options.upright) rig.bodyFrame.setIdentity();
+  finishAsAsked(model, settings, fit.isStandard, given.has_value(), rig);
   if (given) {
     fitTemplate(model, rig, fit.isStandard, *given);
     co_await computeWeights(model, job, settings, rig, {});
   }
   rig.warnAll(model.makeNamesUnique(rig));
-  if (const std::optional<double> scale = scaleOf(rig); scale && options.lifeSize)
-    rig.warn({"RESCALED", {{"scale", *scale}}});
-  rig.preset = settings.destination.preset;
-
   completeRig(model, job, started, rig);
   co_return setCorrectives(model, std::move(rig), settings.correctives);
 }

@@ -29,7 +29,9 @@ void describeRecord(auto& rig, auto& contents, auto& type) {
   type.optional("cuts", rig.cuts);
   type.optional("givenWeights", rig.hasGivenWeights);
   type.optional("corrected", rig.isCorrected);
+  type.optional("sized", rig.isSized);
   type.field("touches", rig.touches);
+  type.optional("parts", rig.parts);
   type.field("pose", contents.pose);
   type.field("notes", contents.notes);
 }
@@ -68,8 +70,7 @@ Rig ownRig(Model& model, Weights weights) {
   rig.origin = isHumanoid && makeStandard(standard) ? Origin::StandardFile : Origin::File;
   rig.report.body = isHumanoid ? BodyKind::Humanoid : BodyKind::Creature;
   rig.report.plan = planOf(rig.limbs);
-  rig.report.up = axisNearest(rig.bodyFrame.col(1));
-  rig.report.front = axisNearest(rig.bodyFrame.col(2));
+  setAxes(rig.report, rig.bodyFrame);
   rig.warnAll(model.notices());
   rig.warnAll(model.ownSkin().notices);
   return rig;
@@ -129,7 +130,13 @@ bool resume(Model& model, const Json& record, SavedWork& saved) {
     return false;
   }
   if (!std::ranges::all_of(work.rig.touches, isUsable)) return false;
+  for (DeclaredPart& part : work.rig.parts)
+    std::erase_if(part.vertices,
+                  [&](uint32_t vertex) { return vertex >= model.asset().mesh.positions.size(); });
+  std::erase_if(work.rig.parts, [](const DeclaredPart& part) { return part.vertices.empty(); });
   work.rig.origin = Origin::SavedWork;
+  // The record has the axes of the file that was rigged, which may since have been stood upright.
+  setAxes(work.rig.report, work.rig.bodyFrame);
   model.analyseJoints(work.rig);
   saved = std::move(work);
   return true;
@@ -158,21 +165,22 @@ std::vector<bool> findWritten(const Asset& asset, const MeshChanges& changes) {
 }
 
 // A file has each mesh's added vertices after its own, so selections are numbered again.
-std::vector<NamedTouch> asWritten(const Asset& asset, const MeshChanges& changes,
-                                  std::vector<NamedTouch> touches) {
-  if (std::ranges::all_of(touches, [](const NamedTouch& touch) { return touch.vertices.empty(); }))
-    return touches;
+template <class Selection>
+std::vector<Selection> asWritten(const Asset& asset, const MeshChanges& changes,
+                                 std::vector<Selection> selections) {
+  if (std::ranges::all_of(selections, [](const Selection& each) { return each.vertices.empty(); }))
+    return selections;
   std::vector<uint32_t> rows(asset.mesh.positions.size() + changes.sources.size(), UINT32_MAX);
   for (uint32_t count = 0; const std::vector<WrittenSet>& sets : findWrittenSets(asset, &changes)) {
     for (const WrittenSet& set : sets) {
       for (size_t row = 0; row < set.rows(); ++row) rows[set.vertexAt(row)] = count++;
     }
   }
-  for (NamedTouch& touch : touches) {
-    for (uint32_t& vertex : touch.vertices) vertex = rows.at(vertex);
-    std::erase(touch.vertices, UINT32_MAX);
+  for (Selection& each : selections) {
+    for (uint32_t& vertex : each.vertices) vertex = rows.at(vertex);
+    std::erase(each.vertices, UINT32_MAX);
   }
-  return touches;
+  return selections;
 }
 
 // A pose is written as a clip of one key would be.
@@ -227,8 +235,11 @@ Document riggedDocument(Model& model, const Rig& rig, Contents contents) {
                 "The rig's joints are no longer the file's own. Pass them to reweight first.");
   Json record = recordOf(rig, contents);
   if (rig.meshChanges) record["touches"] = toJson(asWritten(model.asset(), *rig.meshChanges, rig.touches));
+  if (rig.meshChanges && !rig.parts.empty())
+    record["parts"] = toJson(asWritten(model.asset(), *rig.meshChanges, rig.parts));
   std::optional<ClipChoice> clips = chooseClips(model, rig, std::move(contents.clips));
-  const Additions additions{correctives, clips ? clips->dropped() : std::vector<bool>()};
+  const Additions additions{correctives, clips ? clips->dropped() : std::vector<bool>(),
+                            contents.numbersVertices};
   RigSetting setting{rig.move,
                      rig.armature.value_or(Eigen::Matrix3d::Identity()),
                      {},

@@ -10,6 +10,7 @@ struct Contents {
   std::optional<std::vector<Clip>> clips;  // without them, the source's stay
   std::optional<NamedPose> pose;           // that the nodes rest in
   std::optional<std::string> notes;        // the caller's JSON, as text
+  bool numbersVertices = false;
 };
 
 struct SavedWork {

@@ -4,6 +4,7 @@
 #include "pipeline/fallback.h"
 #include "pipeline/scenery.h"
 #include "rig/template_fit.h"
+#include "skeleton/markers.h"
 #include "skeleton/recognise.h"
 #include "skin/face_joints.h"
 
@@ -34,8 +35,11 @@ FitHints hintsFor(const Body& body, const RigSettings& settings) {
 }
 
 Task<FittedSkeleton> learnedFit(Body& body, const FitHints& hints, bool needsJoints, Inference& inference) {
-  const std::vector<Hypothesis> hypotheses = co_await body.recognise({hints.up, hints.front}, inference);
+  std::vector<Hypothesis> hypotheses = co_await body.recognise({hints.up, hints.front}, inference);
   const Recogniser& recogniser = *body.figure()->recogniser;
+  for (Hypothesis& seen : hypotheses) {
+    if (hints.markers) labelMarked(recogniser, *hints.markers, seen);
+  }
   co_return co_await recogniseSkeleton(recogniser.solid(), recogniser.cloud(), hypotheses, hints, needsJoints,
                                        inference);
 }
@@ -48,11 +52,15 @@ Task<std::vector<GeneratedRig>> learnedSamples(Body& body, const FittedSkeleton&
 
 }  // namespace
 
-Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& settings, bool needsJoints) {
+Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& settings, bool needsJoints,
+                                   Guidance guidance) {
   job.onProgress(Stage::Solid, 0);
   const Solid& solid = body.solid();
   job.onProgress(Stage::Skeleton, 0);
-  const FitHints hints = hintsFor(body, settings);
+  body.declare(std::move(guidance.parts));
+  FitHints hints = hintsFor(body, settings);
+  hints.markers = guidance.markers;
+  if (hints.markers) orientByMarkers(solid, *hints.markers, hints);
   if (settings.method != Method::Geometric) {
     std::optional<FittedSkeleton> fit =
         co_await unlessNetworkFails(job, needsJoints ? "skeleton" : "guesses", "geometric",
@@ -98,6 +106,7 @@ Rig fittedRig(Body& body, const FittedSkeleton& fit) {
     if (findStandardBone(joint.name) == findStandardBone("Head")) axes = joint.rotation;
   }
   Rig rig = describedRig(fit);
+  rig.parts = body.declared();
   rig.joints = withFaceJoints(body.figureSolid(), fit.skeleton, axes.col(1), axes.col(2));
   rig.alternatives = fit.alternatives;
   for (const auto& [isHumanoid, frame, plan, joints, chance] : fit.readings) {
@@ -136,24 +145,48 @@ FinishOptions finishOptionsFor(const RigStyle& style, std::optional<float> heigh
   return options;
 }
 
+void moveMarks(Rig& rig, const std::vector<Vec3>& positions, const VertexMotion& motionAt,
+               const Eigen::Affine3d& placement) {
+  std::optional<NearestPoints> nearest;  // most rigs have no marks
+  const auto moved = [&](const Eigen::Vector3d& point) -> Eigen::Vector3d {
+    if (!nearest) nearest.emplace(positions);
+    return motionAt(nearest->nearest(point.cast<float>())) * point;
+  };
+  const double scale = placement.linear().col(0).norm();
+  for (auto* marks : {&rig.flaws, &rig.cuts}) {
+    for (Flaw& mark : *marks) {
+      mark.centre = moved(mark.centre.cast<double>()).cast<float>();
+      mark.radius *= static_cast<float>(scale);
+    }
+  }
+  for (NamedTouch& touch : rig.touches) {
+    std::ranges::transform(touch.points, touch.points.begin(), moved);
+    if (touch.point) touch.point = moved(*touch.point);
+    if (touch.radius) *touch.radius *= scale;
+  }
+  for (Skeleton& alternative : rig.alternatives) {
+    alternative = normalised(std::move(alternative));
+    for (Joint& joint : alternative) moveJoint(joint, placement);
+  }
+  for (RigReading& reading : rig.readings) {
+    for (Joint& joint : reading.joints) moveJoint(joint, placement);
+    reading.bodyFrame = placement.rotation().cast<float>() * reading.bodyFrame;
+  }
+}
+
 void applyFinish(Rig& rig, FinishedRig finished, const Mesh& mesh) {
   rig.replaceJoints(std::move(finished.skeleton), finished.sources);
   rig.weights = std::move(finished.weights);
   if (!finished.move) return;
-  for (auto* marks : {&rig.flaws, &rig.cuts}) {
-    for (Flaw& mark : *marks) moveFlaw(mark, mesh, *finished.move);
-  }
-  for (Skeleton& alternative : rig.alternatives) {
-    alternative = normalised(std::move(alternative));
-    for (Joint& joint : alternative) moveJoint(joint, finished.move->placement);
-  }
-  for (RigReading& reading : rig.readings) {
-    for (Joint& joint : reading.joints) moveJoint(joint, finished.move->placement);
-    reading.bodyFrame = finished.move->placement.rotation().cast<float>() * reading.bodyFrame;
-  }
-  if (rig.move) finished.move->before = std::make_shared<const Move>(std::move(*rig.move));
-  rig.move = std::move(finished.move);
+  Move& move = *finished.move;
+  moveMarks(rig, mesh.positions, [&](size_t vertex) { return move.at(vertex); }, move.placement);
   rig.positions = std::move(finished.positions);
+  if (rig.move && move.pose.empty()) {
+    rig.move->placement = move.placement * rig.move->placement;
+    return;
+  }
+  if (rig.move) move.before = std::make_shared<const Move>(std::move(*rig.move));
+  rig.move = std::move(move);
 }
 
 std::optional<double> scaleOf(const Rig& rig) {

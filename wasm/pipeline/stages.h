@@ -12,8 +12,15 @@ namespace marrow {
 
 using Clock = std::chrono::steady_clock;
 
+// What a person has said of the model's mesh, beside the settings.
+struct Guidance {
+  std::vector<DeclaredPart> parts;
+  std::optional<Markers> markers;
+};
+
 // What the body is, how it stands, and with `needsJoints` its skeleton.
-Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& settings, bool needsJoints);
+Task<FittedSkeleton> recogniseBody(Body& body, Job& job, const RigSettings& settings, bool needsJoints,
+                                   Guidance guidance = {});
 
 // The token method's best few skeletons, best first. None if its networks fail.
 Task<std::vector<GeneratedRig>> sampleSkeletons(Body& body, Job& job, const RigSettings& settings,
@@ -30,6 +37,11 @@ void recordAssessment(Rig& rig, SkinAssessment assessment, std::optional<Verdict
 // With `keepsJoints`, the skeleton is the user's, and only the pose and the place may change.
 FinishOptions finishOptionsFor(const RigStyle& style, std::optional<float> height,
                                const Destination& destination, bool keepsJoints);
+// Moves the rig's flaws, cuts and touches as the nearest of these vertices moves, and its other skeletons by
+// the placement.
+using VertexMotion = std::function<Eigen::Affine3d(size_t)>;
+void moveMarks(Rig& rig, const std::vector<Vec3>& positions, const VertexMotion& motionAt,
+               const Eigen::Affine3d& placement);
 // Gives the rig the joints, weights and move of its finished form. `mesh` is as it was before.
 void applyFinish(Rig& rig, FinishedRig finished, const Mesh& mesh);
 // None for a rig that was not rescaled.

@@ -1,6 +1,7 @@
 #include "pipeline/weighting.h"
 
 #include "accessories/cloth.h"
+#include "accessories/declarations.h"
 #include "accessories/loads.h"
 #include "accessories/props.h"
 #include "accessories/soles.h"
@@ -62,6 +63,19 @@ void keepAccessories(const std::vector<bool>& isAccessory, const Weights& earlie
   }
 }
 
+// With the vertices that cuts added to each.
+std::vector<DeclaredPart> partsOnMesh(const Rig& rig, size_t modelVertices) {
+  std::vector<DeclaredPart> parts = rig.parts;
+  if (!rig.meshChanges || parts.empty()) return parts;
+  const std::vector<uint32_t>& donors = rig.meshChanges->donors;
+  const std::vector<int> partOf = partsByVertex(parts, modelVertices);
+  for (size_t added = 0; added < donors.size(); ++added) {
+    if (const int part = partOf[donors[added]]; part >= 0)
+      parts[part].vertices.push_back(modelVertices + added);
+  }
+  return parts;
+}
+
 bool mayCut(const Model& model, const RigSettings& settings) {
   return settings.separate == Separate::On || (settings.separate == Separate::Auto && !model.isArrays());
 }
@@ -73,6 +87,7 @@ class Refinement {
       : model_(model),
         labelled_{body.surface(), body.figureSolid(),
                   proxyChances(body.figureSolid(), body.figure()->field()), body.figure()->isBase},
+        declared_(body.declared()),
         bodyFrame_(rig.bodyFrame),
         isFirst_(isFirst && !model.isSplats()) {
     options_.dropsBase = isFirst_ && settings.scenery == SceneryChoice::Drop;
@@ -86,9 +101,12 @@ class Refinement {
     std::vector<Separable> rigid;
     if (!labelled_.isBase.empty()) rigid.emplace_back().kind = Separable::Kind::Base;
     firstProp_ = static_cast<int>(rigid.size());
-    if (findsProps) props_ = findProps(labelled_, plain);
-    for (const Prop& prop : props_) rigid.push_back(prop.part);
     const BodyParts parts = findBodyParts(plain, bodyFrame_);
+    Declarations declarations(declared_, labelled_, plain, parts);
+    declarations.apply(weights);
+    if (findsProps) props_ = findProps(labelled_, plain, declarations.propVotes());
+    for (const Prop& prop : props_) rigid.push_back(prop.part);
+    std::ranges::copy(declarations.rigidParts(), std::back_inserter(rigid));
     holdLoads(labelled_, plain, parts.trunk, weights);
     separation_ = separate(labelled_, plain, bodyFrame_, rigid, options_, weights);
     freeSoles(plain, parts, weights);
@@ -138,6 +156,7 @@ class Refinement {
  private:
   Model& model_;
   LabelledMesh labelled_;
+  std::span<const DeclaredPart> declared_;
   Eigen::Matrix3f bodyFrame_;
   bool isFirst_;
   SeparationOptions options_;
@@ -170,6 +189,7 @@ Task<float> computeWeights(Model& model, Job& job, const RigSettings& settings, 
   job.onProgress(Stage::Skin, 0);
   rig.weights = {};
   Body& body = model.body(rig);
+  body.declare(partsOnMesh(rig, model.asset().mesh.positions.size()));
   Skeleton skeleton = rig.skeleton();
   // The skin folder knows nothing of twist bones, sockets or accessories.
   const std::vector<bool> isAccessory = findAccessories(skeleton, input.earlier);

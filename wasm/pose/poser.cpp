@@ -127,6 +127,13 @@ void Poser::plantFeet(Posture& posture, const Posture& from) const {
   placeFeet(posture, limits_, from);
 }
 
+void Poser::plantFoot(Posture& posture, const LimbChain& leg, const Vec3& place,
+                      const Quaternionf& rotation) const {
+  const int foot = leg.joints[leg.end];
+  reach(posture, foot, place, {.pole = std::nullopt, .plantsFeet = false, .isLimited = false});
+  posture.setRotation(foot, rotation);
+}
+
 void Poser::limit(Posture& posture) const {
   for (int joint = 0; std::cmp_less(joint, skeleton_.size()); ++joint) {
     const Quaternionf bend = posture.bend(joint);

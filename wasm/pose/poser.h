@@ -33,6 +33,9 @@ class Poser {
 
   // Puts each foot where it is in `from`, and pulls the body back if they are out of reach.
   void plantFeet(Posture& posture, const Posture& from) const;
+  // One foot, by its leg alone and whatever the limits.
+  void plantFoot(Posture& posture, const LimbChain& leg, const Vec3& place,
+                 const Eigen::Quaternionf& rotation) const;
 
  private:
   void reachWithLimb(Posture& posture, const JointLimits& limits, const LimbChain& limb, int joint,

@@ -8,6 +8,7 @@
 #include "anatomy/standard_bones.h"
 #include "pose/angles.h"
 #include "skin/transfer.h"
+#include "skin/vertex_weights.h"
 
 namespace marrow {
 namespace {
@@ -33,8 +34,13 @@ int nextJoint(const Skeleton& skeleton, int limb) {
   return -1;
 }
 
+// Weights that fit are stored whole, or each change of style would wear them down.
 void store(const Influences& mix, size_t vertex, Weights& weights) {
   const auto most = static_cast<size_t>(weights.influences);
+  if (mix.all().size() <= most) {
+    setInfluences(weights, vertex, mix);
+    return;
+  }
   const std::span joints = std::span(weights.joints).subspan(vertex * most, most);
   const std::span amounts = std::span(weights.amounts).subspan(vertex * most, most);
   std::ranges::fill(joints, 0);

@@ -32,16 +32,23 @@ bool standsOnBase(const Recogniser& recogniser, const Hypothesis& seen) {
          seen.chanceOf(BodyClass::kObject) < 0.5f;
 }
 
-// False, with no change, where too little would be left.
-bool setBaseAside(const Mesh& mesh, Figure& figure) {
+// By vertex: the base so far, and what the labels add to it of the surface that nobody has declared.
+std::vector<bool> labelledBase(const Mesh& mesh, const Figure& figure, std::span<const int> partOf) {
   const std::vector<SurfaceLabel> labels = labelProxy(figure.solid(), figure.field());
-  const Mesh& before = figure.isBase.empty() ? mesh : figure.withoutBase;
   std::vector<bool> isBase = figure.isBase;
   isBase.resize(mesh.positions.size());
-  for (const Triangle& triangle : before.triangles) {
-    for (const uint32_t corner : triangle)
-      isBase[corner] = labels[figure.solid().proxy.vertexOf[corner]] == SurfaceLabel::kBase || isBase[corner];
+  for (const Triangle& triangle : (figure.isBase.empty() ? mesh : figure.withoutBase).triangles) {
+    for (const uint32_t corner : triangle) {
+      if (partOf[corner] < 0 && labels[figure.solid().proxy.vertexOf[corner]] == SurfaceLabel::kBase)
+        isBase[corner] = true;
+    }
   }
+  return isBase;
+}
+
+// False, with no change, where too little would be left.
+bool setAside(const Mesh& mesh, std::vector<bool> isBase, Figure& figure) {
+  const Mesh& before = figure.isBase.empty() ? mesh : figure.withoutBase;
   Mesh rest = before;
   const size_t dropped = std::erase_if(rest.triangles, [&](const Triangle& triangle) {
     return std::ranges::any_of(triangle, [&](uint32_t corner) -> bool { return isBase[corner]; });
@@ -64,14 +71,21 @@ Eigen::Matrix3f viewFor(const Eigen::Matrix3f& bodyFrame) {
 }
 
 Task<Figure> findFigure(const Mesh& mesh, std::shared_ptr<Recogniser> whole, Eigen::Matrix3f view,
-                        bool mayHaveBase, Inference& inference) {
+                        bool mayHaveBase, Inference& inference, std::vector<DeclaredPart> parts) {
   Figure figure{view, std::move(whole), {}, {}, {}};
+  const std::vector<int> partOf = partsByVertex(parts, mesh.positions.size());
+  std::vector<bool> isScenery(partOf.size());
+  for (size_t vertex = 0; vertex < partOf.size(); ++vertex)
+    isScenery[vertex] = partOf[vertex] >= 0 && parts[partOf[vertex]].kind == DeclaredPart::Kind::Scenery;
+  if (!parts.empty()) setAside(mesh, std::move(isScenery), figure);
   for (int bases = 0;; ++bases) {
     const Recogniser::Pass pass = co_await figure.recogniser->run(view, false, inference);
     figure.labels = pass.seen.labels;
     const bool hasBase = mayHaveBase && bases < kMaxBases && standsOnBase(*figure.recogniser, pass.seen);
-    if (!hasBase || !setBaseAside(mesh, figure)) co_return figure;
+    if (!hasBase || !setAside(mesh, labelledBase(mesh, figure, partOf), figure)) break;
   }
+  labelDeclared(parts, *figure.recogniser, view.col(0), figure.labels);
+  co_return figure;
 }
 
 }  // namespace marrow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recognition/recogniser.h"
+#include "recognition/declared_parts.h"
 
 namespace marrow {
 
@@ -22,6 +22,6 @@ Eigen::Matrix3f viewFor(const Eigen::Matrix3f& bodyFrame);
 // `whole` is of all of `mesh`. What is left of a body on a base is voxelised and labelled again, since a wide
 // floor takes most of the voxels and of the cloud.
 Task<Figure> findFigure(const Mesh& mesh, std::shared_ptr<Recogniser> whole, Eigen::Matrix3f view,
-                        bool mayHaveBase, Inference& inference);
+                        bool mayHaveBase, Inference& inference, std::vector<DeclaredPart> parts = {});
 
 }  // namespace marrow

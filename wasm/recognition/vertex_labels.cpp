@@ -34,7 +34,7 @@ std::vector<Edge> findEdges(const Solid& solid, std::span<const Vec3> normals) {
       const uint32_t from = triangle[side];
       const uint32_t to = triangle[(side + 1) % 3];
       const Vec3 along = mesh.positions[to] - mesh.positions[from];
-      const float concavity = std::max(0.0f, along.normalized().dot(normals[from] - normals[to]));
+      const float concavity = concavityAlong(along, normals[from], normals[to]);
       const float steps = kReach * solid.size / std::max(along.norm(), 0.2f * kReach * solid.size);
       edges.push_back({from, to, 0.2f * steps * steps * std::exp(-concavity / kCreaseAngle)});
     }

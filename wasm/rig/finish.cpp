@@ -133,12 +133,4 @@ double lifeScale(const Vector3d& sides, bool isHumanoid) {
   return usual / size;
 }
 
-void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move) {
-  const auto distance = [&](const Vec3& position) { return (position - flaw.centre).squaredNorm(); };
-  const Eigen::Affine3d by =
-      move.at(std::ranges::min_element(mesh.positions, {}, distance) - mesh.positions.begin());
-  flaw.centre = (by * flaw.centre.cast<double>()).cast<float>();
-  flaw.radius *= static_cast<float>(by.linear().col(0).norm());
-}
-
 }  // namespace marrow

@@ -32,9 +32,6 @@ FinishedRig finishRig(const Mesh& mesh, const Solid& solid, const FittedSkeleton
 // What brings a body with these sides, along its left, up and front, to a plausible size in metres.
 double lifeScale(const Eigen::Vector3d& sides, bool isHumanoid);
 
-// Moves a flaw as the nearest vertex of the mesh moves.
-void moveFlaw(Flaw& flaw, const Mesh& mesh, const Move& move);
-
 // `by` is a similarity transform.
 void moveJoint(Joint& joint, const Eigen::Affine3d& by);
 

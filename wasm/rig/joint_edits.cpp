@@ -11,6 +11,7 @@
 #include "pose/shortest_arc.h"
 #include "pose/twist.h"
 #include "pose/unique_names.h"
+#include "rig/added_limbs.h"
 #include "skeleton/bone_axes.h"
 #include "skeleton/centring.h"
 
@@ -277,9 +278,14 @@ EditedSkeleton editJoints(Skeleton skeleton, const Eigen::Matrix3f& bodyFrame, c
   edited.sources.resize(edited.skeleton.size());
   std::iota(edited.sources.begin(), edited.sources.end(), 0);
   for (const JointEdit& edit : edits) {
-    Editor editor(edited.skeleton, bodyFrame, solid);
-    editor.apply(edit);
-    EditedSkeleton next = std::move(editor).finish();
+    EditedSkeleton next;
+    if (edit.kind == Kind::Limb) {
+      next = editJoints(edited.skeleton, bodyFrame, solid, planLimb(edited.skeleton, bodyFrame, solid, edit));
+    } else {
+      Editor editor(edited.skeleton, bodyFrame, solid);
+      editor.apply(edit);
+      next = std::move(editor).finish();
+    }
     for (int& source : next.sources) source = source < 0 ? -1 : edited.sources[source];
     edited = std::move(next);
   }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "anatomy/parts.h"
 #include "anatomy/skeleton.h"
 #include "volume/solid.h"
 
@@ -10,7 +11,7 @@ namespace marrow {
 
 // One change to a skeleton. Joints go by name, and positions are in model space.
 struct JointEdit {
-  enum class Kind : uint8_t { Move, Add, Delete, Rename, Reparent };
+  enum class Kind : uint8_t { Move, Add, Delete, Rename, Reparent, Limb };
 
   Kind kind = Kind::Move;
   std::string joint;
@@ -23,6 +24,9 @@ struct JointEdit {
   std::optional<Vec3> view;    // centring then only slides along this direction
   bool takesChildren = false;  // when moved or deleted
   bool isTip = false;
+  // A whole limb runs from `position` to `end`.
+  LimbKind limb = LimbKind::Leg;
+  Vec3 end = Vec3::Zero();
 };
 
 struct EditedSkeleton {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "skeleton/medial/centre_lines.h"
+#include "volume/distance.h"
 
 namespace marrow {
 namespace {
@@ -11,6 +12,7 @@ constexpr float kStep = 0.25f;      // voxels
 constexpr float kLongestChord = 6;  // radii. A longer one runs along a limb, or on into the next
 constexpr float kMinSlope = 0.15f;
 constexpr int kRounds = 6;
+constexpr float kTangentSpan = 0.2f;  // of a path
 
 Vec3 nearestInside(const Solid& solid, const Vec3& point) {
   Vec3 nearest = solid.voxels.centre(0);
@@ -63,6 +65,33 @@ Vec3 centreInSection(const Solid& solid, const Vec3& point, const Vec3& tangent)
   inside = deepened(solid, inside, along);
   for (int round = 0; round < kRounds; ++round) inside = middleOfSection(solid, inside, along);
   return frame.leave(inside);
+}
+
+std::vector<Vec3> centreLine(const Solid& solid, const Vec3& from, const Vec3& to,
+                             std::span<const float> shares) {
+  const Frame& frame = solid.proxy.frame;
+  const Voxels& voxels = solid.voxels;
+  Geodesics toEnd(voxels);
+  toEnd.addSource(voxels.at(nearestInside(solid, frame.enter(to))), 0, 0);
+  toEnd.spread();
+  std::vector<int> path{voxels.at(nearestInside(solid, frame.enter(from)))};
+  for (int next = path.back();; path.push_back(next)) {
+    float least = kFar;
+    voxels.forEachNeighbour(path.back(), [&](int neighbour, float step) {
+      const float left = toEnd.distance(neighbour);
+      if (left < toEnd.distance(path.back()) && left + step < least)
+        std::tie(least, next) = std::pair(left + step, neighbour);
+    });
+    if (next == path.back()) break;
+  }
+  const auto at = [&](float share) {
+    const auto step = std::lround(std::clamp(share, 0.0f, 1.0f) * static_cast<float>(path.size() - 1));
+    return frame.leave(voxels.centre(path[step]));
+  };
+  std::vector<Vec3> points;
+  for (const float share : shares)
+    points.push_back(centreInSection(solid, at(share), at(share + kTangentSpan) - at(share - kTangentSpan)));
+  return points;
 }
 
 Vec3 centreOnRay(const Solid& solid, const Vec3& point, const Vec3& direction) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,13 @@
 
 namespace marrow {
 
+// Points that a person has marked on a humanoid's surface, in model space. Either side may come first.
+struct Markers {
+  Vec3 chin;
+  std::array<Vec3, 2> wrists;
+  std::array<Vec3, 2> ankles;
+};
+
 // What is known about the model. Directions are in model space.
 struct FitHints {
   std::optional<bool> humanoid;
@@ -19,6 +27,7 @@ struct FitHints {
   std::optional<int> fingers = std::nullopt;  // on each hand of a standard humanoid, 0 to 5
   std::optional<Plan> plan = std::nullopt;
   bool votesAnimal = true;  // whether a creature with legs gets the standard animal skeleton
+  std::optional<Markers> markers = std::nullopt;
 };
 
 // How sure the networks were of each choice that a skeleton rests on. All but the last are chances.

@@ -5,6 +5,7 @@
 #include "skeleton/extra_chains.h"
 #include "skeleton/hands.h"
 #include "skeleton/hanging_tail.h"
+#include "skeleton/markers.h"
 #include "skeleton/roll.h"
 #include "skeleton/settle.h"
 
@@ -191,6 +192,7 @@ Task<FittedSkeleton> recogniseSkeleton(const Solid& solid, const Cloud& body,
 
   const Eigen::Matrix3f bodyFrame = solid.proxy.frame.axes.transpose() * fitted.bodyFrame;
   const LabelField labels(body, best.seen->labels);
+  if (hints.markers) followMarkers(solid, *hints.markers, fitted.bodyFrame, landmarks);
   const int shown = co_await findFingers(solid, labels, landmarks, inference);
   settleLandmarks(solid, bodyFrame, landmarks);
   std::vector<int> spare;

@@ -69,6 +69,8 @@ export const OPTIONS = {
   clips: data<readonly Clip[]>(),
   /** Stands the skeleton in this pose. The bind pose is kept too. */
   pose: data<Pose>(),
+  /** Gives each vertex of a GLB its index in the rig's arrays, as the attribute `_VERTEX_NUMBER`. */
+  numbered: SWITCH,
   /** Any JSON value, which `saved` gives back. */
   notes: data<unknown>(),
   /** Hears of what the format cannot hold, and of what was guessed. */
@@ -250,7 +252,7 @@ export const CHARACTER_VERBS = {
   reweight: verb(1, ...SKIN),
   mesh: verb(0),
   pose: verb(1),
-  export: verb(0, ...OUTPUT, 'clips', 'clipsOnly', 'pose', 'notes', 'onWarning', 'onNotice'),
+  export: verb(0, ...OUTPUT, 'clips', 'clipsOnly', 'pose', 'notes', 'numbered', 'onWarning', 'onNotice'),
   reach: verb(3, 'pole', 'plantFeet', 'limits'),
   lookAt: verb(2),
   limit: verb(1),
@@ -261,6 +263,10 @@ export const CHARACTER_VERBS = {
   previewJoints: verb(1),
   editJoints: verb(1, ...SKIN),
   touchWeights: verb(1),
+  previewTouches: verb(1),
+  select: verb(1),
+  revise: verb(1, ...RIG.filter((name) => name !== 'skeleton')),
+  carry: verb(2),
   setCorrectives: verb(1),
   setRig: verb(1),
   saved: verb(0),

@@ -6,11 +6,12 @@ import { invalidArgument, messageOf } from '../api/errors.js';
 import type { ExportOptions } from '../api/types/options.js';
 import type { Contents } from '../core/marrow.js';
 
-export function copyContents({ clips, pose, notes }: ExportOptions): Contents {
+export function copyContents({ clips, pose, notes, numbered }: ExportOptions): Contents {
   return {
     clips: clips === undefined ? undefined : copyClips(clips),
     pose: pose === undefined ? undefined : copyPose(pose),
     notes: textOf(notes),
+    numbered,
   };
 }
 

@@ -1,10 +1,13 @@
-import { copyClip } from '../api/checks/clips.js';
+import { copyClip, copyClips } from '../api/checks/clips.js';
 import {
   checkRig,
   copyEdits,
+  copyList,
   copyName,
+  copyPick,
   copyPoint,
   copyPose,
+  copyRevision,
   copyTouches,
   upgradeRig,
 } from '../api/checks/editing.js';
@@ -12,7 +15,7 @@ import { checkChoice, copyBoneMap } from '../api/checks/joints.js';
 import { resolveOptions } from '../api/settings.js';
 import type { EditVerbs, PoseVerbs } from '../api/types/editing.js';
 import type { CallOptions } from '../api/types/options.js';
-import type { JointEdit, Rig } from '../api/types/rig.js';
+import type { JointEdit, Rig, Weights } from '../api/types/rig.js';
 import type { Operations } from '../worker/protocol.js';
 import type { RemoteModel } from './remote-model.js';
 import { Task } from './task.js';
@@ -51,7 +54,10 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
   return {
     async previewJoints(given, options = {}) {
       const edits = copyEdits(given);
-      const args = (): [Rig, JointEdit[]] => [{ ...model.jointsOnly, positions: model.rig.positions }, edits];
+      const args = (): [Rig, JointEdit[]] => {
+        const { positions, meshChanges } = model.rig;
+        return [{ ...model.jointsOnly, positions, meshChanges }, edits];
+      };
       return model.call(new Task([], options), 'previewJoints', args);
     },
     async editJoints(given, options = {}) {
@@ -62,8 +68,33 @@ export function editVerbs(model: RemoteModel, vertexCount: number): EditVerbs {
       );
     },
     async touchWeights(given, options = {}) {
+      return model.touch(new Task([], options), copyTouches(given));
+    },
+    async previewTouches(given, options = {}) {
       const touches = copyTouches(given);
-      return model.change(new Task([], options), 'touchWeights', () => [model.rig, touches]);
+      const weights = model.call(new Task([], options), 'previewTouches', () => [model.untouched, touches]);
+      return weights as Promise<Weights>;
+    },
+    async select(given, options = {}) {
+      const pick = copyPick(given);
+      return model.call(new Task([], options), 'selectSurface', () => [model.untouched, pick]);
+    },
+    async revise(given, options = {}) {
+      const task = new Task(['solid', 'skeleton', 'skin'], options);
+      const [revision, settings] = [copyRevision(given), resolveOptions(options)];
+      return task.finish(
+        model.change(task, 'revise', () => [model.rig, revision, model.keep(settings, options)]),
+      );
+    },
+    async carry(rig, { clips = [], poses = [] }, options = {}) {
+      checkRig(rig, vertexCount);
+      const from = structuredClone({ ...upgradeRig(rig), touches: [] });
+      const performance = { clips: copyClips(clips), poses: copyList(poses, 'poses', copyPose) };
+      return model.call(new Task([], options), 'carryPerformance', () => [
+        model.untouched,
+        from,
+        performance,
+      ]);
     },
     async setCorrectives(on, options = {}) {
       checkChoice('on', on ?? null, [true, false]);

@@ -20,7 +20,7 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
       const task = new Task([], options);
       checkChoice('The motion', name ?? null, MOTION_NAMES);
       const settings = resolveMotionOptions(options);
-      return (await model.call(task, 'builtInMotions', () => [model.rig, [name], settings]))[0] as Clip;
+      return (await model.call(task, 'builtInMotions', () => [model.untouched, [name], settings]))[0] as Clip;
     },
     async splitClips(input, options = {}) {
       const task = new Task([], options);
@@ -31,7 +31,7 @@ export function motionVerbs(model: RemoteModel, platform: Platform): MotionVerbs
       const task = new Task([], options);
       const settings = resolveMotionOptions(options);
       const source = await toSource(input, platform);
-      return model.call(task, 'retarget', () => [model.rig, [source], settings]);
+      return model.call(task, 'retarget', () => [model.untouched, [source], settings]);
     },
     async clipFromPoses(name, keys, options = {}) {
       const task = new Task([], options);

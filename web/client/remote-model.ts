@@ -1,15 +1,24 @@
 import { RigError } from '../api/errors.js';
 import type { Settings } from '../api/settings.js';
 import type { RigOptions } from '../api/types/options.js';
-import type { Rig } from '../api/types/rig.js';
+import type { Rig, Touch } from '../api/types/rig.js';
 import type { Source } from '../worker/messages.js';
 import type { Operations, ResultOf } from '../worker/protocol.js';
 import { type Call, type Connection, disposed, type Model } from './connection.js';
 import type { Task } from './task.js';
 
-type Change = 'rig' | 'skin' | 'reweight' | 'editJoints' | 'touchWeights' | 'setCorrectives' | 'setBoneMap';
+type Change = 'rig' | 'skin' | 'reweight' | 'revise' | 'editJoints' | 'setCorrectives' | 'setBoneMap';
 
 let modelCount = 0;
+
+/** A touch never changes, so the caller's copy of it is made once. */
+const copies = new WeakMap<Touch, Touch>();
+
+/** For the caller, who may edit it. */
+function copyOf({ touches, ...rest }: Rig): Rig {
+  for (const touch of touches) if (!copies.has(touch)) copies.set(touch, structuredClone(touch));
+  return { ...structuredClone(rest), touches: touches.map((touch) => copies.get(touch) ?? touch) };
+}
 
 /**
  * A model in a worker. Its current rig stays on this side, where ending the worker cannot lose it.
@@ -46,9 +55,20 @@ export class RemoteModel {
     });
   }
 
-  /** Makes an operation's rig the current one. Returns a copy, because the caller may edit it. */
+  /** Makes an operation's rig the current one. */
   async change<Name extends Change>(task: Task, operation: Name, args: Call<Name>['args']): Promise<Rig> {
-    return structuredClone(await this.call<Change>(task, operation, args, (rig) => rig));
+    return copyOf(await this.call<Change>(task, operation, args, (rig) => rig));
+  }
+
+  /** The earlier touches stay on this side, so that a stroke costs the same however many there are. */
+  async touch(task: Task, touches: Touch[]): Promise<Rig> {
+    let whole: Rig | undefined;
+    const addEarlier = (rig: Rig) => {
+      whole = { ...rig, touches: [...this.rig.touches, ...rig.touches] };
+      return whole;
+    };
+    const touched = await this.call(task, 'touchWeights', () => [this.untouched, touches], addEarlier);
+    return copyOf(whole ?? touched);
   }
 
   /** The worker has nothing to do, but the call is queued so that it takes effect in order. */
@@ -77,6 +97,11 @@ export class RemoteModel {
     return this.#rig;
   }
 
+  /** The rig without its list of touches, which its weights include. */
+  get untouched(): Rig {
+    return { ...this.rig, touches: [] };
+  }
+
   /** The rig without what grows with the mesh or the edits, for calls that must keep up with a pointer. */
   get jointsOnly(): Rig {
     const { basis, correctives, report } = this.rig;
@@ -94,6 +119,7 @@ export class RemoteModel {
       meshChanges: undefined,
       report: { ...report, warnings: [], notices: [] },
       touches: [],
+      parts: undefined,
       correctives: correctives.map((corrective) => ({ ...corrective, vertices, shifts })),
       basis: { ...basis, move: undefined, clips: undefined },
     };

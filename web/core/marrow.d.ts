@@ -34,6 +34,7 @@ export interface Contents {
   clips?: Array<Clip>;
   pose?: Pose;
   notes?: string;
+  numbered?: boolean;
 }
 
 export interface Corrective {
@@ -139,7 +140,7 @@ export interface Joint {
 }
 
 export interface JointEdit {
-  kind: 'move' | 'add' | 'delete' | 'rename' | 'reparent';
+  kind: 'move' | 'add' | 'delete' | 'rename' | 'reparent' | 'limb';
   joint?: string;
   parent?: string;
   child?: string;
@@ -150,6 +151,8 @@ export interface JointEdit {
   view?: [number, number, number];
   children?: boolean;
   tip?: boolean;
+  limb?: 'leg' | 'arm' | 'wing' | 'fin' | 'tentacle' | 'tail' | 'ear' | 'finger' | 'toe' | 'other';
+  end?: [number, number, number];
 }
 
 export interface JointSuggestion {
@@ -255,6 +258,10 @@ export interface Operations {
   applyJointEdits(rig: Rig, edits: Array<JointEdit>, settings: RigSettings): Promise<Rig>;
   previewJointEdits(rig: Rig, edits: Array<JointEdit>): Array<Joint>;
   touchWeights(rig: Rig, touches: Array<Touch>): Rig;
+  previewTouches(rig: Rig, touches: Array<Touch>): Weights;
+  selectSurface(rig: Rig, pick: SurfacePick): Uint32Array;
+  reviseRig(rig: Rig, revision: Revision, settings: RigSettings): Promise<Rig>;
+  carryPerformance(rig: Rig, from: Rig, performance: Performance): Performance;
   setCorrectives(rig: Rig, on: boolean): Rig;
   reach(rig: Rig, pose: Pose, joint: string, target: [number, number, number], options: ReachOptions): Pose;
   lookAt(rig: Rig, pose: Pose, target: [number, number, number]): Pose;
@@ -292,6 +299,17 @@ export interface Output {
   vrmMeta?: string;
   sourceTag?: string;
   clipsOnly?: boolean;
+}
+
+export interface Part {
+  kind: 'limb' | 'prop' | 'cloth' | 'rigid' | 'scenery';
+  joint?: string;
+  vertices: Uint32Array;
+}
+
+export interface Performance {
+  clips: Array<Clip>;
+  poses: Array<Pose>;
 }
 
 export interface Physique {
@@ -373,6 +391,12 @@ export interface RetargetedClips {
   clipMap: Record<string, string>;
 }
 
+export interface Revision {
+  keep: 'parts' | 'body' | 'joints' | 'weights';
+  parts?: Array<Part>;
+  markers?: Array<[number, number, number]>;
+}
+
 export interface Rig {
   joints: Array<Joint>;
   influences: number;
@@ -387,6 +411,7 @@ export interface Rig {
   limbs: Array<Limb>;
   trunk: Trunk;
   readings?: Array<Reading>;
+  parts?: Array<Part>;
   touches: Array<Touch>;
   correctives: Array<Corrective>;
   report: Report;
@@ -400,6 +425,7 @@ export interface Rig {
     confidence: number;
     givenWeights?: boolean;
     corrected?: boolean;
+    sized?: boolean;
     doubt?: 'orientation' | 'body' | 'limbs' | 'joints' | 'parts' | 'stretch' | 'prop' | 'base';
     clips?: Array<Clip>;
     sockets?: Array<Socket>;
@@ -448,6 +474,7 @@ export interface SavedWork {
   clips?: Array<Clip>;
   pose?: Pose;
   notes?: string;
+  numbered?: boolean;
 }
 
 export interface SkeletonFile {
@@ -459,6 +486,12 @@ export interface Socket {
   name: string;
   joint: string;
   local: number[];
+}
+
+export interface SurfacePick {
+  points: Array<[number, number, number]>;
+  radius?: number;
+  selected?: Uint32Array;
 }
 
 export interface Tensor {
@@ -506,6 +539,12 @@ export interface VideoSource {
   count: number;
   hasDepth: boolean;
   read: (first: number, second: boolean) => FrameResult;
+}
+
+export interface Weights {
+  influences: number;
+  skinIndices: Uint16Array;
+  skinWeights: Float32Array;
 }
 
 export type OnProgress = (first: 'solid' | 'skeleton' | 'skin' | 'fit', second: number) => void;

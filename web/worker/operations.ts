@@ -1,7 +1,7 @@
 import { RigError, withFile } from '../api/errors.js';
 import { warned } from '../api/notices.js';
 import type { MotionSettings, OutputSettings, Settings } from '../api/settings.js';
-import type { Authorship, Saved } from '../api/types/editing.js';
+import type { Authorship, Revision, Saved } from '../api/types/editing.js';
 import type { Retargeted } from '../api/types/motion.js';
 import type { BoneMap, Clip, Joint, JointEdit, Pose, Rig, Touch } from '../api/types/rig.js';
 import type { Contents } from '../core/marrow.js';
@@ -95,6 +95,8 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     editJoints: async (rig: Rig, edits: JointEdit[], settings: Settings) =>
       toRig(await model.applyJointEdits(rig, edits.map(toJointEdit), toRigSettings(settings))),
     touchWeights: (rig: Rig, touches: Touch[]) => toRig(model.touchWeights(rig, touches)),
+    revise: async (rig: Rig, revision: Revision, settings: Settings) =>
+      toRig(await model.reviseRig(rig, revision, toRigSettings(settings))),
     setCorrectives: (rig: Rig, on: boolean) => toRig(model.setCorrectives(rig, on)),
     setBoneMap: (rig: Rig, map: BoneMap) => toRig(model.setBoneMap(rig, map)),
     splitClips: services.splitClips,

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <utility>
 
+#include "pipeline/stages.h"
 #include "pose/mannequin.h"
 #include "pose/twist.h"
 #include "support/soundness.h"
@@ -121,8 +122,10 @@ TEST_CASE("a flaw goes with its limb, and grows with the body") {
   options.upright = true;
   options.height = 18;
   const FinishedRig rig = finish(body, options);
-  Flaw flaw{{}, jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f};
-  moveFlaw(flaw, body.mesh, rig.move.value_or(Move()));
+  Rig marked;
+  marked.flaws = {{{}, jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f}};
+  applyFinish(marked, rig, body.mesh);
+  const Flaw& flaw = marked.flaws[0];
   CHECK((flaw.centre - jointNamed(rig.skeleton, "RightHandMiddle2").position).norm() < 0.3f);
   CHECK(flaw.radius == Approx(1).epsilon(0.15));
 }

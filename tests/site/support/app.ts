@@ -27,6 +27,11 @@ export class App {
     return this.page.getByRole('group', { name: group, exact: true }).locator(`[value="${value}"]`);
   }
 
+  /** The latest entry of that name in the list of recent work. */
+  recent(name: string): Locator {
+    return this.page.locator('#recent .open').filter({ hasText: name }).first();
+  }
+
   radio(name: string): Locator {
     return this.page.getByRole('radio', { name, exact: true });
   }

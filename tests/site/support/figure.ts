@@ -4,45 +4,53 @@ import { clay, sculpt } from '../../../site/samples/sculpt.ts';
 import { egg, limb, mirrored } from '../../../site/samples/shapes.ts';
 import type { Colour } from './screen.ts';
 
-const body = sculpt(
-  0.04,
-  clay(
-    'white',
-    0.04,
-    limb([0, 0.95, 0, 0.14], [0, 1.35, 0, 0.15]),
-    egg([0, 1.62, 0.02], [0.12, 0.14, 0.12]),
-    ...mirrored((s) => [
-      limb([s * 0.15, 1.38, 0, 0.07], [s * 0.45, 1.25, -0.03, 0.06], [s * 0.75, 1.1, 0.04, 0.05]),
-      limb(
-        [s * 0.1, 0.9, 0, 0.08],
-        [s * 0.17, 0.5, 0.04, 0.07],
-        [s * 0.2, 0.06, 0, 0.06],
-        [s * 0.2, 0.05, 0.16, 0.05],
-      ),
-    ]),
-  ),
-);
-body.geometry.deleteAttribute('color');
+const sculpted = (cell: number) =>
+  sculpt(
+    cell,
+    clay(
+      'white',
+      0.04,
+      limb([0, 0.95, 0, 0.14], [0, 1.35, 0, 0.15]),
+      egg([0, 1.62, 0.02], [0.12, 0.14, 0.12]),
+      ...mirrored((s) => [
+        limb([s * 0.15, 1.38, 0, 0.07], [s * 0.45, 1.25, -0.03, 0.06], [s * 0.75, 1.1, 0.04, 0.05]),
+        limb(
+          [s * 0.1, 0.9, 0, 0.08],
+          [s * 0.17, 0.5, 0.04, 0.07],
+          [s * 0.2, 0.06, 0, 0.06],
+          [s * 0.2, 0.05, 0.16, 0.05],
+        ),
+      ]),
+    ),
+  );
 
-export const POSITIONS = Float32Array.from(body.geometry.getAttribute('position').array);
-export const INDICES = Uint32Array.from(body.geometry.index?.array ?? []);
+function meshOf(cell: number) {
+  const { geometry } = sculpted(cell);
+  return [
+    Float32Array.from(geometry.getAttribute('position').array),
+    Uint32Array.from(geometry.index?.array ?? []),
+  ] as const;
+}
+
+export const [POSITIONS, INDICES] = meshOf(0.04);
 export const isRed: Colour = (red, green, blue) => red > 60 && red > 2.5 * Math.max(green, blue);
 
-/** Without normals, as many scans are. */
-export function figure(): Document {
+/** Without normals, as many scans are. `cell` is about the length of an edge. */
+export function figure(cell?: number): Document {
+  const [positions, indices] = cell ? meshOf(cell) : [POSITIONS, INDICES];
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = () => document.createAccessor().setBuffer(buffer);
   const primitive = document
     .createPrimitive()
-    .setAttribute('POSITION', accessor().setType('VEC3').setArray(POSITIONS))
+    .setAttribute('POSITION', accessor().setType('VEC3').setArray(positions))
     .setAttribute(
       'TEXCOORD_0',
       accessor()
         .setType('VEC2')
-        .setArray(new Float32Array((POSITIONS.length / 3) * 2)),
+        .setArray(new Float32Array((positions.length / 3) * 2)),
     )
-    .setIndices(accessor().setArray(INDICES))
+    .setIndices(accessor().setArray(indices))
     .setMaterial(document.createMaterial().setBaseColorFactor([0.8, 0, 0, 1]).setMetallicFactor(0));
   document
     .createScene()

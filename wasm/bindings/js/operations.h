@@ -6,6 +6,7 @@
 #include "pipeline/exporting.h"
 #include "pipeline/likeness.h"
 #include "pipeline/posing.h"
+#include "pipeline/revising.h"
 #include "pipeline/rigging.h"
 
 namespace marrow::js {
@@ -26,6 +27,10 @@ void listOperations(auto& list) {
   MARROW_OPERATION(applyJointEdits, "rig edits settings");
   MARROW_OPERATION(previewJointEdits, "rig edits");
   MARROW_OPERATION(touchWeights, "rig touches");
+  MARROW_OPERATION(previewTouches, "rig touches");
+  MARROW_OPERATION(selectSurface, "rig pick");
+  MARROW_OPERATION(reviseRig, "rig revision settings");
+  MARROW_OPERATION(carryPerformance, "rig from performance");
   MARROW_OPERATION(setCorrectives, "rig on");
 
   MARROW_OPERATION(reach, "rig pose joint target options");

@@ -2,7 +2,8 @@
 
 import { invalidArgument } from '../errors.js';
 import { notice } from '../notices.js';
-import type { Basis, JointEdit, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
+import type { Revision, SurfacePick } from '../types/editing.js';
+import type { Basis, JointEdit, Part, Pose, Rig, Touch, Vector, Weights } from '../types/rig.js';
 import { checkChoice, copyJoints, copyNumbers, copyRotation, copyRotations, isRecord } from './joints.js';
 
 type Copy = (value: never, what: string) => unknown;
@@ -60,6 +61,13 @@ function copyCentre(centre: boolean | Vector, what: string): boolean | Vector {
   throw invalidArgument(`${what} must be true, false or a direction that is not all zero.`);
 }
 
+const oneOf =
+  (...choices: string[]) =>
+  (value: string, what: string) => {
+    checkChoice(what, value ?? null, choices);
+    return value;
+  };
+
 const PLACED = { position: copyPoint, mirror: copyFlag, centre: optional(copyCentre) };
 const STROKE = { points: copyPath, radius: copyRadius, mirror: copyFlag, through: copyFlag };
 
@@ -67,6 +75,7 @@ const EDITS: Record<JointEdit['kind'], Record<string, Copy>> = {
   move: { joint: copyName, children: copyFlag, ...PLACED },
   add: { parent: copyName, name: optional(copyName), child: optional(copyName), tip: copyFlag, ...PLACED },
   delete: { joint: copyName, children: copyFlag, mirror: copyFlag },
+  limb: { limb: oneOf('leg', 'arm', 'wing', 'tail'), position: copyPoint, end: copyPoint, mirror: copyFlag },
   rename: { joint: copyName, name: copyName },
   reparent: { joint: copyName, parent: copyName, mirror: copyFlag },
 };
@@ -90,18 +99,45 @@ const SELECTIONS: typeof TOUCHES = {
   smooth: { strength: within(0, 1), ...SELECTED },
 };
 
+const PART = { joint: optional(copyName), vertices: copySelection };
+const PARTS = { limb: PART, prop: PART, cloth: PART, rigid: PART, scenery: PART };
+
+function copyFields(fields: Record<string, Copy>, item: unknown, what: string) {
+  const copies = Object.entries(fields).map(([key, copy]) => [
+    key,
+    copy(Object(item)[key] as never, `${what}.${key}`),
+  ]);
+  return Object.fromEntries(copies.filter(([, value]) => value !== undefined));
+}
+
 /** Copies the fields that an item's kind has. */
 function byKind<Item extends { kind: string }>(kinds: Record<Item['kind'], Record<string, Copy>>) {
   return (item: Item, what: string): Item => {
-    const { kind = null, ...given } = Object(item);
+    const { kind = null } = Object(item);
     checkChoice(`${what}.kind`, kind, Object.keys(kinds));
-    const fields = Object.entries(kinds[kind as Item['kind']]).map(([key, copy]) => [
-      key,
-      copy(given[key] as never, `${what}.${key}`),
-    ]);
-    return { kind, ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)) };
+    return { kind, ...copyFields(kinds[kind as Item['kind']], item, what) };
   };
 }
+
+const copyParts = (parts: Part[], what: string) => copyList(parts, what, byKind<Part>(PARTS));
+
+export const copyRevision = (revision: Revision): Revision =>
+  copyFields(
+    {
+      keep: oneOf('weights', 'joints', 'body', 'parts'),
+      parts: optional(copyParts),
+      markers: optional(copyPath),
+    },
+    revision,
+    'revision',
+  );
+
+export const copyPick = (pick: SurfacePick): SurfacePick =>
+  copyFields(
+    { points: copyPath, radius: optional(copyRadius), selected: optional(copySelection) },
+    pick,
+    'pick',
+  );
 
 export const copyEdits = (edits: readonly JointEdit[]) => copyList(edits, 'edits', byKind<JointEdit>(EDITS));
 export const copyTouches = (touches: readonly Touch[]) =>
@@ -180,6 +216,7 @@ export function checkRig(rig: Rig, modelVertices: number): void {
     basis,
     positions,
     touches,
+    parts = [],
     correctives,
     report,
     limbs,
@@ -203,6 +240,7 @@ export function checkRig(rig: Rig, modelVertices: number): void {
   demand('own' in basis || Array.isArray(report.notices), 'is incomplete');
   for (const flaw of [...flaws, ...cuts]) copyPoint(flaw?.centre, "A flaw's centre");
   copyTouches(touches);
+  copyParts(parts, 'parts');
   copyNumbers(basis.stance, 9, 'basis.stance');
   if (basis.armature) copyNumbers(basis.armature, 9, 'basis.armature');
   demand(areWeights(rig, vertexCount, joints.length), "has weights that do not fit the model's vertices");

@@ -1,7 +1,7 @@
 /** The verbs that pose a rig, correct it, and save the work. */
 
-import type { CallOptions, MirrorOptions, ReachOptions, SkinOptions } from './options.js';
-import type { BoneMap, Clip, Joint, JointEdit, Pose, Rig, Touch, Vector } from './rig.js';
+import type { CallOptions, MirrorOptions, OptionsOf, ReachOptions, SkinOptions } from './options.js';
+import type { BoneMap, Clip, Joint, JointEdit, Part, Pose, Rig, Touch, Vector, Weights } from './rig.js';
 
 /** What a rigged file holds. */
 export interface Saved {
@@ -11,6 +11,32 @@ export interface Saved {
   notes?: unknown;
   /** Whether Marrow wrote the file and its rig is unchanged. If not, `rig` is only its skeleton and weights. */
   resumed: boolean;
+}
+
+/** What a new rig takes from the current one. */
+export interface Revision {
+  /**
+   * `weights` keeps everything, and changes only the names, twist bones, rest pose and place. `joints` makes new
+   * weights and cuts, and applies the touches again; `body` also fits new fingers. `parts` fits a new skeleton.
+   */
+  keep: 'weights' | 'joints' | 'body' | 'parts';
+  /** To add to the rig's own. They need new weights. */
+  parts?: Part[];
+  /** Points on a humanoid that steer a new fit: its chin, two wrists and two ankles, either side first. */
+  markers?: Vector[];
+}
+
+/** With a `radius`, what a brush covers. Without, the part around the first point, as far as its creases. */
+export interface SurfacePick {
+  points: Vector[];
+  radius?: number;
+  /** A point among these vertices takes the next larger part. */
+  selected?: Uint32Array;
+}
+
+export interface Performance {
+  clips: Clip[];
+  poses: Pose[];
 }
 
 /** What a person made, and Marrow cannot make again. `additions` is any change since Marrow wrote the file. */
@@ -57,6 +83,14 @@ export interface EditVerbs {
   editJoints(edits: readonly JointEdit[], options?: SkinOptions): Promise<Rig>;
   /** Pins, paints and smooths. The rig keeps the touches, and they are made again after each reweight. */
   touchWeights(touches: readonly Touch[], options?: CallOptions): Promise<Rig>;
+  /** The weights that `touchWeights` would give, quickly and without changing the rig. */
+  previewTouches(touches: readonly Touch[], options?: CallOptions): Promise<Weights>;
+  /** Indices into `mesh()`, ascending. */
+  select(pick: SurfacePick, options?: CallOptions): Promise<Uint32Array>;
+  /** Rigs again with these options, and keeps what it is told to of the current rig. */
+  revise(revision: Revision, options?: OptionsOf<'revise'>): Promise<Rig>;
+  /** Clips and poses that were made on another rig of this model, as they move the mesh alike on the current one. */
+  carry(from: Rig, performance: Partial<Performance>, options?: CallOptions): Promise<Performance>;
   /** Adds or removes the corrective shapes. They follow later edits. */
   setCorrectives(on: boolean, options?: CallOptions): Promise<Rig>;
   /** Corrects `boneMap`. It need only hold the bones that were read wrongly. */

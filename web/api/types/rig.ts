@@ -24,6 +24,8 @@ export interface Basis {
   givenWeights?: boolean;
   /** Whether a person has changed its joints or its weights. */
   corrected?: boolean;
+  /** Whether a person chose its height, which no preset then changes. */
+  sized?: boolean;
   /** The preset that it was made for. */
   for?: PresetName;
   move?: Move;
@@ -159,6 +161,8 @@ export interface Rig {
   trunk: Trunk;
   /** The pins and strokes that the weights include, oldest first. */
   touches: Touch[];
+  /** What `revise` was told of the surface, oldest first. */
+  parts?: Part[];
   /** Empty unless asked for. */
   correctives: Corrective[];
   report: Report;
@@ -251,6 +255,13 @@ export type JointEdit =
       joint: string /** Otherwise its parent adopts them. */;
       children?: boolean;
     } & Mirrored)
+  | ({
+      /** A whole chain, along the middle of the mesh from `position` to `end`. It hangs from the trunk. */
+      kind: 'limb';
+      limb: 'leg' | 'arm' | 'wing' | 'tail';
+      position: Vector;
+      end: Vector;
+    } & Mirrored)
   | { kind: 'rename'; joint: string; name: string }
   | ({ kind: 'reparent'; joint: string; parent: string } & Mirrored);
 
@@ -264,6 +275,15 @@ interface Stroke extends Mirrored {
 
 interface Selection extends Mirrored {
   /** Indices into `mesh()`. Only these change. */
+  vertices: Uint32Array;
+}
+
+/** What some of the surface is, whatever the networks make of it. */
+export interface Part {
+  kind: 'limb' | 'prop' | 'cloth' | 'rigid' | 'scenery';
+  /** One of the limb's, or the one that it is rigid on. Without it, the nearest. */
+  joint?: string;
+  /** Indices into `mesh()`. */
   vertices: Uint32Array;
 }
 

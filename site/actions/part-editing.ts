@@ -1,0 +1,129 @@
+import type { Part, Vector } from 'marrow-rig';
+import { type Placing, selectedJoint } from '../store/editor.ts';
+import { isFilesRig } from '../store/work.ts';
+import { adopt, reviseWith } from './rerig.ts';
+import type { RigController } from './rig-controller.ts';
+import type { Stroke, SurfaceTool } from './surface-tool.ts';
+
+/** What each click places, in turn. */
+export function pointsOf(what: Placing): string[] {
+  return what === 'markers'
+    ? ['the chin', 'a wrist', 'the other wrist', 'an ankle', 'the other ankle']
+    : [`where the ${what} leaves the body`, `the tip of the ${what}`];
+}
+
+/** Says what parts of the surface are, adds limbs, and steers a new fit. */
+export class PartEditing {
+  constructor(private readonly controller: RigController) {}
+
+  get surfaceTool(): SurfaceTool | undefined {
+    const { placing, selectTool, character, rig } = this.controller.editor.state;
+    if (placing) return { tap: (point) => this.#place(point) };
+    if (character.triangleCount === 0 || isFilesRig(rig)) return undefined;
+    if (selectTool === 'grow') return { tap: (point) => this.#grow(point) };
+    return { stroke: (radius) => this.#brush(radius, selectTool === 'add') };
+  }
+
+  declare(kind: Part['kind']): void {
+    const { editor } = this.controller;
+    this.controller.changeRig(
+      `Call a part ${kind === 'limb' || kind === 'prop' ? 'a ' : ''}${kind}`,
+      async (character, options) => {
+        const { work, selection: vertices } = editor.state;
+        if (!vertices) throw new Error('Select a part first.');
+        const joint = kind === 'limb' || kind === 'rigid' ? selectedJoint(editor.state)?.name : undefined;
+        // Scenery and props have shaped the skeleton, which is fitted again unless someone has worked on it.
+        const refits =
+          (kind === 'scenery' || kind === 'prop') && !work.corrected && !work.rig.basis.givenWeights;
+        const revision = {
+          keep: refits ? ('parts' as const) : ('joints' as const),
+          parts: [{ kind, joint, vertices }],
+        };
+        const rig = await reviseWith(character, work, revision, options);
+        return adopt(this.controller, rig, { ...work.choices }, !refits, options);
+      },
+    );
+  }
+
+  #grow(point: Vector): void {
+    this.controller.enqueue(async (character) => {
+      const selected = this.controller.editor.state.selection;
+      this.#select(await character.select({ points: [point], selected }), true);
+    });
+  }
+
+  #brush(radius: number, adds: boolean): Stroke {
+    let waiting: Vector[] = [];
+    const apply = this.controller.latestOnly<void>(async (character) => {
+      const points = waiting;
+      waiting = [];
+      if (points.length > 0) this.#select(await character.select({ points, radius }), adds);
+    });
+    return {
+      add(point) {
+        waiting.push(point);
+        apply();
+      },
+    };
+  }
+
+  #select(vertices: Uint32Array, adds: boolean): void {
+    const { editor, messages } = this.controller;
+    const [before, changed] = [new Set(editor.state.selection), new Set(vertices)];
+    const after = adds
+      ? new Set([...before, ...changed])
+      : [...before].filter((vertex) => !changed.has(vertex));
+    const selection = Uint32Array.from(after);
+    editor.set({ selection: selection.length > 0 ? selection : undefined });
+    messages.announce(`${selection.length} vertices are selected.`);
+  }
+
+  #place(point: Vector): void {
+    const { editor } = this.controller;
+    if (!editor.state.placing) return;
+    const { what } = editor.state.placing;
+    const points = [...editor.state.placing.points, point];
+    const isComplete = points.length === pointsOf(what).length;
+    editor.set({ placing: isComplete ? undefined : { what, points } });
+    if (isComplete && what === 'markers') this.#fit(points);
+    else if (isComplete && what !== 'markers') this.#addLimb(what, points[0] ?? point, point);
+  }
+
+  #fit(markers: Vector[]): void {
+    this.controller.changeRig('Fit to the markers', async (character, options) => {
+      const { work } = this.controller.editor.state;
+      const unsteered = {
+        ...work.choices,
+        plan: undefined,
+        detail: undefined,
+        method: undefined,
+        keepSkeleton: false,
+      };
+      const rig = await reviseWith(
+        character,
+        { ...work, choices: unsteered },
+        { keep: 'parts', markers },
+        options,
+      );
+      const { body, up, front } = rig.report;
+      const change = await adopt(this.controller, rig, { ...unsteered, body, up, front }, false, options);
+      return { work: { ...change.work, corrected: true } };
+    });
+  }
+
+  #addLimb(limb: Exclude<Placing, 'markers'>, position: Vector, end: Vector): void {
+    this.controller.changeRig(`Add ${limb === 'arm' ? 'an' : 'a'} ${limb}`, async (character, options) => {
+      const { work, mirror } = this.controller.editor.state;
+      const edit = { kind: 'limb', limb, position, end, mirror } as const;
+      const edited = await character.editJoints([edit], { ...options, method: work.choices.method });
+      // The limb is then cut free, unless that would cost weights which Marrow cannot make again.
+      const rig =
+        edited.basis.givenWeights || work.choices.keepSkeleton
+          ? edited
+          : await reviseWith(character, work, { keep: 'joints' }, options);
+      return {
+        work: { ...(await adopt(this.controller, rig, work.choices, true, options)).work, corrected: true },
+      };
+    });
+  }
+}

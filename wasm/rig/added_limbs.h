@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rig/joint_edits.h"
+
+namespace marrow {
+
+// The edits that add the joints of a `Limb` edit, along the middle of the mesh.
+std::vector<JointEdit> planLimb(const Skeleton& skeleton, const Eigen::Matrix3f& bodyFrame,
+                                const Solid& solid, const JointEdit& edit);
+
+}  // namespace marrow
