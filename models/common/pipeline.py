@@ -28,7 +28,7 @@ def _bytes(tensor: Array) -> bytes:
 
 
 def rig_mesh(positions: Array, triangles: Array, networks: Path = SHIPPED, **settings: object) -> Rigged:
-    """`networks` is a folder of .onnx files. `settings` are named as in wasm/pipeline/fields.h."""
+    """`networks` is a folder of .onnx files. `settings` are named as in wasm/pipeline/fields/fields.h."""
     text = np.frombuffer(json.dumps(settings).encode(), np.uint8)
     reply = call("pipeline_start", positions=positions, triangles=triangles, settings=text)
     kept: dict[str, Array] = {}

@@ -6,7 +6,7 @@ import { expect, test } from './support/fixtures.ts';
 import { jointsOf, readRigged, weightsOf } from './support/glb.ts';
 
 const DOWNLOAD = readFileSync(new URL('fixtures/notes-v1.glb', import.meta.url));
-/** The object store by key, with the bytes of each file in place of its Blob. */
+/** The object store by key, and from version 3 as a list of keys and values, with the bytes of each file in place of its Blob. */
 const recordsOf = (version: number) =>
   deserialize(readFileSync(new URL(`fixtures/indexed-db-v${version}.bin`, import.meta.url)));
 
@@ -31,15 +31,17 @@ test("a download's notes still give back the options, the pose and the keys", as
   await expectResumed(app);
 });
 
-for (const version of [1, 2]) {
+for (const version of [1, 2, 3]) {
   test(`the browser's records of version ${version} are listed and restored`, async ({ app, page }) => {
     await page.evaluate(async (records) => {
       const request = indexedDB.open('marrow');
       request.onupgradeneeded = () => request.result.createObjectStore('unsaved');
       await new Promise((resolve) => request.addEventListener('success', resolve));
       const transaction = request.result.transaction('unsaved', 'readwrite');
-      for (const file of records.files) file.data = new Blob([file.data]);
-      for (const [key, value] of Object.entries(records)) transaction.objectStore('unsaved').put(value, key);
+      for (const [key, value] of Array.isArray(records) ? records : Object.entries(records)) {
+        if ([key].flat().at(-1) === 'files') for (const file of value) file.data = new Blob([file.data]);
+        transaction.objectStore('unsaved').put(value, key);
+      }
       await new Promise((resolve) => transaction.addEventListener('complete', resolve));
     }, recordsOf(version));
     await page.reload();

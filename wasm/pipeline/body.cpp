@@ -39,9 +39,16 @@ Task<std::vector<Hypothesis>> Body::recognise(KnownAxes known, Inference& infere
 Task<const Figure*> Body::label(Eigen::Matrix3f bodyFrame, Inference& inference) {
   const Eigen::Matrix3f view = viewFor(bodyFrame);
   // A scan has set its floor aside already.
-  if (!figure_ || figure_->view != view)
-    figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference, declared_);
+  if (figure_ && figure_->view == view) co_return figure();
+  chances_.reset();
+  figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference, declared_);
   co_return figure();
+}
+
+LabelledMesh Body::labelled() {
+  const Figure& found = *figure();
+  if (!chances_) chances_ = proxyChances(found.solid(), found.field());
+  return {surface(), found.solid(), *chances_, found.isBase};
 }
 
 void Body::forgetFigure() {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "recognition/figure.h"
+#include "recognition/vertex_labels.h"
 #include "rig/finish.h"
 #include "skin/paint/paint_surface.h"
 #include "splats/scan.h"
@@ -36,6 +37,8 @@ class Body {
   Task<const Figure*> label(Eigen::Matrix3f bodyFrame, Inference& inference);
   // Null until the surface network has run.
   [[nodiscard]] const Figure* figure() const { return figure_ ? &*figure_ : nullptr; }
+  // The surface with that figure's labels.
+  LabelledMesh labelled();
   void forgetFigure();
   // `surface()` and `solid()`, less the base if one was found. The vertices are the same.
   const Mesh& figureSurface();
@@ -59,6 +62,7 @@ class Body {
   std::shared_ptr<Recogniser> recogniser_;
   std::vector<DeclaredPart> declared_;
   std::optional<Figure> figure_;
+  std::optional<LabelTable> chances_;  // of the figure's proxy
   std::optional<PaintSurface> paintSurface_;
 };
 

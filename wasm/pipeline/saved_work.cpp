@@ -7,7 +7,7 @@
 #include "asset/record.h"
 #include "asset/write.h"
 #include "asset/written_set.h"
-#include "pipeline/json_fields.h"
+#include "pipeline/fields/json_fields.h"
 #include "skin/vertex_weights.h"
 
 namespace marrow {

@@ -85,8 +85,7 @@ class Refinement {
  public:
   Refinement(Model& model, Body& body, const RigSettings& settings, const Rig& rig, bool isFirst)
       : model_(model),
-        labelled_{body.surface(), body.figureSolid(),
-                  proxyChances(body.figureSolid(), body.figure()->field()), body.figure()->isBase},
+        labelled_(body.labelled()),
         declared_(body.declared()),
         bodyFrame_(rig.bodyFrame),
         isFirst_(isFirst && !model.isSplats()) {
@@ -246,9 +245,7 @@ Task<bool> cutLimbsFree(Model& model, Job& job, const RigSettings& settings, Rig
   const std::optional<const Figure*> figure =
       co_await unlessNetworkFails(job, "weights", "geometric", body.label(rig.bodyFrame, job.inference));
   if (!figure) co_return false;
-  const Solid& solid = (*figure)->solid();
-  const LabelledMesh labelled{body.surface(), solid, proxyChances(solid, (*figure)->field()),
-                              (*figure)->isBase};
+  const LabelledMesh labelled = body.labelled();
   const SeparationOptions options{[&model] { return readAppearance(model.asset()); }, true};
   Weights weights = rig.weights;
   Separation separation = separate(labelled, rig.skeleton(), rig.bodyFrame, {}, options, weights);

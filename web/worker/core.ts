@@ -1,4 +1,4 @@
-/** Calls into the core. Its types are generated from wasm/pipeline/fields.h. */
+/** Calls into the core. Its types are generated from wasm/pipeline/fields/fields.h. */
 
 import { type ErrorCode, RigError } from '../api/errors.js';
 import { describeNotice, type Notice, type Reason, warned } from '../api/notices.js';

@@ -43,7 +43,7 @@ export async function timeEdits(app: App) {
   const scriptMs = async () =>
     1000 *
     Number(
-      (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ScriptDuration')
+      (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')
         ?.value,
     );
   const settle = () => page.waitForTimeout(1000);
@@ -86,10 +86,10 @@ export async function timeEdits(app: App) {
   await page.mouse.down();
   await page.mouse.move(x, y - 54);
   await settle();
-  await measure('Script in a brush update', 11, (index) =>
+  await measure('The main thread in a brush update', 11, (index) =>
     scriptOf(() => page.mouse.move(x, y - 46 + 8 * index)),
   );
   await page.mouse.up();
-
+  await app.expectDone('Paint');
   return rows;
 }

@@ -71,9 +71,26 @@ interface AssimpScene {
 
 const byRows = (numbers: number[]) => new Matrix4().fromArray(numbers).transpose();
 
-/** Only at a key, or beyond the last. */
-const keyAt = (keys: Keys, ticks: number) =>
-  (keys.findLast(([at]) => at <= 1.001 * ticks) ?? keys[0])?.[1] ?? [];
+/** The keys on either side of a time, and how far it is from the first to the second. */
+function keysAround(keys: Keys, ticks: number): [number[], number[], number] {
+  const index = Math.max(
+    0,
+    keys.findLastIndex(([at]) => at <= ticks),
+  );
+  const [[start = 0, from = []] = [], [end = start, to = from] = []] = keys.slice(index, index + 2);
+  return [from, to, end > start ? (ticks - start) / (end - start) : 0];
+}
+
+function vectorAt(keys: Keys, ticks: number): Vector3 {
+  const [from, to, share] = keysAround(keys, ticks);
+  return new Vector3(...from).lerp(new Vector3(...to), share);
+}
+
+function rotationAt(keys: Keys, ticks: number): Quaternion {
+  const [from, to, share] = keysAround(keys, ticks);
+  const read = ([w, x, y, z]: number[]) => new Quaternion(x, y, z, w);
+  return read(from).slerp(read(to), share);
+}
 
 function skinInAssimp({ rootnode, meshes, animations: [animation] }: AssimpScene, time: number): number[] {
   const worlds = new Map<string, Matrix4>();
@@ -81,12 +98,11 @@ function skinInAssimp({ rootnode, meshes, animations: [animation] }: AssimpScene
     const local = byRows(node.transformation);
     const channel = animation?.channels.find(({ name }) => name === node.name);
     if (channel) {
-      const at = (keys: Keys) => keyAt(keys, time * Number(animation?.tickspersecond));
-      const [w, x, y, z] = at(channel.rotationkeys);
+      const ticks = time * Number(animation?.tickspersecond);
       local.compose(
-        new Vector3(...at(channel.positionkeys)),
-        new Quaternion(x, y, z, w),
-        new Vector3(...at(channel.scalingkeys)),
+        vectorAt(channel.positionkeys, ticks),
+        rotationAt(channel.rotationkeys, ticks),
+        vectorAt(channel.scalingkeys, ticks),
       );
     }
     worlds.set(node.name, local.premultiply(above));

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "pipeline/field_kinds.h"
+#include "pipeline/fields/field_kinds.h"
 
 // Lists that cross as typed arrays, in one copy.
 namespace marrow::js {

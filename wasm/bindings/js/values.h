@@ -2,7 +2,7 @@
 
 #include "bindings/js/arrays.h"
 
-// Copies the types of pipeline/fields.h to and from JavaScript's plain data.
+// Copies the types of pipeline/fields/fields.h to and from JavaScript's plain data.
 namespace marrow::js {
 
 template <class T>

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "bindings/python/calls.h"
-#include "pipeline/json_fields.h"
+#include "pipeline/fields/json_fields.h"
 #include "pipeline/rigging.h"
 #include "recognition/vertex_labels.h"
 

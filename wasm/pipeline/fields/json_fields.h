@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "gltf/json.h"
-#include "pipeline/field_kinds.h"
+#include "pipeline/fields/field_kinds.h"
 
 // The types of fields.h as JSON, for saved work and for Python.
 namespace marrow {

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "geometry/error.h"
-#include "pipeline/fields.h"
+#include "pipeline/fields/fields.h"
 
 // The kinds of value that a field may hold, for the code that converts them.
 namespace marrow {
