@@ -39,9 +39,9 @@ export function downloadName(state: EditorState, output: OutputOptions = {}): st
   return `${stemOf(state.character)}-${ending}.${formatOf(output)}`;
 }
 
-/** Those that are ticked, and the one on show. */
+/** Those that are ticked, and the one on show unless only its pose is wanted. */
 export function includedMotions(state: EditorState): Motion[] {
-  const shown = state.source === 'clip' ? timelineMotion(state) : undefined;
+  const shown = state.source === 'clip' && !state.downloadsPose ? timelineMotion(state) : undefined;
   return motionsOf(state).filter((motion) => motion === shown || state.included.includes(motion.name));
 }
 

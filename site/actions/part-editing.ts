@@ -1,4 +1,5 @@
 import type { Part, Vector } from 'marrow-rig';
+import { Vector3 } from 'three';
 import { type Placing, selectedJoint } from '../store/editor.ts';
 import { isFilesRig } from '../store/work.ts';
 import { adopt, reviseWith } from './rerig.ts';
@@ -21,6 +22,7 @@ export class PartEditing {
     if (placing) return { tap: (point) => this.#place(point) };
     if (character.triangleCount === 0 || isFilesRig(rig)) return undefined;
     if (selectTool === 'grow') return { tap: (point) => this.#grow(point) };
+    if (selectTool === 'below') return { tap: (point) => this.#selectBelow(point) };
     return { stroke: (radius) => this.#brush(radius, selectTool === 'add') };
   }
 
@@ -31,7 +33,7 @@ export class PartEditing {
       async (character, options) => {
         const { work, selection: vertices } = editor.state;
         if (!vertices) throw new Error('Select a part first.');
-        const joint = kind === 'limb' || kind === 'rigid' ? selectedJoint(editor.state)?.name : undefined;
+        const joint = kind === 'cloth' || kind === 'scenery' ? undefined : selectedJoint(editor.state)?.name;
         // Scenery and props have shaped the skeleton, which is fitted again unless someone has worked on it.
         const refits =
           (kind === 'scenery' || kind === 'prop') && !work.corrected && !work.rig.basis.givenWeights;
@@ -49,6 +51,25 @@ export class PartEditing {
     this.controller.enqueue(async (character) => {
       const selected = this.controller.editor.state.selection;
       this.#select(await character.select({ points: [point], selected }), true);
+    });
+  }
+
+  /** For a plinth, which feet blend into. */
+  #selectBelow(point: Vector): void {
+    this.controller.enqueue(async (character) => {
+      const { editor } = this.controller;
+      const up = new Vector3().fromArray(editor.state.rig.basis.stance, 3);
+      const [{ positions }, level, at] = [
+        await character.mesh(),
+        up.dot(new Vector3(...point)),
+        new Vector3(),
+      ];
+      const vertices = Uint32Array.from({ length: positions.length / 3 }, (_, vertex) => vertex);
+      editor.set({ selection: undefined });
+      this.#select(
+        vertices.filter((vertex) => up.dot(at.fromArray(positions, 3 * vertex)) <= level),
+        true,
+      );
     });
   }
 

@@ -8,7 +8,7 @@ export type Mode = 'animate' | 'play' | 'pose' | 'joints' | 'weights' | 'parts' 
 export type Shading = 'material' | 'weights' | 'joints';
 export type BrushTool = 'add' | 'subtract' | 'smooth' | 'pin';
 
-export type SelectTool = 'grow' | 'add' | 'subtract';
+export type SelectTool = 'grow' | 'below' | 'add' | 'subtract';
 /** What the next clicks on the model place: a limb's root and tip, or a humanoid's markers. */
 export type Placing = 'leg' | 'arm' | 'wing' | 'tail' | 'markers';
 
@@ -57,6 +57,7 @@ const FRESH = {
   painted: undefined as Weights | undefined,
   /** In Parts: vertices of the rig's mesh. */
   selection: undefined as Uint32Array | undefined,
+  selectTool: 'grow' as SelectTool,
   placing: undefined as { what: Placing; points: Vector[] } | undefined,
   /** For the list of recent work. */
   thumbnail: undefined as ImageData | undefined,
@@ -78,7 +79,6 @@ const PREFERENCES = {
   plantFeet: true,
   mirror: true,
   centre: true,
-  selectTool: 'grow' as SelectTool,
   brush: { tool: 'add', radius: 0.05, strength: 0.5 } as Brush,
 };
 
@@ -130,8 +130,16 @@ export class Editor {
 
   start(opened: OpenedModel, isUnsaved: boolean): void {
     const { work } = opened;
+    const draft = work.motions.findLast(({ kind }) => kind === 'keyed')?.name;
     this.#history = new History(work);
-    this.#state = { ...this.#state, ...FRESH, ...opened, ...work, saved: isUnsaved ? undefined : work };
+    this.#state = {
+      ...this.#state,
+      ...FRESH,
+      ...opened,
+      ...work,
+      draft,
+      saved: isUnsaved ? undefined : work,
+    };
     for (const { run } of this.#watchers) run(this.#state);
   }
 
@@ -161,11 +169,13 @@ export class Editor {
       const index = motions.findIndex((each) => each.name === name);
       return work.motions[successor(index, motions, work.motions) ?? -1]?.name ?? name;
     };
+    // Undoing what a part is gives its selection back.
+    const undone = this.#state.mode === 'parts' ? rig.parts?.[work.rig.parts?.length ?? 0] : undefined;
     const followers = {
       selected: successor(selected, rig.joints, work.rig.joints),
       motion: follow(motion),
       draft: follow(draft),
-      ...(work.rig !== rig && { selection: undefined, placing: undefined }),
+      ...(work.rig !== rig && { selection: undone?.vertices, placing: undefined }),
     };
     this.#apply({ work, ...work, ...followers, ...view });
   }

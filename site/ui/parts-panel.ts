@@ -12,12 +12,13 @@ import { isFilesRig } from '../store/work.ts';
 import { createSegments } from './segments.ts';
 import { addBrushSize } from './weights-panel.ts';
 
-const TOOLS: Record<SelectTool, string> = { grow: 'Click', add: 'Brush', subtract: 'Erase' };
+const TOOLS: Record<SelectTool, string> = { grow: 'Click', below: 'Below', add: 'Brush', subtract: 'Erase' };
 
 function hintFor({ character, rig, placing, selection, selectTool }: EditorState): string {
   if (placing) return `Click ${pointsOf(placing.what)[placing.points.length]}.`;
   if (character.triangleCount === 0) return 'Splats have no surface to select.';
-  if (isFilesRig(rig)) return 'Fit a new rig to say what its parts are.';
+  if (isFilesRig(rig)) return 'To say what its parts are, first start over with a fresh rig.';
+  if (selectTool === 'below') return 'Click where a foot meets the base, to select all that is lower.';
   if (selectTool !== 'grow')
     return `Brush over what should ${selectTool === 'add' ? '' : 'not '}be selected.`;
   return selection ? 'Click it again to take more, or say what it is.' : 'Click a part that moves wrongly.';
@@ -59,7 +60,7 @@ export function bindPartsPanel(editor: Editor, partEditing: PartEditing): void {
     const canSelect = character.triangleCount > 0 && !isFilesRig(rig);
     tools.show(selectTool, () => !canSelect);
     byId('parts-hint').textContent = hintFor(state);
-    byId('select-size').hidden = selectTool === 'grow';
+    byId('select-size').hidden = selectTool === 'grow' || selectTool === 'below';
     byId<HTMLFieldSetElement>('part-kinds').disabled = clearButton.disabled = !selection;
     byId('rigid-on').textContent = joint ? shortName(joint.name) : 'its bone';
     for (const button of placers) button.ariaPressed = String(placing?.what === button.value);

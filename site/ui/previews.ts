@@ -30,6 +30,9 @@ export class Previews {
       this.#schedule();
     });
     editor.shell.signal.addEventListener('abort', () => this.#observer.disconnect());
+    editor.watch(['character'], () => {
+      for (const canvas of this.#cards.keys()) canvas.getContext('2d')?.reset();
+    });
     editor.watch(['rig', 'style'], () => {
       for (const card of this.#cards.values()) card.isDrawn = false;
       this.#schedule();

@@ -11,6 +11,9 @@ import { createSegments } from './segments.ts';
 
 const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geometric: 'geometric' };
 
+/** Notices that ask nothing of the user. They come last. */
+const DONE = ['CUT_FREE', 'SCENERY_HELD', 'SCENERY_DROPPED'];
+
 /** The facts about a rig, and the guesses, each of which one click corrects. */
 export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing): void {
   const { byId, onChange, onClick } = editor.shell.dom;
@@ -47,7 +50,8 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
     const notices = report.notices.filter(
       ({ code }) => !character.hasSavedWork || code !== 'SKELETON_REPLACED',
     );
-    const warnings = sentencesOf(notices, messages);
+    notices.sort((one, other) => Number(DONE.includes(one.code)) - Number(DONE.includes(other.code)));
+    const warnings = [...new Set(sentencesOf(notices, messages))];
     if (warned.character !== character) {
       messages.clear('warning');
       warned = { character, warnings: isResumed ? warnings : [] };

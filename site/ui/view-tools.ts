@@ -15,11 +15,11 @@ export function bindViewTools(editor: Editor): void {
     radio.addEventListener('click', () => editor.set({ shading: radio.value as Shading }));
   byId('legend-ramp').style.background = `linear-gradient(to right, ${HEAT.join()})`;
 
-  editor.watch(['rig', 'mode', 'shading', 'selected'], (state) => {
+  editor.watch(['rig', 'mode', 'shading', 'selected', 'selection'], (state) => {
     const shading = shadingOf(state);
     const joint = selectedJoint(state);
     for (const radio of radios) radio.checked = radio.value === shading;
-    byId('legend').hidden = shading !== 'weights';
+    byId('legend').hidden = shading !== 'weights' || state.selection !== undefined;
     byId('legend-title').textContent = joint
       ? `Weight of ${shortName(joint.name)}`
       : 'Select a joint to see its weights';

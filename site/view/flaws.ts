@@ -43,8 +43,9 @@ export class FlawMarks {
       ...rig.flaws.map((mark) => ({ ...mark, ...FLAW })),
       ...rig.cuts.map((mark) => ({ ...mark, ...CUT })),
     ];
-    for (const { centre, radius, rim, disc } of marks) {
-      const bone = model.bones[nearestJoint(rig, new Vector3(...centre))];
+    for (const { centre, radius, rim, disc, notice } of marks) {
+      const isOfBase = notice.values.kind === 'base' && model.scenery >= 0;
+      const bone = model.bones[isOfBase ? model.scenery : nearestJoint(rig, new Vector3(...centre))];
       if (!bone) continue;
       const size = Math.max(radius * model.root.scale.x, SMALLEST_RADIUS);
       const ring = new Group().add(

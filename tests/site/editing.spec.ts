@@ -110,6 +110,6 @@ test('a clip is retargeted, shapes and correctives show, and the download holds 
   await page.getByRole('checkbox', { name: 'hail' }).uncheck();
   const { name, glb } = await app.download();
   expect(name).toBe('figure-posed.glb');
-  expect((await readRigged(glb)).listAnimations()).toEqual([]);
+  expect((await readRigged(glb)).listAnimations().map((clip) => clip.getName())).toEqual([]);
   expect(gapBetween(await playedSurface(glb), await drawnSurface(page))).toBeLessThan(1e-4);
 });

@@ -28,7 +28,7 @@ test('presets and a VRM are exported beside the GLB, and each format drops back 
 
   await choose('Unreal');
   await expect(page.getByText('UE5 mannequin')).toBeVisible();
-  await page.getByRole('checkbox', { name: 'Walk' }).check();
+  await page.getByRole('checkbox', { name: 'Walk', exact: true }).check();
   const fbx = await exported(app, 'FBX');
   expect(fbx.name).toBe('figure-unreal.fbx');
   for (const text of ['Kaydara FBX Binary', 'upperarm_l', 'walk'])

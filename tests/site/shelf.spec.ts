@@ -36,7 +36,7 @@ test('a zip of clips is searched, changed many at a time, and kept for the next 
   await page.getByLabel('Search clips').fill('pack');
   await cards.filter({ hasText: 'bow' }).click();
   await cards.filter({ hasText: 'nod' }).click();
-  await app.button('Remove').click();
+  await page.getByRole('button', { name: 'Remove', exact: true }).click();
   const animations = (await readRigged((await app.download()).glb)).listAnimations();
   expect(animations.map((clip) => clip.getName())).toEqual(['bow', 'nod']);
 

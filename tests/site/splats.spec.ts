@@ -39,7 +39,8 @@ test('WGSL skins as the core does, the CPU takes over from a lost device, and th
   const rigger = createRigger();
   const character = await rigger.open(plyOf(splats));
   await character.rig({ method: 'geometric', influences: 8 });
-  const clip = await character.motion('walk');
+  // The hand is held out, so that no leg comes between the ball and the eye.
+  const clip = await character.motion('walk', { armSpacing: 30 });
   const glb = await character.export({ clips: [clip] });
   const expected = readPly(await character.export({ format: 'ply', pose: poseAt(clip, TIME) }));
   rigger.dispose();

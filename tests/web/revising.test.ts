@@ -139,6 +139,7 @@ test('a click selects a loose piece, which becomes scenery, a prop or rigid as i
   for (const [kind, joint, holder] of [
     ['scenery', undefined, /^Scenery$/],
     ['prop', undefined, /^prop_L$/],
+    ['prop', 'mixamorig:RightHand', /^prop_R$/],
     ['rigid', 'mixamorig:Head', /Head$/],
   ] as const) {
     await opened.setRig(first);
@@ -152,7 +153,7 @@ test('a click selects a loose piece, which becomes scenery, a prop or rigid as i
   }
 });
 
-test('a limb is added between its root and its tip, and takes its surface', async () => {
+test('a limb is added between its root and its tip, takes its surface, and replaces one that was there', async () => {
   const { opened, vertices } = await openWith(capsule([0, 1.2, -0.1], [0.5, 1.2, -0.5], 0.04));
   const { joints } = await opened.rig({ body: 'humanoid', up: '+y', front: '+z' });
   await opened.reweight(joints.filter(({ name }) => name.startsWith('mixamorig:')));
@@ -166,6 +167,12 @@ test('a limb is added between its root and its tip, and takes its surface', asyn
     Number(positions[3 * vertex]) > Number(positions[3 * far]) ? vertex : far,
   );
   expect(weightOn(rig, tip, 'wing1_3_L')).toBeGreaterThan(0.8);
+  const { limbs } = await opened.editJoints([
+    { kind: 'limb', limb: 'tail', position: [0.05, 1.24, -0.14], end: [0.52, 1.2, -0.52] },
+  ]);
+  expect(limbs.map(({ kind }) => kind).filter((kind) => kind === 'wing' || kind === 'tail')).toEqual([
+    'tail',
+  ]);
 });
 
 test('markers turn a wrong body into a humanoid that stands and faces as they do', async () => {

@@ -1,5 +1,6 @@
 #include "accessories/declarations.h"
 
+#include "anatomy/joint_names.h"
 #include "anatomy/name_styles.h"
 #include "anatomy/subskeleton.h"
 #include "geometry/segment.h"
@@ -129,10 +130,16 @@ void Declarations::apply(Weights& weights) {
   }
 }
 
-std::vector<int> Declarations::propVotes() const {
-  std::vector<int> votes(onProxy_.size());
-  for (size_t vertex = 0; vertex < votes.size(); ++vertex) {
-    if (onProxy_[vertex] >= 0) votes[vertex] = kindOf(onProxy_[vertex]) == Kind::Prop ? 1 : -1;
+std::vector<PropVote> Declarations::propVotes() const {
+  std::vector<PropVote> votes(onProxy_.size());
+  for (int part = 0; part < std::ssize(parts_); ++part) {
+    const Side side = sideInName(parts_[part].joint);
+    PropVote vote = side == Side::Left ? PropVote::LeftHand : PropVote::RightHand;
+    if (side == Side::Centre) vote = PropVote::EitherHand;
+    if (kindOf(part) != Kind::Prop) vote = PropVote::Body;
+    for (size_t vertex = 0; vertex < votes.size(); ++vertex) {
+      if (onProxy_[vertex] == part) votes[vertex] = vote;
+    }
   }
   return votes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accessories/props.h"
 #include "pose/limbs.h"
 #include "recognition/declared_parts.h"
 #include "separation/separable.h"
@@ -16,8 +17,7 @@ class Declarations {
   // Relabels each part, gives a limb's surface to its bones alone, and takes cloth off the arms.
   void apply(Weights& weights);
 
-  // By proxy vertex: one for a held prop, minus one for any other part, and else zero.
-  [[nodiscard]] std::vector<int> propVotes() const;
+  [[nodiscard]] std::vector<PropVote> propVotes() const;
   // Once they are applied.
   [[nodiscard]] const std::vector<Separable>& rigidParts() const { return rigid_; }
 

@@ -59,8 +59,8 @@ class PropFinder {
         areas_(vertexAreas(labelled.solid.proxy.mesh)),
         shells_(findShells(labelled.solid.proxy.mesh)) {}
 
-  std::vector<Prop> run(std::span<const int> votes) && {
-    if (std::ranges::max(chances_) <= 0.5f && std::ranges::max(votes) <= 0) return {};
+  std::vector<Prop> run(std::span<const PropVote> votes) && {
+    if (std::ranges::max(chances_) <= 0.5f && std::ranges::max(votes) <= PropVote::Body) return {};
     grow();
     dropHems();
     std::vector<std::vector<uint32_t>> pieces = findPieces(labelled_.solid.proxy.mesh, chances_);
@@ -75,8 +75,8 @@ class PropFinder {
       float reach = 0;
       for (const uint32_t vertex : held_.at(side))
         reach = std::max(reach, (positions_[vertex] - palm(side)).norm());
-      const bool isDeclared =
-          std::ranges::any_of(held_.at(side), [&](uint32_t vertex) { return votes[vertex] > 0; });
+      const bool isDeclared = std::ranges::any_of(
+          held_.at(side), [&](uint32_t vertex) { return votes[vertex] > PropVote::Body; });
       if (isDeclared || (areaOf(areas_, held_.at(side)) > kMinArea * total && reach > kMinReach * size_))
         props.push_back(describe(side));
     }
@@ -85,16 +85,25 @@ class PropFinder {
   }
 
  private:
-  // Each declared piece goes to the nearer hand, however far that is.
-  void obey(std::span<const int> votes) {
-    std::vector<float> declared(votes.size());
-    for (size_t vertex = 0; vertex < votes.size(); ++vertex) {
-      if (votes[vertex] != 0) chances_[vertex] = declared[vertex] = votes[vertex] > 0 ? 1 : 0;
-    }
+  // A declared piece goes to the hand that is named, or else to the nearer, however far that is.
+  void obey(std::span<const PropVote> votes) {
     for (std::vector<uint32_t>& held : held_)
-      std::erase_if(held, [&](uint32_t vertex) { return votes[vertex] != 0; });
-    for (const std::vector<uint32_t>& piece : findPieces(labelled_.solid.proxy.mesh, declared))
-      claim(gapTo(piece, palm(0)) < gapTo(piece, palm(1)) ? 0 : 1, piece);
+      std::erase_if(held, [&](uint32_t vertex) { return votes[vertex] != PropVote::None; });
+    for (const PropVote vote :
+         {PropVote::Body, PropVote::LeftHand, PropVote::RightHand, PropVote::EitherHand}) {
+      std::vector<float> declared(votes.size());
+      for (size_t vertex = 0; vertex < votes.size(); ++vertex) {
+        if (votes[vertex] == vote) chances_[vertex] = declared[vertex] = vote == PropVote::Body ? 0 : 1;
+      }
+      for (const std::vector<uint32_t>& piece : findPieces(labelled_.solid.proxy.mesh, declared)) {
+        // Of two hands that touch it, the empty one holds it.
+        const auto gapOf = [&](size_t side) {
+          return gapTo(piece, palm(side)) + (held_.at(side).empty() ? 0 : kSecondGap * size_);
+        };
+        const bool isLeft = vote == PropVote::EitherHand ? gapOf(0) < gapOf(1) : vote == PropVote::LeftHand;
+        claim(isLeft ? 0 : 1, piece);
+      }
+    }
   }
 
   // What is sewn to the body along its length is the hem of a cape or a sleeve, unless it is by far the most
@@ -252,6 +261,9 @@ class PropFinder {
     part.axis = {palm(side)};
     part.stop = 1.5f * handLength(side);
     for (const float chance : chances_) part.chances.push_back(chance > 0.5f ? kUnclaimed : chance);
+    for (const uint32_t vertex : held_.at(1 - side)) {
+      if (chances_[vertex] == 1) part.chances[vertex] = 0;
+    }
     Eigen::Matrix3f spread = Eigen::Matrix3f::Zero();
     Vec3 lean = Vec3::Zero();
     const Vec3& grip = positions_[nearestOf(held, palm(side))];
@@ -289,7 +301,7 @@ std::string suffixOf(const Joint& hand) {
 }  // namespace
 
 std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton,
-                            std::span<const int> votes) {
+                            std::span<const PropVote> votes) {
   const std::array<int, 2> hands = handsOf(skeleton);
   if (std::ranges::any_of(hands, [&](int hand) { return hand < 0 || !skeleton[hand].deforms; })) return {};
   return PropFinder(labelled, skeleton, hands).run(votes);

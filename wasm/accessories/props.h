@@ -14,10 +14,12 @@ struct Prop {
   Vec3 along = Vec3::UnitY();
 };
 
-// At most one for each hand. `votes` are a person's, by proxy vertex: above zero it is a prop, and below it
-// is none.
+// What a person has said that a place is.
+enum class PropVote : uint8_t { None, Body, EitherHand, LeftHand, RightHand };
+
+// At most one for each hand. The votes are by proxy vertex.
 std::vector<Prop> findProps(const LabelledMesh& labelled, const Skeleton& skeleton,
-                            std::span<const int> votes);
+                            std::span<const PropVote> votes);
 
 // Gives a hand its fingers' weights, so that it keeps its grip in any clip.
 void closeHand(const Skeleton& skeleton, int hand, Weights& weights);

@@ -11,7 +11,7 @@ struct DeclaredPart {
   enum class Kind : uint8_t { Limb, Prop, Cloth, Rigid, Scenery };
 
   Kind kind = Kind::Rigid;
-  std::string joint;  // of the limb, or that it is rigid on. If there is no such joint, the nearest is meant
+  std::string joint;  // of its limb, its hand or its bone. If there is no such joint, the nearest is meant
   std::vector<uint32_t> vertices;
 
   bool operator==(const DeclaredPart&) const = default;

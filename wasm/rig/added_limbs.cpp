@@ -1,6 +1,8 @@
 #include "rig/added_limbs.h"
 
 #include "anatomy/joint_names.h"
+#include "anatomy/name_styles.h"
+#include "anatomy/subskeleton.h"
 #include "geometry/error.h"
 #include "geometry/segment.h"
 #include "pose/reflection.h"
@@ -48,6 +50,30 @@ bool isBare(const Skeleton& skeleton, const Solid& solid, const Vec3& point) {
          });
 }
 
+// The limbs whose outer half has a joint in the flesh along these points. A humanoid keeps its own four.
+std::vector<const LimbChain*> findRivals(const Poser& poser, const Solid& solid,
+                                         std::span<const Vec3> points) {
+  const Frame& frame = solid.proxy.frame;
+  const auto isAlong = [&](int joint) {
+    const Vec3& position = poser.skeleton()[joint].position;
+    for (size_t index = 2; index < points.size(); ++index) {
+      const Vec3 nearest = Segment{points[index - 1], points[index]}.nearest(position);
+      if ((nearest - position).norm() < kOwnFlesh * frame.unit * (solid.depthAt(frame.enter(nearest)) + 1))
+        return true;
+    }
+    return false;
+  };
+  std::vector<const LimbChain*> rivals;
+  for (const LimbChain& limb : poser.parts().limbs) {
+    const bool isStandard =
+        poser.parts().humanoid && findBoneInAnyStyle(poser.skeleton()[limb.joints[0]].name) >= 0;
+    if (limb.carrier < 0 && !isStandard &&
+        std::ranges::any_of(std::span(limb.joints).subspan(limb.joints.size() / 2), isAlong))
+      rivals.push_back(&limb);
+  }
+  return rivals;
+}
+
 void addChain(const Poser& poser, const std::string& stem, const std::string& suffix,
               std::span<const Vec3> points, std::vector<JointEdit>& edits) {
   std::string parent = poser.skeleton()[carrierOf(poser, points[0])].name;
@@ -78,12 +104,30 @@ std::vector<JointEdit> planLimb(const Skeleton& skeleton, const Eigen::Matrix3f&
   };
   const std::vector<Vec3> points = jointsBetween(edit.position, edit.end);
   const Side side = edit.limb == LimbKind::Tail ? Side::Centre : reflection.sideOf(points[2]);
-  const std::string stem = freeStem(skeleton, edit.limb);
-  const std::string suffix = side == Side::Left ? "_L" : "_R";
   std::vector<JointEdit> edits;
-  addChain(poser, stem, side == Side::Centre ? "" : suffix, points, edits);
+  std::vector<bool> isReplaced(skeleton.size());
+  const auto replace = [&](int root) {
+    if (isReplaced[root]) return;
+    JointEdit& removal = edits.emplace_back();
+    removal.kind = JointEdit::Kind::Delete;
+    removal.joint = skeleton[root].name;
+    removal.takesChildren = true;
+    for (int joint = root; joint < std::ssize(skeleton); ++joint)
+      isReplaced[joint] = isReplaced[joint] || carries(skeleton, root, joint);
+  };
   const auto imageOf = [&](const Vec3& point) -> Vec3 { return 2 * reflection.onPlane(point) - point; };
-  if (edit.mirrors && side != Side::Centre && isBare(skeleton, solid, imageOf(points[2])))
+  const bool mayMirror =
+      edit.mirrors && side != Side::Centre && solid.depthAt(solid.proxy.frame.enter(imageOf(points[2]))) > 0;
+  for (const LimbChain* rival : findRivals(poser, solid, points)) {
+    replace(rival->joints[0]);
+    if (mayMirror && rival->twin >= 0) replace(poser.parts().limbs[rival->twin].joints[0]);
+  }
+  std::vector<uint16_t> kept;
+  const Skeleton others = withoutJoints(skeleton, isReplaced, kept);
+  const std::string stem = freeStem(others, edit.limb);
+  const std::string suffix = side == Side::Left ? "_L" : "_R";
+  addChain(poser, stem, side == Side::Centre ? "" : suffix, points, edits);
+  if (mayMirror && isBare(others, solid, imageOf(points[2])))
     addChain(poser, stem, side == Side::Left ? "_R" : "_L",
              jointsBetween(imageOf(edit.position), imageOf(edit.end)), edits);
   return edits;

@@ -47,9 +47,16 @@ void followChin(const Solid& solid, const Vec3& chin, const Vec3& up, Landmarks&
   const Frame& frame = solid.proxy.frame;
   const Vec3 upward = frame.axes.transpose() * up;
   const Vec3 gap = frame.enter(chin) - landmarks["Head"].position;
-  if (std::abs(gap.dot(upward)) < 2 * kNearEnough * solid.size && gap.norm() < kHeadReach * solid.size)
+  if (std::abs(gap.dot(upward)) < 2 * kNearEnough * solid.size && gap.norm() < 2 * kHeadReach * solid.size)
     return;
-  const Vec3 head = frame.enter(centreInSection(solid, chin, up));
+  // The middle of the body at that height, since a large head's chin is far before its neck.
+  Eigen::Vector4f sum = frame.enter(chin).homogeneous();
+  for (int voxel = 0; voxel < solid.voxels.count(); ++voxel) {
+    const Vec3 offset = solid.voxels.centre(voxel) - frame.enter(chin);
+    if (std::abs(offset.dot(upward)) < 1 && offset.norm() < 2 * kHeadReach * solid.size)
+      sum += solid.depth[voxel] * solid.voxels.centre(voxel).homogeneous();
+  }
+  const Vec3 head = sum.hnormalized();
   landmarks["Head"].position = head;
   landmarks["HeadTop_End"].position = solid.exitPoint(head, upward) + upward;
   const Vec3 hips = landmarks["Hips"].position;

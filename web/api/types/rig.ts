@@ -281,7 +281,7 @@ interface Selection extends Mirrored {
 /** What some of the surface is, whatever the networks make of it. */
 export interface Part {
   kind: 'limb' | 'prop' | 'cloth' | 'rigid' | 'scenery';
-  /** One of the limb's, or the one that it is rigid on. Without it, the nearest. */
+  /** One of the limb's, one on the side of the hand, or the one that it is rigid on. Without it, the nearest. */
   joint?: string;
   /** Indices into `mesh()`. */
   vertices: Uint32Array;

@@ -1,0 +1,66 @@
+import { writeFile } from 'node:fs/promises';
+import { NodeIO } from '@gltf-transform/core';
+import { BoxGeometry } from 'three';
+import { person } from '../web/support/person.ts';
+import { sceneOf } from '../web/support/scene.ts';
+import { figureGlb, figureWithSkeleton } from './support/figure.ts';
+import { expect, test } from './support/fixtures.ts';
+import { jointsOf, readRigged } from './support/glb.ts';
+
+/** With weights, and without Marrow's record. */
+async function foreignRig(): Promise<Uint8Array> {
+  const rigger = (await import('marrow-rig')).createRigger();
+  const bare = await figureGlb(figureWithSkeleton(['low', 'middle', 'top']));
+  const document = await new NodeIO().readBinary((await rigger.skin(bare, { method: 'geometric' })).glb);
+  rigger.dispose();
+  document.getRoot().listSkins()[0]?.setExtras({});
+  return figureGlb(document);
+}
+
+test('a part is selected and called rigid, and a limb is added by two clicks', async ({ app, page }) => {
+  const box = new BoxGeometry(0.3, 0.3, 0.2, 4, 4, 4).translate(0, 0.9, 0.3);
+  const pouch = { positions: box.getAttribute('position').array, indices: box.index?.array };
+  await app.choose({ 'one.glb': await sceneOf({ Body: person(), Pouch: pouch }) });
+  await app.expectRigged('one.glb');
+  await app.radio('Parts').check();
+  await app.radio('Head').check();
+  const middle = await app.centreOf(app.canvas);
+  await page.mouse.click(middle.x, middle.y);
+  await app.button('Rigid on Head').click();
+  await app.expectDone('Call a part rigid');
+  const root = await readRigged((await app.download()).glb);
+  const joints = root
+    .listMeshes()
+    .find((mesh) => mesh.getName() === 'Pouch')
+    ?.listPrimitives()[0]
+    ?.getAttribute('JOINTS_0');
+  const head = Object.keys(jointsOf(root)).indexOf('Head');
+  expect(new Set(joints?.getArray())).toEqual(new Set([head, 0]));
+
+  await app.button('Undo').click();
+  await expect(app.button('Scenery')).toBeEnabled();
+  await app.button('Add a tail').click();
+  const { x, y } = await app.centreOf(app.canvas);
+  for (const drop of [-12, 12]) await page.mouse.click(x, y + drop);
+  await app.expectDone('Add a tail');
+  await expect(app.radio('tail_1')).toBeVisible();
+});
+
+test('a rigged file opens with its own rig, and a model that misses the left side still opens', async ({
+  app,
+  page,
+}, info) => {
+  await app.choose({ 'own.glb': await foreignRig() });
+  await app.expectRigged('own.glb');
+  const names = async () => Object.keys(jointsOf(await readRigged((await app.download()).glb)));
+  expect((await names()).sort()).toEqual(['low', 'middle', 'top']);
+  await app.button('Fit a new rig').click();
+  await app.expectDone('Rig again');
+  expect(await names()).toContain('LeftHand');
+
+  await writeFile(info.outputPath('bare.glb'), await figureGlb());
+  await app.drop(info.outputPath('bare.glb'), { x: 900, y: 300 });
+  await app.expectRigged('bare.glb');
+  await app.choose({ 'dance.gif': 'GIF89a' });
+  await expect(page.getByRole('alert')).toContainText('MP4 or WebM');
+});
