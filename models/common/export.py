@@ -10,6 +10,8 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from models.common.core import Array
+
 _LEAST_TO_HALVE = 256  # values; below it, the Cast node costs what it saves
 _TOLERANCE = 2e-3
 
@@ -30,8 +32,8 @@ def _name_weights(model: onnx.ModelProto, network: nn.Module) -> None:
         node.input[:] = [names.get(name, name) for name in node.input]
 
 
-def load_exported(network: nn.Module, path: Path) -> None:
-    """Gives a network the weights of its exported file, quantised or not."""
+def read_weights(path: Path) -> dict[str, Array]:
+    """Of an exported file, quantised or not."""
     stored = {each.name: numpy_helper.to_array(each) for each in onnx.load(path).graph.initializer}
     weights = {}
     for key, values in stored.items():
@@ -40,6 +42,11 @@ def load_exported(network: nn.Module, path: Path) -> None:
             weights[name] = values * stored[f"{name}.scales"]
         else:
             weights[name if form == "half" else key] = values
+    return weights
+
+
+def load_exported(network: nn.Module, path: Path) -> None:
+    weights = read_weights(path)
     weights |= {name.removesuffix(".T"): values.T for name, values in weights.items() if name.endswith(".T")}
     own = network.state_dict()
     # A head that only teaches is not exported, and is learned again.

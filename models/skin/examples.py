@@ -89,8 +89,8 @@ def _store_artists(entry: Entry, paths: list[Path], rng: Random, models: Path) -
     _store_examples(vary_mesh(entry.rig, Glb(entry.path).poses(), rng), paths, rng, models)
 
 
-def _store_generated(path: Path, rng: Random, models: Path) -> None:
-    retried(lambda: _store_examples(generated_rig(_generators[0], rng), [path], rng, models))
+def _store_generated(path: Path, rng: Random, models: Path, only_animals: bool) -> None:
+    retried(lambda: _store_examples(generated_rig(_generators[0], rng, only_animals), [path], rng, models))
 
 
 def gather_examples(entries: list[Entry], folder: Path, options: Namespace) -> list[tuple[Entry, Example]]:
@@ -112,9 +112,10 @@ def gather_generated(folder: Path, options: Namespace) -> list[Example]:
     """Likewise, of the generator's bodies."""
     jobs = [
         (
-            folder / f"{options.seed}-generated-{n}.npz",
+            folder / f"{options.seed}-{'animal' if options.only_animals else 'generated'}-{n}.npz",
             np.random.default_rng([options.seed, n, 1]),
             options.out,
+            options.only_animals,
         )
         for n in range(options.generated)
     ]

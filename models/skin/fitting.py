@@ -27,6 +27,7 @@ def skin_arguments(description: str | None, steps: int) -> argparse.ArgumentPars
     parser = arguments(description, steps)
     parser.add_argument("--meshes", type=int, default=800, help="varied artists' meshes to make examples of")
     parser.add_argument("--generated", type=int, default=0, help="the generator's bodies, likewise")
+    parser.add_argument("--only-animals", action="store_true", help="among the generator's bodies")
     add_sources(parser)
     parser.add_argument(
         "--hold-out", action="store_true", help="validate on some authors instead of learning them"

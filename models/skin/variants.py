@@ -13,8 +13,8 @@ from models.common.anatomy import find_tips
 from models.common.core import Array
 from models.common.rig import Random, Rig, bend, reshape
 
-# Artists' people are many, and teach better weights than the generator's formula. Their animals are few.
-_SHARES = {"artist's animal": 25, "animal": 75}
+_SHARES = {"artist's person": 25, "person": 25, "artist's animal": 15, "animal": 35}
+_ANIMAL_SHARES = {"artist's animal": 25, "animal": 75}
 
 
 def vary_mesh(rig: Rig, poses: Array, rng: Random) -> Rig:
@@ -46,9 +46,10 @@ def without_joints(rig: Rig, dropped: Array) -> Rig:
     )
 
 
-def generated_rig(generator: Generator, rng: Random) -> Rig:
+def generated_rig(generator: Generator, rng: Random, only_animals: bool = False) -> Rig:
     """A dressed and posed body with the generator's weights. The product takes any base off first."""
-    while ((body := generator.draw(rng, _SHARES)).rig.labels == Label.BASE).any():
+    shares = _ANIMAL_SHARES if only_animals else _SHARES
+    while ((body := generator.draw(rng, shares)).rig.labels == Label.BASE).any():
         pass
     built = body.rig
     rig = Rig(built.positions, built.triangles, built.weights, built.names, built.parents, built.joints)

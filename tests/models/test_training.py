@@ -8,6 +8,7 @@ import torch
 
 from models.bodies.labels import Label
 from models.common import training
+from models.common.average import average
 from models.common.export import export, load_exported
 from models.common.quantise import quantise
 from models.humanoid.networks import HAND_LABELS, BodyNetwork, HandNetwork
@@ -109,3 +110,16 @@ def test_a_quantised_network_is_half_the_size_and_answers_nearly_alike(tmp_path)
     (got,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"input": inputs.numpy()})
     assert model.ByteSize() < 0.55 * whole
     np.testing.assert_allclose(got, network(inputs).detach().numpy(), atol=0.01)
+
+
+def test_an_average_has_the_mean_of_each_weight(tmp_path):
+    networks = [torch.nn.Sequential(torch.nn.Linear(32, 32)) for _ in range(3)]
+    paths = [tmp_path / f"{number}.onnx" for number in range(2)]
+    for network, path in zip(networks, paths, strict=False):
+        export(network, {"input": torch.ones(1, 3, 32)}, ["out"], path)
+    model = onnx.load(paths[0])
+    average(model, paths[1:])
+    onnx.save(model, paths[0])
+    load_exported(networks[2], paths[0])
+    for first, second, mean in zip(*(network.parameters() for network in networks), strict=True):
+        torch.testing.assert_close(mean, (first + second) / 2, atol=1e-3, rtol=0)

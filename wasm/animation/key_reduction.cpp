@@ -11,7 +11,7 @@ using Eigen::Quaternionf;
 constexpr size_t kLongestPiece = 512;
 
 Quaternionf blend(const Quaternionf& from, const Quaternionf& to, float share) {
-  return from.slerp(share, to);
+  return from.slerp(share, to).normalized();
 }
 
 Vec3 blend(const Vec3& from, const Vec3& to, float share) {
@@ -71,7 +71,7 @@ void straighten(std::span<const float> times, Rotations& track, float error) {
   if (keys.size() == 1) std::fill(track.begin() + 1, track.end(), track[0]);
   for (size_t piece = 1; piece < keys.size(); ++piece) {
     for (size_t key = keys[piece - 1] + 1; key < keys[piece]; ++key)
-      track[key] = between<Quaternionf>(times, track, keys[piece - 1], keys[piece], key).normalized();
+      track[key] = between<Quaternionf>(times, track, keys[piece - 1], keys[piece], key);
   }
 }
 

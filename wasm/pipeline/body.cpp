@@ -47,8 +47,9 @@ Task<const Figure*> Body::label(Eigen::Matrix3f bodyFrame, Inference& inference)
 
 LabelledMesh Body::labelled() {
   const Figure& found = *figure();
-  if (!chances_) chances_ = proxyChances(found.solid(), found.field());
-  return {surface(), found.solid(), *chances_, found.isBase};
+  const LabelTable& chances =
+      chances_ ? *chances_ : chances_.emplace(proxyChances(found.solid(), found.field()));
+  return {surface(), found.solid(), chances, found.isBase};
 }
 
 void Body::forgetFigure() {

@@ -123,6 +123,7 @@ TEST_CASE("a flaw goes with its limb, and grows with the body") {
   options.height = 18;
   const FinishedRig rig = finish(body, options);
   Rig marked;
+  marked.joints = body.fit.skeleton;
   marked.flaws = {{{}, jointNamed(body.fit.skeleton, "RightHandMiddle2").position, 0.1f}};
   applyFinish(marked, rig, body.mesh);
   const Flaw& flaw = marked.flaws[0];

@@ -11,26 +11,26 @@ struct SignWeight {
 };
 
 // clang-format off
-constexpr float kSkeletonBias = 2.681f;
+constexpr float kSkeletonBias = 3.063f;
 constexpr std::array<SignWeight, 8> kSkeletonWeights{{
-    {0.345f, -5.375f},
-    {0.412f, -5.668f},
-    {0.220f, -5.515f},
-    {1.751f, -0.537f},
-    {1.471f, -0.144f},
-    {0.656f, -2.106f},
-    {1.484f, 0.582f},
-    {-0.903f, 0.379f},
+    {0.434f, -5.535f},
+    {0.466f, -5.229f},
+    {0.165f, -5.465f},
+    {0.670f, -0.479f},
+    {1.361f, -0.148f},
+    {1.034f, -2.199f},
+    {0.790f, 0.563f},
+    {0.168f, 0.391f},
 }};
-constexpr float kSkinBias = 2.237f;
+constexpr float kSkinBias = 2.431f;
 constexpr std::array<SignWeight, 7> kSkinWeights{{
-    {0.258f, -5.417f},
-    {1.572f, 0.102f},
-    {1.167f, 0.444f},
-    {0.000f, -3.502f},
-    {0.427f, -5.179f},
-    {0.626f, -5.782f},
-    {0.708f, 0.556f},
+    {0.257f, -5.409f},
+    {1.629f, 0.107f},
+    {1.177f, 0.458f},
+    {0.000f, -3.304f},
+    {0.265f, -5.209f},
+    {0.394f, -5.781f},
+    {0.807f, 0.534f},
 }};
 // clang-format on
 
