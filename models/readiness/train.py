@@ -31,8 +31,10 @@ struct SignWeight {{
   float usual;   // the sign's mean over good rigs
 }};
 
+// NOLINTBEGIN(modernize-use-std-numbers): a weight may look like a constant.
 // clang-format off
 {tables}// clang-format on
+// NOLINTEND(modernize-use-std-numbers)
 
 }}  // namespace marrow
 """

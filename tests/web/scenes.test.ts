@@ -67,3 +67,9 @@ test('`character` chooses one, and leaves the other as it is', async () => {
   expect(['Ann', 'Bo'].map((name) => nodeNamed(glb, name)?.skin)).toEqual([undefined, 0]);
   await expect(rigger.open(couple, { character: 3 })).rejects.toThrow('`character` must be from 1 to 2');
 });
+
+test('a scene whose pieces regroup once some are rigged is not refused', async () => {
+  const at = (x: number, y: number) => mapped(BOX, (value, axis) => value + ([x, y, 0][axis] ?? 0));
+  const { glb } = await rigger.rig(await sceneOf({ A: at(0, 0), B: at(3, 0), Above: at(1.4, 9) }), GEOMETRIC);
+  await expectValid(glb);
+});

@@ -67,7 +67,12 @@ export function fileVerbs(
     let { glb } = made;
     let count = 1;
     for (const character of others) {
-      const next = await using(task, { ...fileOf(name, glb), character }, asGlb(output), onOther);
+      const next = await using(task, { ...fileOf(name, glb), character }, asGlb(output), onOther).catch(
+        (error) => {
+          // A rigged character's parts count as one, whose bounds may have taken in what stood between them.
+          if (Object(error).detail?.code !== 'NO_SUCH_CHARACTER') throw error;
+        },
+      );
       if (next) [glb, count] = [next.glb, count + 1];
     }
     const files =

@@ -10,6 +10,7 @@ struct SignWeight {
   float usual;   // the sign's mean over good rigs
 };
 
+// NOLINTBEGIN(modernize-use-std-numbers): a weight may look like a constant.
 // clang-format off
 constexpr float kSkeletonBias = 3.063f;
 constexpr std::array<SignWeight, 8> kSkeletonWeights{{
@@ -33,5 +34,6 @@ constexpr std::array<SignWeight, 7> kSkinWeights{{
     {0.807f, 0.534f},
 }};
 // clang-format on
+// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace marrow
