@@ -156,7 +156,8 @@ test('a click selects a loose piece, which becomes scenery, a prop or rigid as i
 test('a limb is added between its root and its tip, takes its surface, and replaces one that was there', async () => {
   const { opened, vertices } = await openWith(capsule([0, 1.2, -0.1], [0.5, 1.2, -0.5], 0.04));
   const { joints } = await opened.rig({ body: 'humanoid', up: '+y', front: '+z' });
-  await opened.reweight(joints.filter(({ name }) => name.startsWith('mixamorig:')));
+  const extras = joints.filter(({ name }) => !name.startsWith('mixamorig:')).reverse();
+  await opened.editJoints(extras.map(({ name }) => ({ kind: 'delete', joint: name })));
   const rig = await opened.editJoints([
     { kind: 'limb', limb: 'wing', position: [0.05, 1.24, -0.14], end: [0.52, 1.2, -0.52], mirror: true },
   ]);

@@ -69,7 +69,7 @@ test('`character` chooses one, and leaves the other as it is', async () => {
 });
 
 test('a scene whose pieces regroup once some are rigged is not refused', async () => {
-  const at = (x: number, y: number) => mapped(BOX, (value, axis) => value + ([x, y, 0][axis] ?? 0));
+  const at = (x: number, y: number) => mapped(BOX, (value, axis) => value + ([x, y, y / 10][axis] ?? 0));
   const { glb } = await rigger.rig(await sceneOf({ A: at(0, 0), B: at(3, 0), Above: at(1.4, 9) }), GEOMETRIC);
   await expectValid(glb);
 });

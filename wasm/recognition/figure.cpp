@@ -11,6 +11,7 @@ constexpr float kNearAxes = 0.98f;    // a cosine
 constexpr int kMaxBases = 2;          // a plinth on a floor
 constexpr float kMinBase = 0.03f;     // of the cloud
 constexpr float kMinLowest = 0.7f;    // of as many of its lowest points, that are base
+constexpr float kSameLevel = 0.01f;   // voxels
 constexpr float kMinFigure = 0.003f;  // of the area
 
 bool standsOnBase(const Recogniser& recogniser, const Hypothesis& seen) {
@@ -23,8 +24,11 @@ bool standsOnBase(const Recogniser& recogniser, const Hypothesis& seen) {
   }
   std::ranges::sort(points);
   const auto baseAmong = [&](float lowestShare) {
-    const auto lowest =
-        std::span(points).first(static_cast<size_t>(lowestShare * static_cast<float>(points.size())));
+    // A flat floor's points are all the lowest.
+    const float level =
+        points[static_cast<size_t>(lowestShare * static_cast<float>(points.size() - 1))].first;
+    const std::span lowest(points.begin(),
+                           std::ranges::upper_bound(points, std::pair(level + kSameLevel, true)));
     return static_cast<float>(std::ranges::count(lowest, true, &std::pair<float, bool>::second)) /
            static_cast<float>(lowest.size());
   };
