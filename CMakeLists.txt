@@ -50,8 +50,8 @@ if(EMSCRIPTEN)
   # JSON handling, coroutines and choreography are much of the code and little of the time.
   set(compact_sources ${core_sources})
   list(FILTER compact_sources INCLUDE REGEX
-    "/wasm/((gltf|asset|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|animal|standing|neutral|orientation|recognise|recording)\\.cpp$)")
-  list(FILTER compact_sources EXCLUDE REGEX "/(accessor|obj|packed|polygon|splats|stl|table|text|vertex_transform)\\.cpp$")
+    "/wasm/((gltf|asset|budget|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|animal|standing|neutral|orientation|recognise|recording)\\.cpp$)")
+  list(FILTER compact_sources EXCLUDE REGEX "/(accessor|bake|obj|packed|polygon|splats|stl|table|text|vertex_transform|written_set)\\.cpp$")
   set_source_files_properties(${compact_sources} wasm/bindings/js/module.cpp PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(marrow PRIVATE
     -fwasm-exceptions

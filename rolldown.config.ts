@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'rolldown';
@@ -6,9 +6,10 @@ import { textureCodecs } from './bundling/codecs.ts';
 import { BASIS_CREDIT, CORE_CREDITS } from './bundling/credits.ts';
 import { listLicences } from './bundling/licences.ts';
 
-const MODELS = existsSync('models/shipped')
-  ? readdirSync('models/shipped').filter((file) => file.endsWith('.onnx'))
-  : [];
+// Only training runs the skin's encoder.
+const MODELS = readdirSync('models/shipped').filter(
+  (file) => file.endsWith('.onnx') && file !== 'skin-encoder.onnx',
+);
 const BINARIES = [
   'web/core/marrow.wasm',
   ...MODELS.map((file) => `models/shipped/${file}`),
@@ -17,7 +18,7 @@ const BINARIES = [
   import.meta.resolve('three/addons/libs/basis/basis_transcoder.wasm'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.mjs'),
   import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'),
-  import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
+  import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.jspi.wasm'),
 ];
 
 const SHADERS_AS_TEXT = { '.wgsl': 'text', '.vert': 'text', '.frag': 'text' } as const;
@@ -39,8 +40,7 @@ const listModels: Plugin = {
   resolveId: (id) => (id === 'marrow:models' ? id : null),
   load(id) {
     if (id !== 'marrow:models') return null;
-    // Only training asks the skin's encoder, so no page should keep it.
-    const entries = MODELS.filter((file) => file !== 'skin-encoder.onnx').map(
+    const entries = MODELS.map(
       (file) => `'${basename(file, '.onnx')}': new URL('./${file}', import.meta.url)`,
     );
     return `export const MODEL_URLS = { ${entries.join(', ')} };`;
@@ -65,6 +65,7 @@ export default defineConfig([
     input: {
       node: 'web/client/node.ts',
       'node-worker': 'web/worker/node.ts',
+      'node-networks': 'web/worker/networks/node-thread.ts',
       'node-three': 'web/three/index.ts',
       cli: 'web/cli/main.ts',
     },

@@ -26,7 +26,10 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     reportCompressedSize: false,
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions: {
+      input: ['site/page/index.html', 'site/page/benchmark.html'],
+      checks: { bundlerTimings: false },
+    },
     // Three.js is one lazily loaded chunk of about this many kB.
     chunkSizeWarningLimit: 1000,
   },

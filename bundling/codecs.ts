@@ -15,6 +15,11 @@ export const textureCodecs: Plugin = {
     if (id === 'marrow:webp') return pathOf('@jsquash/webp/codec/dec/webp_dec.js');
     return id === 'marrow:basis' ? id : null;
   },
+  // jpeg-js's encoder takes any bundle for Node.
+  transform: {
+    filter: { id: /jpeg-js.lib.encoder\.js$/ },
+    handler: (code) => code.replace('Buffer.from(byteout)', 'new Uint8Array(byteout)'),
+  },
   load(id) {
     if (id !== 'marrow:basis') return null;
     const script = readFileSync(pathOf('three/addons/libs/basis/basis_transcoder.js'), 'utf8');

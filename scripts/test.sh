@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every check. Installs the toolchain, Chromium, Blender, Assimp and ffmpeg when they are missing.
+# Every check. Installs the toolchain, three browsers, Blender, Assimp and ffmpeg when they are missing.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 cd "$ROOT"
@@ -11,12 +11,15 @@ install_chromium() {
   npx playwright install chromium
 }
 
+PROGRAMS=(blender assimp ffmpeg firefox-esr WebKitWebDriver xvfb-run)
+
 # Other programs judge the files that Marrow writes. The benchmark and the corpus run Debian's Blender, whose
 # glTF add-on needs the system's NumPy, and whose libraries also serve the current one of scripts/bpy.sh.
 install_judges() {
-  command -v apt-get >/dev/null || fail "The tests need blender, assimp and ffmpeg on PATH."
+  command -v apt-get >/dev/null || fail "The tests need ${PROGRAMS[*]} on PATH."
   as_root apt-get update
-  as_root apt-get install -y --no-install-recommends blender python3-numpy assimp-utils ffmpeg
+  as_root apt-get install -y --no-install-recommends blender python3-numpy assimp-utils ffmpeg \
+    firefox-esr webkit2gtk-driver xvfb xauth
 }
 
 step "The committed WASM matches its sources"
@@ -30,8 +33,9 @@ export MARROW_IS_BUILT=1
 step "Biome and tsc"
 npm run --silent lint
 
-hash blender assimp ffmpeg 2>/dev/null || install_judges
+hash "${PROGRAMS[@]}" 2>/dev/null || install_judges
 scripts/bpy.sh -c 'import bpy'
+scripts/geckodriver.sh --version >/dev/null
 
 # The C++ and Python checks write no file that the rest read, so they run beside it and report last.
 core_log=$(mktemp)

@@ -1,9 +1,10 @@
-import type { NamedFile, OutputOptions, Rig, Rigger, RiggerOptions } from 'marrow-rig';
+import type { Character, NamedFile, OutputOptions, Rig, RiggerOptions } from 'marrow-rig';
 import { type OpenRequest, openWithRig } from './actions/open.ts';
 import { hasMorphAnimation, isVideo, posesIn, sortDrop, videosIn } from './actions/sort-files.ts';
 import type { EditorApp } from './editor-app.ts';
 import { type Head, readRecent } from './persistence/recent.ts';
 import { readShelf } from './persistence/shelf.ts';
+import { RiggerHolder } from './rigger-holder.ts';
 import type { Shell } from './shell/shell.ts';
 import { ignore, type TaskOptions } from './shell/tasks.ts';
 import { isFilesRig } from './store/work.ts';
@@ -14,13 +15,13 @@ import { listSamples } from './ui/sample-list.ts';
 
 /** The welcome screen: drops, pickers and recent work. It loads the rest with the first model. */
 export class App {
-  #rigger: Rigger | undefined;
+  readonly #riggers: RiggerHolder;
   #editorApp: EditorApp | undefined;
   readonly #listRecent: () => void;
 
   constructor(
     private readonly shell: Shell,
-    private readonly riggerOptions: () => RiggerOptions | undefined,
+    riggerOptions: () => RiggerOptions | undefined,
   ) {
     const { dom, signal } = shell;
     const onModel: FilesHandler = (...drop) => this.#take(...drop);
@@ -32,7 +33,7 @@ export class App {
       onEither: (title, files) => this.#addMotion(title, files, () => this.#takeModel(title, files)),
     });
     listSamples(dom, onModel);
-    signal.addEventListener('abort', () => this.#rigger?.dispose());
+    this.#riggers = new RiggerHolder(shell, riggerOptions);
     this.#listRecent = shell.autosaves ? listRecentWork(shell, (head) => this.#reopen(head)) : ignore;
   }
 
@@ -95,15 +96,17 @@ export class App {
 
   async #open(request: OpenRequest, options: TaskOptions): Promise<Rig> {
     const { messages, tasks } = this.shell;
-    const { createRigger, upgradeRig } = await import('marrow-rig');
+    const [rigger, { upgradeRig }] = await Promise.all([this.#riggers.take(), import('marrow-rig')]);
     options.signal.throwIfAborted();
-    this.#rigger ??= createRigger(this.riggerOptions());
     const restored = request.work && { ...request.work, rig: upgradeRig(request.work.rig) };
     const { opened, warnings } = await openWithRig(
-      this.#rigger,
+      rigger,
       { ...request, work: restored },
       tasks,
-      this.shell.autosaves ? readShelf().catch(() => []) : Promise.resolve([]),
+      {
+        shelved: this.shell.autosaves ? readShelf().catch(() => []) : Promise.resolve([]),
+        onOpened: (character) => this.#showMesh(character, options).catch(ignore),
+      },
       options,
     );
     const { character, work, isResumed } = opened;
@@ -133,6 +136,13 @@ export class App {
       `${isResumed ? 'Resumed' : isFilesRig(work.rig) ? 'Opened' : 'Rigged'} ${character.name} with ${work.rig.report.joints} joints.`,
     );
     return work.rig;
+  }
+
+  /** Beside the progress, while it is rigged. */
+  async #showMesh(character: Character, { signal }: TaskOptions): Promise<void> {
+    const [mesh, { drawMesh }] = await Promise.all([character.mesh(), import('./editor-app.ts')]);
+    signal.throwIfAborted();
+    this.shell.tasks.progress.showPicture((canvas) => drawMesh(canvas, mesh));
   }
 
   /** The work on the displayed character goes into the file that the next is opened from. */

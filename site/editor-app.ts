@@ -1,5 +1,5 @@
 import type { Character, NamedFile, OutputOptions, Rig } from 'marrow-rig';
-import { download, makeFile } from './actions/download.ts';
+import { createMeasurer, download, makeFile } from './actions/download.ts';
 import { Driving } from './actions/driving.ts';
 import { KeyEditing } from './actions/key-editing.ts';
 import { MotionEditing } from './actions/motion-editing.ts';
@@ -45,6 +45,7 @@ import { drawPortrait } from './view/thumbnail.ts';
 import { bindTools } from './view/tools.ts';
 
 export { warmUp } from './view/preview.ts';
+export { drawMesh } from './view/thumbnail.ts';
 
 /** All of the editor that needs a character, put together when the first one arrives. */
 export class EditorApp {
@@ -97,7 +98,11 @@ export class EditorApp {
     bindBoneMaps(controller, motions);
     bindRigOptions(editor, rerig);
     bindDownload(editor, motionEditing, () => download(controller, motions));
-    bindExportMenu(editor, (output) => download(controller, motions, output));
+    bindExportMenu(
+      editor,
+      (output) => download(controller, motions, output),
+      createMeasurer(controller, motions),
+    );
     bindGuide(controller, this.fitting);
     bindFootage(editor, this.fitting);
     bindUndo(controller);

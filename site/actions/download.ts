@@ -1,6 +1,7 @@
 import {
   type Character,
   type Clip,
+  type ExportOptions,
   type Notice,
   type OutputFormat,
   type OutputOptions,
@@ -9,6 +10,7 @@ import {
 } from 'marrow-rig';
 import { notesOf } from '../persistence/notes.ts';
 import { saveFile } from '../shell/save-file.ts';
+import { ignore } from '../shell/tasks.ts';
 import { type EditorState, motionsOf, timelineMotion } from '../store/editor.ts';
 import { displayedPose } from '../store/poses.ts';
 import { isFilesOwn, type Motion } from '../store/work.ts';
@@ -32,7 +34,10 @@ function isPosed({ downloadsPose }: EditorState, { format }: OutputOptions): boo
 }
 
 /** Only the rig as it is here, in a GLB, can be dropped back to carry on. */
-const isResumable = (output: OutputOptions) => output.for === undefined && formatOf(output) === 'glb';
+const isResumable = (output: OutputOptions) =>
+  output.for === undefined &&
+  formatOf(output) === 'glb' &&
+  !(output.triangles || output.lods || output.compress || output.textureSize);
 
 export function downloadName(state: EditorState, output: OutputOptions = {}): string {
   const ending = output.for ?? (isPosed(state, output) ? 'posed' : 'rigged');
@@ -63,30 +68,68 @@ function withShapes(clip: Clip, set: Pose['shapes']): Clip {
   return { ...clip, shapes: { ...Object.fromEntries(held), ...clip.shapes } };
 }
 
+async function writeFile(
+  state: EditorState,
+  motions: Motions,
+  output: OutputOptions,
+  shown: Pose | undefined,
+  options: ExportOptions = {},
+) {
+  const { character } = state;
+  const clips: Clip[] = [];
+  const { shapes } = state.pose;
+  const included = includedMotions(state);
+  for (const motion of included) clips.push(withShapes(await motions.clipOf(character, motion), shapes));
+  return character.export({
+    ...output,
+    clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
+    pose: shown ?? (shapes && { rotations: {}, shapes }),
+    notes: isResumable(output)
+      ? notesOf({ ...state.work, included: included.map(({ name }) => name) })
+      : undefined,
+    ...options,
+  });
+}
+
+const poseFor = (state: EditorState, output: OutputOptions) =>
+  isPosed(state, output) ? displayedPose(state) : undefined;
+
 /** The file, and the work that it holds. */
 export function makeFile(controller: RigController, motions: Motions, output: OutputOptions) {
   const { editor, messages } = controller;
-  const shown = isPosed(editor.state, output) ? displayedPose(editor.state) : undefined;
-  return controller.attempt(downloadName(editor.state, output), async (character, options) => {
+  const shown = poseFor(editor.state, output);
+  return controller.attempt(downloadName(editor.state, output), async (_, options) => {
     const { state } = editor;
-    const clips: Clip[] = [];
     const notices: Notice[] = [];
-    const { shapes } = state.pose;
-    const included = includedMotions(state);
-    for (const motion of included) clips.push(withShapes(await motions.clipOf(character, motion), shapes));
-    const bytes = await character.export({
-      ...output,
-      clips: keepsSourceClips(state) || output.format === 'ply' ? undefined : clips,
-      pose: shown ?? (shapes && { rotations: {}, shapes }),
-      notes: isResumable(output)
-        ? notesOf({ ...state.work, included: included.map(({ name }) => name) })
-        : undefined,
+    const bytes = await writeFile(state, motions, output, shown, {
       onNotice: (notice) => notices.push(notice),
       ...options,
     });
     messages.show('note', sentencesOf(notices, messages));
     const type = TYPES[formatOf(output)] ?? 'application/octet-stream';
     return { file: new File([bytes], downloadName(state, output), { type }), work: state.work };
+  });
+}
+
+export interface Measurement {
+  /** Asked for when its turn comes. Undefined if it is no longer wanted. */
+  output(): OutputOptions | undefined;
+  /** With nothing, where the file cannot be made. Export then says why. */
+  onMeasured(size?: { bytes: number; triangles: number }): void;
+}
+
+/** Tells the size of a file by making it. */
+export function createMeasurer(controller: RigController, motions: Motions) {
+  return controller.latestOnly<Measurement>(async (character, { output: wanted, onMeasured }) => {
+    const { state } = controller.editor;
+    const output = wanted();
+    if (!output) return;
+    let triangles = Math.min(output.triangles ?? Infinity, (await character.mesh()).indices.length / 3);
+    const onNotice = ({ code, values }: Notice) => {
+      if (code === 'OVER_BUDGET') triangles = Number(values.triangles);
+    };
+    const file = await writeFile(state, motions, output, poseFor(state, output), { onNotice }).catch(ignore);
+    onMeasured(file ? { bytes: file.length, triangles } : undefined);
   });
 }
 

@@ -40,11 +40,12 @@ export async function openWithRig(
   rigger: Rigger,
   { model, work, evidence, entry, character: characterNumber = work?.characterNumber }: OpenRequest,
   tasks: Tasks,
-  shelved: Promise<Motion[]>,
+  { shelved, onOpened }: { shelved: Promise<Motion[]>; onOpened(character: Character): void },
   options: TaskOptions,
 ) {
   const character = await rigger.open(model, { ...options, character: characterNumber });
   try {
+    onOpened(character);
     const warnings: string[] = [];
     const known = evidence ? undefined : (work ?? (await savedWork(character, warnings, options)));
     if (known) await character.setRig(known.rig);

@@ -3,7 +3,7 @@ import '@fontsource-variable/bricolage-grotesque';
 import '@fontsource-variable/instrument-sans';
 import 'marrow-rig/element';
 
-/** Fetches the rest of the release in the background, with the one runtime that this browser will use. */
+/** Fetches the rest of the release in the background, with WebGPU's runtime if this browser will use it. */
 async function keepForOffline(): Promise<void> {
   const { chooseBackend } = await import('marrow-rig');
   await navigator.serviceWorker.register(`service-worker.js?backend=${await chooseBackend()}`);

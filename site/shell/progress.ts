@@ -13,6 +13,7 @@ const ORDER = Object.keys(STEPS);
 
 export function createProgress({ byId }: Dom, onCancel: () => void) {
   const card = byId('progress');
+  const picture = byId<HTMLCanvasElement>('progress-picture');
   byId('cancel').addEventListener('click', onCancel);
 
   function show(step: string, fraction: number): void {
@@ -22,6 +23,10 @@ export function createProgress({ byId }: Dom, onCancel: () => void) {
 
   return {
     show,
+    showPicture(draw: (canvas: HTMLCanvasElement) => void): void {
+      draw(picture);
+      picture.hidden = card.hidden;
+    },
     start(title: string): void {
       byId('progress-name').textContent = title;
       show('Working', 0.05);
@@ -32,7 +37,7 @@ export function createProgress({ byId }: Dom, onCancel: () => void) {
       else show(STEPS[stage], (ORDER.indexOf(stage) + 1) / (ORDER.length + 1));
     },
     end(): void {
-      card.hidden = true;
+      card.hidden = picture.hidden = true;
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type LicenceName, type OutputOptions, PRESETS, type PresetName } from 'marrow-rig';
-import { formatOf, stemOf } from '../actions/download.ts';
+import { formatOf, type Measurement, stemOf } from '../actions/download.ts';
 import type { Editor } from '../store/editor.ts';
+import { describeSize, readBudget } from './budget-fields.ts';
 import { createSegments } from './segments.ts';
 
 const FORMATS = {
@@ -13,6 +14,9 @@ const FORMATS = {
 };
 const TARGETS = { ...PRESETS, ...FORMATS };
 type Target = keyof typeof TARGETS;
+
+/** Milliseconds, so that typing a number makes one file. */
+const MEASURING_DELAY = 400;
 
 const LICENCES: Record<LicenceName | 'address', string> = {
   personal: 'Only I may use it',
@@ -27,7 +31,11 @@ const LICENCES: Record<LicenceName | 'address', string> = {
 };
 
 /** The presets and the other formats. Each reshapes a copy of the rig, so choosing one changes nothing here. */
-export function bindExportMenu(editor: Editor, download: (output: OutputOptions) => void): void {
+export function bindExportMenu(
+  editor: Editor,
+  download: (output: OutputOptions) => void,
+  measure: (measurement: Measurement) => void,
+): void {
   const { byId, onChange } = editor.shell.dom;
   const field = (name: string) => byId<HTMLInputElement>(`vrm-${name}`);
   const [title, author, address] = [field('title'), field('author'), field('address')];
@@ -39,7 +47,7 @@ export function bindExportMenu(editor: Editor, download: (output: OutputOptions)
     refresh();
   });
 
-  function output(): OutputOptions {
+  function destination(): OutputOptions {
     if (target in PRESETS) return { for: target as PresetName };
     if (target !== 'vrm') return { format: target as keyof typeof FORMATS };
     return {
@@ -49,6 +57,27 @@ export function bindExportMenu(editor: Editor, download: (output: OutputOptions)
       licence: (licence.value === 'address' ? address.value : licence.value) as OutputOptions['licence'],
     };
   }
+
+  const output = () => ({ ...destination(), ...readBudget(editor.shell.dom, formatOf(destination())) });
+
+  const [menu, size] = [byId('contents'), byId('export-size')];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function remeasure(): void {
+    clearTimeout(timer);
+    size.textContent = 'Measuring…';
+    const own = setTimeout(
+      () =>
+        measure({
+          output: () => (menu.matches(':popover-open') ? output() : undefined),
+          onMeasured(measured) {
+            if (own === timer) size.textContent = measured ? describeSize(measured) : '';
+          },
+        }),
+      MEASURING_DELAY,
+    );
+    timer = own;
+  }
+  for (const type of ['toggle', 'input']) menu.addEventListener(type, remeasure);
 
   function refresh(): void {
     const { character, rig, busy } = editor.state;
@@ -75,7 +104,7 @@ export function bindExportMenu(editor: Editor, download: (output: OutputOptions)
   byId('export-form').addEventListener('submit', (event) => {
     event.preventDefault();
     // The menu would cover the progress and any warnings.
-    byId('contents').hidePopover();
+    menu.hidePopover();
     download(output());
   });
   editor.watch(['character', 'rig', 'busy'], refresh);

@@ -56,9 +56,14 @@ function acceptDrops({ byId, root }: Dom, onFiles: FilesHandler, onClip: FilesHa
       veil.classList.toggle('for-clip', isOnClipSide(event));
     });
   }
-  // The veil covers the editor, so leaving it is leaving the editor.
-  veil.addEventListener('dragleave', ({ relatedTarget }) => {
-    if (!veil.contains(relatedTarget as Node | null)) veil.hidden = true;
+  // A drag enters the next element before it leaves the last, so leaving the latest is leaving the editor.
+  // Safari gives no `relatedTarget` to tell that by.
+  let entered: EventTarget | null = null;
+  frame.addEventListener('dragenter', ({ target }) => {
+    entered = target;
+  });
+  frame.addEventListener('dragleave', ({ target }) => {
+    veil.hidden ||= target === entered;
   });
   frame.addEventListener('drop', (event) => {
     const handler = isOnClipSide(event) ? onClip : onFiles;

@@ -1,5 +1,5 @@
 /** Small pictures of the user's own character in a clip. They are points of clay, and need no WebGL. */
-import { type Clip, findScenery, poseAt, type Rig } from 'marrow-rig';
+import { type Character, type Clip, findScenery, poseAt, type Rig } from 'marrow-rig';
 import { Box3, Matrix3, Matrix4, Quaternion, Triangle, Vector3 } from 'three';
 import { durationOf, entryOf, IDENTITY } from '../store/frames.ts';
 
@@ -54,6 +54,41 @@ function scatter(positions: Float32Array, indices: Uint32Array): Point[] {
   return points;
 }
 
+function sizeOf(places: Vector3[]): number {
+  const { x, y } = new Box3().setFromPoints(places).getSize(new Vector3());
+  return Math.max(x, y);
+}
+
+/** The points are in the picture's axes, where `size` nearly fills it. */
+function paint(canvas: HTMLCanvasElement, points: { at: Vector3; light: number }[], size: number): void {
+  const middle = new Box3().setFromPoints(points.map(({ at }) => at)).getCenter(new Vector3());
+  const side = canvas.width;
+  const scale = (MARGIN * side) / size;
+  const image = new ImageData(side, side);
+  for (const { at, light } of points.sort((one, other) => one.at.z - other.at.z)) {
+    const [x, y] = [
+      Math.floor(side / 2 + scale * (at.x - middle.x)),
+      Math.floor(side / 2 - scale * (at.y - middle.y)),
+    ];
+    if (!(x >= 0 && y >= 0 && x < side - 1 && y < side - 1)) continue;
+    const shade = 95 + 150 * light;
+    for (const pixel of [0, 1, side, side + 1])
+      image.data.set([shade, 0.96 * shade, 0.9 * shade, 255], 4 * (y * side + x + pixel));
+  }
+  canvas.getContext('2d')?.putImageData(image, 0, 0);
+}
+
+type Mesh = Awaited<ReturnType<Character['mesh']>>;
+
+/** A model that has no rig yet, as its file stands. */
+export function drawMesh(canvas: HTMLCanvasElement, { positions, indices }: Mesh): void {
+  const points = scatter(positions, indices).map(({ position, normal }) => ({
+    at: position.applyMatrix4(VIEW),
+    light: Math.abs(normal.clone().transformDirection(VIEW).dot(LIGHT)),
+  }));
+  paint(canvas, points, sizeOf(points.map(({ at }) => at)));
+}
+
 export class Thumbnails {
   readonly #points: Point[];
   readonly #view: Matrix4;
@@ -61,7 +96,7 @@ export class Thumbnails {
 
   constructor(
     private readonly rig: Rig,
-    { positions, indices }: { positions: Float32Array; indices: Uint32Array },
+    { positions, indices }: Mesh,
   ) {
     const scenery = findScenery(rig.joints);
     this.#points = scatter(positions, indices).filter(
@@ -70,11 +105,7 @@ export class Thumbnails {
     this.#view = new Matrix4()
       .setFromMatrix3(new Matrix3().fromArray(rig.basis.stance).transpose())
       .premultiply(VIEW);
-    const bounds = new Box3().setFromPoints(
-      this.#points.map(({ position }) => position.clone().applyMatrix4(this.#view)),
-    );
-    const { x, y } = bounds.getSize(new Vector3());
-    this.#size = Math.max(x, y);
+    this.#size = sizeOf(this.#points.map(({ position }) => position.clone().applyMatrix4(this.#view)));
   }
 
   /** The time at which the joints are furthest from where they start. */
@@ -104,21 +135,7 @@ export class Thumbnails {
         at.addScaledVector(part.copy(position).applyMatrix4(matrixOf(slot)), Number(skinWeights[slot]));
       return { at, light: Math.abs(part.copy(normal).transformDirection(matrixOf(first)).dot(LIGHT)) };
     });
-    const middle = new Box3().setFromPoints(posed.map(({ at }) => at)).getCenter(new Vector3());
-    const side = canvas.width;
-    const scale = (MARGIN * side) / this.#size;
-    const image = new ImageData(side, side);
-    for (const { at, light } of posed.sort((one, other) => one.at.z - other.at.z)) {
-      const [x, y] = [
-        Math.floor(side / 2 + scale * (at.x - middle.x)),
-        Math.floor(side / 2 - scale * (at.y - middle.y)),
-      ];
-      if (!(x >= 0 && y >= 0 && x < side - 1 && y < side - 1)) continue;
-      const shade = 95 + 150 * light;
-      for (const pixel of [0, 1, side, side + 1])
-        image.data.set([shade, 0.96 * shade, 0.9 * shade, 255], 4 * (y * side + x + pixel));
-    }
-    canvas.getContext('2d')?.putImageData(image, 0, 0);
+    paint(canvas, posed, this.#size);
   }
 
   /** Each joint's, from the bind pose to the picture's axes. The root's travel is left out. */
@@ -142,10 +159,7 @@ export class Thumbnails {
 }
 
 /** The character in its bind pose. */
-export function drawPortrait(
-  rig: Rig,
-  mesh: ConstructorParameters<typeof Thumbnails>[1],
-): ImageData | undefined {
+export function drawPortrait(rig: Rig, mesh: Mesh): ImageData | undefined {
   const canvas = Object.assign(document.createElement('canvas'), { width: PORTRAIT, height: PORTRAIT });
   new Thumbnails(rig, mesh).draw(
     canvas,

@@ -5,6 +5,7 @@ import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
 import { ARM, CONVENTIONS, FOREARM, glbOf, human, SHIN, THIGH } from '../web/support/capsule-rigs.ts';
 import { PROJECT, scratchFolder } from '../web/support/scratch.ts';
+import { sentryFile } from '../web/support/sentry.ts';
 import { timeBlender } from './blender.ts';
 import { skeletonFigures, weightFigures } from './figures/figures.ts';
 import { limbsOf } from './figures/limbs.ts';
@@ -105,3 +106,19 @@ test('npm run bench scores the rigged files of a folder', async () => {
     stderr: expect.stringContaining('broken.glb is left out'),
   });
 });
+
+test('npm run bench counts the ready models of a labelled folder, and names what is wrong with the others', async () => {
+  const [free, fused] = [await sentryFile({ spread: 0.5 }), await sentryFile()];
+  const rows = ['file\tbody\tfront', 'free.glb\thumanoid\t+z', 'fused.glb\t\t-z +x', 'absent.glb'];
+  const folder = scratchFolder({
+    'free.glb': free,
+    'fused.glb': fused,
+    'index.tsv': `\ufeff${rows.join('\r\n')}`,
+  });
+  const args = ['run', '--silent', 'bench', '--', 'ready', folder, '--', '--separate', 'off'];
+  const { stdout } = spawnSync('npm', args, { cwd: PROJECT, encoding: 'utf8' });
+  expect(stdout.replace(/ +[\d.]+ +/g, ': ')).toContain(
+    'free.glb: ready\nfused.glb: front webbing\nabsent.glb: refused\n',
+  );
+  expect(stdout).toContain('1 of 3 are ready');
+}, 120_000);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchQuality } from './quality.ts';
+import { benchReadiness } from './readiness.ts';
 import { benchSpeed } from './speed.ts';
 
 const USAGE = `npm run bench -- [speed] [FILE.glb] [--sizes N,...] [--no-blender] [-- FLAG...]
@@ -11,6 +12,9 @@ const USAGE = `npm run bench -- [speed] [FILE.glb] [--sizes N,...] [--no-blender
 
 npm run bench -- quality FOLDER [--only rig|skin] [-- FLAG...]
   Compares marrow rig and marrow skin with the artists' rigs in a folder of GLBs.
+
+npm run bench -- ready FOLDER [-- FLAG...]
+  Counts the models that come out ready to use. FOLDER/index.tsv has the columns file, body, up, front, legs and wings.
 
 Each FLAG goes to the command, as in -- --method geometric. docs/benchmarks.md defines the figures.`;
 
@@ -35,7 +39,7 @@ async function run(args: string[], scratch: string): Promise<void> {
       help: { type: 'boolean', short: 'h' },
     },
   });
-  const part = /^(speed|quality)$/.test(positionals[0] ?? '') ? positionals.shift() : 'speed';
+  const part = /^(speed|quality|ready)$/.test(positionals[0] ?? '') ? positionals.shift() : 'speed';
   const [path, ...surplus] = positionals.map(pathOf);
   const verbs = (['rig', 'skin'] as const).filter((verb) => verb === (values.only ?? verb));
   if (path && !existsSync(path)) throw new Error(`There is no ${path}.\n\n${USAGE}`);
@@ -45,6 +49,8 @@ async function run(args: string[], scratch: string): Promise<void> {
   } else if (part === 'speed' && surplus.length === 0) {
     const sizes = values.sizes?.split(',').map(trianglesOf);
     await benchSpeed({ file: path, sizes, withBlender: !values['no-blender'], flags }, scratch);
+  } else if (part === 'ready' && path && surplus.length === 0) {
+    await benchReadiness(path, flags, scratch);
   } else if (path && surplus.length === 0) {
     if (!(await benchQuality(path, verbs, flags, scratch))) process.exitCode = 1;
   } else {

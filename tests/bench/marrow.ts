@@ -20,12 +20,14 @@ export function runMarrow(folder: string, args: string[]) {
   rmSync(log, { force: true });
   const preload = `--import=data:text/javascript,${encodeURIComponent(notePeak(log))}`;
   const started = performance.now();
-  const { status } = spawnSync(
+  const { status, stdout } = spawnSync(
     process.execPath,
     [preload, join(PROJECT, 'bin/marrow.js'), ...args, '--json'],
     {
       cwd: folder,
-      stdio: ['ignore', 'ignore', 'inherit'],
+      stdio: ['ignore', 'pipe', 'inherit'],
+      encoding: 'utf8',
+      maxBuffer: Infinity,
     },
   );
   const seconds = (performance.now() - started) / 1000;
@@ -33,5 +35,9 @@ export function runMarrow(folder: string, args: string[]) {
   const kilobytes = readFileSync(log, 'utf8')
     .split(' ')
     .reduce((sum, peak) => sum + Number(peak), 0);
-  return { succeeded: status === 0, seconds, megabytes: (kilobytes * 1024) / 1e6 };
+  const reports = stdout
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  return { reports, succeeded: status === 0, seconds, megabytes: (kilobytes * 1024) / 1e6 };
 }

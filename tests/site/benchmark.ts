@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { timeEdits } from './support/edit-times.ts';
+import { figure, figureGlb } from './support/figure.ts';
 import { test } from './support/fixtures.ts';
 import { memoryOverModels } from './support/memory.ts';
 
@@ -17,7 +18,7 @@ for (const [sample, backend] of [
   ['fox', 'webgpu'],
 ] as const) {
   test(`gzipped downloads for the ${sample}, on ${backend}`, async ({ app, context, requests, site }) => {
-    const isUnused = (url: string) => backend === 'webgpu' && /threaded(?!\.asyncify)|ort\.wasm/.test(url);
+    const isUnused = (url: string) => backend === 'webgpu' && /threaded(?!\.jspi)|ort\.wasm/.test(url);
     const files = () => [...new Set(requests)].filter((url) => url.startsWith(site) && !isUnused(url));
     const sizeOf = (url: string) =>
       gzipSync(readFileSync(`dist/site/${url.slice(site.length) || 'index.html'}`)).length;
@@ -31,6 +32,9 @@ for (const [sample, backend] of [
     });
     await app.page.waitForLoadState('networkidle');
     const rows = [{ until: 'the first view', kB: kilobytes() }];
+    await app.page
+      .locator('marrow-rigger')
+      .evaluate((editor, backend) => Object.assign(editor, { options: { backend } }), backend);
     await app.button(sample).click();
     await app.expectRigged(sample);
     rows.push({ until: 'the first rig', kB: kilobytes() });
@@ -45,6 +49,20 @@ test('memory over 50 models, with the networks and the view', async ({ app }) =>
     measured.map(({ models, page, wasm }) => ({ models, pageMB: megabytes(page), wasmMB: megabytes(wasm) })),
   );
 });
+
+for (const isPrepared of [false, true]) {
+  test(`from a drop to the rig on show, ${isPrepared ? 'after some seconds on the page' : 'at once'}`, async ({
+    app,
+    page,
+  }) => {
+    const file = { 'figure.glb': await figureGlb(figure(0.0145)) };
+    if (isPrepared) await page.mouse.move(100, 100).then(() => page.waitForTimeout(5000));
+    const started = Date.now();
+    await app.choose(file);
+    await page.locator('#frame.studio').waitFor();
+    console.table({ shownMs: Date.now() - started, rig: await page.locator('#report-time').textContent() });
+  });
+}
 
 test('edits of 50,000 triangles with a 4K texture', async ({ app }) => {
   console.table(await timeEdits(app));

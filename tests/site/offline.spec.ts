@@ -82,12 +82,15 @@ test.describe(() => {
     await expect.poll(kept).toEqual([expect.not.arrayContaining([`${server.url}assets/old.txt`])]);
     // One runtime, once: the new release took it from the old.
     expect(requests.filter((url) => /ort-wasm.*\.wasm$/.test(url))).toEqual([
-      expect.not.stringContaining('asyncify'),
+      expect.not.stringContaining('jspi'),
     ]);
     const missing = readdirSync(join(folder, 'assets')).filter(
       (file) => !requests.includes(`${server.url}assets/${file}`),
     );
-    expect(missing.sort()).toEqual([expect.stringContaining('webgpu'), expect.stringContaining('asyncify')]);
+    expect(missing.sort()).toEqual([
+      expect.stringMatching(/jspi.*\.js$/),
+      expect.stringMatching(/jspi.*\.wasm$/),
+    ]);
 
     await server.close();
     await page.goto(`${server.url}?from=bookmark`);

@@ -1,7 +1,7 @@
 /** The packed package: its command, its types, and each example built against it. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
@@ -73,11 +73,26 @@ test('the command, the typed library and the page work', async ({ installed }) =
     const licences = await (await fetch(`${address}licences.md`)).text();
     for (const name of ['three', 'onnxruntime-web', 'draco3dgltf', 'Eigen', 'Basis', '@fontsource'])
       expect(licences).toContain(`## ${name}`);
+    // The package leaves these to the library's folder.
+    const binaries = readdirSync('dist/site/assets').filter((file) => /\.(onnx|wasm)$/.test(file));
+    for (const file of binaries) {
+      const served = Buffer.from(await (await fetch(`${address}assets/${file}`)).arrayBuffer());
+      expect(served.equals(readFileSync(join('dist/site/assets', file))), file).toBe(true);
+    }
     expect((await fetch(`${address}..%2f..%2fpackage.json`)).status).toBe(404);
     expect(await serve()).not.toBe(address);
   } finally {
     for (const server of servers) server.kill();
   }
+});
+
+test('the package is under 60 MB, and no file is over the 25 MiB that some hosts allow', ({ installed }) => {
+  const folder = join(installed, 'node_modules/marrow-rig');
+  const sizes = readdirSync(folder, { recursive: true }).map(
+    (file) => statSync(join(folder, String(file))).size,
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60e6);
+  expect(Math.max(...sizes)).toBeLessThan(25 * 2 ** 20);
 });
 
 test('a Three.js editor under Vite cancels, rigs in place and plays', async ({
@@ -109,7 +124,7 @@ test('a Three.js editor under Vite cancels, rigs in place and plays', async ({
   await visitor.expectDrawn(POSITIONS);
   await visitor.button('Play').click();
   await visitor.expectMovedFrom(await visitor.expectMovedFrom(POSITIONS, 0.1));
-  expect(readdirSync(join(installed, 'three/dist/assets')).join()).toMatch(/asyncify\S*\.wasm/);
+  expect(readdirSync(join(installed, 'three/dist/assets')).join()).toMatch(/jspi\S*\.wasm/);
 });
 
 test('Babylon.js skins its own mesh from typed arrays', async ({ visit, page }) => {

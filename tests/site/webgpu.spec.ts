@@ -13,7 +13,13 @@ const headers = { 'Content-Security-Policy': "default-src 'self'; script-src 'se
 
 /** Runs ahead of the worker's script. It counts the GPU's work, and the query says when to destroy the device. */
 const SPY = `
-  self.dispatches = 0;
+  self.dispatches = self.waits = 0;
+  const { mapAsync } = GPUBuffer.prototype;
+  let reading = 0;
+  GPUBuffer.prototype.mapAsync = function (...args) {
+    if (reading++ === 0) self.waits++;
+    return mapAsync.apply(this, args).finally(() => reading--);
+  };
   const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
   const { requestDevice } = GPUAdapter.prototype;
   let device;
@@ -29,8 +35,8 @@ const SPY = `
     return dispatchWorkgroups.apply(this, args);
   };`;
 
-/** The token decoder always runs on WASM, and only training runs the skin's encoder. */
-const NEVER_ON_WEBGPU = ['rig-decoder.onnx', 'skin-encoder.onnx'];
+/** The token decoder always runs on WASM. */
+const NEVER_ON_WEBGPU = ['rig-decoder.onnx'];
 
 test.use(WITH_WEBGPU);
 
@@ -40,7 +46,7 @@ test.beforeEach(async ({ page, context, site, requests: _watched }) => {
     // With a query, as `vite dev` loads it: the lazy chunks then import a second copy.
     'spied.js': "import './spy.js'; import './browser-worker.js?worker_file';",
     'compared.js': `import './spy.js'; import './browser-worker.js';
-      import * as ort from './browser-ort.webgpu.bundle.min.js';
+      import * as ort from './browser-ort.jspi.bundle.min.js';
       self.comparisons = (${compareProviders})(ort);`,
   };
   await context.route(`${site}lib/**`, (route) => {
@@ -78,7 +84,7 @@ test('WebGPU really runs and agrees with WASM, which takes over when it cannot s
   // Left to itself it refuses the software adapter, and so spares the download.
   const refused = await reweight(page, { assets: { runtime: 'spy.js' } });
   expect(refused).toMatchObject({ report: { backend: 'geometric' }, dispatches: 0 });
-  expect(requests.filter((url) => /asyncify|webgpu/.test(url))).toEqual([]);
+  expect(requests.filter((url) => /jspi/.test(url))).toEqual([]);
 
   const broken = await reweight(page, { backend: 'webgpu', assets: { gpuRuntime: 'marrow.wasm' } });
   expect(broken).toMatchObject({ report: { backend: 'wasm' }, dispatches: 0 });
@@ -133,7 +139,30 @@ test("each network gives on WebGPU what it does on WASM, for a real rig's reques
   );
   for (const comparison of comparisons) {
     expect(comparison.dispatches, fileOf(comparison)).toBeGreaterThan(0);
+    expect(comparison.waits, fileOf(comparison)).toBe(1);
     for (const [output, gap] of Object.entries(comparison.gaps))
       expect(gap, `${fileOf(comparison)}: ${output}`).toBeLessThan(5e-4);
   }
+});
+
+test('the probe finds a software adapter behind WASM, and a rigger changes backend between calls', async ({
+  page,
+}) => {
+  const found = await page.evaluate(
+    async (mesh) => {
+      const library: typeof import('marrow-rig') = await import(`${location.href}browser.js`);
+      const rigger = library.createRigger();
+      const character = await rigger.open(mesh);
+      const { joints } = await character.rig({ method: 'geometric' });
+      const backends = [];
+      for (const backend of ['auto', 'webgpu', 'wasm'] as const) {
+        await rigger.setBackend(backend);
+        backends.push((await character.reweight(joints)).report.backend);
+      }
+      return { backends, forecast: await library.probeBackends(true) };
+    },
+    { positions: FIGURE.positions, indices: FIGURE.indices },
+  );
+  expect(found.backends).toEqual(['wasm', 'webgpu', 'wasm']);
+  expect(found.forecast?.webgpu).toBeGreaterThan(Number(found.forecast?.wasm));
 });

@@ -1,5 +1,6 @@
 import { findScenery, type Rig } from 'marrow-rig';
 import { rigObject } from 'marrow-rig/three';
+import { Box3, Vector3 } from 'three';
 import { beforeAll, expect, test } from 'vitest';
 import { rowsOf } from './support/figure.js';
 import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
@@ -158,6 +159,25 @@ test('a robe is not split between the legs, and its chains are keyed and become 
   const { clips, bytes } = await rigger.animate(glb, { motions: ['run'], format: 'vrm' });
   expect(Object.keys(clips[0]?.rotations ?? {})).toEqual(expect.arrayContaining(chains));
   expect(jsonOf(bytes).extensions?.VRMC_springBone).toHaveProperty('springs.length', chains.length);
+});
+
+test("shoes are cut from a solid robe's underside, and keep their shape in a sprint", async () => {
+  const { glb, rig } = await rigger.rig(await sentryFile({ spread: 0.55, gown: true }));
+  expect(rig.cuts.flatMap(({ notice }) => notice.joints)).toEqual([
+    'mixamorig:LeftFoot',
+    'mixamorig:RightFoot',
+  ]);
+  const rest = rowsOf((await arraysOf(glb)).positions);
+  const sole = rest.flatMap(([x = 0, y = 0], vertex) => (x > 0 && y < 0.02 ? [vertex] : []));
+  const sprint = await play((await rigger.animate(glb, { motions: ['sprint'] })).glb);
+  const lengths = sprint.sample(8, ({ vertices }) => {
+    const posed = vertices();
+    return new Box3()
+      .setFromPoints(sole.flatMap((vertex) => posed[vertex] ?? []))
+      .getSize(new Vector3())
+      .length();
+  });
+  expect(Math.max(...lengths)).toBeLessThan(0.3);
 });
 
 test('a thin tail that hangs behind the legs gets a chain down to its tip', async () => {

@@ -10,6 +10,9 @@ namespace {
 // Of a vertex's weight, on the foot: the other legs fade between these.
 constexpr float kHem = 0.4f;
 constexpr float kSole = 0.8f;
+// Chances.
+constexpr float kLeastCloth = 0.1f;
+constexpr float kSureCloth = 0.6f;
 
 // By joint.
 struct Legs {
@@ -33,6 +36,27 @@ Legs findLegs(const Skeleton& skeleton, const BodyParts& parts) {
 }
 
 }  // namespace
+
+void liftHems(const LabelledMesh& labelled, const Skeleton& skeleton, const BodyParts& parts,
+              Weights& weights) {
+  const std::vector<float> cloth = labelled.chancesOf({SurfaceLabel::kCloth});
+  const std::vector<bool> isFoot = findLegs(skeleton, parts).isFoot;
+  const std::vector<uint32_t>& standIns = labelled.solid.proxy.vertexOf;
+  InfluenceMean mean;
+  for (size_t vertex = 0; vertex < standIns.size(); ++vertex) {
+    const float lifted = ease(cloth[standIns[vertex]], kLeastCloth, kSureCloth);
+    if (lifted == 0) continue;
+    const Influences own = influencesOf(weights, vertex);
+    if (shareOf(own, isFoot) == 0) continue;
+    for (const auto& [joint, amount] : own.all()) {
+      int shin = joint;
+      while (isFoot[shin] && skeleton[shin].parent >= 0) shin = skeleton[shin].parent;
+      mean.add(joint, (1 - lifted) * amount);
+      mean.add(shin, lifted * amount);
+    }
+    setInfluences(weights, vertex, mean.take());
+  }
+}
 
 void freeSoles(const Skeleton& skeleton, const BodyParts& parts, Weights& weights) {
   const auto [legOf, isFoot] = findLegs(skeleton, parts);

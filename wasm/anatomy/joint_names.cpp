@@ -101,11 +101,13 @@ constexpr std::array<std::optional<Organ>, static_cast<size_t>(Part::kCount)> kO
     Organ::kLeg,  Organ::kLeg,   Organ::kTail,  Organ::kWing, Organ::kLimb};
 
 bool mentions(const std::vector<std::string>& words, std::string_view spellings) {
-  const auto listed = [&](const std::string& word) {
-    return spellings.find(' ' + word + ' ') != std::string::npos;
-  };
-  for (size_t index = 0; index < words.size(); ++index) {
-    if (listed(words[index]) || (index > 0 && listed(words[index - 1] + words[index]))) return true;
+  for (size_t from = 1, to = 0; (to = spellings.find(' ', from)) != std::string_view::npos; from = to + 1) {
+    const std::string_view spelling = spellings.substr(from, to - from);
+    for (size_t index = 0; index < words.size(); ++index) {
+      if (words[index][0] != spelling[0] || !spelling.starts_with(words[index])) continue;
+      const std::string_view rest = spelling.substr(words[index].size());
+      if (rest.empty() || (index + 1 < words.size() && rest == words[index + 1])) return true;
+    }
   }
   return false;
 }

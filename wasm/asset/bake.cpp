@@ -66,8 +66,9 @@ class SetBaker {
 
   [[nodiscard]] Transform transformAt(size_t row) const {
     if (!written_.isChanged()) return move_ == nullptr ? shown_.at(row) : moveAt(row) * shown_.at(row);
-    return moveAt(row) * Eigen::Translation3d(written_.shifts[row].cast<double>()) *
-           shown_.at(written_.sources[row]);
+    Transform shown = shown_.at(written_.sources[row]);
+    shown.pretranslate(written_.shifts[row].cast<double>());
+    return move_ == nullptr ? shown : moveAt(row) * shown;
   }
 
   [[nodiscard]] Matrix3d linearAt(const std::string& name, size_t row) const {

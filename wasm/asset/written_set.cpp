@@ -20,7 +20,10 @@ class SetChanger {
         isTouched_(asset.mesh.triangles.size()) {
     const std::vector<uint32_t> sources = changes.sourceTriangles(asset.mesh);
     for (uint32_t index = 0; index < sources.size(); ++index) bySource_[index] = {sources[index], index};
-    std::ranges::sort(bySource_);
+    // Only the patches, which come last, are out of order.
+    const auto patches = std::ranges::is_sorted_until(bySource_);
+    std::sort(patches, bySource_.end());
+    std::ranges::inplace_merge(bySource_, patches);
     for (const auto* list : {&changes.triangleSources, &changes.dropped}) {
       for (const uint32_t triangle : *list) isTouched_[triangle] = true;
     }
@@ -56,12 +59,13 @@ class SetChanger {
     for (size_t vertex = set.first; vertex < set.first + set.count; ++vertex) {
       if (keepsAll || isKept_[vertex]) vertices.push_back(static_cast<uint32_t>(vertex));
     }
+    const auto kept = std::ssize(vertices);
     for (const auto& [primitive, own] : faces) {
       for (const uint32_t face : own)
         std::ranges::copy_if(triangles_[face], std::back_inserter(vertices),
                              [&](uint32_t vertex) { return vertex >= count; });
     }
-    std::ranges::sort(vertices);
+    std::sort(vertices.begin() + kept, vertices.end());
     vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
     const auto rowOf = [&](size_t vertex) {
       if (vertex - set.first >= set.count) throw MeshChanges::misfit();
@@ -78,8 +82,10 @@ class SetChanger {
 
   // The source's triangles keep their order, which may encode polygons, and no patch's joins the one before.
   void addIndices(WrittenSet& written, int primitive, std::vector<uint32_t> faces) const {
-    std::ranges::sort(faces);
     const size_t firstPatch = asset_.mesh.triangles.size() - changes_.dropped.size();
+    const auto patches =
+        std::ranges::stable_partition(faces, [&](uint32_t face) { return face < firstPatch; });
+    std::ranges::sort(patches);
     std::vector<uint32_t>& indices = written.indices[primitive];
     for (const uint32_t face : faces) {
       Triangle rows = triangles_[face];
@@ -108,6 +114,8 @@ class SetChanger {
 
 std::optional<size_t> WrittenSet::rowOf(size_t vertex) const {
   if (!isChanged()) return vertex - set.first < set.count ? std::optional(vertex - set.first) : std::nullopt;
+  // Unless some are dropped, the source's vertices keep their rows.
+  if (const size_t row = vertex - set.first; row < vertices.size() && vertices[row] == vertex) return row;
   const auto found = std::ranges::lower_bound(vertices, vertex);
   return found != vertices.end() && *found == vertex ? std::optional<size_t>(found - vertices.begin())
                                                      : std::nullopt;

@@ -27,8 +27,16 @@ Glb layOutBuffer(Document& document) {
     glb.size += padded(std::max<size_t>(size, 1));
     glb.pieces.push_back(std::move(piece));
   };
-  for (size_t view = 0; view < document.views.size(); ++view) {
-    place(document.json["bufferViews"][view], {.bytes = document.views[view]}, document.views[view]->size());
+  uint64_t unpacked = 0;  // the size of the buffer that compressed views are decoded into
+  for (size_t index = 0; index < document.views.size(); ++index) {
+    Json& view = document.json["bufferViews"][index];
+    const bool isPacked = member(view, "extensions").contains(kMeshopt);
+    Json& stored = isPacked ? view["extensions"][kMeshopt] : view;
+    place(stored, {.bytes = document.views[index]}, document.views[index]->size());
+    if (!isPacked) continue;
+    const uint64_t size = stored["count"].get<uint64_t>() * stored["byteStride"].get<uint64_t>();
+    view.update({{"buffer", 1}, {"byteOffset", unpacked}, {"byteLength", size}});
+    unpacked += padded(size);
   }
   for (size_t index = 0; index < document.pictures.size(); ++index) {
     const Picture& picture = document.pictures[index];
@@ -44,6 +52,9 @@ Glb layOutBuffer(Document& document) {
   buffer["byteLength"] = glb.size;
   document.json.erase("buffers");
   append(document.json, "buffers", std::move(buffer));
+  if (unpacked > 0)
+    append(document.json, "buffers",
+           {{"byteLength", unpacked}, {"extensions", {{kMeshopt, {{"fallback", true}}}}}});
   return glb;
 }
 

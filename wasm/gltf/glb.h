@@ -7,6 +7,9 @@
 
 namespace marrow {
 
+// A buffer view with this extension holds its encoded bytes.
+constexpr const char* kMeshopt = "EXT_meshopt_compression";
+
 // A GLB file as pieces for the caller to copy into `size` zero bytes, since only it has the pictures.
 struct Glb {
   struct Piece {

@@ -45,20 +45,22 @@ class References {
 
 // Whether the extension is known to hold no index that pruning changes.
 bool isHarmless(std::string_view extension) {
-  constexpr std::array kPrefixes{"KHR_materials_", "KHR_texture_",          "EXT_texture_",   "KHR_lights_",
-                                 "KHR_xmp",        "KHR_animation_pointer", "VRMC_materials_"};
+  constexpr std::array kPrefixes{"KHR_materials_",  "KHR_texture_", "EXT_texture_",
+                                 "KHR_lights_",     "KHR_xmp",      "KHR_animation_pointer",
+                                 "VRMC_materials_", "EXT_meshopt_"};
   return std::ranges::any_of(kPrefixes, [&](const char* prefix) { return extension.starts_with(prefix); });
 }
 
-void collectForeignNumbers(const Json& value, bool foreign, Numbers& numbers) {
+// `known` is one more extension that is harmless.
+void collectForeignNumbers(const Json& value, bool foreign, Numbers& numbers, std::string_view known = {}) {
   if (foreign && value.is_number_unsigned()) numbers.insert(value.get<size_t>());
   if (!value.is_structured()) return;
   for (auto child = value.begin(); child != value.end(); ++child) {
     if (foreign || value.is_array() || (child.key() != "extensions" && child.key() != "extras")) {
-      collectForeignNumbers(*child, foreign, numbers);
+      collectForeignNumbers(*child, foreign, numbers, known);
     } else if (child.key() == "extensions" && child->is_object()) {
       for (const auto& [name, extension] : child->items())
-        collectForeignNumbers(extension, !isHarmless(name), numbers);
+        collectForeignNumbers(extension, !isHarmless(name) && name != known, numbers, known);
     }
   }
 }
@@ -151,6 +153,9 @@ void prune(Document& document, const std::vector<bool>& nodesRemaining) {
   pruneClips(document.json);
   pruneSkins(document.json);
   pruneNodes(document.json, foreign, nodesRemaining);
+  // Levels of detail name only nodes and materials.
+  foreign.clear();
+  collectForeignNumbers(document.json, false, foreign, "MSFT_lod");
   pruneAccessors(document.json, foreign);
   pruneViews(document, foreign);
 }

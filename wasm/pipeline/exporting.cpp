@@ -2,6 +2,8 @@
 
 #include "asset/chosen_clips.h"
 #include "asset/for_godot.h"
+#include "budget/compress.h"
+#include "budget/reduce.h"
 #include "formats/ply/splats.h"
 #include "formats/vrm/vrm.h"
 #include "gltf/prune.h"
@@ -50,8 +52,10 @@ Notices writeAsFbx(Document document, const Rig& rig, const Authorship& authorsh
   }
   if (destination.preset == Preset::Unity) options.engine = FbxOptions::Engine::Unity;
   if (options.inCentimetres) options.engine = FbxOptions::Engine::Unreal;
+  // Blender's importers make every bone a deforming one.
   options.dropsTips =
-      destination.preset == Preset::Unreal && (!rig.isForeign() || hasNames(rig, NameStyle::Unreal));
+      (destination.preset == Preset::Unreal && (!rig.isForeign() || hasNames(rig, NameStyle::Unreal))) ||
+      (destination.preset == Preset::Blender && !rig.isForeign());
   const std::vector<MapBake> bakes = listMapBakes(document.json);
   for (size_t index = 0; index < std::min(bakes.size(), output.baked.size()); ++index)
     options.baked[bakes[index]] = output.baked[index];
@@ -71,6 +75,14 @@ Notices writeAsVrm(Document document, const Model& model, const Rig& rig, const 
   return notices;
 }
 
+// A scaled picture is a PNG or a JPEG, whatever it was.
+void useScaled(Document& document, const std::vector<Picture>& scaled) {
+  const bool keepsTypes =
+      std::ranges::equal(document.pictures, scaled, {}, &Picture::mimeType, &Picture::mimeType);
+  document.pictures = scaled;
+  if (!keepsTypes) usePlainImages(document);
+}
+
 // The rig's own notices are those of this export so far.
 Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& pose, const Output& output) {
   const Destination& destination = output.destination;
@@ -78,9 +90,16 @@ Notices writeFiles(Model& model, Rig rig, Document document, const NamedPose& po
       !hasNames(rig, destination.style.names))
     rig.warn({"SKELETON_NOT_STANDARD"});
   if (destination.preset == Preset::Godot) suitGodot(document);
+  if (!output.scaled.empty()) useScaled(document, output.scaled);
+  const std::optional<Budget>& budget = output.budget;
+  if (budget && !output.clipsOnly)
+    rig.warnAll(reduce(document, {budget->triangles, budget->lods, destination.format == OutputFormat::Fbx},
+                       budget->simplify));
   const Authorship authorship = authorshipOf(model, rig, document.json, output.sourceTag);
   stamp(document.json, authorship);
-  writePieces(packGlb(output.clipsOnly ? withoutMeshes(document) : document), OutputFormat::Glb, output);
+  Document glb = output.clipsOnly ? withoutMeshes(document) : document;
+  if (budget && budget->compress) compress(glb, budget->encode);
+  writePieces(packGlb(std::move(glb)), OutputFormat::Glb, output);
   if (destination.format == OutputFormat::Ply) {
     writePosedSplats(model, rig, pose, output);
   } else if (destination.format != OutputFormat::Glb) {

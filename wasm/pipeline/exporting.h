@@ -1,5 +1,6 @@
 #pragma once
 
+#include "budget/codecs.h"
 #include "formats/fbx/write.h"
 #include "pipeline/authoring.h"
 #include "pipeline/saved_work.h"
@@ -23,13 +24,24 @@ struct TextureList {
   std::vector<MapBake> bakes;              // for FBX
 };
 
+// Makes a file lighter, as the last step.
+struct Budget {
+  std::optional<int> triangles;
+  int lods = 0;
+  bool compress = false;
+  Simplifier simplify;
+  Encoder encode;
+};
+
 struct Output {
   Destination destination;
   std::function<void(FilePiece piece)> write;  // gets the GLB, and then the file of any other format
   std::vector<Picture> images;                 // for FBX and VRM, in place of the `TextureList`'s
-  std::vector<BakedMap> baked;                 // for FBX: one for each of the `TextureList`'s bakes
-  std::string vrmMeta;                         // as JSON text
-  bool clipsOnly = false;                      // whether the meshes are left out
+  std::vector<Picture> scaled;                 // the same for any format, where some were made smaller
+  std::optional<Budget> budget;
+  std::vector<BakedMap> baked;  // for FBX: one for each of the `TextureList`'s bakes
+  std::string vrmMeta;          // as JSON text
+  bool clipsOnly = false;       // whether the meshes are left out
   std::optional<std::string>
       sourceTag;  // see `Authorship`; none where the caller may have added work of their own
 };

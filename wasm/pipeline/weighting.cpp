@@ -107,6 +107,7 @@ class Refinement {
     for (const Prop& prop : props_) rigid.push_back(prop.part);
     std::ranges::copy(declarations.rigidParts(), std::back_inserter(rigid));
     holdLoads(labelled_, plain, parts.trunk, weights);
+    liftHems(labelled_, plain, parts, weights);
     separation_ = separate(labelled_, plain, bodyFrame_, rigid, options_, weights);
     freeSoles(plain, parts, weights);
   }

@@ -1,5 +1,7 @@
 #include "recognition/vertex_labels.h"
 
+#include <Eigen/SparseCore>
+
 #include "geometry/measures.h"
 #include "geometry/nearest.h"
 #include "geometry/sampling.h"
@@ -18,11 +20,7 @@ constexpr float kMinRock = 0.2f;        // of a shell, that is base
 constexpr float kMaxPebble = 0.2f;      // of the figure's area
 constexpr float kMinHead = 0.005f;      // of a shell, for a body to be fused to it
 
-struct Edge {
-  uint32_t from;
-  uint32_t to;
-  float conductance;
-};
+using Edge = Eigen::Triplet<float>;  // its vertices, and its conductance
 
 // Parts meet in concave creases (Hoffman and Richards 1984), so those conduct little.
 std::vector<Edge> findEdges(const Solid& solid, std::span<const Vec3> normals) {
@@ -36,7 +34,7 @@ std::vector<Edge> findEdges(const Solid& solid, std::span<const Vec3> normals) {
       const Vec3 along = mesh.positions[to] - mesh.positions[from];
       const float concavity = concavityAlong(along, normals[from], normals[to]);
       const float steps = kReach * solid.size / std::max(along.norm(), 0.2f * kReach * solid.size);
-      edges.push_back({from, to, 0.2f * steps * steps * std::exp(-concavity / kCreaseAngle)});
+      edges.emplace_back(from, to, 0.2f * steps * steps * std::exp(-concavity / kCreaseAngle));
     }
   }
   return edges;
@@ -44,16 +42,26 @@ std::vector<Edge> findEdges(const Solid& solid, std::span<const Vec3> normals) {
 
 // Screened diffusion by Jacobi steps: each vertex is drawn to its neighbours and to what it began with.
 LabelTable diffuse(const LabelTable& start, std::span<const Edge> edges) {
-  LabelTable chances = start;
-  for (int step = 0; step < kDiffusionSteps; ++step) {
-    LabelTable sums = start;
-    for (const auto& [from, to, conductance] : edges) {
-      sums.col(from) += conductance * chances.col(to);
-      sums.col(to) += conductance * chances.col(from);
+  using Padded = Eigen::Array<float, (kSurfaceLabels + 3) / 4 * 4, 1>;  // whole SIMD registers
+  Eigen::SparseMatrix<float> links(start.cols(), start.cols());
+  links.setFromTriplets(edges.begin(), edges.end());
+  links = links + Eigen::SparseMatrix<float>(links.transpose());
+  std::vector<Padded> first(start.cols(), Padded::Zero());
+  for (Eigen::Index vertex = 0; vertex < start.cols(); ++vertex)
+    first[vertex].head<kSurfaceLabels>() = start.col(vertex);
+  std::vector<Padded> now = first;
+  std::vector<Padded> next = first;
+  for (int step = 0; step < kDiffusionSteps; ++step, now.swap(next)) {
+    for (Eigen::Index vertex = 0; vertex < start.cols(); ++vertex) {
+      Padded sum = first[vertex];
+      for (Eigen::SparseMatrix<float>::InnerIterator link(links, vertex); link; ++link)
+        sum += link.value() * now[link.row()];
+      next[vertex] = sum * (1 / sum.sum());
     }
-    for (Eigen::Index vertex = 0; vertex < sums.cols(); ++vertex)
-      chances.col(vertex) = sums.col(vertex) / sums.col(vertex).sum();
   }
+  LabelTable chances(kSurfaceLabels, start.cols());
+  for (Eigen::Index vertex = 0; vertex < start.cols(); ++vertex)
+    chances.col(vertex) = now[vertex].head<kSurfaceLabels>();
   return chances;
 }
 

@@ -84,7 +84,7 @@ void LimbShares::keepApart(const std::vector<bool>& isInside, float size) {
         detour -= kDetour * (positions[other] - positions[point]).norm();
       const float purity = ease(detour, 0, kBlend * limb_.girth) *
                            ease((positions[point] - limb_.axis[0]).norm(), limb_.girth, 2 * limb_.girth);
-      shares_[point] = std::lerp(shares_[point], pure, purity);
+      shares_[point] = std::lerp(shares_[point], pure, limb_.isUnderHem ? 1 : purity);
     }
   }
 }

@@ -14,6 +14,7 @@ constexpr float kSurest = 0.95f;  // no evidence counts for more, so that the ot
 constexpr float kWeightTrust = 0.6f;
 constexpr float kLabelTrust = 0.6f;
 constexpr float kNoWaist = 0.97f;
+constexpr float kRobed = 0.2f;  // the mean chance of cloth
 
 struct JointRule {
   // A cut stops so many girths from the joint, within these shares of the first bone.
@@ -27,6 +28,7 @@ constexpr JointRule kShoulder{1.1f, 0.25f, 0.6f, 1.15f};
 constexpr JointRule kElbow{1.6f, 0.4f, 0.8f, 0};
 constexpr JointRule kHip{1.6f, 0.4f, 0.9f, 1.3f};
 constexpr JointRule kKnee{1.6f, 0.4f, 0.8f, 1.5f};
+constexpr JointRule kAnkle{0, 0, 0, 0};
 // An animal's thigh and upper arm lie within its flank, and a tail's and a wing's first bones are short.
 constexpr JointRule kFlank{2, 1, 2, 0};
 
@@ -101,6 +103,20 @@ class LimbMaker {
   std::vector<float> areas_;
 };
 
+// Whether one solid robe stands for both shins.
+bool isRobed(const LabelledMesh& labelled, const Separable& shin) {
+  const Mesh& mesh = labelled.solid.proxy.mesh;
+  const float reach = (shin.axis[1] - shin.axis[0]).norm() / 2;
+  float cloth = 0;
+  float count = 0;
+  for (Eigen::Index vertex = 0; vertex < labelled.chances.cols(); ++vertex) {
+    if ((mesh.positions[vertex] - shin.axis[1]).norm() > reach) continue;
+    cloth += labelled.chances(indexOf(SurfaceLabel::kCloth), vertex);
+    ++count;
+  }
+  return cloth > kRobed * count && shin.isWrapped(labelled.solid, (shin.axis[0] + shin.axis[1]) / 2);
+}
+
 void barOtherArms(std::span<Separable> limbs, size_t jointCount) {
   for (Separable& limb : limbs) {
     limb.isBarred.resize(jointCount);
@@ -147,8 +163,10 @@ std::vector<Separable> findLimbs(const LabelledMesh& labelled, const Skeleton& s
       others.push_back(maker.make(joints, isPersons ? kHip : kFlank));
       if (!isPersons) continue;
       lower.push_back(maker.make(joints.subspan(1), kKnee));
-      if (limb.twin >= 0)
-        others.back().twinAxis = lower.back().twinAxis = maker.axisOf(parts.limbs[limb.twin].joints);
+      if (limb.twin < 0) continue;
+      others.back().twinAxis = lower.back().twinAxis = maker.axisOf(parts.limbs[limb.twin].joints);
+      if (joints.size() > 3 && isRobed(labelled, lower.back()))
+        arms.emplace_back(maker.make(joints.subspan(2), kAnkle)).isUnderHem = true;
       continue;
     }
     Separable& arm = arms.emplace_back(maker.make(joints, kShoulder));

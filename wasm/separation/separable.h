@@ -22,6 +22,8 @@ struct Separable {
   float stop = 0;              // along the axis: nothing nearer to the joint is cut
   float steepest = 0;  // of its weight, over a length equal to the lever from the joint; zero for no limit
   bool isArm = false;  // which no cloth or membrane should join to anything
+  bool isUnderHem =
+      false;  // a foot that is joined to a robe's underside in place of a shin. All of it leaves
 
   // How far along the axis its nearest point is.
   [[nodiscard]] float along(const Vec3& point) const;

@@ -153,7 +153,7 @@ class Separator {
 
   [[nodiscard]] bool isFree(const Separable& part, uint32_t point) const {
     const Vec3& position = cut_.surface.positions[point];
-    if (part.kind == Kind::Base) return true;
+    if (part.kind == Kind::Base || part.isUnderHem) return true;
     if (part.kind == Kind::Prop)
       return shareAt(part, point) < kInHand || (position - part.axis[0]).norm() > part.stop;
     const bool isCloth = labelled_.chances(indexOf(SurfaceLabel::kCloth), standIn(point)) > kCloth;

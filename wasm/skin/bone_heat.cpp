@@ -67,27 +67,46 @@ void linkShells(const Topology& topology, const JointTree& tree, const std::vect
   }
 }
 
-constexpr int kBatch = 8;  // joints a pass: Eigen solves one column at a time, re-reading the factor for each
-using Heats = Eigen::Array<double, kBatch, 1>;
-using Factor = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>;
+constexpr int kBatch =
+    16;  // joints a pass: Eigen solves one column at a time, re-reading the factor for each
+using Heats = Eigen::Array<float, kBatch, 1>;
 
-// Rows are in the factor's order.
-void solveInPlace(const Factor& factor, std::vector<Heats>& rows) {
-  const Eigen::SparseMatrix<double>& lower = factor.matrixL().nestedExpression();
-  const Eigen::VectorXd diagonal = factor.vectorD();
-  for (int column = 0; column < lower.cols(); ++column) {
-    const Heats known = rows[column];
-    if ((known == 0).all()) continue;
-    for (Eigen::SparseMatrix<double>::InnerIterator entry(lower, column); entry; ++entry)
-      rows[entry.row()] -= entry.value() * known;
+// The system is an M-matrix, so substitution only ever adds and floats are enough for it. Heat fades fast,
+// and so do the factor's entries.
+class Solver {
+ public:
+  explicit Solver(const Eigen::SparseMatrix<double>& matrix) {
+    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factor(matrix);
+    rowOf_ = factor.permutationP().indices();
+    diagonal_ = factor.vectorD().cast<float>();
+    lower_ = factor.matrixL().nestedExpression().cast<float>().pruned(1, kLeastEntry);
   }
-  for (auto column = lower.cols() - 1; column >= 0; --column) {
-    Heats sum = rows[column] / diagonal[column];
-    for (Eigen::SparseMatrix<double>::InnerIterator entry(lower, column); entry; ++entry)
-      sum -= entry.value() * rows[entry.row()];
-    rows[column] = sum;
+
+  [[nodiscard]] int rowOf(size_t vertex) const { return rowOf_[static_cast<Eigen::Index>(vertex)]; }
+
+  void solveInPlace(std::vector<Heats>& rows) const {
+    for (int column = 0; column < lower_.cols(); ++column) {
+      const Heats known = rows[column];
+      if (known.maxCoeff() == 0) continue;
+      for (Eigen::SparseMatrix<float>::InnerIterator entry(lower_, column); entry; ++entry)
+        rows[entry.row()] -= entry.value() * (known + kAboveDenormals);
+    }
+    for (auto column = lower_.cols() - 1; column >= 0; --column) {
+      Heats sum = rows[column] / diagonal_[column] + kAboveDenormals;
+      for (Eigen::SparseMatrix<float>::InnerIterator entry(lower_, column); entry; ++entry)
+        sum -= entry.value() * rows[entry.row()];
+      rows[column] = sum;
+    }
   }
-}
+
+ private:
+  static constexpr float kLeastEntry = 1e-7f;
+  static constexpr float kAboveDenormals = 1e-25f;  // which are slow
+
+  Eigen::VectorXi rowOf_;
+  Eigen::VectorXf diagonal_;
+  Eigen::SparseMatrix<float> lower_;
+};
 
 }  // namespace
 
@@ -102,8 +121,7 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
     const double blur = sources[vertex].blur;
     system.ground(vertex, strengths.emplace_back(topology.areas[vertex] / (blur * blur)));
   }
-  const Factor factor(std::move(system).matrix());
-  const auto& rowOf = factor.permutationP().indices();
+  const Solver solver(std::move(system).matrix());
 
   std::vector<Influences> heated(sources.size());
   std::vector<Heats> rows;
@@ -112,13 +130,13 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
     for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
       for (const auto& [joint, amount] : sources[vertex].influences.all()) {
         if (joint >= first && joint < first + kBatch)
-          rows[rowOf[vertex]][joint - first] = strengths[vertex] * amount;
+          rows[solver.rowOf(vertex)][joint - first] = static_cast<float>(strengths[vertex] * amount);
       }
     }
-    solveInPlace(factor, rows);
+    solver.solveInPlace(rows);
     for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
       for (int lane = 0; lane < kBatch; ++lane) {
-        const auto heat = static_cast<float>(rows[rowOf[vertex]][lane]);
+        const float heat = rows[solver.rowOf(vertex)][lane];
         if (heat > kMinHeat) heated[vertex].offer(first + lane, heat);
       }
     }

@@ -1,6 +1,7 @@
 #include "volume/cloud.h"
 
 #include <Eigen/Eigenvalues>
+#include <bit>
 #include <utility>
 
 #include "geometry/sampling.h"
@@ -19,17 +20,30 @@ constexpr float kOuterDepth = 1.6f;
 // Farthest-point sampling. `owners` gets the nearest chosen point of each, as an index among the chosen.
 std::vector<int> spreadOut(const Eigen::ArrayX3f& points, int count, int first, std::vector<int>& owners) {
   std::vector<int> chosen;
-  Eigen::ArrayXf gaps = Eigen::ArrayXf::Constant(points.rows(), kFar);
-  Eigen::ArrayXf toNext;
+  // Positive floats are ordered as their bits are, and a compiler vectorises a maximum only of integers.
+  std::vector<int> gaps(points.rows(), std::bit_cast<int>(kFar));
   owners.assign(points.rows(), 0);
+  const size_t size = gaps.size();
+  const float* const x = points.data();
+  const float* const y = x + size;
+  const float* const z = y + size;
+  int* const gap = gaps.data();
+  int* const owner = owners.data();
   for (int next = first, slot = 0; slot < count; ++slot) {
     chosen.push_back(next);
-    toNext = (points.col(0) - points(next, 0)).square() + (points.col(1) - points(next, 1)).square() +
-             (points.col(2) - points(next, 2)).square();
-    for (Eigen::Index point = 0; point < gaps.size(); ++point)
-      owners[point] = toNext[point] < gaps[point] ? slot : owners[point];
-    gaps = gaps.min(toNext);
-    next = static_cast<int>(std::ranges::find(gaps, gaps.maxCoeff()) - gaps.begin());
+    const Vec3 centre = points.row(next);
+    int widest = 0;
+    for (size_t point = 0; point < size; ++point) {
+      const float dx = x[point] - centre.x();
+      const float dy = y[point] - centre.y();
+      const float dz = z[point] - centre.z();
+      const int squared = std::bit_cast<int>(dx * dx + dy * dy + dz * dz);
+      const int isNearer = -static_cast<int>(squared < gap[point]);  // a mask
+      owner[point] = (slot & isNearer) | (owner[point] & ~isNearer);
+      gap[point] = std::min(+gap[point], squared);
+      widest = std::max(widest, +gap[point]);
+    }
+    next = static_cast<int>(std::ranges::find(gaps, widest) - gaps.begin());
   }
   return chosen;
 }

@@ -189,6 +189,10 @@ const WARNINGS = {
   MOTION_UNEXPLAINED: () => 'Joints repeat little of this motion. It may be cloth, or a change of shape.',
 
   // Writing FBX and VRM
+  OVER_BUDGET: ({ triangles }, name) =>
+    `It keeps ${triangles} triangles, which is more than ${name('triangles')} allows: its pieces and materials need them.`,
+  HAS_LEVELS: (_, name) => `It has levels of detail already, so ${name('lods')} adds none.`,
+  TEXTURE_NOT_SCALED: () => `A texture that cannot be read keeps its size. ${SAVE_AS_PNG}`,
   FBX_POINTS_DROPPED: () => 'Its points and lines are left out of the FBX.',
   FBX_CAMERAS_DROPPED: () => 'Its cameras and lights are left out of the FBX.',
   FBX_EXTENSION_DROPPED: ({ extension }) => `FBX cannot hold the material extension ${quoted(extension)}.`,

@@ -42,10 +42,12 @@ export const OPTIONS = {
 
   assets: data<AssetUrls>(),
   /**
-   * Where the networks run. `auto` takes WebGPU on a hardware adapter, and `webgpu` on a software one too.
+   * Where the networks run. `auto` takes WebGPU where a quick probe shows it ahead, and `webgpu` on any adapter.
    * Both fall back to WASM.
    */
   backend: oneOf(['auto', 'webgpu', 'wasm']),
+  /** Starts the worker at once, and loads in it what every rig needs. */
+  preload: SWITCH,
   /**
    * How many threads the networks get on WASM, up to 2. The rig is the same for any number. Default: half the
    * cores. A page gets one unless it is cross-origin isolated.
@@ -65,6 +67,15 @@ export const OPTIONS = {
   /** A VRM's terms: by name, as the address of your own, or one by one. By default `personal`. */
   licence: { ...data<LicenceName | `https://${string}` | `http://${string}` | LicenceTerms>(), argument: 'TERMS',
     help: `A VRM's terms: ${LICENCE_NAMES.join(', ')}, or the web address of your own. Default: personal.` },
+  /** Simplifies the mesh to at most this many. */
+  triangles: { ...wholeNumber(100, 100_000_000), argument: 'N',
+    help: 'Simplify the mesh to at most N triangles, keeping its UV seams, weights and shapes.' },
+  /** Adds this many levels of detail on the same skeleton, each with half the triangles of the last. */
+  lods: { ...wholeNumber(0, 5), argument: 'N', help: 'Add N levels of detail, each with half the triangles of the last.' },
+  /** Scales any larger texture down to this many pixels on its longer side. */
+  textureSize: { ...wholeNumber(16, 16_384), argument: 'N', help: 'Scale textures down to at most N pixels a side.' },
+  /** Rounds a GLB's meshes and clips, and stores them by `EXT_meshopt_compression`. */
+  compress: { ...SWITCH, help: "Compress a GLB's meshes and clips with meshopt." },
   /** The file gets exactly these clips. Without it, the source's stay, and follow a new skeleton. */
   clips: data<readonly Clip[]>(),
   /** Stands the skeleton in this pose. The bind pose is kept too. */
@@ -219,9 +230,10 @@ export type Options = { [Name in keyof Table]?: Table[Name] extends OptionType<i
 
 export const FIT_TERMS = OPTIONS.without.choices;
 
-export const RIGGER_OPTIONS = ['assets', 'backend', 'threads'] as const;
+export const RIGGER_OPTIONS = ['assets', 'backend', 'threads', 'preload'] as const;
 
-const OUTPUT = ['format', 'for', 'title', 'author', 'licence'] as const;
+const BUDGET = ['triangles', 'lods', 'textureSize', 'compress'] as const;
+export const OUTPUT = ['format', 'for', 'title', 'author', 'licence', ...BUDGET] as const;
 const SKIN = ['influences', 'method', 'seed', 'correctives'] as const;
 const SKELETON = [
   'skeleton',
@@ -287,6 +299,7 @@ export const CHARACTER_VERBS = {
 /** Those with a `usage` are also the command's. */
 export const RIGGER_VERBS = {
   open: verb(1, 'character'),
+  setBackend: verb(1),
   rig: {
     ...verb(1, ...OUTPUT, 'character', ...RIG, 'like', 'attach'),
     usage: { 'FILE... (-o OUT | --out-dir DIR)': 'Fit a skeleton and weights. An existing rig is replaced.' },

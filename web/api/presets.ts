@@ -35,9 +35,10 @@ export const PRESETS: Readonly<Record<PresetName, Readonly<Preset>>> = Object.fr
   }),
   blender: preset({
     label: 'Blender',
-    summary: 'FBX in metres, Z up, with quads kept and names that Blender can mirror.',
+    summary: 'FBX in metres, Z up, with quads kept, a root bone, and names that Blender can mirror.',
     format: 'fbx',
     names: 'blender',
+    root: true,
     up: '+z',
   }),
   web: preset({

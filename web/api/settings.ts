@@ -20,7 +20,7 @@ export type Settings = Pick<RigOptions, 'up' | 'front' | 'height' | 'for'> &
     format?: OutputFormat;
   };
 
-export interface OutputSettings extends Pick<OutputOptions, 'for' | 'title' | 'author'> {
+export interface OutputSettings extends Omit<OutputOptions, 'licence'> {
   format: OutputFormat;
   terms?: LicenceTerms;
   clipsOnly?: boolean;
@@ -89,12 +89,22 @@ export function resolveOutput({
   author,
   licence,
   clipsOnly,
+  triangles,
+  lods,
+  textureSize,
+  compress,
 }: OutputOptions & Pick<AnimateOptions, 'clipsOnly'>): OutputSettings {
   const format = given ?? (preset ? PRESETS[preset].format : 'glb');
   for (const [name, value] of Object.entries({ title, author, licence }))
     if (value !== undefined && format !== 'vrm') throw onlyFor(name, 'a VRM');
   if (clipsOnly && format !== 'glb' && format !== 'fbx') throw onlyFor('clipsOnly', 'a GLB or an FBX');
+  if (compress && format !== 'glb') throw onlyFor('compress', 'a GLB');
+  if (lods && format !== 'glb' && format !== 'fbx') throw onlyFor('lods', 'a GLB or an FBX');
   return {
+    triangles,
+    lods,
+    textureSize,
+    compress,
     format,
     for: preset,
     title,
@@ -103,6 +113,9 @@ export function resolveOutput({
     terms: licence === undefined ? undefined : termsOf(licence),
   };
 }
+
+export const hasBudget = ({ triangles, lods, textureSize, compress }: OutputSettings) =>
+  Boolean(triangles || lods || textureSize || compress);
 
 export function resolveMotionOptions(options: AnimateOptions): MotionSettings {
   const { rootMotion, armSpacing, speed, energy, stride, mirror, take, clipMap } = options;

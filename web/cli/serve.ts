@@ -48,6 +48,14 @@ async function readInside(site: string, path: string): Promise<Buffer> {
   return readFile(file);
 }
 
+/** The package holds each network and WASM file once, in the library's folder, where its name has no hash. */
+function readFromPage(site: string, path: string): Promise<Buffer> {
+  const [, name, extension] = /^\/assets\/([\w.-]+?)(?:-[\w-]{8})+(\.onnx|\.wasm)$/.exec(path) ?? [];
+  return readInside(site, path).catch((error) =>
+    name ? readInside(join(site, '../lib'), name + extension) : Promise.reject(error),
+  );
+}
+
 async function respond(site: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const refuse = (status: number, headers = {}) =>
     void response
@@ -57,7 +65,7 @@ async function respond(site: string, request: IncomingMessage, response: ServerR
   if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, { Allow: 'GET, HEAD' });
   try {
     const path = decodeURIComponent((request.url ?? '/').replace(/\?.*/s, '')).replace(/\/$/, '/index.html');
-    const body = await readInside(site, path);
+    const body = await readFromPage(site, path);
     response.writeHead(200, {
       ...HEADERS,
       'Content-Type': CONTENT_TYPES[extname(path)] ?? 'application/octet-stream',

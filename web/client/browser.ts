@@ -1,14 +1,15 @@
 import type { RiggerOptions } from '../api/types/options.js';
 import type { Rigger } from '../api/types/rigger.js';
-import { hasAdapter } from '../api/webgpu-adapter.js';
+import { isGpuAhead } from '../api/webgpu-probe.js';
 import type { Lifeline } from '../worker/browser-lifeline.js';
 import { createRiggerOn } from './rigger.js';
 
 export * from '../api/index.js';
+export { type Forecast, probeBackends } from '../api/webgpu-probe.js';
 
 /** Where `backend: 'auto'` would run the networks, and so which runtime to keep for use offline. */
 export async function chooseBackend(): Promise<'webgpu' | 'wasm'> {
-  return (await hasAdapter(false).catch(() => false)) ? 'webgpu' : 'wasm';
+  return (await isGpuAhead()) ? 'webgpu' : 'wasm';
 }
 
 /** Makes a rigger. Its worker starts on first use. */

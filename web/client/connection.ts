@@ -59,6 +59,23 @@ export class Connection {
     }).finally(() => call.signal?.removeEventListener('abort', abort));
   }
 
+  /** Has the worker load what every rig needs. Whatever fails is tried again by the call that needs it. */
+  preload(): void {
+    if (this.#disposed) return;
+    try {
+      this.#worker ??= this.#startWorker();
+    } catch {
+      return;
+    }
+    this.#worker.post({ kind: 'preload' });
+    this.#worker.setBusy(this.#running !== undefined);
+  }
+
+  setBackend(backend: WorkerSetup['backend']): void {
+    this.setup.backend = backend;
+    this.#worker?.post({ kind: 'backend', backend });
+  }
+
   close(model: Model): void {
     this.#drop((pending) => pending.call.model === model, disposed('character'));
     this.#opened.delete(model.id);

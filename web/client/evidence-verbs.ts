@@ -2,7 +2,7 @@ import { listOf } from '../api/checks/editing.js';
 import { invalidArgument } from '../api/errors.js';
 import { checkFrameCount } from '../api/limits.js';
 import { type Notice, warned } from '../api/notices.js';
-import { OPTIONS } from '../api/options.js';
+import { OPTIONS, OUTPUT } from '../api/options.js';
 import { resolveOptions, resolveOutput } from '../api/settings.js';
 import type { Input } from '../api/types/calls.js';
 import type { FitFileVerbs, FitVerbs } from '../api/types/evidence.js';
@@ -72,22 +72,14 @@ export function fitFileVerbs(open: Rigger['open']): FitFileVerbs {
     async discover(input, options = {}) {
       const started = performance.now();
       const { format } = resolveOutput(options);
-      const { format: _, for: preset, title, author, licence, ...evidence } = options;
+      const output = Object.fromEntries(OUTPUT.map((name) => [name, options[name]]));
+      const evidence = { ...options, ...Object.fromEntries(OUTPUT.map((name) => [name, undefined])) };
       const { signal } = evidence;
       return using(input, signal, async (character) => {
         const { rig, clips } = await character.discover(evidence);
         const { notices } = rig.report;
         const onNotice = (notice: Notice) => notices.push(notice);
-        const bytes = await character.export({
-          clips,
-          signal,
-          format,
-          for: preset,
-          title,
-          author,
-          licence,
-          onNotice,
-        });
+        const bytes = await character.export({ ...output, clips, signal, format, onNotice });
         Object.assign(rig.report, warned(notices), { seconds: secondsSince(started) });
         return { rig, clips, bytes, format };
       });

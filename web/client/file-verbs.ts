@@ -1,7 +1,13 @@
 /** The verbs from file to file. Each does every character in the file, unless it is told which. */
 import { type Notice, notice, warned } from '../api/notices.js';
 import type { OutputSettings } from '../api/settings.js';
-import { checkAnimateOptions, clipFilesOf, resolveOptions, resolveOutput } from '../api/settings.js';
+import {
+  checkAnimateOptions,
+  clipFilesOf,
+  hasBudget,
+  resolveOptions,
+  resolveOutput,
+} from '../api/settings.js';
 import type { Input } from '../api/types/calls.js';
 import type { FileOptionsOf } from '../api/types/options.js';
 import type { Written } from '../api/types/output.js';
@@ -76,7 +82,7 @@ export function fileVerbs(
       if (next) [glb, count] = [next.glb, count + 1];
     }
     const files =
-      output.format === 'glb'
+      output.format === 'glb' && !hasBudget(output)
         ? { glb, bytes: glb, notices: [] }
         : await convert(task, fileOf(name, glb), output);
     const several = count > 1 ? [notice('SEVERAL_CHARACTERS', { count })] : [];
@@ -88,6 +94,7 @@ export function fileVerbs(
     const task = new Task(['open', ...RIG_STAGES, 'write'], options);
     const output = resolveOutput(options);
     const settings = resolveOptions(options, output.format);
+    if (settings.method !== 'geometric' && options.like === undefined) connection.preload();
     const [source, guide] = await Promise.all([toSource(input, platform), toGuide(options, platform)]);
     source.character = options.character;
     const onMain = (model: RemoteModel, _: Summary, to: OutputSettings) =>

@@ -11,6 +11,8 @@ export async function chooseBackend(): Promise<'webgpu' | 'wasm'> {
   return 'wasm';
 }
 
+export async function probeBackends(): Promise<undefined> {}
+
 /** Makes a rigger. Its worker starts on first use, and keeps the process alive only during a call. */
 export function createRigger(options?: RiggerOptions): Rigger {
   return createRiggerOn(

@@ -1,6 +1,8 @@
+import { checkValue } from '../api/option-types.js';
 import {
   CHARACTER_VERBS,
   checkOptions,
+  OPTIONS,
   type OptionName,
   RIGGER_OPTIONS,
   RIGGER_VERBS,
@@ -36,13 +38,14 @@ function withChecks<Verbs extends object>(
 }
 
 export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rigger {
-  const { backend, threads } = options ?? {};
+  const { backend, threads, preload } = options ?? {};
   checkOptions('createRigger', RIGGER_OPTIONS, options ?? {});
   const urls = Object.entries(options?.assets ?? {}).map(([name, url]) => [
     name,
     url && platform.resolveUrl(url),
   ]);
   const connection = new Connection(platform, { urls: Object.fromEntries(urls), backend, threads });
+  if (preload) connection.preload();
 
   const rigger: Rigger = {
     ...fileVerbs(connection, platform),
@@ -58,6 +61,10 @@ export function createRiggerOn(platform: Platform, options?: RiggerOptions): Rig
         model.dispose();
         throw error;
       }
+    },
+    async setBackend(chosen) {
+      checkValue('backend', OPTIONS.backend, chosen);
+      connection.setBackend(chosen);
     },
     dispose: () => connection.dispose(),
   };

@@ -16,6 +16,14 @@ export interface BlendShape {
   weight: number;
 }
 
+export interface Budget {
+  triangles?: number;
+  lods?: number;
+  compress?: boolean;
+  simplify: (first: SimplifierInput) => Uint32Array;
+  encode: (first: EncoderInput) => Uint8Array;
+}
+
 export interface Clip {
   name: string;
   times: Float32Array;
@@ -65,6 +73,12 @@ export interface Destination {
 export interface DiscoveredRig {
   rig: Rig;
   clips: Array<Clip>;
+}
+
+export interface EncoderInput {
+  bytes: Uint8Array;
+  stride: number;
+  mode: string;
 }
 
 export interface FilePiece {
@@ -299,6 +313,8 @@ export interface Output {
   vrmMeta?: string;
   sourceTag?: string;
   clipsOnly?: boolean;
+  scaled?: Array<Picture>;
+  budget?: Budget;
 }
 
 export interface Part {
@@ -475,6 +491,14 @@ export interface SavedWork {
   pose?: Pose;
   notes?: string;
   numbered?: boolean;
+}
+
+export interface SimplifierInput {
+  positions: Float32Array;
+  features: Float32Array;
+  seams: Uint8Array;
+  indices: Uint32Array;
+  triangles: number;
 }
 
 export interface SkeletonFile {

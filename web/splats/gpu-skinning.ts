@@ -1,11 +1,19 @@
 import code from '../../shaders/skin-splats.wgsl';
-import { hasAdapter } from '../api/webgpu-adapter.js';
-import { POSED_FLOATS, type SplatFrame, type SplatSkin } from './skinning.js';
+import {
+  COPY_DST,
+  COPY_SRC,
+  findAdapter,
+  MAP_READ,
+  quickest,
+  STORAGE,
+  UNIFORM,
+} from '../api/webgpu-adapter.js';
+import { POSED_FLOATS, type SplatFrame, type SplatSkin, skinSplats } from './skinning.js';
 
 const WORKGROUP = 128;
 const FRAME_BYTES = 16;
-// GPUBufferUsage and GPUMapMode, which TypeScript's DOM library lacks.
-const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
+/** Milliseconds. Within a frame's time the GPU is ahead anyway, as it leaves the main thread free. */
+const FRAME = 16;
 
 export interface GpuSkinner {
   /** Fills `posed` as `skinSplats` does. One call at a time; it rejects if the device is lost. */
@@ -14,7 +22,7 @@ export interface GpuSkinner {
 }
 
 async function openDevice(bytes: number, takesSoftware: boolean): Promise<GPUDevice | undefined> {
-  const adapter = (await hasAdapter(takesSoftware)) && (await navigator.gpu.requestAdapter());
+  const adapter = await findAdapter(takesSoftware);
   if (!adapter) return undefined;
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   if (bytes > Math.min(maxBufferSize, maxStorageBufferBindingSize)) return undefined;
@@ -77,4 +85,12 @@ export async function createGpuSkinner(
     },
     dispose: () => device.destroy(),
   };
+}
+
+/** Races it against the CPU. A browser that is slow to read back loses. */
+export async function isAhead(gpu: GpuSkinner, skin: SplatSkin, jointCount: number): Promise<boolean> {
+  const frame = { matrices: new Float32Array(16 * jointCount), eye: [0, 0, 1] } as const;
+  const posed = new Float32Array(POSED_FLOATS * skin.count);
+  const onGpu = await quickest(() => gpu.skin(frame, posed)).catch(() => Infinity);
+  return onGpu < FRAME || onGpu < (await quickest(() => skinSplats(skin, frame, posed)));
 }

@@ -12,7 +12,7 @@ import {
 } from 'three';
 import type { SplatCloud } from './cloud.js';
 import { SplatDrawing } from './drawing.js';
-import { createGpuSkinner, type GpuSkinner } from './gpu-skinning.js';
+import { createGpuSkinner, type GpuSkinner, isAhead } from './gpu-skinning.js';
 import { at, POSED_FLOATS, type SplatFrame, skinSplats } from './skinning.js';
 import { createSorter } from './sorting.js';
 
@@ -20,7 +20,7 @@ import { createSorter } from './sorting.js';
 const SOLID = 0.25;
 
 export interface SplatOptions {
-  /** Where splats are skinned. `auto` takes WebGPU on a hardware adapter, and `webgpu` on any. */
+  /** Where splats are skinned. `auto` takes WebGPU where a quick race shows it ahead, and `webgpu` on any adapter. */
   backend?: 'auto' | 'webgpu' | 'cpu';
   /** WebGPU's pose arrives after the frame that asked for it. A host that draws on demand should draw again. */
   onPosed?: () => void;
@@ -148,9 +148,11 @@ export class SkinnedSplats extends SkinnedMesh {
   #open(): Promise<void> {
     const { backend } = this.options;
     if (backend === 'cpu') return Promise.resolve();
-    this.#opening ??= createGpuSkinner(this.cloud, this.skeleton.bones.length, backend === 'webgpu').then(
-      (gpu) => {
-        this.#gpu = gpu;
+    const joints = this.skeleton.bones.length;
+    this.#opening ??= createGpuSkinner(this.cloud, joints, backend === 'webgpu').then(
+      async (gpu) => {
+        if (gpu && (backend === 'webgpu' || (await isAhead(gpu, this.cloud, joints)))) this.#gpu = gpu;
+        else gpu?.dispose();
       },
       () => {},
     );

@@ -1,4 +1,5 @@
 import { MODEL_URLS } from 'marrow:models';
+import { canRunOnGpu, isGpuAhead } from '../api/webgpu-probe.js';
 import { holdLifeline } from './browser-lifeline.js';
 import { findThreads } from './networks/browser-threads.js';
 import { startRuntime } from './networks/runtime.js';
@@ -33,11 +34,11 @@ const handle = serveRequests({
     return startRuntime(ort, binary, 'wasm', threads);
   },
   loadModel: (name, url) => download(url ?? MODEL_URLS[name] ?? `${name}.onnx`),
-  startGpu: (url, acceptsSoftware) =>
-    startWebGpu(
-      () => download(url ?? new URL('./ort-wasm-simd-threaded.asyncify.wasm', import.meta.url)),
-      acceptsSoftware,
-    ),
+  gpu: {
+    suits: (isAskedFor) => (isAskedFor ? canRunOnGpu() : isGpuAhead()),
+    start: (url) =>
+      startWebGpu(download(url ?? new URL('./ort-wasm-simd-threaded.jspi.wasm', import.meta.url))),
+  },
   readBlob: (blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)),
 });
 holdLifeline();

@@ -11,8 +11,11 @@ export interface Host {
   loadCodec(name: CodecName, url?: string): Promise<Binary>;
   loadModel(name: string, url?: string): Promise<Binary>;
   startCpu(url: string | undefined, threads: number | undefined): Promise<Runtime>;
-  /** Undefined where there is no adapter to use. */
-  startGpu?(url: string | undefined, acceptsSoftware: boolean): Promise<Runtime | undefined>;
+  gpu?: {
+    /** Whether WebGPU is ahead of WASM or, if it `isAskedFor`, whether it can run at all. */
+    suits(isAskedFor: boolean): Promise<boolean>;
+    start(url: string | undefined): Promise<Runtime>;
+  };
   /** Synchronous, because the core asks for side files as it reads. */
   readBlob?(blob: Blob): Uint8Array;
   openPath?(path: string): { model: Entry; folder: Folder };

@@ -36,6 +36,8 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
   const { jointNames, ...counts } = model.summarise();
   const summary = { name: loaded.name, ...counts, character: counts.character + 1 };
   const write = createFileWriter(model, loaded, services);
+  const usesMeshopt =
+    loaded.readable.format === 'gltf' && loaded.readable.json.includes('"EXT_meshopt_compression"');
   const sourceTag = tagOf([loaded.name, ...jointNames].join('\n'));
 
   async function readSkeleton(source: Source) {
@@ -88,8 +90,14 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     },
     export: (rig: Rig, contents: Contents, output: OutputSettings) =>
       write(rig, output, (to) => model.exportRig(rig, contents, to, true)),
-    addClips: (rig: Rig, clips: Clip[], pose: Pose | undefined, output: OutputSettings) =>
-      write(rig, output, (to) => model.exportWithClips(rig, clips, pose, { ...to, sourceTag })),
+    addClips(rig: Rig, clips: Clip[], pose: Pose | undefined, output: OutputSettings) {
+      // A file that Marrow compressed stays so.
+      const { compress = usesMeshopt && output.format === 'glb' && model.readAuthorship().isMarrows } =
+        output;
+      return write(rig, { ...output, compress }, (to) =>
+        model.exportWithClips(rig, clips, pose, { ...to, sourceTag }),
+      );
+    },
     reweight: async (joints: Joint[], settings: Settings, previous?: Rig) =>
       toRig(await model.reweight(joints, toRigSettings(settings), previous)),
     editJoints: async (rig: Rig, edits: JointEdit[], settings: Settings) =>

@@ -8,5 +8,7 @@ export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operati
 
 export type Request =
   | ({ kind: 'start' } & WorkerSetup)
+  | { kind: 'preload' }
+  | { kind: 'backend'; backend: WorkerSetup['backend'] }
   | { kind: 'close'; model: number }
   | { kind: 'call'; model: number; source?: Source; operation: keyof Operations; args: unknown[] };

@@ -1,6 +1,6 @@
 import { crashed, notLoaded, RigError } from '../api/errors.js';
 import type { Stage } from '../api/types/calls.js';
-import type { Core } from '../core/marrow.js';
+import { cached } from './cached.js';
 import { openInCore, startCore } from './core.js';
 import { loadClipFile, splitClipFiles } from './files/clip.js';
 import { labelOf, loadSource } from './files/load.js';
@@ -28,8 +28,8 @@ function buffersOf(value: unknown): ArrayBuffer[] {
 export function serveRequests(host: Host): (request: Request) => void {
   const models = new Map<number, Operations>();
   let urls: WorkerSetup['urls'] = {};
-  let runNetwork = createNetworks(host, { urls });
-  let core: Promise<Core> | undefined;
+  let networks = createNetworks(host, { urls });
+  const loadCore = cached(() => loading("Marrow's core", host.loadCore(urls.core).then(startCore)));
   const reach = (stage: Stage, share?: number) => host.reply({ kind: 'stage', stage, share }, []);
   const loadDraco = () => loading('The Draco decoder', host.loadDraco(urls.draco));
   const services: Services = {
@@ -43,10 +43,9 @@ export function serveRequests(host: Host): (request: Request) => void {
 
   async function open(source: Source): Promise<Operations> {
     reach('open');
-    core ??= loading("Marrow's core", host.loadCore(urls.core).then(startCore));
     const files: SourceFile[] = [];
-    const [started, loaded] = await Promise.all([core, loadSource(source, host, loadDraco, files)]);
-    const model = openInCore(started, loaded, source.character, runNetwork, reach);
+    const [started, loaded] = await Promise.all([loadCore(), loadSource(source, host, loadDraco, files)]);
+    const model = openInCore(started, loaded, source.character, networks.run, reach);
     if (source.kind === 'path' && source.stays && !source.files) host.reply({ kind: 'read', files }, []);
     // The model's folder outlives this call, and would keep the files in memory.
     files.length = 0;
@@ -71,7 +70,12 @@ export function serveRequests(host: Host): (request: Request) => void {
   return (request) => {
     if (request.kind === 'start') {
       urls = request.urls;
-      runNetwork = createNetworks(host, request);
+      networks = createNetworks(host, request);
+    } else if (request.kind === 'preload') {
+      networks.preload();
+      void loadCore();
+    } else if (request.kind === 'backend') {
+      networks.setBackend(request.backend);
     } else if (request.kind === 'call') {
       void call(request);
     } else {

@@ -16,7 +16,8 @@ const URLS = files.map((file) => new URL(file, scope).href);
 const TIMEOUT = 3000;
 
 const usesGpu = new URLSearchParams(self.location.search).get('backend') === 'webgpu';
-const isOtherRuntime = (file: string) => /ort[-.]w/.test(file) && /asyncify|webgpu/.test(file) !== usesGpu;
+/** The WASM runtime is always kept, as WebGPU may fail. */
+const isUnwanted = (file: string) => !usesGpu && file.includes('jspi');
 /** An asset's name holds a hash of its content. */
 const isImmutable = (url: string) => url.startsWith(`${scope}assets/`);
 
@@ -60,7 +61,7 @@ async function page(request: Request): Promise<Response> {
 
 async function file({ request }: FetchEvent): Promise<Response> {
   const { url, destination } = request;
-  // Only the other runtime, or what the browser has evicted, is missing. A full disk must not stop it loading.
+  // Only WebGPU's runtime, or what the browser has evicted, is missing. A full disk must not stop it loading.
   if (URLS.includes(url)) await keep(url).catch(() => {});
   const kept = await caches.match(url, isImmutable(url) ? {} : { cacheName: CACHE });
   const response = kept ?? (await fetch(request));
@@ -74,7 +75,7 @@ async function file({ request }: FetchEvent): Promise<Response> {
 }
 
 self.addEventListener('install', (event) => {
-  const wanted = URLS.filter((url) => !isOtherRuntime(url.slice(scope.length)));
+  const wanted = URLS.filter((url) => !isUnwanted(url.slice(scope.length)));
   event.waitUntil(Promise.all(wanted.map(keep)).then(() => self.skipWaiting()));
 });
 

@@ -4,6 +4,8 @@ export interface Comparison {
   /** The size of the network's file. */
   bytes: number;
   dispatches: number;
+  /** For read-backs, of which those that overlap count once. */
+  waits: number;
   /** By output: the largest difference, as a share of the largest value if that is above one. */
   gaps: Record<string, number>;
 }
@@ -15,7 +17,7 @@ export interface Comparison {
 export function compareProviders({ InferenceSession, Tensor }: typeof Ort): Comparison[] {
   const comparisons: Comparison[] = [];
   const create = InferenceSession.create.bind(InferenceSession);
-  const dispatches = (): number => Reflect.get(self, 'dispatches');
+  const count = (name: string): number => Reflect.get(self, name);
 
   function gapOf(expected: Float32Array, actual: Float32Array): number {
     const scale = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
@@ -50,16 +52,17 @@ export function compareProviders({ InferenceSession, Tensor }: typeof Ort): Comp
     async function run(feeds: Ort.InferenceSession.FeedsType) {
       if (isCompared) return wasm.run(feeds);
       isCompared = true;
-      const [before, fewer] = [dispatches(), shortened(wasm, feeds)];
+      const [dispatches, waits, fewer] = [count('dispatches'), count('waits'), shortened(wasm, feeds)];
       const [expected, actual] = [await wasm.run(fewer), await gpu.run(fewer)];
-      const gaps = Object.entries(expected).map(([name, { data }]) => [
+      const gaps = Object.entries(expected).map(async ([name, { data }]) => [
         name,
-        gapOf(data as Float32Array, actual[name]?.data as Float32Array),
+        gapOf(data as Float32Array, (await actual[name]?.getData()) as Float32Array),
       ]);
       comparisons.push({
         bytes: model.length,
-        dispatches: dispatches() - before,
-        gaps: Object.fromEntries(gaps),
+        gaps: Object.fromEntries(await Promise.all(gaps)),
+        dispatches: count('dispatches') - dispatches,
+        waits: count('waits') - waits,
       });
       return wasm.run(feeds);
     }

@@ -12,6 +12,8 @@ export interface Kit {
   staff?: boolean;
   plinth?: boolean;
   robe?: boolean;
+  /** A solid robe, down to the shoes. */
+  gown?: boolean;
   tail?: boolean;
 }
 
@@ -28,15 +30,15 @@ function arm(s: number, spread: number, isRaised: boolean): Stroke[] {
   ];
 }
 
-/** A bell from the waist to the shins. */
-function folds() {
+/** A bell from the waist down. */
+function folds(hem = 0.22, width = 1) {
   return Array.from({ length: 20 }, (_, at) => {
     const [x, z] = [Math.cos((at * Math.PI) / 10), Math.sin((at * Math.PI) / 10)];
-    return limb([0.11 * x, 0.98, 0.07 * z, 0.04], [0.27 * x, 0.22, 0.23 * z, 0.035]);
+    return limb([0.11 * x, 0.98, 0.07 * z, 0.04], [0.27 * width * x, hem, 0.23 * width * z, 0.035]);
   });
 }
 
-export function sentry({ spread = 0.19, staff = false, plinth, robe, tail }: Kit = {}): Mesh {
+export function sentry({ spread = 0.19, staff = false, plinth, robe, gown, tail }: Kit = {}): Mesh {
   return sculpt(0.0155, [
     ...mirrored((s) => [
       ...clay(
@@ -71,6 +73,7 @@ export function sentry({ spread = 0.19, staff = false, plinth, robe, tail }: Kit
         )
       : []),
     ...(robe ? clay(COAT, 0.03, ...folds()) : []),
+    ...(gown ? clay(COAT, 0.03, ...[0.2, 0.4, 0.6, 0.8].flatMap((width) => folds(0.13, width))) : []),
     ...(tail
       ? clay(SKIN, 0.01, limb([0, 0.95, -0.09, 0.03], [0, 0.8, -0.2, 0.028], [0, 0.15, -0.24, 0.025]))
       : []),

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <ranges>
 
+#include "anatomy/accessory_names.h"
 #include "asset/node_editor.h"
 #include "asset/scene/extras.h"
 #include "formats/fbx/target.h"
@@ -89,7 +90,8 @@ void writeBones(Target& target) {
   }
   for (size_t index = 0; index < target.bones.size(); ++index) {
     Bone& bone = target.bones[index];
-    if (target.options.dropsTips && bone.isJoint && !target.own.skeleton[index].deforms && !isNeeded[index])
+    if (target.options.dropsTips && bone.isJoint && !target.own.skeleton[index].deforms && !isNeeded[index] &&
+        !bone.name.starts_with(kSocketStem))
       continue;
     const char* kind = bone.isJoint ? "LimbNode" : "Null";
     bone.id = addModel(target.scene, bone.name, kind,

@@ -211,7 +211,8 @@ class AvatarWriter {
   Roles roles_;
 };
 
-// Avatar apps read PNG and JPEG, and no texture extension.
+}  // namespace
+
 void usePlainImages(Document& document) {
   std::vector<std::string> unneeded{"EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif",
                                     "MSFT_texture_dds"};
@@ -228,8 +229,6 @@ void usePlainImages(Document& document) {
   }
   for (const std::string& name : unneeded) undeclareExtension(document, name);
 }
-
-}  // namespace
 
 Document toVrm(Document document, const VrmOptions& options) {
   usePlainImages(document);

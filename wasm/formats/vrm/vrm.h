@@ -17,4 +17,7 @@ struct VrmOptions {
 // and keeps its bind pose. Throws WRONG_BODY if it lacks a bone that VRM requires.
 Document toVrm(Document document, const VrmOptions& options);
 
+// Points each texture that has a PNG or a JPEG at that alone. Avatar apps read no texture extension.
+void usePlainImages(Document& document);
+
 }  // namespace marrow

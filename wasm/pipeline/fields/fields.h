@@ -406,10 +406,27 @@ const char* describe(BakedMap& it, auto& type) {
   return "BakedMap";
 }
 
+const char* describe(SimplifierInput& it, auto& type) {
+  type.field("positions", it.positions).field("features", it.features).field("seams", it.seams);
+  type.field("indices", it.indices).field("triangles", it.triangles);
+  return "SimplifierInput";
+}
+
+const char* describe(EncoderInput& it, auto& type) {
+  type.field("bytes", it.bytes).field("stride", it.stride).field("mode", it.mode);
+  return "EncoderInput";
+}
+
+const char* describe(Budget& it, auto& type) {
+  type.field("triangles", it.triangles).optional("lods", it.lods).optional("compress", it.compress);
+  type.field("simplify", it.simplify).field("encode", it.encode);
+  return "Budget";
+}
+
 const char* describe(Output& it, auto& type) {
   type.field("destination", it.destination).field("write", it.write).optional("images", it.images);
   type.optional("baked", it.baked).optional("vrmMeta", it.vrmMeta).field("sourceTag", it.sourceTag);
-  type.optional("clipsOnly", it.clipsOnly);
+  type.optional("clipsOnly", it.clipsOnly).optional("scaled", it.scaled).field("budget", it.budget);
   return "Output";
 }
 

@@ -37,7 +37,7 @@ export interface AssetUrls {
   models?: string | URL;
   /** `ort-wasm-simd-threaded.wasm`, which runs the networks on WASM. */
   runtime?: string | URL;
-  /** `ort-wasm-simd-threaded.asyncify.wasm`, which runs them on WebGPU. */
+  /** `ort-wasm-simd-threaded.jspi.wasm`, which runs them on WebGPU. */
   gpuRuntime?: string | URL;
 }
 

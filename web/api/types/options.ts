@@ -1,9 +1,9 @@
 /** The options of each verb. Their types and descriptions come from the table in options.ts. */
-import type { CHARACTER_VERBS, Options, RIGGER_OPTIONS, RIGGER_VERBS } from '../options.js';
+import type { CHARACTER_VERBS, Options, OUTPUT, RIGGER_OPTIONS, RIGGER_VERBS } from '../options.js';
 
 export type RiggerOptions = Pick<Options, (typeof RIGGER_OPTIONS)[number]>;
 export type CallOptions = Pick<Options, 'signal' | 'onProgress'>;
-export type OutputOptions = Pick<Options, 'format' | 'for' | 'title' | 'author' | 'licence'>;
+export type OutputOptions = Pick<Options, (typeof OUTPUT)[number]>;
 
 /** Of a character's verb, and of a rigger's. */
 export type OptionsOf<Verb extends keyof typeof CHARACTER_VERBS> = Pick<

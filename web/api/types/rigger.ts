@@ -10,6 +10,7 @@ import type {
   ExportOptions,
   FileOptionsOf,
   OptionsOf,
+  RiggerOptions,
   RigOptions,
   SkinOptions,
 } from './options.js';
@@ -54,6 +55,8 @@ export interface Rigger extends FitFileVerbs {
   skin(input: Input, options?: FileOptionsOf<'skin'>): Promise<RiggedFile>;
   /** Adds clips to a rigged file. Its skeleton, its weights and its other clips stay as they are. */
   animate(input: Input, options: AnimateOptions): Promise<AnimatedFile>;
+  /** Where the networks of later calls run, in place of `createRigger`'s `backend`. */
+  setBackend(backend: NonNullable<RiggerOptions['backend']>): Promise<void>;
   /** Ends the worker. */
   dispose(): void;
 }

@@ -1,7 +1,7 @@
 /** The worker's side of writing: it converts textures, and joins the core's pieces and its own pictures. */
 import { RigError } from '../../api/errors.js';
 import { notice, warned } from '../../api/notices.js';
-import type { OutputSettings } from '../../api/settings.js';
+import { hasBudget, type OutputSettings } from '../../api/settings.js';
 import type { OutputFormat } from '../../api/types/output.js';
 import type { Rig } from '../../api/types/rig.js';
 import type { FilePiece, Notice, Output } from '../../core/marrow.js';
@@ -9,6 +9,7 @@ import { type CoreModel, toDestination } from '../core.js';
 import { type Loaded, stemOf } from '../files/load.js';
 import type { Services } from '../services.js';
 import { describeAvatar } from './avatar.js';
+import { loadBudget } from './budget.js';
 import { Textures } from './textures.js';
 
 function checkFormat(format: OutputFormat, { report, basis }: Rig, hasFaces: boolean): void {
@@ -35,11 +36,18 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
     const { format } = settings;
     services.reach('write');
     checkFormat(format, rig, hasFaces);
+    if (!hasFaces && hasBudget(settings))
+      throw new RigError(
+        'UNSUPPORTED_FORMAT',
+        'It holds Gaussian splats. Only a mesh can be simplified or compressed.',
+      );
     const textures = new Textures(model.listTextures(), pictures, services);
     const avatar = format === 'vrm' ? describeAvatar(settings, stem, sourceJson) : undefined;
     const files = {} as Record<OutputFormat, Uint8Array<ArrayBuffer>>;
     const notices = run({
       destination: toDestination(settings),
+      budget: await loadBudget(settings),
+      scaled: settings.textureSize ? await textures.scale(settings.textureSize) : undefined,
       images: format === 'fbx' || format === 'vrm' ? await textures.makePlain() : undefined,
       baked: format === 'fbx' ? await textures.bake() : undefined,
       vrmMeta: avatar?.meta,
@@ -53,7 +61,7 @@ export function createFileWriter(model: CoreModel, loaded: Loaded, services: Ser
       glb: files.glb,
       format,
       bytes: files[format],
-      ...warned(avatar?.notices ?? [], notices),
+      ...warned(avatar?.notices ?? [], textures.notices, notices),
     };
   };
 }

@@ -1,15 +1,18 @@
-/** Makes a model's pictures fit for formats that hold only PNG and JPEG. */
+/** Makes a model's pictures smaller, and fit for formats that hold only PNG and JPEG. */
+import { type Notice, notice } from '../../api/notices.js';
 import type { Pixels } from '../../api/types/calls.js';
 import type { BakedMap, Picture, TextureList } from '../../core/marrow.js';
 import { type CodecLoader, decodeTexture } from '../files/codecs.js';
-import { encodePng, isClear, toBytes } from '../files/images.js';
+import { encodeJpeg, encodePng, isClear, toBytes } from '../files/images.js';
 import { bake } from './bake.js';
+import { scaleDown } from './scale.js';
 
 const PLAIN_TYPES = ['image/png', 'image/jpeg'];
 
 export class Textures {
   /** By id: the model's pictures, and then those made here. */
   readonly pictures: Uint8Array[];
+  readonly notices: Notice[] = [];
 
   constructor(
     private readonly list: TextureList,
@@ -17,6 +20,18 @@ export class Textures {
     private readonly codecs: CodecLoader,
   ) {
     this.pictures = [...pictures];
+  }
+
+  /** A PNG stays one. Any other picture becomes a JPEG, unless it shows through. */
+  async scale(longest: number): Promise<Picture[]> {
+    for (const [image, { mimeType }] of this.list.images.entries()) {
+      const pixels = await this.#decode(image);
+      if (!pixels && this.notices.length === 0) this.notices.push(notice('TEXTURE_NOT_SCALED'));
+      if (!pixels || Math.max(pixels.width, pixels.height) <= longest) continue;
+      const scaled = scaleDown(toBytes(pixels), longest);
+      this.list.images[image] = await this.#add(scaled, mimeType !== 'image/png' && !isClear(scaled));
+    }
+    return [...this.list.images];
   }
 
   /** Gives a PNG to each texture that has neither that nor a JPEG. The core leaves out one that still has none. */
@@ -59,8 +74,12 @@ export class Textures {
     return bytes && decodeTexture(bytes, this.codecs);
   }
 
-  async #add(pixels: Pixels): Promise<Picture> {
-    const png = await encodePng(pixels);
-    return { id: this.pictures.push(png) - 1, size: png.length, mimeType: 'image/png' };
+  async #add(pixels: Pixels, asJpeg = false): Promise<Picture> {
+    const bytes = await (asJpeg ? encodeJpeg : encodePng)(pixels);
+    return {
+      id: this.pictures.push(bytes) - 1,
+      size: bytes.length,
+      mimeType: asJpeg ? 'image/jpeg' : 'image/png',
+    };
   }
 }

@@ -8,6 +8,8 @@ import { headOf } from './bytes.js';
 export const [ROUGHNESS, METALNESS] = [1, 2];
 export const ALPHA = 3;
 
+const JPEG_QUALITY = 90;
+
 const SIGNATURES = {
   'image/png': /^\x89PNG/,
   'image/jpeg': /^\xff\xd8\xff/,
@@ -66,3 +68,9 @@ export async function loadPngEncoder(): Promise<
 
 export const encodePng = async (pixels: Pixels, text?: Record<string, string>) =>
   (await loadPngEncoder())(pixels, text);
+
+/** Of RGBA at eight bits. */
+export async function encodeJpeg(pixels: Pixels): Promise<Uint8Array> {
+  const { default: jpeg } = await import('jpeg-js');
+  return jpeg.encode(pixels, JPEG_QUALITY).data;
+}

@@ -1,6 +1,7 @@
 import { isOutOfMemory, messageOf } from '../../api/errors.js';
 import { type Notice, type NoticeCode, notice } from '../../api/notices.js';
 import type { InferenceRequest, InferenceResult } from '../../core/marrow.js';
+import { cached } from '../cached.js';
 import type { Host } from '../host.js';
 import type { WorkerSetup } from '../messages.js';
 import type { Network, Runtime, Tensors } from './runtime.js';
@@ -10,7 +11,8 @@ const STEPWISE = 'rig-decoder';
 
 // What runs next, and so is worth loading meanwhile.
 const FOLLOWERS: Record<string, string[]> = {
-  body: ['hand', 'skin'],
+  body: ['hand'],
+  hand: ['skin'],
   animal: ['skin'],
   'rig-encoder': [STEPWISE, 'skin-decoder'],
 };
@@ -20,17 +22,6 @@ class NetworkFailure extends Error {
   constructor(readonly notice: Notice) {
     super(notice.code);
   }
-}
-
-/** Remembers results by key, but not failures, which may pass. */
-function cached<Result>(make: (key: string) => Promise<Result>): (key?: string) => Promise<Result> {
-  const results = new Map<string, Promise<Result>>();
-  return (key = '') => {
-    const result = results.get(key) ?? make(key);
-    results.set(key, result);
-    result.catch(() => results.delete(key));
-    return result;
-  };
 }
 
 const briefly = (error: unknown) => messageOf(error).split('\n', 1).join().slice(0, 200);
@@ -47,8 +38,8 @@ function failing<Result>(
   });
 }
 
-/** Runs the shipped models on WebGPU until that fails once, and otherwise on WASM. All loads on first use. */
-export function createNetworks(host: Host, { urls, backend, threads }: WorkerSetup) {
+/** Runs the shipped models on WebGPU until that fails once, and otherwise on WASM. */
+export function createNetworks(host: Host, { urls, backend = 'auto', threads }: WorkerSetup) {
   const fileOf = cached((model) =>
     failing(
       'NETWORK_NOT_LOADED',
@@ -57,8 +48,10 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
     ),
   );
 
-  let gpuWorks = backend !== 'wasm';
-  const startGpu = cached(async () => host.startGpu?.(urls.gpuRuntime, backend === 'webgpu'));
+  let hasGpuFailed = false;
+  const suitsGpu = cached(async (choice) => choice !== 'wasm' && host.gpu?.suits(choice === 'webgpu'));
+  const startGpu = cached(async () => host.gpu?.start(urls.gpuRuntime));
+  const usesGpu = async () => !hasGpuFailed && suitsGpu(backend).catch(() => false);
   const startWasm = cached(() =>
     failing('RUNTIME_NOT_LOADED', undefined, host.startCpu(urls.runtime, threads)),
   );
@@ -77,27 +70,43 @@ export function createNetworks(host: Host, { urls, backend, threads }: WorkerSet
       return await (await onGpu(model))?.(inputs);
     } catch (error) {
       if (error instanceof NetworkFailure) throw error;
-      gpuWorks = false;
+      hasGpuFailed = true;
       notices.push(notice('WEBGPU_FAILED', { cause: briefly(error) }));
       return undefined;
     }
   }
 
-  return async function runNetwork(request: InferenceRequest): Promise<InferenceResult> {
+  /** Whatever fails is tried again, and reported, when the network is run. */
+  const prepare = async (model: string) => void ((await usesGpu()) ? onGpu : onWasm)(model);
+
+  async function run(request: InferenceRequest): Promise<InferenceResult> {
     const { model, inputs } = request;
     const notices: Notice[] = [];
-    for (const next of FOLLOWERS[model] ?? []) void fileOf(next);
+    const followers = FOLLOWERS[model] ?? [];
+    for (const next of followers) void fileOf(next);
     try {
-      const fromGpu = gpuWorks && (await runOnGpu(request, notices));
+      const fromGpu = (await usesGpu()) && (await runOnGpu(request, notices));
       if (fromGpu) return { outputs: fromGpu, backend: 'webgpu', notices };
       const network = (await failing('NETWORK_NOT_LOADED', model, onWasm(model))) as Network;
       const outputs = await failing('NETWORK_FAILED', model, network(inputs));
+      for (const next of followers) void prepare(next);
       return { outputs, backend: 'wasm', notices };
     } catch (error) {
       if (!(error instanceof NetworkFailure)) throw error;
       return { failure: error.notice, notices };
     }
+  }
+
+  return {
+    run,
+    preload(): void {
+      void prepare('surface');
+      void fileOf('skin');
+    },
+    setBackend(chosen: WorkerSetup['backend']): void {
+      backend = chosen ?? 'auto';
+    },
   };
 }
 
-export type RunNetwork = ReturnType<typeof createNetworks>;
+export type RunNetwork = ReturnType<typeof createNetworks>['run'];

@@ -10,7 +10,6 @@ export type Binary = ArrayBuffer | Uint8Array;
 export type Network = (inputs: Tensors) => Promise<Tensors>;
 
 export interface Runtime {
-  provider: Provider;
   /** Either build can run a model on WASM. */
   load(model: Binary, on?: Provider): Promise<Network>;
 }
@@ -39,20 +38,25 @@ export function startRuntime(
   });
   ort.env.logLevel = 'error';
   return {
-    provider,
     async load(model, on = provider) {
       // On WASM, fusing operators takes longer than it ever saves.
       const graphOptimizationLevel = on === 'wasm' ? 'basic' : 'all';
-      const options = { executionProviders: [on], graphOptimizationLevel, logSeverityLevel: 3 } as const;
+      const options = {
+        executionProviders: [on],
+        graphOptimizationLevel,
+        logSeverityLevel: 3,
+        // Left to itself it reads the outputs back one after another, and each is a wait.
+        ...(on === 'webgpu' && { preferredOutputLocation: 'gpu-buffer' as const }),
+      } as const;
       const session = await ort.InferenceSession.create(new Uint8Array(model), options);
       return async (inputs) => {
         const feeds = Object.entries(inputs)
           .filter(([name]) => session.inputNames.includes(name))
           .map(([name, { shape, values }]) => [name, new ort.Tensor('float32', values, shape)]);
-        const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
-        return Object.fromEntries(
-          outputs.map(([name, { dims, data }]) => [name, { shape: [...dims], values: data as Float32Array }]),
+        const outputs = Object.entries(await session.run(Object.fromEntries(feeds))).map(
+          async ([name, tensor]) => [name, { shape: [...tensor.dims], values: await tensor.getData(true) }],
         );
+        return Object.fromEntries(await Promise.all(outputs));
       };
     },
   };

@@ -1,4 +1,3 @@
-import { hasAdapter } from '../../api/webgpu-adapter.js';
 import { type Binary, type Runtime, startRuntime } from './runtime.js';
 
 /** A failing device throws nothing: it falls silent, or gives numbers that it never computed. */
@@ -22,17 +21,11 @@ class DeviceMonitor {
   }
 }
 
-/** Undefined, with nothing downloaded, where there is no adapter worth using. */
-export async function startWebGpu(
-  loadBinary: () => Promise<Binary>,
-  acceptsSoftware: boolean,
-): Promise<Runtime | undefined> {
-  if (!(await hasAdapter(acceptsSoftware))) return undefined;
-  const [ort, binary] = await Promise.all([import('onnxruntime-web/webgpu'), loadBinary()]);
+export async function startWebGpu(loading: Promise<Binary>): Promise<Runtime> {
+  const [ort, binary] = await Promise.all([import('onnxruntime-web/jspi'), loading]);
   const runtime = startRuntime(ort, binary, 'webgpu');
   const monitor = new DeviceMonitor();
   return {
-    ...runtime,
     async load(model, on) {
       if (on === 'wasm') return runtime.load(model, on);
       const network = await monitor.guard(() => runtime.load(model));
