@@ -27,7 +27,7 @@ export class RiggerHolder {
       const prepare = () => {
         interest.abort();
         this.#make().catch(ignore);
-        import('./editor-app.ts').catch(ignore);
+        import('./editor-app.ts').then(({ warmUp }) => warmUp(shell)).catch(ignore);
       };
       byId('frame').addEventListener(type, prepare, { signal: interest.signal });
     }

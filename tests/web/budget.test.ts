@@ -9,7 +9,7 @@ import { marrow } from './support/command.js';
 import { rowsOf } from './support/figure.js';
 import { dataUri, openHero } from './support/hero.js';
 import { gapBetween } from './support/importers.js';
-import { expectValid, jsonOf, read, sharedRigger } from './support/inspect.js';
+import { expectValid, jsonOf, jsonTextOf, read, sharedRigger } from './support/inspect.js';
 import { LIMBS, person } from './support/person.js';
 import { openRigged, shownVertices } from './support/player.js';
 import { coupleOf } from './support/scene.js';
@@ -118,7 +118,8 @@ test('a compressed file plays as the plain one does, is valid once decoded, and 
     await lighten({ triangles: 2000, compress: true }),
   ];
   await expectValid(packed);
-  expect(packed.length).toBeLessThan(0.6 * plain.length);
+  const binaryOf = (glb: Uint8Array) => glb.length - jsonTextOf(glb).length;
+  expect(binaryOf(packed)).toBeLessThan(0.4 * binaryOf(plain));
   expect(furthest(await cheering(packed), await cheering(plain), 4)).toBeLessThan(0.002);
   const decoded = (await rigger.animate(packed, { motions: ['idle'], compress: false })).glb;
   await expectValid(decoded);

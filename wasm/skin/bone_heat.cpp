@@ -88,8 +88,9 @@ class Solver {
     for (int column = 0; column < lower_.cols(); ++column) {
       const Heats known = rows[column];
       if (known.maxCoeff() == 0) continue;
+      const Heats lifted = known + kAboveDenormals;
       for (Eigen::SparseMatrix<float>::InnerIterator entry(lower_, column); entry; ++entry)
-        rows[entry.row()] -= entry.value() * (known + kAboveDenormals);
+        rows[entry.row()] -= entry.value() * lifted;
     }
     for (auto column = lower_.cols() - 1; column >= 0; --column) {
       Heats sum = rows[column] / diagonal_[column] + kAboveDenormals;
@@ -100,7 +101,7 @@ class Solver {
   }
 
  private:
-  static constexpr float kLeastEntry = 1e-7f;
+  static constexpr float kLeastEntry = 1e-6f;
   static constexpr float kAboveDenormals = 1e-25f;  // which are slow
 
   Eigen::VectorXi rowOf_;
@@ -135,9 +136,10 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
     }
     solver.solveInPlace(rows);
     for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
+      const Heats& heats = rows[solver.rowOf(vertex)];
+      if (heats.maxCoeff() <= kMinHeat) continue;
       for (int lane = 0; lane < kBatch; ++lane) {
-        const float heat = rows[solver.rowOf(vertex)][lane];
-        if (heat > kMinHeat) heated[vertex].offer(first + lane, heat);
+        if (heats[lane] > kMinHeat) heated[vertex].offer(first + lane, heats[lane]);
       }
     }
   }

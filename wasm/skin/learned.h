@@ -15,8 +15,8 @@ struct SkinProblem {
   Tensors inputs;  // see features.h
 };
 
-// The network's time is in proportion to its sites, and three times as many make the weights 1% better.
-constexpr size_t kMaxSites = 1000;
+// The network's time is in proportion to its sites, and four times as many make the weights 1% better.
+constexpr size_t kMaxSites = 750;
 
 // Throws Error NO_SKELETON when no joint deforms.
 SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites = kMaxSites);

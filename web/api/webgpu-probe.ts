@@ -2,13 +2,13 @@
 import { COPY_DST, COPY_SRC, findAdapter, MAP_READ, quickest, STORAGE } from './webgpu-adapter.js';
 
 // What a humanoid's rig asks of the networks.
-const PRODUCTS = 2.4e9;
-const READ_BACKS = 5;
+const PRODUCTS = 2.3e9;
+const READ_BACKS = 6;
 const SHADERS = 85;
 /** That share the compiling. Each edit of a joint runs a network too. */
 const RIGS = 5;
-/** How many times as fast ONNX Runtime's WASM does those products as the loop below does its own. */
-const SIMD_GAIN = 4;
+/** How many times as fast ONNX Runtime's WASM does those products as the loop below does its own, on an EPYC. */
+const SIMD_GAIN = 10;
 
 const [GPU_SIDE, CPU_SIDE, WORKGROUP] = [384, 128, 8];
 const SHADER = `

@@ -92,9 +92,12 @@ export async function timeEdits(app: App) {
   await page.mouse.up();
   await app.expectDone('Paint');
   for (let stroke = 0; stroke < 500; stroke++) await page.mouse.click(x, y - 50 + (stroke % 90));
+  // The clicks come faster than they are applied.
+  for (let busy = Infinity; busy > 3; ) busy = await scriptOf(settle);
   await page.mouse.move(x, y - 60);
   await page.mouse.down();
-  await page.waitForTimeout(10_000);
+  await page.mouse.move(x, y - 54);
+  await settle();
   await measure('The same, after 500 strokes', 11, (index) =>
     scriptOf(() => page.mouse.move(x, y - 46 + 8 * index)),
   );
