@@ -69,7 +69,9 @@ void absorbIslands(const CutMesh& cut, bool side, float least, std::vector<bool>
     if (isInside[face] == side)
       areas[pieces.of[face]] += areaVector(cut.surface, cut.surface.triangles[face]).norm();
   }
-  const float smallest = least * std::ranges::max(areas);
+  // A whole shell, such as a shield that has been cut free, is no measure of the arm that holds it.
+  float smallest = 0;
+  for (const uint32_t face : touching) smallest = std::max(smallest, least * areas[pieces.of[face]]);
   std::vector<bool> isIsland(pieces.count);
   for (const uint32_t face : touching) isIsland[pieces.of[face]] = areas[pieces.of[face]] < smallest;
   for (size_t face = 0; face < isInside.size(); ++face) {
