@@ -41,8 +41,10 @@ export class PartEditing {
           keep: refits ? ('parts' as const) : ('joints' as const),
           parts: [{ kind, joint, vertices }],
         };
-        const rig = await reviseWith(character, work, revision, options);
-        return adopt(this.controller, rig, { ...work.choices }, !refits, options);
+        // The user has seen it stand this way, and a new guess might lay it down.
+        const choices = { ...work.choices, ...(refits && { up: work.choices.up ?? work.rig.report.up }) };
+        const rig = await reviseWith(character, { ...work, choices }, revision, options);
+        return adopt(this.controller, rig, choices, !refits, options);
       },
     );
   }

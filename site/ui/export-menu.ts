@@ -64,7 +64,10 @@ export function bindExportMenu(
   let timer: ReturnType<typeof setTimeout> | undefined;
   function remeasure(): void {
     clearTimeout(timer);
-    size.textContent = 'Measuring…';
+    const fault = menu.querySelector<HTMLInputElement>('input:invalid')?.validationMessage;
+    size.textContent = fault ?? 'Measuring…';
+    timer = undefined;
+    if (fault) return;
     const own = setTimeout(
       () =>
         measure({

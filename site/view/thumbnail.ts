@@ -18,20 +18,20 @@ interface Point {
 }
 
 /** By area. Splats have no triangles, so their centres stand for them. */
-function scatter(positions: Float32Array, indices: Uint32Array): Point[] {
+function scatter(positions: Float32Array, indices: Uint32Array, count = POINTS): Point[] {
   const at = (vertex = 0) => new Vector3().fromArray(positions, 3 * vertex);
   if (indices.length === 0) {
-    return Array.from({ length: POINTS }, (_, index) => {
-      const vertex = Math.floor((index * positions.length) / 3 / POINTS);
+    return Array.from({ length: count }, (_, index) => {
+      const vertex = Math.floor((index * positions.length) / 3 / count);
       return { position: at(vertex), normal: LIGHT, vertex };
     });
   }
-  const stride = 3 * Math.ceil(indices.length / 3 / (8 * POINTS));
+  const stride = 3 * Math.ceil(indices.length / 3 / (8 * count));
   const faces = Array.from({ length: Math.floor(indices.length / stride) }, (_, face) => {
     const corners = indices.subarray(face * stride, face * stride + 3);
     return { corners, triangle: new Triangle(at(corners[0]), at(corners[1]), at(corners[2])) };
   });
-  const share = faces.reduce((sum, { triangle }) => sum + triangle.getArea(), 0) / POINTS;
+  const share = faces.reduce((sum, { triangle }) => sum + triangle.getArea(), 0) / count;
   const points: Point[] = [];
   let passed = 0;
   for (const { corners, triangle } of faces) {
@@ -82,7 +82,7 @@ type Mesh = Awaited<ReturnType<Character['mesh']>>;
 
 /** A model that has no rig yet, as its file stands. */
 export function drawMesh(canvas: HTMLCanvasElement, { positions, indices }: Mesh): void {
-  const points = scatter(positions, indices).map(({ position, normal }) => ({
+  const points = scatter(positions, indices, canvas.width ** 2 / 2).map(({ position, normal }) => ({
     at: position.applyMatrix4(VIEW),
     light: Math.abs(normal.clone().transformDirection(VIEW).dot(LIGHT)),
   }));

@@ -39,6 +39,13 @@ test('a part is selected and called rigid, and a limb is added by two clicks', a
 
   await app.button('Undo').click();
   await expect(app.button('Scenery')).toBeEnabled();
+  await app.button('Prop').click();
+  await app.expectDone('Call a part a prop');
+  // Its up is now a choice, which no later fit changes.
+  await expect(app.segment('Up', '+y')).toBeChecked();
+  await expect(page.locator('#guess-again')).toBeVisible();
+  await app.button('Undo').click();
+  await app.expectSettled();
   await app.button('Add a tail').click();
   const { x, y } = await app.centreOf(app.canvas);
   for (const drop of [-12, 12]) await page.mouse.click(x, y + drop);

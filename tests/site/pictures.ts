@@ -1,5 +1,6 @@
-/** Not a test: `npm run pictures` retakes the samples' thumbnails and the README's picture. */
+/** Not a test: `npm run pictures` retakes the samples' thumbnails and the docs' pictures. */
 import { SAMPLES } from '../../site/samples/catalogue.ts';
+import { sentryFile } from '../web/support/sentry.ts';
 import { test } from './support/fixtures.ts';
 
 const SQUARE_BARE_VIEW = `
@@ -17,7 +18,31 @@ test('thumbnails', async ({ app }) => {
   }
 });
 
-test('the README’s picture', async ({ app, page }) => {
+test('a fused figure, before and after', async ({ app, page, context }) => {
+  await app.restyle(`${SQUARE_BARE_VIEW} .viewport { height: 640px; }`);
+  await app.choose({ 'sentry.glb': await sentryFile({ staff: true, plinth: true }) });
+  await app.expectRigged('sentry.glb');
+  const skeleton = page.locator('#skeleton');
+  const shoot = async () =>
+    `<img src="data:image/png;base64,${(await app.canvas.screenshot()).toString('base64')}">`;
+  await skeleton.dispatchEvent('click');
+  const shots = [await shoot()];
+  await skeleton.dispatchEvent('click');
+  for (const [move, time] of [
+    ['Walk', '0.5'],
+    ['Wave', '0.8'],
+  ] as const) {
+    await app.radio(move).click();
+    await app.button('Pause').click();
+    await page.getByRole('slider', { name: 'Time' }).fill(time);
+    shots.push(await shoot());
+  }
+  const sheet = await context.newPage();
+  await sheet.setContent(`<body style="margin: 0"><p style="display: flex; margin: 0">${shots.join('')}`);
+  await sheet.locator('p').screenshot({ path: 'docs/before-after.jpg', quality: 88 });
+});
+
+test('the page', async ({ app, page }) => {
   // The first run shares the machine with software WebGL starting up, which would inflate the time shown.
   for (const sample of ['robot', 'dragon']) {
     await app.button(sample).click();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { decode, encode } from 'fast-png';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { AnimationMixer, type SkinnedMesh, Triangle, Vector3 } from 'three';
+import { AnimationMixer, BoxGeometry, type SkinnedMesh, SphereGeometry, Triangle, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { beforeAll, expect, test } from 'vitest';
 import { scaleDown } from '../../web/worker/export/scale.js';
@@ -95,6 +95,20 @@ test('every vertex that remains has the UV and the shape that it had', async () 
   expect(jsonOf(light).meshes?.[0]?.extras).toEqual({ targetNames: ['Blink'] });
 });
 
+test('a smooth mesh without normals gets them as it is simplified, and a faceted one does not', async () => {
+  const hasNormals = async (positions: ArrayLike<number>, indices: ArrayLike<number>) => {
+    const mesh = { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+    const { glb } = await rigger.rig(mesh, { method: 'geometric', triangles: 100 });
+    await expectValid(glb);
+    return jsonOf(glb).meshes?.[0]?.primitives[0]?.attributes.NORMAL !== undefined;
+  };
+  const shapes = [new SphereGeometry(1, 40, 40), new BoxGeometry(1, 2, 1, 4, 4, 4)];
+  const found = shapes.map((shape) =>
+    hasNormals(shape.getAttribute('position').array, shape.index?.array ?? []),
+  );
+  expect(await Promise.all(found)).toEqual([true, false]);
+});
+
 test('levels of detail halve, share the skin, and lie side by side in an FBX', async () => {
   const glb = await lighten({ triangles: 2000, lods: 2 });
   await expectValid(glb);
@@ -119,7 +133,7 @@ test('a compressed file plays as the plain one does, is valid once decoded, and 
   ];
   await expectValid(packed);
   const binaryOf = (glb: Uint8Array) => glb.length - jsonTextOf(glb).length;
-  expect(binaryOf(packed)).toBeLessThan(0.4 * binaryOf(plain));
+  expect(binaryOf(packed)).toBeLessThan(0.5 * binaryOf(plain));
   expect(furthest(await cheering(packed), await cheering(plain), 4)).toBeLessThan(0.002);
   const decoded = (await rigger.animate(packed, { motions: ['idle'], compress: false })).glb;
   await expectValid(decoded);
@@ -180,10 +194,7 @@ test('scaling keeps a plain colour, whatever the sizes', () => {
 test('the command takes a budget, and refuses one that the format cannot hold', () => {
   const folder = scratchFolder({ 'a.glb': whole });
   expect(
-    marrow(
-      folder,
-      'animate a.glb -o b.glb --motion walk --triangles 900 --texture-size 64 --lods 1 --compress',
-    ).status,
+    marrow(folder, 'animate a.glb -o b.glb --triangles 900 --texture-size 64 --lods 1 --compress').status,
   ).toBe(0);
   expect(marrow(folder, 'rig a.glb -o b.fbx --compress')).toMatchObject({
     status: 2,

@@ -25,8 +25,11 @@ test('Node runs the networks on WASM, from any folder and on any number of threa
   expect([usual.report.backend, moved.report.backend]).toEqual(['wasm', 'wasm']);
   expect(usual.joints[0]?.name).toBe('mixamorig:Hips');
   expect([moved.joints, moved.skinWeights]).toEqual([usual.joints, usual.skinWeights]);
-  const { workers } = process.report.getReport() as { workers: { workers: unknown[] }[] };
-  expect(workers.map((worker) => worker.workers.length).sort()).toEqual([0, 1]);
+  // Each rigger's worker has the networks' thread, which has any others.
+  const { workers } = process.report.getReport() as { workers: { workers: { workers: unknown[] }[] }[] };
+  expect(workers.flatMap((worker) => worker.workers.map((thread) => thread.workers.length)).sort()).toEqual([
+    0, 1,
+  ]);
 });
 
 test('without the runtime the rig is the geometric one, which never asks for it', async () => {

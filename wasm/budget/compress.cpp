@@ -13,7 +13,8 @@ namespace {
 constexpr int kByte = 5120;
 constexpr int kShort = 5122;
 
-constexpr int kBits = 14;  // over the range of an accessor's values
+constexpr int kBits = 14;          // over the range of an accessor's values
+constexpr int kPositionBits = 16;  // with fewer, the two sides of a cut would meet
 constexpr int kUvBits = 15;
 constexpr int kColourBits = 10;
 constexpr int kMantissaBits = 22;  // of the filter's 24, with a sign and room to round up
@@ -73,6 +74,7 @@ class Compressor {
       const Json& sampler = samplers[indexBelow(member(channel, "sampler"), samplers.size(), "samplers")];
       const auto output =
           static_cast<int>(indexBelow(member(sampler, "output"), model_.accessors.size(), "accessors"));
+      addTimes(static_cast<int>(indexBelow(member(sampler, "input"), model_.accessors.size(), "accessors")));
       if (!claim(output)) continue;
       // A spline's tangents may be longer than one.
       if (member(member(channel, "target"), "path") == "rotation" && widthOf(output) == 4 &&
@@ -126,6 +128,16 @@ class Compressor {
     return values;
   }
 
+  // Exactly, with the bounds that glTF requires of them.
+  void addTimes(int accessor) {
+    if (widthOf(accessor) != 1 || !claim(accessor)) return;
+    const std::vector<float> times = read(accessor);
+    put(accessor, {Use::Keys, 4, false}, toBytes(times), gl::kFloat);
+    Json& written = document_.json["accessors"][accessor];
+    written["min"][0] = std::ranges::min(times);
+    written["max"][0] = std::ranges::max(times);
+  }
+
   void addAttribute(const std::string& name, int accessor, bool hasOneSet) {
     const int width = widthOf(accessor);
     if ((name == "NORMAL" || name == "TANGENT") && width <= 4) {
@@ -138,7 +150,7 @@ class Compressor {
     } else if (name == "WEIGHTS_0" && hasOneSet && width == 4) {
       put(accessor, {Use::Attribute, 4, false}, toWeights(read(accessor)), gl::kUnsignedByte, true);
     } else if (name == "POSITION" || name.starts_with("TEXCOORD_")) {
-      putRounded(accessor, Use::Attribute, name == "POSITION" ? kBits : kUvBits);
+      putRounded(accessor, Use::Attribute, name == "POSITION" ? kPositionBits : kUvBits);
     } else if (name.starts_with("COLOR_")) {
       putRounded(accessor, Use::Attribute, kColourBits);
     } else {

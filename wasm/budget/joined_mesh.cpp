@@ -4,6 +4,7 @@
 
 #include "geometry/distinct.h"
 #include "geometry/frame.h"
+#include "geometry/measures.h"
 #include "geometry/weld.h"
 #include "gltf/accessor.h"
 
@@ -26,6 +27,7 @@ constexpr float kSkinWeight = 0.4f;
 constexpr float kBlendWeight = 1;
 constexpr float kMorphWeight = 20;
 constexpr float kParting = 2e-4f;
+constexpr float kSmooth = 0.97f;  // the mean cosine between faces and the normals at their corners
 
 // Joints and morph targets are too many for a feature each. Random directions keep any two about as far apart
 // (Johnson and Lindenstrauss 1984).
@@ -45,6 +47,34 @@ struct Rows {
   std::vector<uint64_t> hashes;  // of all its values
   std::vector<uint64_t> uvHashes;
 };
+
+// By row, as in `JoinedMesh`.
+std::vector<Vec3> missingNormals(const Asset& asset, const Placement& placement, const VertexSet& set) {
+  std::vector<Vec3> normals(set.count, Vec3::Zero());
+  const auto& attributes = asset.primitive(placement, set.primitives[0]).attributes;
+  if (attributes.contains("NORMAL")) return normals;
+  const std::vector<float> xyz = readFloats(asset.model, attributes.at("POSITION"), 3, set.count);
+  Mesh mesh;
+  for (size_t row = 0; row < set.count; ++row) mesh.positions.emplace_back(&xyz[3 * row]);
+  for (const int primitive : set.primitives)
+    std::ranges::copy(readTriangles(asset.model, asset.primitive(placement, primitive), false),
+                      std::back_inserter(mesh.triangles));
+  const float area = surfaceArea(mesh);
+  if (!std::isnormal(area)) return normals;
+  const Groups welds = groupByCell(mesh.positions, kWeldShare * std::sqrt(area));
+  mesh = mergeVertices(std::move(mesh), welds);
+  const std::vector<Vec3> welded = vertexNormals(mesh);
+  double agreement = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t corner : triangle)
+      agreement += areaVector(mesh, triangle).dot(welded[corner].normalized()) / 3;
+  }
+  for (size_t row = 0; agreement > kSmooth * area && row < set.count; ++row) {
+    const Vec3& normal = welded[welds.of[row]];
+    normals[row] = std::isnormal(normal.norm()) ? normal.normalized() : Vec3::UnitY();
+  }
+  return normals;
+}
 
 class RowReader {
  public:
@@ -119,12 +149,13 @@ class Joiner {
 
   void add(const Placement& placement, const VertexSet& set) {
     const Rows rows = RowReader(asset_.model, set.count).read(asset_.primitive(placement, set.primitives[0]));
+    const std::vector<Vec3> normals = missingNormals(asset_, placement, set);
     std::vector<uint32_t>& indices = joined_.input.indices;
     for (const int primitive : set.primitives) {
       const size_t first = indices.size();
       for (const Triangle& triangle :
            readTriangles(asset_.model, asset_.primitive(placement, primitive), false)) {
-        for (const uint32_t row : triangle) indices.push_back(vertexFor(set, rows, row));
+        for (const uint32_t row : triangle) indices.push_back(vertexFor(set, rows, row, normals[row]));
       }
       if (indices.size() == first) continue;
       joined_.parts.push_back({asset_.model.nodes[placement.node].mesh,
@@ -152,7 +183,7 @@ class Joiner {
 
  private:
   // Rows with the same values are one vertex.
-  uint32_t vertexFor(const VertexSet& set, const Rows& rows, uint32_t row) {
+  uint32_t vertexFor(const VertexSet& set, const Rows& rows, uint32_t row, const Vec3& normal) {
     const auto part = static_cast<uint32_t>(joined_.parts.size());
     const uint64_t hash = rows.hashes[row];
     const uint32_t vertex =
@@ -161,7 +192,9 @@ class Joiner {
     joined_.partOf.push_back(part);
     joined_.rowOf.push_back(row);
     uvHashes_.push_back(rows.uvHashes[row]);
+    joined_.normals.push_back(normal);
     Features features = rows.features[row];
+    features.segment<3>(kNormal) += kNormalWeight * normal;
     features.segment<3>(kMorph) *= kMorphWeight / frame_.unit;
     joined_.input.features.insert(joined_.input.features.end(), features.begin(), features.end());
     // The two sides of a cut lie together. Their weights move them apart, so that they are not welded.

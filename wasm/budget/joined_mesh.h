@@ -18,6 +18,9 @@ struct JoinedMesh {
   std::vector<Part> parts;
   std::vector<uint32_t> partOf;  // by vertex, like `rowOf`
   std::vector<uint32_t> rowOf;
+  // Of a smooth surface that has none, in its own space, and otherwise zero. Its facets were too small to
+  // see.
+  std::vector<Vec3> normals;
   SimplifierInput input;
 };
 

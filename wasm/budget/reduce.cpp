@@ -47,14 +47,18 @@ class Reducer {
     std::vector<std::vector<uint32_t>> corners(joined_.parts.size());
     for (const uint32_t vertex : joined_.input.indices) corners[joined_.partOf[vertex]].push_back(vertex);
     std::vector<int> newRows(joined_.rowOf.size(), -1);
+    const bool isCoarser = 4 * joined_.input.indices.size() < 3 * sourceCorners_;
     std::map<int, Json> meshes;
     for (size_t index = 0; index < corners.size(); ++index) {
       const JoinedMesh::Part& part = joined_.parts[index];
       std::vector<uint32_t> rows;
+      std::vector<float> normals;
       for (uint32_t& vertex : corners[index]) {
         if (newRows[vertex] < 0) {
           newRows[vertex] = static_cast<int>(rows.size());
           rows.push_back(joined_.rowOf[vertex]);
+          const Vec3& normal = joined_.normals[vertex];
+          if (isCoarser && !normal.isZero(0)) normals.insert(normals.end(), normal.begin(), normal.end());
         }
         vertex = newRows[vertex];
       }
@@ -64,6 +68,7 @@ class Reducer {
       primitive.erase("mode");
       eraseExtension(primitive, kPolygonExtension);
       pickRows(primitive["attributes"], rows, part.rows);
+      if (!normals.empty()) primitive["attributes"]["NORMAL"] = addAttribute(out_, normals, 3);
       for (Json& target : items(primitive, "targets")) pickRows(target, rows, part.rows);
     }
     return meshes;
@@ -111,6 +116,7 @@ class Reducer {
   const Asset& asset_;
   Document out_;
   JoinedMesh joined_;
+  size_t sourceCorners_ = joined_.input.indices.size();
   const Simplifier& simplify_;
   std::map<int, int> copies_;  // by mesh
 };
@@ -191,7 +197,7 @@ Notices reduce(Document& document, const Reduction& reduction, const Simplifier&
   for (auto& [mesh, written] : reducer.writeMeshes()) out.json["meshes"][mesh] = std::move(written);
   undeclareExtension(out, kPolygonExtension);
 
-  if (reduction.levels > 0 && std::count(isLower.begin(), isLower.end(), true) > 0) {
+  if ((reduction.levels > 0 || reduction.triangles) && std::count(isLower.begin(), isLower.end(), true) > 0) {
     notices.push_back({"HAS_LEVELS"});
   } else if (reduction.levels > 0) {
     LevelWriter levels(asset, out.json, reduction.showsLevels);

@@ -109,6 +109,14 @@ class Solver {
   Eigen::SparseMatrix<float> lower_;
 };
 
+// Of the joints from `first` on.
+void offerHeats(const Heats& heats, int first, Influences& influences) {
+  if (heats.maxCoeff() <= kMinHeat) return;
+  for (int lane = 0; lane < kBatch; ++lane) {
+    if (heats[lane] > kMinHeat) influences.offer(first + lane, heats[lane]);
+  }
+}
+
 }  // namespace
 
 std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, const JointTree& tree,
@@ -135,13 +143,8 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
       }
     }
     solver.solveInPlace(rows);
-    for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
-      const Heats& heats = rows[solver.rowOf(vertex)];
-      if (heats.maxCoeff() <= kMinHeat) continue;
-      for (int lane = 0; lane < kBatch; ++lane) {
-        if (heats[lane] > kMinHeat) heated[vertex].offer(first + lane, heats[lane]);
-      }
-    }
+    for (size_t vertex = 0; vertex < sources.size(); ++vertex)
+      offerHeats(rows[solver.rowOf(vertex)], first, heated[vertex]);
   }
 
   for (size_t vertex = 0; vertex < sources.size(); ++vertex) {

@@ -191,7 +191,8 @@ const WARNINGS = {
   // Writing FBX and VRM
   OVER_BUDGET: ({ triangles }, name) =>
     `It keeps ${triangles} triangles, which is more than ${name('triangles')} allows: its pieces and materials need them.`,
-  HAS_LEVELS: (_, name) => `It has levels of detail already, so ${name('lods')} adds none.`,
+  HAS_LEVELS: (_, name) =>
+    `It has lower levels of detail already. ${name('triangles')} leaves them as they are, and ${name('lods')} adds none.`,
   TEXTURE_NOT_SCALED: () => `A texture that cannot be read keeps its size. ${SAVE_AS_PNG}`,
   FBX_POINTS_DROPPED: () => 'Its points and lines are left out of the FBX.',
   FBX_CAMERAS_DROPPED: () => 'Its cameras and lights are left out of the FBX.',

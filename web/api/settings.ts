@@ -137,10 +137,11 @@ export const clipFilesOf = ({ clip, clipFiles = [] }: AnimateOptions) =>
 export function checkAnimateOptions(options: AnimateOptions): void {
   const { motions = [], take, video, without, time } = options;
   const [clip] = clipFilesOf(options);
-  const isPosed = resolveOutput(options).format === 'ply';
+  const output = resolveOutput(options);
+  const isPosed = output.format === 'ply';
   const playsOwn = clip === undefined && video === undefined && motions.length === 0;
   if (time !== undefined && !isPosed) throw onlyFor('time', 'a posed PLY');
-  if (playsOwn && !isPosed) throw invalidArgument(notice('NOTHING_TO_PLAY'));
+  if (playsOwn && !isPosed && !hasBudget(output)) throw invalidArgument(notice('NOTHING_TO_PLAY'));
   if (without !== undefined && video === undefined) throw needs('without', 'video');
   if (options.clipMap !== undefined && clip === undefined) throw needs('clipMap', 'clip');
   if (take !== undefined && clip === undefined && !playsOwn) throw needs('take', 'clip');

@@ -41,6 +41,8 @@ function linesOf(batch: Batch, report: VerbReport): string[] {
   if ('clips' in report && batch.verb === 'animate' && batch.extension === 'ply') {
     const { time = 0, take = 'its clip' } = batch.options;
     parts.push(`posed at ${time.toFixed(2)} s of ${report.clips[0]?.name ?? take}`);
+  } else if ('clips' in report && report.clips.length === 0) {
+    parts.push('added no clip');
   } else if ('clips' in report) {
     parts.push(
       `added ${report.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`).join(', ')}`,

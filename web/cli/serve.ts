@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile, realpath } from 'node:fs/promises';
+import { readdir, readFile, realpath } from 'node:fs/promises';
 import {
   createServer,
   type IncomingMessage,
@@ -10,7 +10,7 @@ import {
   STATUS_CODES,
 } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { extname, join, sep } from 'node:path';
+import { extname, join, parse, sep } from 'node:path';
 import { messageOf } from '../api/errors.js';
 import type { Serve } from './arguments.js';
 import { DEFAULT_PORT } from './flags.js';
@@ -50,10 +50,15 @@ async function readInside(site: string, path: string): Promise<Buffer> {
 
 /** The package holds each network and WASM file once, in the library's folder, where its name has no hash. */
 function readFromPage(site: string, path: string): Promise<Buffer> {
-  const [, name, extension] = /^\/assets\/([\w.-]+?)(?:-[\w-]{8})+(\.onnx|\.wasm)$/.exec(path) ?? [];
-  return readInside(site, path).catch((error) =>
-    name ? readInside(join(site, '../lib'), name + extension) : Promise.reject(error),
-  );
+  return readInside(site, path).catch(async (error) => {
+    const library = join(site, '../lib');
+    const isHashOf = (file: string) =>
+      path.startsWith(`/assets/${parse(file).name}-`) && extname(path) === extname(file);
+    // The longest, since skin-decoder.onnx starts as a hashed skin.onnx does.
+    const binaries = (await readdir(library)).filter((file) => /\.(onnx|wasm)$/.test(file) && isHashOf(file));
+    const [file] = binaries.sort((one, other) => other.length - one.length);
+    return file ? readInside(library, file) : Promise.reject(error);
+  });
 }
 
 async function respond(site: string, request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -75,9 +75,13 @@ struct Separated {
   Weights weights;
 };
 
-Separated separated(const Mesh& mesh, const Skeleton& skeleton) {
+// The vertices from `firstHeld` on are wholly the left hand's.
+Separated separated(const Mesh& mesh, const Skeleton& skeleton, size_t firstHeld = SIZE_MAX) {
   const Solid solid = buildSolid(mesh, {.voxels = 20000});
   Weights weights = bindSkin(mesh, solid, skeleton, 4);
+  const auto hand =
+      static_cast<int>(std::ranges::find(skeleton, "LeftHand", &Joint::name) - skeleton.begin());
+  for (size_t vertex = firstHeld; vertex < mesh.positions.size(); ++vertex) pin(weights, vertex, hand);
   const LabelledMesh labelled{
       mesh, solid, LabelTable::Zero(kSurfaceLabels, std::ssize(solid.proxy.mesh.positions)), {}};
   const auto appearance = [&] {
@@ -150,6 +154,17 @@ TEST_CASE("fused arms are cut the same way each time, and the mesh keeps its ver
     CHECK(staysClosed(cut, weights));
     if (seed == 0) CHECK(separated(mesh, skeleton).separation.changes == separation.changes);
   }
+}
+
+TEST_CASE("an arm is cut free though it holds a loose thing far larger than itself") {
+  const Skeleton skeleton = skeletonOf(0.2f);
+  const Mesh body = shellOf(skeleton);
+  Mesh mesh = body;
+  const auto first = static_cast<uint32_t>(body.positions.size());
+  for (const Vec3& position : body.positions) mesh.positions.emplace_back(position + Vec3(0.2f, 0, 0.4f));
+  for (const auto& [a, b, c] : body.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+  const auto isLeftArm = [](const auto& cut) { return cut.notice.joints.at(0) == "LeftArm"; };
+  CHECK(std::ranges::any_of(separated(mesh, skeleton, first).separation.cuts, isLeftArm));
 }
 
 TEST_CASE("a body whose arms touch nothing is not cut") {

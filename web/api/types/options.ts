@@ -27,7 +27,7 @@ export type PictureOptions = OptionsOf<'picture'>;
 export type ExportOptions = OptionsOf<'export'>;
 /** Give `frames` or `videos`. With neither, the evidence is the model's own animations, such as morph targets'. */
 export type DiscoverOptions = OptionsOf<'discover'>;
-/** Give at least one of `motions`, `clip` and `video`. */
+/** Give at least one of `motions`, `clip` and `video`, or a budget. */
 export type AnimateOptions = FileOptionsOf<'animate'>;
 
 export type { MotionName } from '../motions.js';
