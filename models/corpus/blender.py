@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore[import-not-found]
+import bpy
 import numpy as np
 
 _MAX_CLIPS = 5
