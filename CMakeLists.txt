@@ -21,7 +21,8 @@ endfunction()
 add_compile_options(-Wall -Wextra -Werror)
 if(EMSCRIPTEN)
   # Eigen vectorises for WASM only through Emscripten's SSE emulation.
-  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
+  set(wasm_flags -msimd128 -msse4.2 -fwasm-exceptions)
+  add_compile_options(${wasm_flags})
 elseif(CMAKE_BUILD_TYPE STREQUAL Sanitized)
   separate_arguments(flags UNIX_COMMAND ${CMAKE_CXX_FLAGS_SANITIZED})
   precompile(${flags})
@@ -52,7 +53,11 @@ if(EMSCRIPTEN)
   list(FILTER compact_sources INCLUDE REGEX
     "/wasm/((gltf|asset|budget|formats|pipeline|animation/moves)/|.*/(bone_map|hands|landmarks|animal|standing|neutral|orientation|recognise|recording)\\.cpp$)")
   list(FILTER compact_sources EXCLUDE REGEX "/(accessor|bake|obj|packed|polygon|splats|stl|table|text|vertex_transform|written_set)\\.cpp$")
-  set_source_files_properties(${compact_sources} wasm/bindings/js/module.cpp PROPERTIES COMPILE_OPTIONS -Oz)
+  precompile(-O3 -DNDEBUG ${wasm_flags})
+  set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS "-include-pch;${precompiled}")
+  precompile(-Oz -DNDEBUG ${wasm_flags})
+  set_source_files_properties(${compact_sources} wasm/bindings/js/module.cpp PROPERTIES
+    COMPILE_OPTIONS "-Oz;-include-pch;${precompiled}")
   target_link_options(marrow PRIVATE
     -fwasm-exceptions
     -sEXPORT_ES6
@@ -77,6 +82,8 @@ elseif(MARROW_FOR_PYTHON)
   # Of a template's copies the linker takes the first, which must be an optimised one.
   add_library(marrow SHARED ${analysis_sources} ${binding_sources})
   target_link_libraries(marrow PRIVATE marrow_core)
+  precompile(-O3 -DNDEBUG -fPIC)
+  target_compile_options(marrow PRIVATE "SHELL:-include-pch \"${precompiled}\"")
 elseif(MARROW_FUZZER)
   # Only our own readers and the patcher steer the fuzzer. The other objects are those of the tests.
   set(steering_sources ${core_sources})

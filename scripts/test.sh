@@ -37,7 +37,7 @@ hash "${PROGRAMS[@]}" 2>/dev/null || install_judges
 scripts/bpy.sh -c 'import bpy'
 scripts/geckodriver.sh --version >/dev/null
 
-# The C++ and Python checks write no file that the rest read, so they run beside it and report last.
+# The C++ checks write no file that the rest read, so they run beside it and report last.
 core_log=$(mktemp)
 (
   step "Native tests, with sanitizers"
@@ -48,9 +48,6 @@ core_log=$(mktemp)
 
   step "clang-format and clang-tidy"
   scripts/lint-core.sh
-
-  step "Training code: ruff, mypy and pytest"
-  scripts/test-models.sh
 ) >"$core_log" 2>&1 &
 core_checks=$!
 trap 'status=$?; wait "$core_checks" || status=$?; cat "$core_log"; rm "$core_log"; exit "$status"' EXIT
@@ -61,3 +58,6 @@ npx vitest run
 step "Page"
 [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || install_chromium
 npx playwright test
+
+step "Training code: ruff, mypy and pytest"
+scripts/test-models.sh

@@ -40,6 +40,7 @@ import { bindUndo } from './ui/undo.ts';
 import { bindGuide } from './ui/video-guide.ts';
 import { bindViewTools } from './ui/view-tools.ts';
 import { bindWeightsPanel } from './ui/weights-panel.ts';
+import { showFileAxes } from './view/axes.ts';
 import { Preview } from './view/preview.ts';
 import { drawPortrait } from './view/thumbnail.ts';
 import { bindTools } from './view/tools.ts';
@@ -90,7 +91,10 @@ export class EditorApp {
       );
       editor.watch(['choices'], () => portray());
     }
-    if (preview.viewer) bindTools(preview.viewer, { poseEditing, rigEditing, partEditing });
+    if (preview.viewer) {
+      bindTools(preview.viewer, { poseEditing, rigEditing, partEditing });
+      showFileAxes(preview.viewer);
+    }
 
     bindReport(editor, rerig, rigEditing);
     if (preview.viewer) bindReadings(preview.viewer, rerig);

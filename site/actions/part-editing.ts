@@ -15,7 +15,14 @@ export function pointsOf(what: Placing): string[] {
 
 /** Says what parts of the surface are, adds limbs, and steers a new fit. */
 export class PartEditing {
-  constructor(private readonly controller: RigController) {}
+  /** The last click of the Click tool, and what it took. */
+  #clicked: { point: Vector; part: Uint32Array } | undefined;
+
+  constructor(private readonly controller: RigController) {
+    controller.editor.watch(['rig', 'selectTool'], () => {
+      this.#clicked = undefined;
+    });
+  }
 
   get surfaceTool(): SurfaceTool | undefined {
     const { placing, selectTool, character, rig } = this.controller.editor.state;
@@ -49,10 +56,28 @@ export class PartEditing {
     );
   }
 
+  /** Takes back the rim of what the last click selected. */
+  shrink(): void {
+    this.controller.enqueue(async (character) => {
+      if (!this.#clicked) return;
+      const { point, part: selected } = this.#clicked;
+      const part = await character.select({ points: [point], selected, shrink: true });
+      this.#clicked = { point, part };
+      this.#select(selected, false);
+      this.#select(part, true);
+    });
+  }
+
+  get canShrink(): boolean {
+    return this.#clicked !== undefined;
+  }
+
   #grow(point: Vector): void {
     this.controller.enqueue(async (character) => {
       const selected = this.controller.editor.state.selection;
-      this.#select(await character.select({ points: [point], selected }), true);
+      const part = await character.select({ points: [point], selected });
+      this.#clicked = { point, part };
+      this.#select(part, true);
     });
   }
 

@@ -21,7 +21,7 @@ function hintFor({ character, rig, placing, selection, selectTool }: EditorState
   if (selectTool === 'below') return 'Click where a foot meets the base, to select all that is lower.';
   if (selectTool !== 'grow')
     return `Brush over what should ${selectTool === 'add' ? '' : 'not '}be selected.`;
-  return selection ? 'Click it again to take more, or say what it is.' : 'Click a part that moves wrongly.';
+  return selection ? 'Say what it is, or click it again to take more.' : 'Click a part that moves wrongly.';
 }
 
 export function bindPartsPanel(editor: Editor, partEditing: PartEditing): void {
@@ -32,6 +32,7 @@ export function bindPartsPanel(editor: Editor, partEditing: PartEditing): void {
   addBrushSize(editor, byId('select-size'));
   const clear = () => editor.set({ selection: undefined, placing: undefined });
   const clearButton = onClick('clear-selection', clear);
+  const lessButton = onClick('select-less', () => partEditing.shrink());
   onKey(({ key }) => {
     const clears = key === 'Escape' && Boolean(editor.state.selection ?? editor.state.placing);
     if (clears) clear();
@@ -62,6 +63,8 @@ export function bindPartsPanel(editor: Editor, partEditing: PartEditing): void {
     byId('parts-hint').textContent = hintFor(state);
     byId('select-size').hidden = selectTool === 'grow' || selectTool === 'below';
     byId<HTMLFieldSetElement>('part-kinds').disabled = clearButton.disabled = !selection;
+    lessButton.hidden = selectTool !== 'grow';
+    lessButton.disabled = !selection || !partEditing.canShrink;
     byId('rigid-on').textContent = joint ? shortName(joint.name) : 'its bone';
     for (const button of placers) button.ariaPressed = String(placing?.what === button.value);
   });

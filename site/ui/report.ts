@@ -1,4 +1,4 @@
-import { type Backend, type Character, OPTIONS } from 'marrow-rig';
+import { type Backend, type Character, type Notice, OPTIONS, type Rig } from 'marrow-rig';
 import type { Rerig } from '../actions/rerig.ts';
 import type { RigEditing } from '../actions/rig-editing.ts';
 import { sentencesOf } from '../actions/sentences.ts';
@@ -13,6 +13,13 @@ const BACKENDS: Record<Backend, string> = { webgpu: 'WebGPU', wasm: 'WASM', geom
 
 /** Notices that ask nothing of the user. They come last. */
 const DONE = ['CUT_FREE', 'SCENERY_HELD', 'SCENERY_DROPPED'];
+const DOUBTS = ['NOT_A_CHARACTER', 'NOT_A_HUMANOID', 'LOW_CONFIDENCE'];
+
+/** Only the first few are in view, so what is wrong with the rig comes before what is wrong with the file. */
+function urgencyOf({ code }: Notice, { flaws }: Rig): number {
+  if (DOUBTS.includes(code)) return 2;
+  return DONE.includes(code) ? -1 : Number(flaws.some(({ notice }) => notice.code === code));
+}
 
 /** The facts about a rig, and the guesses, each of which one click corrects. */
 export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing): void {
@@ -44,13 +51,13 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
   );
 
   let warned: { character?: Character; warnings: string[] } = { warnings: [] };
-  editor.watch(['rig'], ({ character, isResumed, rig: { report } }) => {
+  editor.watch(['rig'], ({ character, isResumed, rig }) => {
     const { messages } = editor.shell;
     // Marrow's own file is the same work, whatever becomes of its skeleton.
-    const notices = report.notices.filter(
+    const notices = rig.report.notices.filter(
       ({ code }) => !character.hasSavedWork || code !== 'SKELETON_REPLACED',
     );
-    notices.sort((one, other) => Number(DONE.includes(one.code)) - Number(DONE.includes(other.code)));
+    notices.sort((one, other) => urgencyOf(other, rig) - urgencyOf(one, rig));
     const warnings = [...new Set(sentencesOf(notices, messages))];
     if (warned.character !== character) {
       messages.clear('warning');

@@ -16,8 +16,7 @@ export type Axes = Pick<Report, 'up' | 'front'>;
  */
 export function standOnFloor(model: Model, axes: Axes): Vector3[] {
   const { root, meshes } = model;
-  const [up, front] = [direction(axes.up), direction(axes.front)];
-  root.setRotationFromMatrix(new Matrix4().makeBasis(up.clone().cross(front), up, front).transpose());
+  root.setRotationFromMatrix(standingRotation(axes));
   root.updateMatrixWorld();
 
   const points = withoutSpecks(meshes.length > 0 ? sampleSurface(meshes) : sampleFigure(model));
@@ -28,6 +27,12 @@ export function standOnFloor(model: Model, axes: Axes): Vector3[] {
   root.position.copy(foot).multiplyScalar(-scale);
   root.updateMatrixWorld();
   return points.map((point) => point.sub(foot).multiplyScalar(scale));
+}
+
+/** From the model's axes to the view's. */
+export function standingRotation(axes: Axes): Matrix4 {
+  const [up, front] = [direction(axes.up), direction(axes.front)];
+  return new Matrix4().makeBasis(up.clone().cross(front), up, front).transpose();
 }
 
 function direction(axis: Axis): Vector3 {

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { NodeIO } from '@gltf-transform/core';
 import { BoxGeometry } from 'three';
+import { rowsOf } from '../web/support/figure.ts';
 import { person } from '../web/support/person.ts';
 import { sceneOf } from '../web/support/scene.ts';
 import { figureGlb, figureWithSkeleton } from './support/figure.ts';
@@ -51,6 +52,33 @@ test('a part is selected and called rigid, and a limb is added by two clicks', a
   for (const drop of [-12, 12]) await page.mouse.click(x, y + drop);
   await app.expectDone('Add a tail');
   await expect(app.radio('tail_1')).toBeVisible();
+});
+
+test('a click that takes too much steps back, and the view shows the axes of the file', async ({
+  app,
+  page,
+}) => {
+  const { positions, indices } = person();
+  const zUp = rowsOf(positions).flatMap(([x = 0, y = 0, z = 0]) => [x, -z, y]);
+  await app.choose({ 'one.glb': await sceneOf({ Body: { positions: zUp, indices } }) });
+  await app.expectRigged('one.glb');
+  await expect(app.segment('Up', '+z')).toBeChecked();
+  const axes = page.getByRole('img', { name: 'The file’s own axes' });
+  const [hub, top] = [await app.centreOf(axes), await app.centreOf(axes.getByText('+Z'))];
+  expect(hub.y - top.y).toBeGreaterThan(25);
+
+  await app.radio('Parts').check();
+  const less = app.button('Take less of the last part');
+  await expect(less).toBeDisabled();
+  const { x, y } = await app.centreOf(app.canvas);
+  await page.mouse.click(x, y - 20);
+  const status = page.locator('#status');
+  await expect(status).toContainText('vertices are selected');
+  const selected = async () => Number.parseInt(await status.innerText(), 10);
+  const first = await selected();
+  await less.click();
+  await expect.poll(selected).toBeLessThan(first);
+  expect(await selected()).toBeGreaterThan(0);
 });
 
 test('a rigged file opens with its own rig, and a model that misses the left side still opens', async ({

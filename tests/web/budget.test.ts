@@ -126,6 +126,16 @@ test('levels of detail halve, share the skin, and lie side by side in an FBX', a
   for (const level of [0, 1, 2]) expect(fbx.includes(`Sentry_LOD${level}`)).toBe(true);
 });
 
+test('a new rig leaves no level with the correctives of the old one', async () => {
+  const { glb } = await rigger.rig(await sentryFile(), { correctives: true, triangles: 2000, lods: 1 });
+  const corrected = (file: Uint8Array) =>
+    jsonOf(file).meshes?.map(({ primitives }) => primitives.some(({ targets }) => targets !== undefined));
+  expect(corrected(glb)).toEqual([true, true]);
+  const again = (await rigger.rig(glb)).glb;
+  await expectValid(again);
+  expect(corrected(again)).toEqual([false, false]);
+});
+
 test('a compressed file plays as the plain one does, is valid once decoded, and stays compressed', async () => {
   const [plain, packed] = [
     await lighten({ triangles: 2000 }),

@@ -153,6 +153,21 @@ test('a click selects a loose piece, which becomes scenery, a prop or rigid as i
   }
 });
 
+test('a selection steps down from a part to smaller ones around the point', async () => {
+  await character.setRig(corrected);
+  const points: Vector[] = [[0.6, 1.42, 0.04]];
+  const { positions } = await character.mesh();
+  let selected: Uint32Array = Uint32Array.from({ length: positions.length / 3 }, (_, vertex) => vertex);
+  for (let step = 0; step < 3; step++) {
+    const smaller = await character.select({ points, selected, shrink: true });
+    expect(smaller.length).toBeGreaterThan(0);
+    expect(smaller.length).toBeLessThan(selected.length);
+    expect(smaller.every((vertex) => selected.includes(vertex))).toBe(true);
+    expect(Math.min(...Array.from(smaller, (vertex) => Number(positions[3 * vertex])))).toBeGreaterThan(0);
+    selected = smaller;
+  }
+});
+
 test('a limb is added between its root and its tip, takes its surface, and replaces one that was there', async () => {
   const { opened, vertices } = await openWith(capsule([0, 1.2, -0.1], [0.5, 1.2, -0.5], 0.04));
   const { joints } = await opened.rig({ body: 'humanoid', up: '+y', front: '+z' });

@@ -8,6 +8,7 @@
 #include "anatomy/joint_names.h"
 #include "asset/own_weights.h"
 #include "asset/scene/avatar.h"
+#include "geometry/bounds.h"
 #include "gltf/limits.h"
 #include "gltf/text.h"
 #include "gltf/vertex_transform.h"
@@ -84,8 +85,7 @@ std::vector<int> nearestJoints(const Asset& asset, const OwnSkin& own) {
 // Exporters often give a joint that holds no weight the identity, or worse, for its inverse bind. It then
 // takes the bind pose from the nearest joint that holds some.
 void mendPlaceholders(const Asset& asset, OwnSkin& own) {
-  Box box;
-  for (const Vec3& position : asset.mesh.positions) box.extend(position);
+  const Box box = boundsOf(asset.mesh.positions);
   const auto bindOf = [&](size_t joint) -> Transform& { return own.skin.inverseBinds[own.slots[joint]]; };
   const auto skinning = [&](size_t joint) -> Transform {
     return asset.tree.worlds[own.nodeOf(joint)] * bindOf(joint);
@@ -128,8 +128,7 @@ void choosePose(const Asset& asset, const tinygltf::Skin& first, OwnSkin& own) {
   const Transform atRoot = skinning(own.slots[0]);
   if (!std::ranges::all_of(inverseBinds, isInvertible) || !isInvertible(atRoot)) return;
 
-  Box box;
-  for (const Vec3& position : asset.mesh.positions) box.extend(position);
+  const Box box = boundsOf(asset.mesh.positions);
   const Transform back = atRoot.inverse();
   const auto agrees = [&](const Transform& transform) {
     return agreeOn(box, Transform::Identity(), transform);

@@ -172,9 +172,11 @@ class Writer {
             bindNode(node, std::span(meshes).subspan(begin, end - begin), anchored[node], names);
       end = begin;
     }
-    bindFollowers(worlds, weights, changes, anchored, meshNodes);
+    const Baked followers = bindFollowers(worlds, weights, changes, anchored, meshNodes);
     redirectMorphs(meshNodes);
     replaceCorrectives(out_, asset_.model, meshes, sets, correctives_, toMesh_);
+    // Any that these had were for the old joints.
+    replaceCorrectives(out_, asset_.model, followers.meshes, followers.sets, {}, toMesh_);
     if (isPlaced()) carryScenery();
     const auto isInstanced = [](const Json& node) {
       return member(node, "extensions").contains(kInstancing);
@@ -185,13 +187,20 @@ class Writer {
   }
 
  private:
+  // By placement.
+  struct Baked {
+    std::vector<int> meshes;
+    std::vector<std::vector<WrittenSet>> sets;
+  };
+
   Json& skin() { return out_.json["skins"][0]; }
 
   // They take the weights of the nearest part of the body. Those of a kept skeleton that have weights keep
   // them.
-  void bindFollowers(std::span<const Transform> worlds, const Weights& weights, const MeshChanges* changes,
-                     const std::vector<bool>& anchored, std::map<size_t, std::vector<int>>& meshNodes) {
-    if (asset_.followers.empty()) return;
+  Baked bindFollowers(std::span<const Transform> worlds, const Weights& weights, const MeshChanges* changes,
+                      const std::vector<bool>& anchored, std::map<size_t, std::vector<int>>& meshNodes) {
+    Baked bound;
+    if (asset_.followers.empty()) return bound;
     Mesh body = gatherMesh(asset_, worlds);
     if (changes != nullptr) body = changes->apply(body);
     const std::vector<SurfacePoint> matches =
@@ -203,7 +212,7 @@ class Writer {
     for (const Placement& placement : asset_.followers) {
       const tinygltf::Node& node = asset_.model.nodes[placement.node];
       if (keepsSkeleton_ && node.skin >= 0) continue;
-      std::vector<WrittenSet> sets(placement.sets.size());
+      std::vector<WrittenSet>& sets = bound.sets.emplace_back(placement.sets.size());
       for (size_t set = 0; set < sets.size(); ++set) sets[set].set = placement.sets[set];
       Json baked = bakeMesh(out_, asset_, placement, sets, worlds, copied, move ? &*move : nullptr);
       const bool isShared = !meshes[placement.node].empty() ||
@@ -211,9 +220,11 @@ class Writer {
       const int mesh =
           meshes[placement.node].emplace_back(isShared ? append(out_.json, "meshes", nullptr) : node.mesh);
       out_.json["meshes"][mesh] = std::move(baked);
+      bound.meshes.push_back(mesh);
     }
     NodeNames names(out_.json, {});
     for (const auto& [node, own] : meshes) meshNodes[node] = bindNode(node, own, anchored[node], names);
+    return bound;
   }
 
   [[nodiscard]] bool isPlaced() const {

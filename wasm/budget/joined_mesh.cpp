@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "geometry/bounds.h"
 #include "geometry/distinct.h"
 #include "geometry/frame.h"
 #include "geometry/measures.h"
@@ -142,8 +143,7 @@ class RowReader {
 class Joiner {
  public:
   explicit Joiner(const Asset& asset) : asset_(asset) {
-    Box bounds;
-    for (const Vec3& position : asset.mesh.positions) bounds.extend(position);
+    const Box bounds = boundsOf(asset.mesh.positions);
     frame_ = {.origin = bounds.center(), .unit = std::max(bounds.sizes().maxCoeff(), 1e-30f)};
   }
 

@@ -28,7 +28,8 @@ std::vector<HalfEdge> sortedHalfEdges(const Mesh& mesh) {
   std::vector<HalfEdge> sides(starts.back());
   forEachHalfEdge(mesh, [&](const HalfEdge& side) { sides[--starts[side.low]] = side; });
   for (size_t low = 0; low < mesh.positions.size(); ++low)
-    std::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1]);
+    std::ranges::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1], {},
+                      [](const HalfEdge& side) { return uint64_t{side.high} << 32 | side.triangle; });
   return sides;
 }
 

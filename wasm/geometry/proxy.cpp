@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "geometry/bounds.h"
 #include "geometry/error.h"
 #include "geometry/nearest.h"
 #include "geometry/shells.h"
@@ -114,8 +115,7 @@ Proxy buildProxy(const Mesh& source, size_t maxVertices) {
   follow(proxy.vertexOf, keepVertices(proxy.mesh, findBody(proxy.mesh)));
   if (proxy.mesh.triangles.empty()) refuseFlatMesh();
 
-  Box bounds;
-  for (const Vec3& position : proxy.mesh.positions) bounds.extend(position);
+  const Box bounds = boundsOf(proxy.mesh.positions);
   const Frame snug{.origin = bounds.center(), .unit = bounds.sizes().maxCoeff()};
   proxy.frame = rough.then(snug);
   proxy.mesh = snug.enter(std::move(proxy.mesh));

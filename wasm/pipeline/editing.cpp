@@ -228,7 +228,7 @@ std::vector<uint32_t> selectSurface(Model& model, const Rig& rig, const SurfaceP
   for (const uint32_t vertex : pick.selected) {
     if (vertex < proxy.vertexOf.size()) isSelected[proxy.vertexOf[vertex]] = true;
   }
-  const std::vector<bool> isPart = growToCreases(body.solid(), stroke.points.at(0), isSelected);
+  const std::vector<bool> isPart = growToCreases(body.solid(), stroke.points.at(0), isSelected, pick.shrink);
   for (uint32_t vertex = 0; vertex < proxy.vertexOf.size(); ++vertex) {
     if (isPart[proxy.vertexOf[vertex]]) vertices.push_back(vertex);
   }

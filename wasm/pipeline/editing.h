@@ -28,6 +28,7 @@ struct SurfacePick {
   std::vector<Eigen::Vector3d> points;
   std::optional<double> radius;
   std::vector<uint32_t> selected;
+  bool shrink = false;
 };
 
 // Vertices of the rig's mesh, ascending.

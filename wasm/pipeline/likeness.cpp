@@ -1,6 +1,7 @@
 #include "pipeline/likeness.h"
 
 #include "asset/skeleton_file.h"
+#include "geometry/bounds.h"
 #include "pipeline/editing.h"
 #include "pipeline/notices/unused_options.h"
 #include "pipeline/saved_work.h"
@@ -20,9 +21,7 @@ constexpr float kAstray = 0.15f;
 constexpr double kLeastMatched = 0.6;  // of a whole body's vertices
 
 float diagonalOf(const Mesh& mesh) {
-  Box box;
-  for (const Vec3& position : mesh.positions) box.extend(position);
-  return box.diagonal().norm();
+  return boundsOf(mesh.positions).diagonal().norm();
 }
 
 // Rotations are about the joints' own axes, which have turned with the body.

@@ -16,9 +16,10 @@ namespace {
 constexpr float kDam = 0.15f;     // that doubles the cost of crossing
 constexpr float kCrease = 0.06f;  // along which a shore counts for about half
 
-constexpr float kLeastShore = 0.1f;   // of its length, that a shore counts for in the sharpest crease
-constexpr float kClosedOff = 1.3f;    // a score. A flat disc's is 3.5
-constexpr float kLookAhead = 1.5f;    // in area
+constexpr float kLeastShore = 0.1f;  // of its length, that a shore counts for in the sharpest crease
+constexpr float kClosedOff = 1.3f;   // a score. A flat disc's is 3.5
+constexpr float kLookAhead = 1.5f;   // in area, like the next
+constexpr float kLongestStep = 5;
 constexpr float kLeastArea = 0.002f;  // of the surface, like the next
 constexpr float kMostArea = 0.93f;
 
@@ -80,7 +81,8 @@ std::vector<Stage> flood(const Solid& solid, std::span<const float> areas, uint3
 
 }  // namespace
 
-std::vector<bool> growToCreases(const Solid& solid, const Vec3& point, const std::vector<bool>& isSelected) {
+std::vector<bool> growToCreases(const Solid& solid, const Vec3& point, const std::vector<bool>& isSelected,
+                                bool shrinks) {
   const Mesh& mesh = solid.proxy.mesh;
   const std::vector<float> areas = vertexAreas(mesh);
   const float total = std::accumulate(areas.begin(), areas.end(), 0.0f);
@@ -89,11 +91,14 @@ std::vector<bool> growToCreases(const Solid& solid, const Vec3& point, const std
   const auto fresh =
       std::ranges::find_if(stages, [&](const Stage& stage) { return !isSelected[stage.vertex]; });
   const float known = fresh == stages.begin() ? 0 : std::prev(fresh)->area;
-  const float least = std::max(kLeastArea * total, kLookAhead * known);
+  // A smaller part need not be closed off, so it is the best within a step of the known one.
+  const bool isStepDown = shrinks && known > 0;
+  const float least = isStepDown ? known / kLongestStep : std::max(kLeastArea * total, kLookAhead * known);
+  const float most = isStepDown ? known / kLookAhead : kMostArea * total;
 
-  size_t best = stages.size() - 1;
+  size_t best = isStepDown ? 0 : stages.size() - 1;
   float lowest = std::numeric_limits<float>::infinity();
-  for (size_t index = 0; index < stages.size() && stages[index].area < kMostArea * total; ++index) {
+  for (size_t index = 0; index < stages.size() && stages[index].area < most; ++index) {
     const auto [vertex, area, shore] = stages[index];
     if (lowest < kClosedOff && area > kLookAhead * stages[best].area) break;
     const float score = shore / std::sqrt(std::min(area, total - area));

@@ -4,6 +4,7 @@
 #include <Eigen/SparseCholesky>
 #include <numbers>
 
+#include "geometry/bounds.h"
 #include "geometry/nearest.h"
 #include "geometry/sampling.h"
 #include "geometry/segment.h"
@@ -23,12 +24,6 @@ constexpr float kLastStiffness = 1;
 constexpr float kShortBone = 0.02f;
 constexpr float kAlongSurface = 0.05f;  // how firmly a pair holds, beside one across the surface
 constexpr float kUnlike = 0.3f;         // a cosine: points that face further apart are no pair
-
-Box boundsOf(std::span<const Vec3> points) {
-  Box box;
-  for (const Vec3& point : points) box.extend(point);
-  return box;
-}
 
 // Samples of a surface.
 struct Cloud {

@@ -1,5 +1,6 @@
 #include "rig/trial_poses.h"
 
+#include "geometry/bounds.h"
 #include "geometry/measures.h"
 #include "pose/curves.h"
 #include "pose/shortest_arc.h"
@@ -92,9 +93,7 @@ float trialWebbing(const Mesh& mesh, Skeleton skeleton, const Weights& weights,
   const Eigen::Quaternionf toBody = Eigen::Quaternionf(bodyFrame.transpose()).normalized();
   for (Joint& joint : skeleton) joint.position = toBody * joint.position;
   const BodyParts parts = findBodyParts(skeleton, Eigen::Matrix3f::Identity());
-  Box bounds;
-  for (const Vec3& position : mesh.positions) bounds.extend(position);
-  const float size = bounds.sizes().maxCoeff();
+  const float size = boundsOf(mesh.positions).sizes().maxCoeff();
   float worst = 0;
   for (const int stride : {-1, 0, 1}) {
     Posture posture(skeleton, bindPose(skeleton));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "separation/sides.h"
+
 namespace marrow {
 namespace {
 
@@ -10,7 +12,7 @@ namespace {
 std::vector<BoundaryRun> traceBoundary(const CutMesh& cut, const std::vector<bool>& isInside) {
   std::vector<BoundaryRun::Step> steps;
   std::map<uint32_t, std::vector<size_t>> stepsAt;
-  forEachEdge(cut.halfEdges(), [&](EdgeSides sides) {
+  cut.forEachEdgeFrom(pointsOnBothSides(sidesOf(cut.surface, isInside)), [&](EdgeSides sides) {
     const auto isOwn = [&](const HalfEdge& side) -> bool { return isInside[side.triangle]; };
     const auto inside = std::ranges::find_if(sides, isOwn);
     const auto outside = std::ranges::find_if_not(sides, isOwn);

@@ -1,12 +1,16 @@
 #include "separation/cut_mesh.h"
 
 #include <limits>
-#include <queue>
 
 #include "geometry/weld.h"
 #include "skin/vertex_weights.h"
 
 namespace marrow {
+namespace {
+
+constexpr float kBuckets = 1024;  // up to the limit of a search
+
+}  // namespace
 
 CutMesh::CutMesh(const Mesh& source, const Weights& sourceWeights, const Frame& frame)
     : surface(frame.enter(source)),
@@ -28,10 +32,13 @@ CutMesh::CutMesh(const Mesh& source, const Weights& sourceWeights, const Frame& 
 void CutMesh::findEdges() {
   halfEdges_ = sortedHalfEdges(surface);
   starts_.assign(surface.positions.size() + 1, 0);
+  edgeStarts_ = starts_;
   forEachEdge(halfEdges_, [&](EdgeSides sides) {
     ++starts_[sides[0].low];
     ++starts_[sides[0].high];
+    edgeStarts_[sides[0].low + 1] += sides.size();
   });
+  std::partial_sum(edgeStarts_.begin(), edgeStarts_.end(), edgeStarts_.begin());
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   neighbours_.resize(starts_.back());
   forEachEdge(halfEdges_, [&](EdgeSides sides) {
@@ -40,19 +47,24 @@ void CutMesh::findEdges() {
   });
 }
 
+// Buckets replace a heap, as in delta-stepping (Meyer and Sanders 2003): a point that improves within its
+// bucket is taken again.
 std::vector<float> CutMesh::distancesFrom(std::span<const uint32_t> points, float limit) const {
   std::vector<float> distances(surface.positions.size(), std::numeric_limits<float>::infinity());
-  using Entry = std::pair<float, uint32_t>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> nearestFirst;
-  for (const uint32_t point : points) nearestFirst.emplace(distances[point] = 0, point);
-  while (!nearestFirst.empty()) {
-    const auto [distance, point] = nearestFirst.top();
-    nearestFirst.pop();
-    if (distance > distances[point]) continue;
-    for (const uint32_t other : neighboursOf(point)) {
-      const float through = distance + (surface.positions[other] - surface.positions[point]).norm();
-      if (through < std::min(distances[other], limit))
-        nearestFirst.emplace(distances[other] = through, other);
+  std::vector<std::vector<std::pair<float, uint32_t>>> buckets(static_cast<size_t>(kBuckets) + 1);
+  for (const uint32_t point : points) buckets[0].emplace_back(distances[point] = 0, point);
+  for (auto& bucket : buckets) {
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows inside the loop.
+    for (size_t next = 0; next < bucket.size(); ++next) {
+      const auto [distance, point] = bucket[next];
+      if (distance > distances[point]) continue;
+      for (const uint32_t other : neighboursOf(point)) {
+        if (distances[other] <= distance) continue;
+        const float through = distance + (surface.positions[other] - surface.positions[point]).norm();
+        if (through < std::min(distances[other], limit))
+          buckets[static_cast<size_t>(kBuckets * through / limit)].emplace_back(distances[other] = through,
+                                                                                other);
+      }
     }
   }
   return distances;
@@ -116,7 +128,8 @@ MeshChanges CutMesh::changes(const std::vector<bool>& isDropped) const {
 }
 
 Weights CutMesh::vertexWeights() const {
-  Weights all{weights.influences, {}, {}};
+  const size_t slots = weights.influences * pointOf_.size();
+  Weights all{weights.influences, std::vector<uint16_t>(slots), std::vector<float>(slots)};
   for (size_t vertex = 0; vertex < pointOf_.size(); ++vertex)
     setInfluences(all, vertex, influencesOf(weights, pointOf_[vertex]));
   return all;

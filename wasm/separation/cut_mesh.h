@@ -21,9 +21,24 @@ class CutMesh {
   Weights weights;                 // by point
   std::vector<uint32_t> vertexAt;  // by point: the source's vertex there, or else the nearest
 
-  [[nodiscard]] const std::vector<HalfEdge>& halfEdges() const { return halfEdges_; }
   // Call after faces change.
   void findEdges();
+  // Visits each edge whose lower end is one of these points.
+  template <class Visit>
+  void forEachEdgeFrom(std::span<const uint32_t> points, Visit visit) const {
+    for (const uint32_t point : points) forEachEdge(halfEdgesFrom(point), visit);
+  }
+  // Visits each other face that shares an edge with this one.
+  template <class Visit>
+  void forEachFaceBeside(uint32_t face, Visit visit) const {
+    const Triangle& points = surface.triangles[face];
+    for (size_t corner = 0; corner < 3; ++corner) {
+      const auto [low, high] = std::minmax(points[corner], points[(corner + 1) % 3]);
+      for (const HalfEdge& side : halfEdgesFrom(low)) {
+        if (side.high == high && side.triangle != face) visit(side.triangle);
+      }
+    }
+  }
 
   [[nodiscard]] std::span<const uint32_t> neighboursOf(uint32_t point) const {
     return std::span(neighbours_).subspan(starts_[point], starts_[point + 1] - starts_[point]);
@@ -50,12 +65,24 @@ class CutMesh {
   // It has the material of the face `like`.
   void addFace(const Triangle& vertices, uint32_t like);
 
+  // A point's weight on the flagged joints.
+  [[nodiscard]] float shareAt(size_t point, const std::vector<bool>& joints) const {
+    float share = 0;
+    for (size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot)
+      share += joints[weights.joints[slot]] ? weights.amounts[slot] : 0;
+    return share;
+  }
+
   // Without the flagged faces.
   [[nodiscard]] MeshChanges changes(const std::vector<bool>& isDropped) const;
   // For every vertex, those added too.
   [[nodiscard]] Weights vertexWeights() const;
 
  private:
+  [[nodiscard]] std::span<const HalfEdge> halfEdgesFrom(uint32_t low) const {
+    return std::span(halfEdges_).subspan(edgeStarts_[low], edgeStarts_[low + 1] - edgeStarts_[low]);
+  }
+
   const Mesh& source_;
   Frame frame_;
   std::vector<uint32_t> pointOf_;
@@ -64,7 +91,8 @@ class CutMesh {
   std::vector<uint32_t> patchSources_;  // by added face
   std::map<std::array<uint32_t, 4>, uint32_t> known_;
   std::vector<HalfEdge> halfEdges_;
-  std::vector<uint32_t> starts_;  // by point, in `neighbours_`
+  std::vector<uint32_t> edgeStarts_;  // by point, in `halfEdges_`
+  std::vector<uint32_t> starts_;      // by point, in `neighbours_`
   std::vector<uint32_t> neighbours_;
 };
 

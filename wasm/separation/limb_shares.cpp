@@ -5,7 +5,7 @@
 
 #include "geometry/nearest.h"
 #include "pose/curves.h"
-#include "separation/segment.h"
+#include "separation/sides.h"
 #include "skin/vertex_weights.h"
 
 namespace marrow {
@@ -65,8 +65,9 @@ Influences borrow(const CutMesh& cut, const Separable& limb, uint32_t point, con
 }  // namespace
 
 LimbShares::LimbShares(CutMesh& cut, const Separable& limb) : cut_(cut), limb_(limb) {
+  before_.reserve(cut.surface.positions.size());
   for (size_t point = 0; point < cut.surface.positions.size(); ++point)
-    before_.push_back(shareOf(influencesOf(cut.weights, point), limb.isBelow));
+    before_.push_back(cut.shareAt(point, limb.isBelow));
   shares_ = before_;
 }
 
@@ -102,7 +103,16 @@ std::vector<float> LimbShares::envelope(float slope, float sign, const std::vect
       if (reached > values[other] + kSame) highestFirst.emplace(values[other] = reached, other);
     }
   };
-  for (uint32_t point = 0; point < values.size(); ++point) spread(point);
+  // Most of a body has no share, and is flat.
+  std::vector<uint8_t> maySlope(values.size());
+  for (uint32_t point = 0; point < values.size(); ++point) {
+    if (values[point] == 0) continue;
+    maySlope[point] = 1;
+    for (const uint32_t other : cut_.neighboursOf(point)) maySlope[other] = 1;
+  }
+  for (uint32_t point = 0; point < values.size(); ++point) {
+    if (maySlope[point] != 0) spread(point);
+  }
   while (!highestFirst.empty()) {
     const auto [value, point] = highestFirst.top();
     highestFirst.pop();
@@ -155,7 +165,7 @@ void LimbShares::apply() const {
   const auto lendersOf = [&](float pure) {
     return Sample(cut_.surface, [&](uint32_t point) {
       return std::max(std::abs(before_[point] - pure), std::abs(shares_[point] - pure)) < 1 - kSure &&
-             shareOf(influencesOf(cut_.weights, point), limb_.isBarred) < 1 - kSure;
+             cut_.shareAt(point, limb_.isBarred) < 1 - kSure;
     });
   };
   const std::array lenders{lendersOf(0), lendersOf(1)};

@@ -33,7 +33,9 @@ constexpr JointRule kAnkle{0, 0, 0, 0};
 constexpr JointRule kFlank{2, 1, 2, 0};
 
 float logOdds(float chance) {
-  const float bounded = std::clamp(chance, 1 - kSurest, kSurest);
+  // Nearly every point of a body is surely not of this part.
+  if (chance <= 1 - kSurest) return std::log((1 - kSurest) / kSurest);
+  const float bounded = std::min(chance, kSurest);
   return std::log(bounded / (1 - bounded));
 }
 

@@ -6,6 +6,7 @@
 #include "separation/cut.h"
 #include "separation/limb_shares.h"
 #include "separation/segment.h"
+#include "separation/sides.h"
 #include "skin/transfer.h"
 #include "skin/vertex_weights.h"
 
@@ -132,17 +133,13 @@ class Separator {
  private:
   [[nodiscard]] uint32_t standIn(uint32_t point) const { return solid_.proxy.vertexOf[cut_.vertexAt[point]]; }
 
-  [[nodiscard]] float shareAt(const Separable& part, uint32_t point) const {
-    return shareOf(influencesOf(cut_.weights, point), part.isBelow);
-  }
-
   [[nodiscard]] float evidenceAt(const Separable& part, uint32_t point) const {
     if (part.kind == Kind::Base)
       return labelled_.isBase[cut_.vertexAt[point]] ? kBaseEvidence : -kBaseEvidence;
     if (const int rigid = rigidParts_[point]; rigid >= 0)
       return part.kind == Kind::Limb && hands_[rigid] >= 0 && part.isBelow[hands_[rigid]] ? kSettled
                                                                                           : -kSettled;
-    return part.evidence(shareAt(part, point), standIn(point));
+    return part.evidence(cut_.shareAt(point, part.isBelow), standIn(point));
   }
 
   [[nodiscard]] std::vector<bool> findFaces(const Separable& part) const {
@@ -155,7 +152,7 @@ class Separator {
     const Vec3& position = cut_.surface.positions[point];
     if (part.kind == Kind::Base || part.isUnderHem) return true;
     if (part.kind == Kind::Prop)
-      return shareAt(part, point) < kInHand || (position - part.axis[0]).norm() > part.stop;
+      return cut_.shareAt(point, part.isBelow) < kInHand || (position - part.axis[0]).norm() > part.stop;
     const bool isCloth = labelled_.chances(indexOf(SurfaceLabel::kCloth), standIn(point)) > kCloth;
     return part.along(position) > part.stop && (part.isArm || !isCloth) && !part.isWrapped(solid_, position);
   }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "geometry/segment.h"
 #include "skeleton/animal_chains.h"
 #include "skeleton/animal_extras.h"
 #include "skeleton/bone_axes.h"
@@ -94,9 +95,44 @@ void settle(const Solid& solid, bool isSymmetric, Voted& voted) {
   if (isSymmetric) matchTwins(solid, voted);
 }
 
-bool isWanted(const Voted& voted, const Anatomy& anatomy, float size) {
+// The mean distance from a pair's joints, but for its hips, to the nearest bone of another leg or an arm.
+float clearanceOf(const Voted& pair, std::span<const Voted> votes) {
+  std::vector<Segment> bones;
+  for (const Voted& other : votes) {
+    const bool isLimb = other.kind.organ == Organ::kLeg || other.kind.organ == Organ::kArm;
+    if (&other == &pair || !isLimb || other.presence < 0.5f) continue;
+    for (const std::vector<Landmark>& chain : other.sides) {
+      for (size_t joint = 1; joint < chain.size(); ++joint)
+        bones.push_back({chain[joint - 1].position, chain[joint].position});
+    }
+  }
+  float sum = 0;
+  for (const std::vector<Landmark>& chain : pair.sides) {
+    for (const Landmark& joint : std::span(chain).subspan(1)) {
+      float least = std::numeric_limits<float>::infinity();
+      for (const Segment& bone : bones)
+        least = std::min(least, (bone.nearest(joint.position) - joint.position).norm());
+      sum += least;
+    }
+  }
+  return sum / static_cast<float>(2 * (pair.kind.joints - 1));
+}
+
+// Where the network sees eight legs on a body that has six, the false pair need not be its last. It is the
+// one that runs along other limbs.
+const Voted* findSparePair(std::span<const Voted> votes, const Anatomy& anatomy) {
+  std::vector<const Voted*> pairs;
+  for (const Voted& voted : votes) {
+    if (voted.kind.organ == Organ::kLeg && voted.presence > 0.5f) pairs.push_back(&voted);
+  }
+  if (pairs.size() != kMostPairs || anatomy.legPairs != kMostPairs - 1) return nullptr;
+  return std::ranges::min(pairs, {}, [&](const Voted* pair) { return clearanceOf(*pair, votes); });
+}
+
+bool isWanted(const Voted& voted, const Anatomy& anatomy, const Voted* sparePair, float size) {
   const Organ organ = voted.kind.organ;
-  if (organ == Organ::kLeg) return voted.kind.fewestPairs <= anatomy.legPairs;
+  if (organ == Organ::kLeg)
+    return sparePair != nullptr ? &voted != sparePair : voted.kind.fewestPairs <= anatomy.legPairs;
   if (organ == Organ::kWing) return anatomy.hasWings;
   if (organ == Organ::kArm) return anatomy.hasArms;
   const std::vector<Landmark>& chain = voted.sides[0];
@@ -122,8 +158,9 @@ FittedSkeleton assemble(const Solid& solid, const Frame& frame, std::span<const 
   Creature creature;
   Skeleton& skeleton = creature.skeleton;
   float uncertainty = 0;
+  const Voted* sparePair = findSparePair(votes, anatomy);
   for (const Voted& voted : votes) {
-    if (!isWanted(voted, anatomy, solid.size)) continue;
+    if (!isWanted(voted, anatomy, sparePair, solid.size)) continue;
     const AnimalChain& kind = voted.kind;
     for (int toTwin = kind.joints; const std::vector<Landmark>& chain : voted.sides) {
       int parent = carrierOf(kind, frame.enter(chain[0].position), skeleton);

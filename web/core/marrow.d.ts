@@ -516,6 +516,7 @@ export interface SurfacePick {
   points: Array<[number, number, number]>;
   radius?: number;
   selected?: Uint32Array;
+  shrink?: boolean;
 }
 
 export interface Tensor {

@@ -6,6 +6,7 @@
 #include "anatomy/roles.h"
 #include "asset/scene/extras.h"
 #include "asset/skeleton_file.h"
+#include "geometry/bounds.h"
 #include "geometry/disjoint_sets.h"
 #include "gltf/limits.h"
 
@@ -72,8 +73,7 @@ std::vector<Group> findParts(const Asset& asset, const std::vector<bool>& isWant
                own < 0 || asset.model.skins[own].joints.empty() ? skins[placement.node]
                                                                 : skins[asset.model.skins[own].joints[0]]};
     for (const VertexSet& set : placement.sets) {
-      for (const Vec3& position : std::span(asset.mesh.positions).subspan(set.first, set.count))
-        part.bounds.extend(position);
+      part.bounds.extend(boundsOf(std::span(asset.mesh.positions).subspan(set.first, set.count)));
       part.vertices += set.count;
     }
     parts[part.skin >= 0 ? -1 - part.skin : placement.node].add(part);
@@ -206,9 +206,7 @@ void setAside(Asset& asset, const std::vector<bool>& isBody, const std::vector<b
        asset.characterCount > 1 ? findPlacements(asset, follows) : std::vector<Placement>()) {
     for (size_t first = 0; VertexSet& set : placement.sets)
       set.first = std::exchange(first, first + set.count);
-    Box own;
-    for (const Vec3& position : gatherMesh(asset, asset.tree.worlds, {&placement, 1}).positions)
-      own.extend(position);
+    const Box own = boundsOf(gatherMesh(asset, asset.tree.worlds, {&placement, 1}).positions);
     follows[placement.node] = bounds.contains(own.center());
   }
   for (const int node : asset.tree.order)

@@ -292,7 +292,10 @@ const char* describe(JointEdit& it, auto& type) {
 }
 
 const char* describe(SurfacePick& it, auto& type) {
-  type.field("points", it.points).field("radius", it.radius).optional("selected", it.selected);
+  type.field("points", it.points)
+      .field("radius", it.radius)
+      .optional("selected", it.selected)
+      .optional("shrink", it.shrink);
   return "SurfacePick";
 }
 

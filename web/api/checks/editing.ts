@@ -134,7 +134,7 @@ export const copyRevision = (revision: Revision): Revision =>
 
 export const copyPick = (pick: SurfacePick): SurfacePick =>
   copyFields(
-    { points: copyPath, radius: optional(copyRadius), selected: optional(copySelection) },
+    { points: copyPath, radius: optional(copyRadius), selected: optional(copySelection), shrink: copyFlag },
     pick,
     'pick',
   );

@@ -32,6 +32,8 @@ export interface SurfacePick {
   radius?: number;
   /** A point among these vertices takes the next larger part. */
   selected?: Uint32Array;
+  /** It takes the next smaller part instead. */
+  shrink?: boolean;
 }
 
 export interface Performance {

@@ -1,0 +1,70 @@
+#include "skeleton/animal.h"
+
+#include <doctest/doctest.h>
+
+#include "skeleton/animal_chains.h"
+#include "skeleton/landmarks.h"
+#include "support/bodies.h"
+#include "support/inference.h"
+
+namespace marrow::test {
+namespace {
+
+// The network's answer for a symmetric spider, with a pair of legs at each of these places along its body.
+Tensors votesFor(const Solid& solid, const Frame& view, const std::array<float, 4>& places) {
+  Tensors outputs;
+  for (int image = 0; image < 2; ++image) {
+    for (const AnimalChain& kind : kAnimalChains) {
+      const bool isLeg = kind.organ == Organ::kLeg;
+      for (int slot = 0; slot < (kind.isPaired ? 2 : 1) * kind.joints; ++slot) {
+        const auto step = static_cast<float>(slot % kind.joints);
+        const float side = slot < kind.joints ? 1 : -1;
+        const float z = isLeg ? places.at(kind.fewestPairs - 1) : 0;
+        const Vec3 position =
+            isLeg ? Vec3(side * (0.1f + 0.155f * step), 0.45f - 0.11f * step, z * (1 + 0.575f * step))
+                  : Vec3(0, 0.3f, 0.03f * step + 0.12f * static_cast<float>(kind.organ));
+        const Vec3 seen = view.enter(solid.proxy.frame.enter(position));
+        std::ranges::copy(seen, std::back_inserter(outputs["joints"].values));
+        outputs["uncertainties"].values.push_back(0.05f);
+        outputs["presence"].values.push_back(isLeg ? 1 : 0);
+      }
+    }
+  }
+  for (auto& [name, tensor] : outputs)
+    tensor.shape = {2, static_cast<int>(outputs["presence"].values.size()) / 2};
+  return outputs;
+}
+
+}  // namespace
+
+TEST_CASE("of eight legs that the network sees, six are kept that each have a limb of their own") {
+  const Solid solid = buildSolid(spider(), {.voxels = 20000});
+  const Cloud cloud = sampleBody(solid);
+  Hypothesis seen{Eigen::Matrix3f::Identity(),
+                  1,
+                  LabelTable::Zero(kSurfaceLabels, kPatchPoints * std::ssize(cloud.patches)),
+                  {}};
+  seen.labels.row(indexOf(SurfaceLabel::kTrunk)).setOnes();
+  seen.classes.setConstant(0.1f);
+  const Frame view = bothWays(cloud, solid.proxy.frame.axes.transpose())[0].frame;
+  // In each, two pairs lie in one limb.
+  for (const std::array<float, 4>& places : {std::array{-0.13f, 0.2f, 0.19f, 0.03f},
+                                             {-0.13f, 0.2f, -0.12f, 0.03f},
+                                             {-0.13f, 0.2f, 0.03f, 0.04f}}) {
+    const FittedSkeleton fitted = complete(
+        [&](const std::string& /*model*/, const Tensors& /*inputs*/) {
+          return votesFor(solid, view, places);
+        },
+        [&](Inference& inference) { return fitAnimal(solid, cloud, seen, Plan::Hexapod, inference); });
+    std::vector<float> toes;
+    for (const Joint& joint : fitted.skeleton) {
+      if (joint.name.starts_with("leg") && joint.name.ends_with("_end_L")) toes.push_back(joint.position.z());
+    }
+    std::ranges::sort(toes);
+    REQUIRE(toes.size() == 3);
+    CHECK(toes[1] - toes[0] > 0.25f);
+    CHECK(toes[2] - toes[1] > 0.25f);
+  }
+}
+
+}  // namespace marrow::test
