@@ -161,6 +161,10 @@ class AddControls(bpy.types.Operator):  # type: ignore[misc]
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        # Blender only warns of an add-on that is too new for it, and this one would stop half way.
+        if bpy.app.version < bl_info["blender"]:
+            cls.poll_message_set("Marrow Controls needs Blender 4.0 or later")
+            return False
         return context.object is not None and context.object.type == "ARMATURE"
 
     def execute(self, context: Any) -> set[str]:

@@ -109,7 +109,7 @@ test('npm run bench scores the rigged files of a folder', async () => {
 
 test('npm run bench counts the ready models of a labelled folder, and names what is wrong with the others', async () => {
   const [free, fused] = [await sentryFile({ spread: 0.5 }), await sentryFile()];
-  const rows = ['file\tbody\tfront', 'free.glb\thumanoid\t+z', 'fused.glb\t\t-z +x', 'absent.glb'];
+  const rows = ['file\tbody\tfront', 'free.glb\tHumanoid\t+Z', 'fused.glb\t\t-z +x', 'absent.glb'];
   const folder = scratchFolder({
     'free.glb': free,
     'fused.glb': fused,
@@ -121,4 +121,9 @@ test('npm run bench counts the ready models of a labelled folder, and names what
     'free.glb: ready\nfused.glb: front webbing\nabsent.glb: refused\n',
   );
   expect(stdout).toContain('1 of 3 are ready');
+  const mislabelled = scratchFolder({ 'index.tsv': 'file\tbody\nfree.glb\tquadruped' });
+  expect(spawnSync('npm', args.with(5, mislabelled), { cwd: PROJECT, encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('the body of free.glb must be humanoid or creature'),
+  });
 }, 120_000);

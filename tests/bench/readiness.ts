@@ -1,6 +1,6 @@
 /** Rigs a folder of models, plays built-in moves on them, and counts those that are ready to use. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
 import { Triangle } from 'three';
 import { runMarrow } from './marrow.ts';
 import { readRig } from './read.ts';
@@ -14,7 +14,35 @@ const [TORN_RATIO, TORN_GROWTH] = [3, 0.01];
 
 type Labels = Record<string, string | undefined>;
 
+const AXIS = { pattern: /^[+-][xyz]$/, wanted: 'an axis, such as +y' };
+const COUNT = { pattern: /^\d+$/, wanted: 'a whole number' };
+const ANSWERS = {
+  body: { pattern: /^(humanoid|creature)$/, wanted: 'humanoid or creature' },
+  up: AXIS,
+  front: AXIS,
+  legs: COUNT,
+  wings: COUNT,
+};
+
+const answersOf = (cell = '') => cell.toLowerCase().split(' ').filter(Boolean);
+
+/** A slip in the labels would otherwise count as a fault of the rig. */
+function checkLabels(cases: Labels[]): void {
+  const stems = new Set<string>();
+  for (const labels of cases) {
+    for (const [column, { pattern, wanted }] of Object.entries(ANSWERS)) {
+      if (!answersOf(labels[column]).every((answer) => pattern.test(answer)))
+        throw new Error(`index.tsv: the ${column} of ${labels.file} must be ${wanted}.`);
+    }
+    const { name } = parse(labels.file ?? '');
+    if (stems.has(name)) throw new Error(`index.tsv: two files are named ${name}. Rename one.`);
+    stems.add(name);
+  }
+}
+
 function readLabels(folder: string): Labels[] {
+  if (!existsSync(join(folder, 'index.tsv')))
+    throw new Error(`${folder} has no index.tsv to label its models.`);
   const lines = new TextDecoder().decode(readFileSync(join(folder, 'index.tsv'))).split(/[\r\n]+/);
   const [names = [], ...rows] = lines
     .filter((line) => line.trim())
@@ -65,7 +93,7 @@ async function judge(labels: Labels, report: Labels, scratch: string) {
   const { body, up, front } = report;
   const found = { body, up, front, ...(body === 'creature' && { legs: count('leg'), wings: count('wing') }) };
   const faults = Object.entries(found).flatMap(([key, value = '']) =>
-    labels[key] && !labels[key].split(' ').includes(value) ? [key] : [],
+    labels[key] && !answersOf(labels[key]).includes(value) ? [key] : [],
   );
   const step = Math.ceil(rig.frames.length / FRAMES);
   const webbing = Math.max(
@@ -77,6 +105,7 @@ async function judge(labels: Labels, report: Labels, scratch: string) {
 /** `flags` go to `marrow rig`. */
 export async function benchReadiness(folder: string, flags: string[], scratch: string): Promise<void> {
   const cases = readLabels(folder);
+  checkLabels(cases);
   const paths = cases.map(({ file = '' }) => join(folder, file));
   const { reports } = runMarrow(scratch, ['rig', ...paths, '--out-dir', 'out', ...flags]);
   const width = Math.max(...cases.map(({ file = '' }) => file.length));

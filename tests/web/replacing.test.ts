@@ -73,6 +73,17 @@ test('corrections, keys, later changes and whatever the command reads are kept f
   expectRefused(folder, `rig a.obj --skeleton own.glb -o own.glb ${QUICK}`, 'own.glb', 'reads it');
 });
 
+test('no budget is written over its own input, and a conversion needs no clip', async () => {
+  const folder = scratchFolder({ 'art.glb': await glbOf(human()) });
+  for (const budget of ['--triangles 200', '--texture-size 16', '--compress', '--lods 1'])
+    expectRefused(folder, `animate art.glb -o art.glb ${budget}`, 'art.glb', 'a budget');
+  expectRefused(folder, `rig art.glb -o art.glb --triangles 200 ${QUICK}`, 'art.glb', 'a budget');
+  expect(marrow(folder, 'animate art.glb -o light.glb --triangles 200').stdout).toMatch(/; \d+ kB\n/);
+  for (const line of ['-o art.fbx', '--for godot -o godot.glb', '-o art.glb --compress --force'])
+    expectDone(folder, `animate art.glb ${line}`);
+  expect(marrow(folder, 'animate art.glb -o same.glb').status).toBe(2);
+});
+
 test('a script runs again, an input that loses nothing is written over, and a file keeps its mode', async () => {
   const folder = scratchFolder({
     'a.gltf': new Fixture().bytes(),
@@ -97,6 +108,7 @@ test('--clip and --take may be repeated, no other flag may, and wildcards need n
     'a1.glb': await glbOf(human()),
     'a2.glb': await glbOf(human()),
     'takes.glb': await glbOf(human(), { takes }),
+    'wave.bvh': bvhOf(human(), BOW),
   });
   const namesOf = (flags: string) =>
     marrow(folder, `animate a?.glb --out-dir out --json ${flags}`)
@@ -104,6 +116,11 @@ test('--clip and --take may be repeated, no other flag may, and wildcards need n
       .map(({ clips }) => clips.map(({ name }: { name: string }) => name).join());
   expect(namesOf('--clip takes.glb --take dip --take bow')).toEqual(['dip,bow', 'dip,bow']);
   expect(namesOf('--clip takes.glb --clip takes.glb --take nod')[0]).toBe('nod,nod 2');
+  // A BVH file is renamed only where nothing is being chosen.
+  expect(namesOf('--clip wave.bvh --take hello')[0]).toBe('hello');
+  expect(namesOf('--clip wave.bvh --clip takes.glb --take nod')[0]).toBe('nod');
+  expect(namesOf('--clip wave.bvh --clip takes.glb --take nod --take wave')[0]).toBe('nod,wave');
+  expect(marrow(folder, 'animate a1.glb -o b.glb --clip wave.bvh --take one --take two').status).toBe(1);
   expect(marrow(folder, 'rig a1.glb -o b.glb --up y --up z')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('--up is given twice'),

@@ -36,6 +36,7 @@ std::vector<uint32_t> findIslands(const CutMesh& cut, const std::vector<bool>& i
   std::vector<Piece> pieces(queue.size());
   size_t growing = pieces.size();
   float largest = 0;  // of those that have stopped
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows inside the loop.
   for (size_t next = 0; next < queue.size(); ++next) {
     const uint32_t face = queue[next];
     uint32_t own = sets.find(seedOf[face]);

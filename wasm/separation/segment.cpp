@@ -1,5 +1,7 @@
 #include "separation/segment.h"
 
+#include <ranges>
+
 #include "separation/islands.h"
 #include "separation/min_cut.h"
 #include "separation/sides.h"
@@ -75,7 +77,7 @@ bool unpinch(const CutMesh& cut, std::vector<uint32_t>& band, std::vector<bool>&
     ++degrees[sides[0].high];
   });
   std::erase_if(degrees, [](const auto& entry) { return entry.second <= 2; });
-  for (const auto& [pinch, degree] : degrees) {
+  for (const uint32_t pinch : std::views::keys(degrees)) {
     std::vector<uint32_t> around{pinch};
     std::ranges::copy(cut.neighboursOf(pinch), std::back_inserter(around));
     cut.forEachEdgeFrom(around, [&](EdgeSides sides) {

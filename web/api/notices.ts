@@ -234,7 +234,7 @@ const REASONS = {
     `It lies nowhere near the model given as ${name('like')}. Put it where it is worn, at that model's scale.`,
   SAME_AXIS: (_, name) => `${name('up')} and ${name('front')} must lie along different axes.`,
   NOTHING_TO_PLAY: (_, name) =>
-    `Say what to play, with ${name('motions')} or ${name('clip')}, or ${name('video')}.`,
+    `Say what to play, with ${name('motions')} or ${name('clip')}, or ${name('video')}. Or give a preset, another format or a budget.`,
   NETWORKS_NEED_MEMORY: (_, name) =>
     `There is not enough memory for the networks. Close other programs, or use ${name('method')} geometric.`,
   NO_SKELETON: (_, name) =>

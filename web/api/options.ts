@@ -325,8 +325,8 @@ export const RIGGER_VERBS = {
       'without',
     ),
     usage: {
-      'RIGGED... (-o OUT | --out-dir DIR) (--motion NAME... | --clip FILE | --video FILE)':
-        'Add clips to a rigged GLB, FBX or VRM. Its rig is kept.',
+      'RIGGED... (-o OUT | --out-dir DIR) [--motion NAME... | --clip FILE | --video FILE]':
+        'Add clips to a rigged GLB, FBX or VRM, or only convert it or lighten it. Its rig is kept.',
     },
   },
   picture: {

@@ -114,7 +114,7 @@ export function resolveOutput({
   };
 }
 
-export const hasBudget = ({ triangles, lods, textureSize, compress }: OutputSettings) =>
+export const hasBudget = ({ triangles, lods, textureSize, compress }: Partial<OutputSettings>) =>
   Boolean(triangles || lods || textureSize || compress);
 
 export function resolveMotionOptions(options: AnimateOptions): MotionSettings {
@@ -141,7 +141,8 @@ export function checkAnimateOptions(options: AnimateOptions): void {
   const isPosed = output.format === 'ply';
   const playsOwn = clip === undefined && video === undefined && motions.length === 0;
   if (time !== undefined && !isPosed) throw onlyFor('time', 'a posed PLY');
-  if (playsOwn && !isPosed && !hasBudget(output)) throw invalidArgument(notice('NOTHING_TO_PLAY'));
+  const converts = output.format !== 'glb' || output.for !== undefined || options.compress === false;
+  if (playsOwn && !converts && !hasBudget(output)) throw invalidArgument(notice('NOTHING_TO_PLAY'));
   if (without !== undefined && video === undefined) throw needs('without', 'video');
   if (options.clipMap !== undefined && clip === undefined) throw needs('clipMap', 'clip');
   if (take !== undefined && clip === undefined && !playsOwn) throw needs('take', 'clip');

@@ -1,5 +1,7 @@
 /** The result for one file, and how it is printed. */
+import { statSync } from 'node:fs';
 import { messageOf, RigError } from '../api/errors.js';
+import { hasBudget } from '../api/settings.js';
 import type { Batch } from './arguments.js';
 import { commandNaming } from './flags.js';
 import { otherInputsOf } from './jobs.js';
@@ -25,7 +27,7 @@ export function failureOf(batch: Batch, file: string, error: unknown): Outcome {
 }
 
 /** The lines that report a success. The first is printed after the names of the input and the output. */
-function linesOf(batch: Batch, report: VerbReport): string[] {
+function linesOf(batch: Batch, report: VerbReport & { output: string }): string[] {
   if ('prompts' in report)
     return [
       'give it to an image-to-video generator, with one of these prompts:',
@@ -42,12 +44,14 @@ function linesOf(batch: Batch, report: VerbReport): string[] {
     const { time = 0, take = 'its clip' } = batch.options;
     parts.push(`posed at ${time.toFixed(2)} s of ${report.clips[0]?.name ?? take}`);
   } else if ('clips' in report && report.clips.length === 0) {
-    parts.push('added no clip');
+    parts.push('written with no new clip');
   } else if ('clips' in report) {
     parts.push(
       `added ${report.clips.map(({ name, seconds }) => `${name} (${seconds.toFixed(2)} s)`).join(', ')}`,
     );
   }
+  const size = hasBudget(batch.options) && statSync(report.output, { throwIfNoEntry: false })?.size;
+  if (size) parts.push(`${Math.ceil(size / 1000)} kB`);
   return [parts.join('; ')];
 }
 

@@ -3,13 +3,14 @@ import { readFileSync } from 'node:fs';
 import { RigError } from '../api/errors.js';
 import { PICTURE_MAKER } from '../api/file-types.js';
 import type { Notice } from '../api/notices.js';
+import { hasBudget } from '../api/settings.js';
 import type { Authorship, Handwork } from '../api/types/editing.js';
 import type { Rigger } from '../api/types/rigger.js';
 import type { Batch } from './arguments.js';
 import { isWritten } from './atomic-write.js';
 import { identityOf, type Job, otherInputsOf } from './jobs.js';
 
-const FOREIGN = 'Marrow did not write it';
+const FOREIGN = 'Marrow did not write it, or it was posed or changed since';
 const HOLDS: Record<Handwork, string> = {
   rig: "it holds an artist's rig",
   corrections: 'it holds corrections to its joints or weights',
@@ -44,6 +45,7 @@ async function authorshipOf(rigger: Rigger, path: string): Promise<Authorship | 
 async function findLoss(rigger: Rigger, batch: Batch, job: Job): Promise<string | undefined> {
   const { verb, extension } = batch;
   if (otherInputsOf(batch).map(identityOf).includes(identityOf(job.output))) return 'the command reads it';
+  if (isInPlace(job) && hasBudget(batch.options)) return 'a budget leaves less than it holds';
   if (extension === 'png' || extension === 'ply') {
     const mark = extension === 'png' ? `Software\0${PICTURE_MAKER}` : '\ncomment Marrow';
     return readFileSync(job.output).includes(mark) ? undefined : FOREIGN;

@@ -31,7 +31,8 @@ export async function rigObject(object: Object3D, options: RigObjectOptions = {}
   if (barred)
     throw invalidArgument(`${barred} cannot apply in place. Rig a file with createRigger() to use it.`);
   const { rigger = sharedRigger, include = () => true, ...rigOptions } = options;
-  checkOptions('rigObject', CHARACTER_VERBS.rig.options, rigOptions);
+  const taken = CHARACTER_VERBS.rig.options.filter((name) => !NOT_IN_PLACE.some((each) => each === name));
+  checkOptions('rigObject', taken, rigOptions);
 
   const found: Mesh[] = [];
   object.traverse((node) => {

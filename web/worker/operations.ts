@@ -8,6 +8,7 @@ import type { Contents } from '../core/marrow.js';
 import { type CoreModel, toJointEdit, toRig, toRigSettings } from './core.js';
 import { evidenceOperations } from './evidence.js';
 import { createFileWriter } from './export/files.js';
+import { checkHoldsTake } from './files/clip.js';
 import { type Loaded, labelOf } from './files/load.js';
 import type { Guide, Source } from './messages.js';
 import { motionsFor, routinesFor } from './moves/catalogue.js';
@@ -115,11 +116,14 @@ export function operationsOn(model: CoreModel, loaded: Loaded, services: Service
     /** Each take need only be in one of the files. */
     async retarget(rig: Rig, sources: Source[], settings: MotionSettings): Promise<Retargeted> {
       const found: ReturnType<CoreModel['retargetFile']>[] = [];
+      const isChoice = sources.length > 1 || settings.takes.length > 1;
       for (const take of settings.takes.length > 0 ? settings.takes : [undefined]) {
         const absences: unknown[] = [];
         for (const source of sources) {
           try {
-            found.push(model.retargetFile(rig, await services.loadClip(source), take, settings));
+            const file = await services.loadClip(source);
+            if (isChoice && take !== undefined) checkHoldsTake(file, take);
+            found.push(model.retargetFile(rig, file, take, settings));
           } catch (error) {
             absences.push(withFile(error, labelOf(source)));
             if (take === undefined || Object(error).code !== 'NO_CLIP') throw absences.at(-1);

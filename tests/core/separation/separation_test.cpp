@@ -3,6 +3,7 @@
 #include <map>
 #include <random>
 
+#include "accessories/loads.h"
 #include "geometry/weld.h"
 #include "separation/min_cut.h"
 #include "separation/separate.h"
@@ -115,6 +116,40 @@ bool staysClosed(const Mesh& mesh, const Weights& weights) {
 }
 
 }  // namespace
+
+TEST_CASE("a pack goes on one joint, and the back stiffens round it and nowhere else") {
+  const Skeleton skeleton = skeletonOf(0.4f);
+  Mesh mesh = shellOf(skeleton);
+  const size_t firstOfPack = mesh.positions.size();
+  addCapsule(mesh, {{0, 1.1f, -0.27f}, {0, 1.3f, -0.27f}}, 0.12f);
+  const Solid solid = buildSolid(mesh, {.voxels = 20000});
+  LabelledMesh labelled{
+      mesh, solid, LabelTable::Zero(kSurfaceLabels, std::ssize(solid.proxy.mesh.positions)), {}};
+  for (size_t vertex = firstOfPack; vertex < mesh.positions.size(); ++vertex)
+    labelled.chances(indexOf(SurfaceLabel::kLoad), solid.proxy.vertexOf[vertex]) = 1;
+  const Weights before = bindSkin(mesh, solid, skeleton, 4);
+  Weights after = before;
+  holdLoads(labelled, skeleton, findBodyParts(skeleton, Eigen::Matrix3f::Identity()).trunk, after);
+
+  const int carrier = influencesOf(after, firstOfPack).strongest().joint;
+  float leastOnPack = 1;
+  float mostOnBack = 0;
+  float mostElsewhere = 0;
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const float share = influencesOf(after, vertex).on(carrier);
+    const float gain = share - influencesOf(before, vertex).on(carrier);
+    if (vertex >= firstOfPack) {
+      leastOnPack = std::min(leastOnPack, share);
+    } else if (mesh.positions[vertex].z() < 0.05f && mesh.positions[vertex].y() > 0.75f) {
+      mostOnBack = std::max(mostOnBack, gain);
+    } else {
+      mostElsewhere = std::max(mostElsewhere, std::abs(gain));
+    }
+  }
+  CHECK(leastOnPack == doctest::Approx(1));
+  CHECK(mostOnBack > 0.3f);
+  CHECK(mostElsewhere < 1e-5f);
+}
 
 TEST_CASE("a minimum cut is as cheap as the best of all labellings") {
   constexpr uint32_t items = 8;

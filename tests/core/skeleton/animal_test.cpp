@@ -10,23 +10,26 @@
 namespace marrow::test {
 namespace {
 
-// The network's answer for a symmetric spider, with a pair of legs at each of these places along its body.
-Tensors votesFor(const Solid& solid, const Frame& view, const std::array<float, 4>& places) {
+using Places = std::array<float, 4>;  // of each pair of legs, along the body
+
+Vec3 positionOf(const AnimalChain& kind, int slot, const Places& places) {
+  const auto step = static_cast<float>(slot % kind.joints);
+  if (kind.organ != Organ::kLeg) return {0, 0.3f, 0.03f * step + 0.12f * static_cast<float>(kind.organ)};
+  const float side = slot < kind.joints ? 1 : -1;
+  return {side * (0.1f + 0.155f * step), 0.45f - 0.11f * step,
+          places.at(kind.fewestPairs - 1) * (1 + 0.575f * step)};
+}
+
+// The network's answer for a symmetric spider.
+Tensors votesFor(const Solid& solid, const Frame& view, const Places& places) {
   Tensors outputs;
   for (int image = 0; image < 2; ++image) {
     for (const AnimalChain& kind : kAnimalChains) {
-      const bool isLeg = kind.organ == Organ::kLeg;
       for (int slot = 0; slot < (kind.isPaired ? 2 : 1) * kind.joints; ++slot) {
-        const auto step = static_cast<float>(slot % kind.joints);
-        const float side = slot < kind.joints ? 1 : -1;
-        const float z = isLeg ? places.at(kind.fewestPairs - 1) : 0;
-        const Vec3 position =
-            isLeg ? Vec3(side * (0.1f + 0.155f * step), 0.45f - 0.11f * step, z * (1 + 0.575f * step))
-                  : Vec3(0, 0.3f, 0.03f * step + 0.12f * static_cast<float>(kind.organ));
-        const Vec3 seen = view.enter(solid.proxy.frame.enter(position));
+        const Vec3 seen = view.enter(solid.proxy.frame.enter(positionOf(kind, slot, places)));
         std::ranges::copy(seen, std::back_inserter(outputs["joints"].values));
         outputs["uncertainties"].values.push_back(0.05f);
-        outputs["presence"].values.push_back(isLeg ? 1 : 0);
+        outputs["presence"].values.push_back(kind.organ == Organ::kLeg ? 1 : 0);
       }
     }
   }
@@ -48,9 +51,8 @@ TEST_CASE("of eight legs that the network sees, six are kept that each have a li
   seen.classes.setConstant(0.1f);
   const Frame view = bothWays(cloud, solid.proxy.frame.axes.transpose())[0].frame;
   // In each, two pairs lie in one limb.
-  for (const std::array<float, 4>& places : {std::array{-0.13f, 0.2f, 0.19f, 0.03f},
-                                             {-0.13f, 0.2f, -0.12f, 0.03f},
-                                             {-0.13f, 0.2f, 0.03f, 0.04f}}) {
+  for (const Places& places :
+       {Places{-0.13f, 0.2f, 0.19f, 0.03f}, {-0.13f, 0.2f, -0.12f, 0.03f}, {-0.13f, 0.2f, 0.03f, 0.04f}}) {
     const FittedSkeleton fitted = complete(
         [&](const std::string& /*model*/, const Tensors& /*inputs*/) {
           return votesFor(solid, view, places);

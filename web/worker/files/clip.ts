@@ -45,6 +45,12 @@ export async function loadClipFile(source: Source, host: Host, loadDraco: DracoL
   throw new RigError('NO_CLIP', `It is a mesh, with no motion. ${EXPORT}`);
 }
 
+/** Alone, a BVH file's one take gets whatever name is asked for. Where takes are chosen, it has the file's. */
+export function checkHoldsTake(file: ClipFile, take: string): void {
+  if (file.format === 'bvh' && file.name.toLowerCase() !== take.toLowerCase())
+    throw new RigError('NO_CLIP', `It has no take "${take}". Its one take is "${file.name}".`);
+}
+
 /** One input for each clip file in a folder or a zip. A glTF's has the side files too. */
 export async function splitClipFiles(source: Source, host: Host): Promise<NamedFile[][]> {
   if (source.kind !== 'files' && source.kind !== 'path') return [];
