@@ -13,10 +13,17 @@ export function pointsOf(what: Placing): string[] {
     : [`where the ${what} leaves the body`, `the tip of the ${what}`];
 }
 
+/** One of the Click tool. */
+interface Click {
+  point: Vector;
+  part: Uint32Array;
+  /** Where it enlarged a selection: that, and the click before. */
+  enlarged?: { selection: Uint32Array; click?: Click };
+}
+
 /** Says what parts of the surface are, adds limbs, and steers a new fit. */
 export class PartEditing {
-  /** The last click of the Click tool, and what it took. */
-  #clicked: { point: Vector; part: Uint32Array } | undefined;
+  #clicked: Click | undefined;
 
   constructor(private readonly controller: RigController) {
     controller.editor.watch(['rig', 'selectTool'], () => {
@@ -24,10 +31,20 @@ export class PartEditing {
     });
   }
 
+  get canSelect(): boolean {
+    const { character, rig } = this.controller.editor.state;
+    return character.triangleCount > 0 && !isFilesRig(rig);
+  }
+
+  get usesLasso(): boolean {
+    const { placing, selectTool } = this.controller.editor.state;
+    return this.canSelect && !placing && selectTool === 'lasso';
+  }
+
   get surfaceTool(): SurfaceTool | undefined {
-    const { placing, selectTool, character, rig } = this.controller.editor.state;
+    const { placing, selectTool } = this.controller.editor.state;
     if (placing) return { tap: (point) => this.#place(point) };
-    if (character.triangleCount === 0 || isFilesRig(rig)) return undefined;
+    if (!this.canSelect || selectTool === 'lasso') return undefined;
     if (selectTool === 'grow') return { tap: (point) => this.#grow(point) };
     if (selectTool === 'below') return { tap: (point) => this.#selectBelow(point) };
     return { stroke: (radius) => this.#brush(radius, selectTool === 'add') };
@@ -60,11 +77,17 @@ export class PartEditing {
   shrink(): void {
     this.controller.enqueue(async (character) => {
       if (!this.#clicked) return;
-      const { point, part: selected } = this.#clicked;
+      const { point, part: selected, enlarged } = this.#clicked;
+      if (enlarged) {
+        this.#clicked = enlarged.click;
+        this.controller.editor.set({ selection: undefined });
+        this.select(enlarged.selection, true);
+        return;
+      }
       const part = await character.select({ points: [point], selected, shrink: true });
       this.#clicked = { point, part };
-      this.#select(selected, false);
-      this.#select(part, true);
+      this.select(selected, false);
+      this.select(part, true);
     });
   }
 
@@ -76,8 +99,12 @@ export class PartEditing {
     this.controller.enqueue(async (character) => {
       const selected = this.controller.editor.state.selection;
       const part = await character.select({ points: [point], selected });
-      this.#clicked = { point, part };
-      this.#select(part, true);
+      const taken = new Set(part);
+      const enlarged = selected?.some((vertex) => taken.has(vertex))
+        ? { selection: selected, click: this.#clicked }
+        : undefined;
+      this.#clicked = { point, part, enlarged };
+      this.select(part, true);
     });
   }
 
@@ -93,7 +120,7 @@ export class PartEditing {
       ];
       const vertices = Uint32Array.from({ length: positions.length / 3 }, (_, vertex) => vertex);
       editor.set({ selection: undefined });
-      this.#select(
+      this.select(
         vertices.filter((vertex) => up.dot(at.fromArray(positions, 3 * vertex)) <= level),
         true,
       );
@@ -105,7 +132,7 @@ export class PartEditing {
     const apply = this.controller.latestOnly<void>(async (character) => {
       const points = waiting;
       waiting = [];
-      if (points.length > 0) this.#select(await character.select({ points, radius }), adds);
+      if (points.length > 0) this.select(await character.select({ points, radius }), adds);
     });
     return {
       add(point) {
@@ -115,7 +142,7 @@ export class PartEditing {
     };
   }
 
-  #select(vertices: Uint32Array, adds: boolean): void {
+  select(vertices: Uint32Array, adds: boolean): void {
     const { editor, messages } = this.controller;
     const [before, changed] = [new Set(editor.state.selection), new Set(vertices)];
     const after = adds

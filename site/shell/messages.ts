@@ -48,10 +48,13 @@ export class Messages {
     this.#list.querySelector(`.${kind}`)?.remove();
   }
 
-  /** Warnings that were dismissed stay away until there is a new one. */
-  showWarnings(warnings: string[], earlier: string[]): void {
-    const isOpen = this.#list.querySelector('.warning') !== null;
-    if (isOpen || warnings.some((warning) => !earlier.includes(warning))) this.show('warning', warnings);
+  /** Those in `dismissed` stay away, and it gains the others when the user dismisses them. */
+  showWarnings(warnings: string[], dismissed: Set<string>): void {
+    const fresh = warnings.filter((warning) => !dismissed.has(warning));
+    const run = () => {
+      for (const warning of fresh) dismissed.add(warning);
+    };
+    this.show('warning', fresh, [{ label: 'Dismiss', run }]);
   }
 
   /** For screen readers only. */

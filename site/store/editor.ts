@@ -8,7 +8,7 @@ export type Mode = 'animate' | 'play' | 'pose' | 'joints' | 'weights' | 'parts' 
 export type Shading = 'material' | 'weights' | 'joints';
 export type BrushTool = 'add' | 'subtract' | 'smooth' | 'pin';
 
-export type SelectTool = 'grow' | 'below' | 'add' | 'subtract';
+export type SelectTool = 'grow' | 'lasso' | 'below' | 'add' | 'subtract';
 /** What the next clicks on the model place: a limb's root and tip, or a humanoid's markers. */
 export type Placing = 'leg' | 'arm' | 'wing' | 'tail' | 'markers';
 

@@ -12,13 +12,24 @@ import { isFilesRig } from '../store/work.ts';
 import { createSegments } from './segments.ts';
 import { addBrushSize } from './weights-panel.ts';
 
-const TOOLS: Record<SelectTool, string> = { grow: 'Click', below: 'Below', add: 'Brush', subtract: 'Erase' };
+const TOOLS: Record<SelectTool, string> = {
+  grow: 'Click',
+  lasso: 'Lasso',
+  below: 'Below',
+  add: 'Brush',
+  subtract: 'Erase',
+};
 
 function hintFor({ character, rig, placing, selection, selectTool }: EditorState): string {
-  if (placing) return `Click ${pointsOf(placing.what)[placing.points.length]}.`;
+  if (placing) {
+    const [places, placed] = [pointsOf(placing.what), placing.points.length];
+    return `Click ${places[placed]}: ${placed + 1} of ${places.length}.`;
+  }
   if (character.triangleCount === 0) return 'Splats have no surface to select.';
   if (isFilesRig(rig)) return 'To say what its parts are, first start over with a fresh rig.';
   if (selectTool === 'below') return 'Click where a foot meets the base, to select all that is lower.';
+  if (selectTool === 'lasso')
+    return 'Draw round it, to select right through. Shift takes away, and Alt orbits.';
   if (selectTool !== 'grow')
     return `Brush over what should ${selectTool === 'add' ? '' : 'not '}be selected.`;
   return selection ? 'Say what it is, or click it again to take more.' : 'Click a part that moves wrongly.';
@@ -56,15 +67,18 @@ export function bindPartsPanel(editor: Editor, partEditing: PartEditing): void {
 
   editor.watch(['mode'], clear);
   editor.watch(['rig', 'selected', 'selection', 'selectTool', 'placing'], (state) => {
-    const { selection, selectTool, placing, rig, character } = state;
+    const { selection, selectTool, placing, rig } = state;
     const joint = selectedJoint(state);
-    const canSelect = character.triangleCount > 0 && !isFilesRig(rig);
-    tools.show(selectTool, () => !canSelect);
+    tools.show(selectTool, () => !partEditing.canSelect);
     byId('parts-hint').textContent = hintFor(state);
-    byId('select-size').hidden = selectTool === 'grow' || selectTool === 'below';
+    byId('select-size').hidden = selectTool !== 'add' && selectTool !== 'subtract';
     byId<HTMLFieldSetElement>('part-kinds').disabled = clearButton.disabled = !selection;
     lessButton.hidden = selectTool !== 'grow';
     lessButton.disabled = !selection || !partEditing.canShrink;
+    byId('prop-kind').textContent = rig.report.body === 'creature' ? 'Load' : 'Prop';
+    byId('parts-joint').textContent = joint
+      ? `A limb, a prop or a rigid part goes with ${shortName(joint.name)}.`
+      : 'To choose the limb, the hand or the bone, pick a joint above.';
     byId('rigid-on').textContent = joint ? shortName(joint.name) : 'its bone';
     for (const button of placers) button.ariaPressed = String(placing?.what === button.value);
   });

@@ -50,7 +50,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
     rigEditing.useSample(Number(index)),
   );
 
-  let warned: { character?: Character; warnings: string[] } = { warnings: [] };
+  let seen: { character: Character; dismissed: Set<string> } | undefined;
   editor.watch(['rig'], ({ character, isResumed, rig }) => {
     const { messages } = editor.shell;
     // Marrow's own file is the same work, whatever becomes of its skeleton.
@@ -59,12 +59,8 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
     );
     notices.sort((one, other) => urgencyOf(other, rig) - urgencyOf(one, rig));
     const warnings = [...new Set(sentencesOf(notices, messages))];
-    if (warned.character !== character) {
-      messages.clear('warning');
-      warned = { character, warnings: isResumed ? warnings : [] };
-    }
-    messages.showWarnings(warnings, warned.warnings);
-    warned = { character, warnings };
+    if (seen?.character !== character) seen = { character, dismissed: new Set(isResumed ? warnings : []) };
+    messages.showWarnings(warnings, seen.dismissed);
   });
 
   // However a run ends, the controls go back to the displayed rig.
@@ -95,7 +91,7 @@ export function bindReport(editor: Editor, rerig: Rerig, rigEditing: RigEditing)
 
     const isSampled =
       choices.method === 'tokens' || (choices.method !== 'geometric' && report.body === 'creature');
-    byId('sampling').hidden = keep.checked || !isSampled;
+    byId('plan').hidden = byId('sampling').hidden = keep.checked || !isSampled;
     byId('samples-row').hidden = samples.skeletons.length < 2;
     showPlan(choices.plan ?? OPTIONS.plan.default);
     detail.valueAsNumber = choices.detail ?? OPTIONS.detail.default;

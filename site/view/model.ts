@@ -23,7 +23,7 @@ import { applyClayMaterial } from './clay.ts';
 import { orderBones } from './joint-order.ts';
 import { haveSameMesh } from './same-mesh.ts';
 import { isSplats } from './splat-loader.ts';
-import { isNumbered, writeSelection, writeWeights } from './vertex-data.ts';
+import { isNumbered, numbersOf, writeSelection, writeWeights } from './vertex-data.ts';
 
 /** A loaded GLB. Its root's own space is the model space of the rig. */
 export class Model {
@@ -119,6 +119,19 @@ export class Model {
   setSelection(vertices: Uint32Array): void {
     const selection = new Set(vertices);
     for (const geometry of this.#numbered) writeSelection(geometry, selection);
+  }
+
+  /** `test` is given each where it is drawn, in world space. */
+  verticesWhere(test: (point: Vector3) => boolean): Uint32Array {
+    const [found, point] = [new Set<number>(), new Vector3()];
+    for (const mesh of this.meshes.filter(({ geometry }) => isNumbered(geometry))) {
+      const numbers = numbersOf(mesh.geometry);
+      for (let row = 0; row < numbers.count; row++) {
+        if (test(mesh.getVertexPosition(row, point).applyMatrix4(mesh.matrixWorld)))
+          found.add(numbers.getX(row));
+      }
+    }
+    return Uint32Array.from(found);
   }
 
   setFrame({ rotations, offset = [0, 0, 0], shapes, shifts }: Frame): void {

@@ -7,6 +7,7 @@ import { followPress, isMainPress } from './gestures.ts';
 import { createGizmo } from './gizmo.ts';
 import { type Handle, Handles } from './handles.ts';
 import { JointTool } from './joint-tool.ts';
+import { drawLasso } from './lasso-tool.ts';
 import { pickJoint } from './picking.ts';
 import { poseHandles } from './pose-handles.ts';
 import type { Viewer } from './viewer.ts';
@@ -59,7 +60,10 @@ export function bindTools(viewer: Viewer, { poseEditing, rigEditing, partEditing
   function onPress(press: PointerEvent): void {
     const { mode, skeleton } = editor.state;
     if (!isMainPress(press)) return;
-    if ((mode === 'joints' && joints.take(press)) || brush.take(press)) {
+    // A lasso may start anywhere, so Alt is the way to orbit.
+    const isLasso = mode === 'parts' && partEditing.usesLasso && !press.altKey;
+    if (isLasso) drawLasso(viewer, press, (vertices) => partEditing.select(vertices, !press.shiftKey));
+    if (isLasso || (mode === 'joints' && joints.take(press)) || brush.take(press)) {
       press.stopImmediatePropagation();
       return;
     }

@@ -6,6 +6,8 @@ const NUMBERS = '_vertex_number';
 
 export const isNumbered = (geometry: BufferGeometry) => geometry.hasAttribute(NUMBERS);
 
+export const numbersOf = (geometry: BufferGeometry) => geometry.getAttribute(NUMBERS);
+
 /** The file's own attribute may be narrow or shared, so the first write replaces it. */
 function writable(
   geometry: BufferGeometry,
@@ -15,7 +17,7 @@ function writable(
 ) {
   let attribute = geometry.getAttribute(name) as BufferAttribute | undefined;
   if (attribute?.usage !== DynamicDrawUsage) {
-    attribute = new BufferAttribute(new Values(size * geometry.getAttribute(NUMBERS).count), size);
+    attribute = new BufferAttribute(new Values(size * numbersOf(geometry).count), size);
     // Only this frees the buffer that is replaced.
     geometry.dispose();
     geometry.setAttribute(name, attribute.setUsage(DynamicDrawUsage));
@@ -29,7 +31,7 @@ export function writeWeights(
   geometry: BufferGeometry,
   { influences, skinIndices, skinWeights }: Weights,
 ): void {
-  const numbers = geometry.getAttribute(NUMBERS);
+  const numbers = numbersOf(geometry);
   const joints = writable(geometry, 'skinIndex', Uint16Array, 4);
   const amounts = writable(geometry, 'skinWeight', Float32Array, 4);
   for (let row = 0; row < numbers.count; row++) {
@@ -44,7 +46,7 @@ export function writeWeights(
 }
 
 export function writeSelection(geometry: BufferGeometry, selection: ReadonlySet<number>): void {
-  const numbers = geometry.getAttribute(NUMBERS);
+  const numbers = numbersOf(geometry);
   const flags = writable(geometry, 'selected', Float32Array, 1);
   for (let row = 0; row < numbers.count; row++) flags[row] = Number(selection.has(numbers.getX(row)));
 }

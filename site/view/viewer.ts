@@ -118,7 +118,8 @@ export class Viewer {
     this.viewport.scene.add(model.root);
     this.viewport.overlay.add(flaws.root);
     this.#buildBones();
-    if (placement !== same?.placement) this.recentre();
+    // The camera stays where the user put it, unless the model now stands otherwise.
+    if (!same || !standsAlike(same.placement.home, placement.home)) this.recentre();
   }
 
   recentre(): void {
@@ -149,4 +150,14 @@ function placeModel(model: Model, { choices, rig }: Work): Placement {
   const isUpright = choices.upright && !choices.keepSkeleton;
   const outline = standOnFloor(model, isUpright ? { up: '+y', front: '+z' } : rig.report);
   return { choices, outline, home: new Object3D().copy(model.root, false) };
+}
+
+/** Cuts add vertices, and so shift the sample that a placement is found from. */
+function standsAlike(one: Object3D, other: Object3D): boolean {
+  const gaps = [
+    one.position.distanceTo(other.position),
+    one.quaternion.angleTo(other.quaternion),
+    Math.abs(one.scale.x / other.scale.x - 1),
+  ];
+  return Math.max(...gaps) < 0.02;
 }

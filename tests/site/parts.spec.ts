@@ -68,7 +68,7 @@ test('a click that takes too much steps back, and the view shows the axes of the
   expect(hub.y - top.y).toBeGreaterThan(25);
 
   await app.radio('Parts').check();
-  const less = app.button('Take less of the last part');
+  const less = app.button('Take less');
   await expect(less).toBeDisabled();
   const { x, y } = await app.centreOf(app.canvas);
   await page.mouse.click(x, y - 20);
@@ -78,7 +78,42 @@ test('a click that takes too much steps back, and the view shows the axes of the
   const first = await selected();
   await less.click();
   await expect.poll(selected).toBeLessThan(first);
-  expect(await selected()).toBeGreaterThan(0);
+  const smaller = await selected();
+  expect(smaller).toBeGreaterThan(0);
+  await page.mouse.click(x, y - 20);
+  await expect.poll(selected).toBeGreaterThan(smaller);
+  await less.click();
+  await expect.poll(selected).toBe(smaller);
+});
+
+test('a lasso selects right through the model, and with Shift takes away', async ({ app, page }) => {
+  const body = person();
+  await app.choose({ 'one.glb': await sceneOf({ Body: body }) });
+  await app.expectRigged('one.glb');
+  await app.radio('Parts').check();
+  await app.radio('Lasso').check();
+  const { x = 0, y = 0, width = 0, height = 0 } = (await app.canvas.boundingBox()) ?? {};
+  async function drawDownTo(bottom: number): Promise<number> {
+    await page.mouse.move(x + 4, y + bottom);
+    await page.mouse.down();
+    for (const [right, down] of [
+      [4, 2],
+      [width - 4, 2],
+      [width - 4, bottom],
+    ] as const)
+      await page.mouse.move(x + right, y + down);
+    await page.mouse.up();
+    return Number.parseInt(await page.locator('#status').innerText(), 10);
+  }
+  const all = await drawDownTo(height - 4);
+  expect(all).toBeGreaterThanOrEqual(body.positions.length / 3);
+  await page.keyboard.down('Shift');
+  const lower = await drawDownTo(height / 2);
+  await page.keyboard.up('Shift');
+  expect(lower / all).toBeGreaterThan(0.2);
+  expect(lower / all).toBeLessThan(0.8);
+  await app.button('Rigid on its bone').click();
+  await app.expectDone('Call a part rigid');
 });
 
 test('a rigged file opens with its own rig, and a model that misses the left side still opens', async ({

@@ -95,6 +95,17 @@ void settle(const Solid& solid, bool isSymmetric, Voted& voted) {
   if (isSymmetric) matchTwins(solid, voted);
 }
 
+// An animal holds nothing, so a prop is what a user has called a load, such as a throne that looks like
+// wings.
+bool liesInLoad(const LabelField& labels, const Voted& voted) {
+  float share = 0;
+  for (const std::vector<Landmark>& chain : voted.sides) {
+    for (const Landmark& joint : std::span(chain).subspan(1))
+      share += labels.at(joint.position, Vec3::Zero()).tail<2>().sum() / static_cast<float>(chain.size() - 1);
+  }
+  return share > 0.5f * static_cast<float>(voted.sides.size());
+}
+
 // The mean distance from a pair's joints, but for its hips, to the nearest bone of another leg or an arm.
 float clearanceOf(const Voted& pair, std::span<const Voted> votes) {
   std::vector<Segment> bones;
@@ -216,8 +227,10 @@ Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypo
   Anatomy anatomy;
   PairChances chances = pairChances(seen) + 1e-3f;
   float wings = 0;
+  const LabelField labels(body, seen.labels);
   for (Voted& voted : votes) {
     settle(solid, solid.mirrored && std::abs(frame.axes(0, 0)) > 0.95f, voted);
+    if (liesInLoad(labels, voted)) voted.presence = 0;
     if (const int fewer = voted.kind.fewestPairs - 1; fewer > 0) {
       chances[fewer - 1] *= 1.001f - voted.presence;
       chances.tail(kMostPairs - fewer) *= voted.presence + 1e-3f;
@@ -233,7 +246,7 @@ Task<FittedSkeleton> fitAnimal(const Solid& solid, const Cloud& body, const Hypo
   anatomy.legPairs = order[0] + 1;
   if (plan) anatomy = anatomyOf(*plan, anatomy);
 
-  const std::vector<Branch> branches = findBranches(solid, {body, seen.labels});
+  const std::vector<Branch> branches = findBranches(solid, labels);
   FittedSkeleton fitted = assemble(solid, frame, votes, branches, anatomy);
   if (plan) co_return fitted;
   const float legs = chances[order[0]];

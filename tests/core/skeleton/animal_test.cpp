@@ -29,7 +29,7 @@ Tensors votesFor(const Solid& solid, const Frame& view, const Places& places) {
         const Vec3 seen = view.enter(solid.proxy.frame.enter(positionOf(kind, slot, places)));
         std::ranges::copy(seen, std::back_inserter(outputs["joints"].values));
         outputs["uncertainties"].values.push_back(0.05f);
-        outputs["presence"].values.push_back(kind.organ == Organ::kLeg ? 1 : 0);
+        outputs["presence"].values.push_back(kind.organ == Organ::kLeg || kind.organ == Organ::kTail ? 1 : 0);
       }
     }
   }
@@ -38,28 +38,42 @@ Tensors votesFor(const Solid& solid, const Frame& view, const Places& places) {
   return outputs;
 }
 
-}  // namespace
-
-TEST_CASE("of eight legs that the network sees, six are kept that each have a limb of their own") {
+// With one label all over it.
+Skeleton fitSpider(const Places& places, SurfaceLabel label) {
   const Solid solid = buildSolid(spider(), {.voxels = 20000});
   const Cloud cloud = sampleBody(solid);
   Hypothesis seen{Eigen::Matrix3f::Identity(),
                   1,
                   LabelTable::Zero(kSurfaceLabels, kPatchPoints * std::ssize(cloud.patches)),
                   {}};
-  seen.labels.row(indexOf(SurfaceLabel::kTrunk)).setOnes();
+  seen.labels.row(indexOf(label)).setOnes();
   seen.classes.setConstant(0.1f);
   const Frame view = bothWays(cloud, solid.proxy.frame.axes.transpose())[0].frame;
+  const auto answer = [&](const std::string& /*model*/, const Tensors& /*inputs*/) {
+    return votesFor(solid, view, places);
+  };
+  return complete(
+             answer,
+             [&](Inference& inference) { return fitAnimal(solid, cloud, seen, Plan::Hexapod, inference); })
+      .skeleton;
+}
+
+}  // namespace
+
+TEST_CASE("a chain that the network sees within a load is left out") {
+  const auto tailsIn = [](SurfaceLabel label) {
+    return std::ranges::count(fitSpider({-0.13f, 0.2f, -0.02f, 0.09f}, label), "tail_1", &Joint::name);
+  };
+  CHECK(tailsIn(SurfaceLabel::kTrunk) == 1);
+  CHECK(tailsIn(SurfaceLabel::kLeftProp) == 0);
+}
+
+TEST_CASE("of eight legs that the network sees, six are kept that each have a limb of their own") {
   // In each, two pairs lie in one limb.
   for (const Places& places :
        {Places{-0.13f, 0.2f, 0.19f, 0.03f}, {-0.13f, 0.2f, -0.12f, 0.03f}, {-0.13f, 0.2f, 0.03f, 0.04f}}) {
-    const FittedSkeleton fitted = complete(
-        [&](const std::string& /*model*/, const Tensors& /*inputs*/) {
-          return votesFor(solid, view, places);
-        },
-        [&](Inference& inference) { return fitAnimal(solid, cloud, seen, Plan::Hexapod, inference); });
     std::vector<float> toes;
-    for (const Joint& joint : fitted.skeleton) {
+    for (const Joint& joint : fitSpider(places, SurfaceLabel::kTrunk)) {
       if (joint.name.starts_with("leg") && joint.name.ends_with("_end_L")) toes.push_back(joint.position.z());
     }
     std::ranges::sort(toes);
