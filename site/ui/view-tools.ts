@@ -8,6 +8,9 @@ export function bindViewTools(editor: Editor): void {
   const skeleton = byId('skeleton');
   skeleton.addEventListener('click', () => editor.set({ skeleton: !editor.state.skeleton }));
   editor.watch(['skeleton'], (state) => skeleton.setAttribute('aria-pressed', String(state.skeleton)));
+  editor.watch(['skeleton', 'rig'], ({ skeleton, rig }) => {
+    byId('rings').hidden = !skeleton || rig.flaws.length + rig.cuts.length === 0;
+  });
 
   const radios = byId('shading').querySelectorAll('input');
   // A click, not a change: choosing the shading already shown must also make it stick.

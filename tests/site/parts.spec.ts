@@ -49,6 +49,10 @@ test('a part is selected and called rigid, and a limb is added by two clicks', a
   await app.expectSettled();
   await app.button('Add a tail').click();
   const { x, y } = await app.centreOf(app.canvas);
+  await page.mouse.click(x, y);
+  await expect(page.locator('#parts-hint')).toContainText('2 of 2');
+  await app.button('Undo').click();
+  await expect(page.locator('#parts-hint')).toContainText('1 of 2');
   for (const drop of [-12, 12]) await page.mouse.click(x, y + drop);
   await app.expectDone('Add a tail');
   await expect(app.radio('tail_1')).toBeVisible();
