@@ -41,6 +41,7 @@ Task<const Figure*> Body::label(Eigen::Matrix3f bodyFrame, Inference& inference)
   // A scan has set its floor aside already.
   if (figure_ && figure_->view == view) co_return figure();
   chances_.reset();
+  topology_.reset();
   figure_ = co_await findFigure(surface(), recogniser(), view, scan_ == nullptr, inference, declared_);
   co_return figure();
 }
@@ -63,6 +64,10 @@ const Mesh& Body::figureSurface() {
 
 const Solid& Body::figureSolid() {
   return figure_ ? figure_->solid() : solid();
+}
+
+const Topology& Body::figureTopology() {
+  return topology_ ? *topology_ : topology_.emplace(findTopology(figureSolid()));
 }
 
 const PaintSurface& Body::paintSurface() {

@@ -6,6 +6,7 @@
 #include "recognition/vertex_labels.h"
 #include "rig/finish.h"
 #include "skin/paint/paint_surface.h"
+#include "skin/topology.h"
 #include "splats/scan.h"
 
 namespace marrow {
@@ -43,6 +44,8 @@ class Body {
   // `surface()` and `solid()`, less the base if one was found. The vertices are the same.
   const Mesh& figureSurface();
   const Solid& figureSolid();
+  // Of the latter, once there is a figure.
+  const Topology& figureTopology();
 
   // From the mesh's vertices to the surface's, and back.
   [[nodiscard]] Weights onSurface(Weights weights) const;
@@ -62,7 +65,8 @@ class Body {
   std::shared_ptr<Recogniser> recogniser_;
   std::vector<DeclaredPart> declared_;
   std::optional<Figure> figure_;
-  std::optional<LabelTable> chances_;  // of the figure's proxy
+  std::optional<LabelTable> chances_;  // of the figure's proxy, like the next
+  std::optional<Topology> topology_;
   std::optional<PaintSurface> paintSurface_;
 };
 

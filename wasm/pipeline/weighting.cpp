@@ -30,7 +30,7 @@ Task<Weights> learnedWeights(Body& body, const Rig& rig, const Skeleton& skeleto
                              std::optional<SkinProblem>& problem, Inference& inference) {
   const Figure& figure = *co_await body.label(rig.bodyFrame, inference);
   const Solid& solid = figure.solid();
-  SkinProblem& prepared = problem.emplace(prepareSkin(solid, skeleton));
+  SkinProblem& prepared = problem.emplace(prepareSkin(solid, {solid, body.figureTopology(), skeleton}));
   addLabelFeatures(solid, figure.field(), prepared);
   if (skinTokens.empty())
     co_return co_await finishSkin(body.figureSurface(), solid, prepared, inference, influences);

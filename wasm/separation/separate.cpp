@@ -72,7 +72,6 @@ class Separator {
         skeleton_(skeleton),
         options_(options),
         cut_(labelled.mesh, weights, solid_.proxy.frame),
-        creases_(cut_, labelled),
         area_(surfaceArea(solid_.proxy.mesh)),
         rigidParts_(cut_.surface.positions.size(), -1) {}
 
@@ -142,10 +141,12 @@ class Separator {
     return part.evidence(cut_.shareAt(point, part.isBelow), standIn(point));
   }
 
-  [[nodiscard]] std::vector<bool> findFaces(const Separable& part) const {
+  const Creases& creases() { return creases_ ? *creases_ : creases_.emplace(cut_, labelled_); }
+
+  [[nodiscard]] std::vector<bool> findFaces(const Separable& part) {
     std::vector<float> evidence(cut_.surface.positions.size());
     for (uint32_t point = 0; point < evidence.size(); ++point) evidence[point] = evidenceAt(part, point);
-    return segment(cut_, creases_, evidence, solid_.size, kLeastPieces.at(static_cast<size_t>(part.kind)));
+    return segment(cut_, creases(), evidence, solid_.size, kLeastPieces.at(static_cast<size_t>(part.kind)));
   }
 
   [[nodiscard]] bool isFree(const Separable& part, uint32_t point) const {
@@ -158,7 +159,7 @@ class Separator {
   }
 
   // A skirt and a wing's membrane are smooth where two limbs share them.
-  [[nodiscard]] bool wouldShow(const Separable& part, const BoundaryRun& run) const {
+  [[nodiscard]] bool wouldShow(const Separable& part, const BoundaryRun& run) {
     if (part.kind == Kind::Base) return true;
     const bool isApart = !run.isHeld[0] && !run.isHeld[1];
     float length = 0;
@@ -171,7 +172,7 @@ class Separator {
                               ? (position - part.axis[0]).norm()
                               : std::max(part.along(position) - part.stop, 0.0f);
       length += step;
-      cost += step * creases_.cost(inside, outside);
+      cost += step * creases().cost(inside, outside);
       web += step * lever;
     }
     const bool needsCrease = part.kind == Kind::Limb && !part.isArm;
@@ -210,7 +211,7 @@ class Separator {
   const Skeleton& skeleton_;
   const SeparationOptions& options_;
   CutMesh cut_;
-  Creases creases_;
+  std::optional<Creases> creases_;  // made when faces are first sought, which is before any cut
   float area_;
   std::vector<int> rigidParts_;  // by point
   std::vector<int> hands_;       // by rigid part; -1 for a base

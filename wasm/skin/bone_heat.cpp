@@ -16,27 +16,28 @@ constexpr float kShellConductance = 0.1f;  // across half the widest gap of a co
 
 class Conductances {
  public:
-  explicit Conductances(size_t vertices) : diagonal_(vertices) {}
+  explicit Conductances(std::span<const int> rows) : rows_(rows), diagonal_(rows.size()) {}
 
   void link(uint32_t a, uint32_t b, double conductance) {
     if (a == b) return;
-    entries_.emplace_back(std::max(a, b), std::min(a, b), -conductance);
+    entries_.emplace_back(std::min(rows_[a], rows_[b]), std::max(rows_[a], rows_[b]), -conductance);
     ground(a, conductance);
     ground(b, conductance);
   }
 
-  void ground(uint32_t vertex, double conductance) { diagonal_[vertex] += conductance; }
+  void ground(uint32_t vertex, double conductance) { diagonal_[rows_[vertex]] += conductance; }
 
-  // The lower triangle.
+  // The upper triangle, which Eigen factorises without a copy.
   Eigen::SparseMatrix<double> matrix() && {
     const auto count = static_cast<int>(diagonal_.size());
-    for (int vertex = 0; vertex < count; ++vertex) entries_.emplace_back(vertex, vertex, diagonal_[vertex]);
+    for (int row = 0; row < count; ++row) entries_.emplace_back(row, row, diagonal_[row]);
     Eigen::SparseMatrix<double> matrix(count, count);
     matrix.setFromTriplets(entries_.begin(), entries_.end());
     return matrix;
   }
 
  private:
+  std::span<const int> rows_;  // by vertex
   std::vector<Eigen::Triplet<double>> entries_;
   std::vector<double> diagonal_;
 };
@@ -76,13 +77,11 @@ using Heats = Eigen::Array<float, kBatch, 1>;
 class Solver {
  public:
   explicit Solver(const Eigen::SparseMatrix<double>& matrix) {
-    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factor(matrix);
-    rowOf_ = factor.permutationP().indices();
+    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>>
+        factor(matrix);
     diagonal_ = factor.vectorD().cast<float>();
     lower_ = factor.matrixL().nestedExpression().cast<float>().pruned(1, kLeastEntry);
   }
-
-  [[nodiscard]] int rowOf(size_t vertex) const { return rowOf_[static_cast<Eigen::Index>(vertex)]; }
 
   void solveInPlace(std::vector<Heats>& rows) const {
     for (int column = 0; column < lower_.cols(); ++column) {
@@ -104,7 +103,6 @@ class Solver {
   static constexpr float kLeastEntry = 1e-6f;
   static constexpr float kAboveDenormals = 1e-25f;  // which are slow
 
-  Eigen::VectorXi rowOf_;
   Eigen::VectorXf diagonal_;
   Eigen::SparseMatrix<float> lower_;
 };
@@ -121,7 +119,7 @@ void offerHeats(const Heats& heats, int first, Influences& influences) {
 
 std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, const JointTree& tree,
                                 const std::vector<HeatSource>& sources, const Conducts& conducts) {
-  Conductances system(sources.size());
+  Conductances system(topology.rows);
   linkSurface(mesh, conducts, system);
   linkShells(topology, tree, sources, system);
 
@@ -139,12 +137,12 @@ std::vector<Influences> diffuse(const Mesh& mesh, const Topology& topology, cons
     for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
       for (const auto& [joint, amount] : sources[vertex].influences.all()) {
         if (joint >= first && joint < first + kBatch)
-          rows[solver.rowOf(vertex)][joint - first] = static_cast<float>(strengths[vertex] * amount);
+          rows[topology.rows[vertex]][joint - first] = static_cast<float>(strengths[vertex] * amount);
       }
     }
     solver.solveInPlace(rows);
     for (size_t vertex = 0; vertex < sources.size(); ++vertex)
-      offerHeats(rows[solver.rowOf(vertex)], first, heated[vertex]);
+      offerHeats(rows[topology.rows[vertex]], first, heated[vertex]);
   }
 
   for (size_t vertex = 0; vertex < sources.size(); ++vertex) {

@@ -2,8 +2,8 @@
 
 namespace marrow {
 
-Layout::Layout(const Solid& solid, const Skeleton& skeleton)
-    : topology(findTopology(solid)),
+Layout::Layout(const Solid& solid, Topology ofSolid, const Skeleton& skeleton)
+    : topology(std::move(ofSolid)),
       tree(solid, skeleton),
       bones(findBones(solid, skeleton, tree)),
       boneOf(skeleton.size(), -1) {

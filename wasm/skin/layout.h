@@ -9,7 +9,8 @@ namespace marrow {
 // A skeleton in a solid's space: what every step of skinning starts from.
 struct Layout {
   // Throws Error NO_SKELETON when no joint deforms.
-  Layout(const Solid& solid, const Skeleton& skeleton);
+  Layout(const Solid& solid, const Skeleton& skeleton) : Layout(solid, findTopology(solid), skeleton) {}
+  Layout(const Solid& solid, Topology ofSolid, const Skeleton& skeleton);
 
   // For a joint that holds weight.
   [[nodiscard]] const Bone& bone(int joint) const { return bones[boneOf[joint]]; }

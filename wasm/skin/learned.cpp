@@ -40,8 +40,7 @@ std::vector<Influences> spreadOverPatches(const SkinProblem& problem,
 
 }  // namespace
 
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites) {
-  Layout layout(solid, skeleton);
+SkinProblem prepareSkin(const Solid& solid, Layout layout, size_t maxSites) {
   const std::vector<Prior> priors = geodesicPrior(solid, layout.topology, layout.bones);
   std::vector<Influences> heat = boneHeat(solid, layout.topology, layout.tree, priors);
   // Weights change fastest on thin parts, so fingers get closer sites than a belly.

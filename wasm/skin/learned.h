@@ -18,8 +18,7 @@ struct SkinProblem {
 // The network's time is in proportion to its sites, and four times as many make the weights 1% better.
 constexpr size_t kMaxSites = 750;
 
-// Throws Error NO_SKELETON when no joint deforms.
-SkinProblem prepareSkin(const Solid& solid, const Skeleton& skeleton, size_t maxSites = kMaxSites);
+SkinProblem prepareSkin(const Solid& solid, Layout layout, size_t maxSites = kMaxSites);
 
 // Runs the `skin` network and cleans up after it. The weights have the same guarantees as bindSkin's.
 Task<Weights> finishSkin(const Mesh& mesh, const Solid& solid, const SkinProblem& problem,

@@ -1,5 +1,7 @@
 #include "skin/topology.h"
 
+#include <Eigen/OrderingMethods>
+
 #include "geometry/nearest.h"
 #include "geometry/shells.h"
 
@@ -82,6 +84,23 @@ void findContacts(const Solid& solid, Topology& topology) {
   }
 }
 
+// Approximate minimum degree: Amestoy, Davis and Duff 1996. It takes as long as a factorisation.
+void orderRows(Topology& topology) {
+  const auto count = static_cast<int>(topology.neighbours.size());
+  std::vector<Eigen::Triplet<float>> links;
+  for (int vertex = 0; vertex < count; ++vertex) {
+    links.emplace_back(vertex, vertex, 1);
+    for (const uint32_t other : topology.neighbours[vertex]) links.emplace_back(other, vertex, 1);
+  }
+  for (const auto& [from, to, gap] : topology.contacts) links.emplace_back(from, to, 1);
+  Eigen::SparseMatrix<float> pattern(count, count);
+  pattern.setFromTriplets(links.begin(), links.end());
+  Eigen::AMDOrdering<int>::PermutationType vertices;
+  Eigen::AMDOrdering<int>()(pattern, vertices);
+  topology.rows.resize(count);
+  for (int row = 0; row < count; ++row) topology.rows[vertices.indices()[row]] = row;
+}
+
 }  // namespace
 
 Topology findTopology(const Solid& solid) {
@@ -90,6 +109,7 @@ Topology findTopology(const Solid& solid) {
   measureShells(solid.proxy.mesh, topology);
   linkNeighbours(solid.proxy.mesh, topology);
   findContacts(solid, topology);
+  orderRows(topology);
   return topology;
 }
 

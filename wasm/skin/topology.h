@@ -30,6 +30,7 @@ struct Topology {
   std::vector<uint32_t> shellOf;
   std::vector<Shell> shells;
   std::vector<Contact> contacts;
+  std::vector<int> rows;  // of each vertex, in a matrix of its edges and contacts whose factor stays sparse
 };
 
 Topology findTopology(const Solid& solid);

@@ -35,7 +35,7 @@ TEST_CASE("any mesh and skeleton give bounded features, and any answer gives sou
     const Mesh mesh = spread == 0.5f ? randomSoup(random) : rod();
     const Solid solid = buildSolid(mesh, {.voxels = 5000, .seeksMirror = false});
     const Skeleton skeleton = randomSkeleton(random, joints, spread);
-    const SkinProblem problem = prepareSkin(solid, skeleton);
+    const SkinProblem problem = prepareSkin(solid, {solid, skeleton});
     CHECK(areBounded(problem.inputs));
     Tensor shares = problem.inputs.at("candidates");
     const std::array answers{0.0f, 0.3f, 1.0f, -1.0f, NAN, INFINITY};
@@ -47,7 +47,7 @@ TEST_CASE("any mesh and skeleton give bounded features, and any answer gives sou
 TEST_CASE("the network sees a bounded number of sites, and the weights between them follow the heat") {
   const Mesh mesh = rod(64);
   const Solid solid = buildSolid(mesh);
-  const SkinProblem problem = prepareSkin(solid, hinge());
+  const SkinProblem problem = prepareSkin(solid, {solid, hinge()});
   REQUIRE(solid.proxy.mesh.positions.size() > 10000);
   CHECK(problem.inputs.at("pairs").shape[0] <= 1000);
   const Weights learned = complete(
@@ -68,7 +68,7 @@ TEST_CASE("the weights are the network's, not the prior's") {
     for (float& share : shares.values) share = share == 1 ? 1 : 0;
     return Tensors{{"shares", shares}};
   };
-  const SkinProblem problem = prepareSkin(solid, hinge());
+  const SkinProblem problem = prepareSkin(solid, {solid, hinge()});
   const Weights weights = complete(
       allOnSecondBone, [&](Inference& inference) { return finishSkin(mesh, solid, problem, inference, 4); });
   CHECK(maxWeight(mesh, weights, 0, [](const Vec3& /*p*/) { return true; }) == 0);

@@ -23,7 +23,7 @@ TEST_CASE("every token has a code of its own, and the extremes of a latent give 
 TEST_CASE("weights go to the encoder as shares, and its tokens to the decoder as codes") {
   const Mesh mesh = rod();
   const Solid solid = buildSolid(mesh);
-  const SkinProblem problem = prepareSkin(solid, hinge());
+  const SkinProblem problem = prepareSkin(solid, {solid, hinge()});
   const Tensor shares = sharesFromWeights(solid, problem, bindSkin(mesh, solid, hinge(), 4));
   const std::vector<float> prior = echoPrior("", problem.inputs).at("shares").values;
   CHECK(shares.values.front() == doctest::Approx(prior.front()).epsilon(0.03));

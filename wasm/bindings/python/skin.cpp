@@ -42,7 +42,7 @@ const SkinProblem& problem() {
 Tensors prepare(const Tensors& request) {
   Opened& rig = opened();
   rig.skeleton = toSkeleton(request);
-  SkinProblem& prepared = rig.problem.emplace(prepareSkin(solid(), rig.skeleton, kTrainingSites));
+  SkinProblem& prepared = rig.problem.emplace(prepareSkin(solid(), {solid(), rig.skeleton}, kTrainingSites));
   addLabelFeatures(solid(), {labelledBody().recogniser->cloud(), labelledBody().seen.labels}, prepared);
 
   const Sites& sites = problem().sites;
