@@ -10,7 +10,7 @@ if [ "${1:-}" = --fix ]; then
   shift
 fi
 files=("$@")
-[ $# -gt 0 ] || mapfile -t files < <(find wasm tests/core -name '*.h' -o -name '*.cpp' | sort)
+[ $# -gt 0 ] || mapfile -t files < <(find wasm tests/core scripts -name '*.h' -o -name '*.cpp' | sort)
 "$TOOLCHAIN/linters/bin/clang-format" "${format[@]}" "${files[@]}"
 
 # A pass is remembered under a hash of the file, its project headers, the checks and the toolchain.
@@ -26,7 +26,7 @@ tidy() {
     xargs sha256sum scripts/lint-core.sh .clang-tidy tests/core/.clang-tidy | sha256sum | cut -d' ' -f1)
   [ -e "$passed" ] || { "$TIDY" --quiet "$1" -- "${flags[@]}" "${speed[@]}" 2> >(grep -v 'warnings generated' >&2) && touch "$passed"; }
 }
-PRECOMPILED=$(scripts/precompile.sh "$TOOLCHAIN/linters" "$TOOLCHAIN/linters/bin/clang++" -std=c++20 \
+PRECOMPILED=$(scripts/precompile.sh "$TOOLCHAIN/linters" "$TOOLCHAIN/linters/bin/clang++" -std=c++20 -DHEADERS_ONLY \
   -isystem "$TOOLCHAIN/libraries/include" -isystem "$TOOLCHAIN/libraries/include/eigen3")
 export -f tidy
 export PRECOMPILED

@@ -37,9 +37,12 @@ hash "${PROGRAMS[@]}" 2>/dev/null || install_judges
 scripts/bpy.sh -c 'import bpy'
 scripts/geckodriver.sh --version >/dev/null
 
-# The C++ checks write no file that the rest read, so they run beside it and report last.
+# The C++ checks write no file that the rest read, so they run beside it and report last. They can fill every
+# core and the rest cannot, so they give way to it.
 core_log=$(mktemp)
 (
+  renice -n 19 -p "$BASHPID" >/dev/null
+
   step "Native tests, with sanitizers"
   scripts/test-core.sh
 
