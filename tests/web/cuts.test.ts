@@ -55,6 +55,16 @@ test('fused arms are cut free, with a notice, and the source vertices stay as th
     expect(largestGap(after[name].slice(0, before[name].length), before[name])).toBe(0);
 });
 
+test('a deleted limb keeps its cut, and loses the notice of it', async () => {
+  const character = await rigger.open(fused);
+  await character.setRig(cut.rig);
+  const rig = await character.editJoints([{ kind: 'delete', joint: 'mixamorig:LeftArm', children: true }]);
+  expect(rig.meshChanges).toEqual(cut.rig.meshChanges);
+  const told = rig.report.notices.filter(({ code }) => code === 'CUT_FREE').map(({ joints }) => joints);
+  expect(told).toContainEqual(['mixamorig:RightArm']);
+  expect(told).not.toContainEqual([]);
+});
+
 test('a T-pose has no web, unless cutting is off', async () => {
   expect(await longestEdge((await rigger.rig(fused, { rest: 't' })).glb)).toBeLessThan(WEB);
   const uncut = await rigger.rig(fused, { rest: 't', separate: 'off' });

@@ -2,8 +2,8 @@
 
 #include "anatomy/accessory_names.h"
 #include "animation/gestures.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

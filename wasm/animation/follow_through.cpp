@@ -2,8 +2,8 @@
 #include "animation/follow_through.h"
 
 #include "geometry/segment.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "animation/gestures.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

@@ -218,9 +218,11 @@ void completeRig(Model& model, const Job& job, Clock::time_point started, Rig& r
   model.analyseJoints(rig);
   const Notices ofStages = std::exchange(rig.report.notices, {});
   for (const auto* list : {&model.notices(), &job.notices, &ofStages}) rig.warnAll(*list);
-  for (const auto* marks : {&rig.cuts, &rig.flaws}) {
-    for (const Flaw& mark : *marks) rig.warn(mark.notice);
+  for (const Flaw& cut : rig.cuts) {
+    // A cut outlives a deleted limb, but its notice would name a part that the rig no longer has.
+    if (!cut.notice.values.contains("part") || !cut.notice.joints.empty()) rig.warn(cut.notice);
   }
+  for (const Flaw& flaw : rig.flaws) rig.warn(flaw.notice);
   rig.report.backend = job.backend;
   rig.report.seconds =
       std::round(std::chrono::duration<double, std::milli>(Clock::now() - started).count()) / 1000;

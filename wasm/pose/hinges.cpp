@@ -4,7 +4,7 @@
 
 #include "anatomy/joint_names.h"
 #include "anatomy/name_styles.h"
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 
 namespace marrow {
 namespace {

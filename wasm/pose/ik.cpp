@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 
 namespace marrow {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "geometry/shortest_arc.h"
 #include "pose/angles.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

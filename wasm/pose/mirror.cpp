@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "anatomy/joint_names.h"
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 
 namespace marrow {
 

@@ -7,8 +7,8 @@
 #include "anatomy/joint_names.h"
 #include "anatomy/roles.h"
 #include "geometry/error.h"
+#include "geometry/shortest_arc.h"
 #include "pose/hinges.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "anatomy/joint_names.h"
 #include "anatomy/standard_bones.h"
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 #include "pose/twist.h"
 #include "rig/neutral.h"
 #include "rig/rest_pose.h"

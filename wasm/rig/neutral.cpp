@@ -6,8 +6,8 @@
 
 #include "anatomy/name_styles.h"
 #include "anatomy/standard_bones.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 #include "rig/rest_pose.h"
 
 namespace marrow {

@@ -1,8 +1,8 @@
 #include "rig/standing.h"
 
 #include "anatomy/hierarchy.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {

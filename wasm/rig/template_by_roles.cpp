@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "anatomy/standard_bones.h"
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 #include "recognition/orientation.h"
 #include "rig/rest_pose.h"
 #include "rig/template_fit.h"

@@ -6,7 +6,7 @@
 #include "anatomy/joint_names.h"
 #include "geometry/nearest.h"
 #include "geometry/segment.h"
-#include "pose/shortest_arc.h"
+#include "geometry/shortest_arc.h"
 #include "rig/template_fit.h"
 
 namespace marrow {

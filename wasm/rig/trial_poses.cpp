@@ -2,8 +2,8 @@
 
 #include "geometry/bounds.h"
 #include "geometry/measures.h"
+#include "geometry/shortest_arc.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 #include "rig/standing.h"
 
 namespace marrow {

@@ -1,5 +1,6 @@
 #include "skeleton/markers.h"
 
+#include "geometry/shortest_arc.h"
 #include "skeleton/centring.h"
 
 namespace marrow {
@@ -32,8 +33,8 @@ void followLimb(const Solid& solid, const Vec3& marker, int upper, bool isArm, L
   middle.position =
       shift.norm() > kLost * solid.size ? frame.enter(line[0]) : Vec3(middle.position + shift / 2);
   // A hand goes on from its forearm, and a foot stays level.
-  const Eigen::Quaternionf turn = isArm ? Eigen::Quaternionf::FromTwoVectors(before, target - middle.position)
-                                        : Eigen::Quaternionf::Identity();
+  const Eigen::Quaternionf turn =
+      isArm ? shortestArc(before, target - middle.position) : Eigen::Quaternionf::Identity();
   for (int bone = upper + 3; bone < std::ssize(standardBones()) && standardBones()[bone].parent >= upper + 2;
        ++bone) {
     Landmark& beyond = landmarks.bones[bone];

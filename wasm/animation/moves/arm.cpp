@@ -4,9 +4,9 @@
 #include "animation/gestures.h"
 #include "animation/moves/physique.h"
 #include "animation/moves/stepping.h"
+#include "geometry/shortest_arc.h"
 #include "pose/angles.h"
 #include "pose/curves.h"
-#include "pose/shortest_arc.h"
 
 namespace marrow {
 namespace {
