@@ -7,15 +7,19 @@ namespace marrow {
 namespace {
 
 template <class Visit>
-void forEachHalfEdge(const Mesh& mesh, Visit visit) {
-  for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
-    const Triangle& triangle = mesh.triangles[index];
-    for (size_t corner = 0; corner < 3 && !isCollapsed(triangle); ++corner) {
-      const uint32_t from = triangle[corner];
-      const uint32_t to = triangle[(corner + 1) % 3];
-      visit(HalfEdge{std::min(from, to), std::max(from, to), index, from < to});
-    }
+void forEachSideOf(const Mesh& mesh, uint32_t index, Visit visit) {
+  const Triangle& triangle = mesh.triangles[index];
+  if (isCollapsed(triangle)) return;
+  for (size_t corner = 0; corner < 3; ++corner) {
+    const uint32_t from = triangle[corner];
+    const uint32_t to = triangle[(corner + 1) % 3];
+    visit(HalfEdge{std::min(from, to), std::max(from, to), index, from < to});
   }
+}
+
+template <class Visit>
+void forEachHalfEdge(const Mesh& mesh, Visit visit) {
+  for (uint32_t index = 0; index < mesh.triangles.size(); ++index) forEachSideOf(mesh, index, visit);
 }
 
 }  // namespace
@@ -31,6 +35,16 @@ std::vector<HalfEdge> sortedHalfEdges(const Mesh& mesh) {
     std::ranges::sort(sides.begin() + starts[low], sides.begin() + starts[low + 1], {},
                       [](const HalfEdge& side) { return uint64_t{side.high} << 32 | side.triangle; });
   return sides;
+}
+
+void updateHalfEdges(const Mesh& mesh, const std::vector<bool>& isChanged, std::vector<HalfEdge>& sorted) {
+  std::erase_if(sorted, [&](const HalfEdge& side) { return isChanged[side.triangle]; });
+  const auto kept = std::ssize(sorted);
+  for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+    if (isChanged[index]) forEachSideOf(mesh, index, [&](const HalfEdge& side) { sorted.push_back(side); });
+  }
+  std::sort(sorted.begin() + kept, sorted.end());
+  std::ranges::inplace_merge(sorted, sorted.begin() + kept);
 }
 
 }  // namespace marrow

@@ -21,6 +21,8 @@ using EdgeSides = std::span<const HalfEdge>;
 
 // Collapsed triangles have none.
 std::vector<HalfEdge> sortedHalfEdges(const Mesh& mesh);
+// The same, from those of the mesh before a few of its triangles were changed or added. These are flagged.
+void updateHalfEdges(const Mesh& mesh, const std::vector<bool>& isChanged, std::vector<HalfEdge>& sorted);
 
 template <class Visit>
 void forEachEdge(std::span<const HalfEdge> sorted, Visit visit) {

@@ -205,7 +205,7 @@ void cutAlong(CutMesh& cut, std::span<const BoundaryRun> runs, const Solid& soli
       isInside.resize(cut.corners.size(), side);
     }
   }
-  cut.findEdges();
+  cut.updateEdges();
 }
 
 }  // namespace marrow

@@ -26,11 +26,17 @@ CutMesh::CutMesh(const Mesh& source, const Weights& sourceWeights, const Frame& 
     setInfluences(weights, vertexAt.size(), influencesOf(sourceWeights, vertex));
     vertexAt.push_back(vertex);
   }
-  findEdges();
+  halfEdges_ = sortedHalfEdges(surface);
+  indexEdges();
 }
 
-void CutMesh::findEdges() {
-  halfEdges_ = sortedHalfEdges(surface);
+void CutMesh::updateEdges() {
+  updateHalfEdges(surface, isStale_, halfEdges_);
+  indexEdges();
+}
+
+void CutMesh::indexEdges() {
+  isStale_.assign(surface.triangles.size(), false);
   starts_.assign(surface.positions.size() + 1, 0);
   edgeStarts_ = starts_;
   forEachEdge(halfEdges_, [&](EdgeSides sides) {
@@ -94,6 +100,7 @@ void CutMesh::moveCorner(uint32_t face, size_t corner, uint32_t point) {
                           : Vec3(frame_.axes.transpose() * added_.normals[old - source_.positions.size()]);
   corners[face][corner] = addVertex(point, sourceOf(old), donorOf(old), normal);
   surface.triangles[face][corner] = point;
+  isStale_[face] = true;
 }
 
 uint32_t CutMesh::addVertex(uint32_t point, uint32_t source, uint32_t donor, const Vec3& normal) {
@@ -113,6 +120,7 @@ void CutMesh::addFace(const Triangle& vertices, uint32_t like) {
   patchSources_.push_back(isPatch(like) ? patchSources_[like - source_.triangles.size()] : like);
   surface.triangles.push_back({pointOf_[vertices[0]], pointOf_[vertices[1]], pointOf_[vertices[2]]});
   corners.push_back(vertices);
+  isStale_.push_back(true);
 }
 
 MeshChanges CutMesh::changes(const std::vector<bool>& isDropped) const {

@@ -22,7 +22,7 @@ class CutMesh {
   std::vector<uint32_t> vertexAt;  // by point: the source's vertex there, or else the nearest
 
   // Call after faces change.
-  void findEdges();
+  void updateEdges();
   // Visits each edge whose lower end is one of these points.
   template <class Visit>
   void forEachEdgeFrom(std::span<const uint32_t> points, Visit visit) const {
@@ -79,6 +79,7 @@ class CutMesh {
   [[nodiscard]] Weights vertexWeights() const;
 
  private:
+  void indexEdges();
   [[nodiscard]] std::span<const HalfEdge> halfEdgesFrom(uint32_t low) const {
     return std::span(halfEdges_).subspan(edgeStarts_[low], edgeStarts_[low + 1] - edgeStarts_[low]);
   }
@@ -91,6 +92,7 @@ class CutMesh {
   std::vector<uint32_t> patchSources_;  // by added face
   std::map<std::array<uint32_t, 4>, uint32_t> known_;
   std::vector<HalfEdge> halfEdges_;
+  std::vector<bool> isStale_;         // by face: changed since `halfEdges_` was
   std::vector<uint32_t> edgeStarts_;  // by point, in `halfEdges_`
   std::vector<uint32_t> starts_;      // by point, in `neighbours_`
   std::vector<uint32_t> neighbours_;

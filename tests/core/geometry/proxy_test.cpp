@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <random>
+
+#include "geometry/edges.h"
 #include "geometry/error.h"
 #include "geometry/repair.h"
 #include "geometry/shells.h"
@@ -73,6 +76,25 @@ TEST_CASE("repair closes a small hole and makes the winding agree") {
   for (const Triangle& triangle : box.triangles)
     volume += areaVector(box, triangle).dot(box.positions[triangle[0]]) / 3;
   CHECK(std::abs(volume) == doctest::Approx(1));
+}
+
+TEST_CASE("updated half-edges are those of the changed mesh, with collapsed and repeated triangles too") {
+  Mesh mesh;
+  addBox(mesh, Vec3::Zero(), {1, 1, 1});
+  std::vector<HalfEdge> sides = sortedHalfEdges(mesh);
+  std::mt19937 random(1);
+  const auto below = [&](size_t count) { return static_cast<uint32_t>(random() % count); };
+  for (int round = 0; round < 50; ++round) {
+    mesh.positions.emplace_back(Vec3::Zero());
+    const size_t points = mesh.positions.size();
+    mesh.triangles.push_back({below(points), below(points), below(points)});
+    std::vector<bool> isChanged(mesh.triangles.size());
+    const uint32_t moved = below(mesh.triangles.size());
+    mesh.triangles[moved][below(3)] = below(points);
+    isChanged[moved] = isChanged.back() = true;
+    updateHalfEdges(mesh, isChanged, sides);
+    REQUIRE(sides == sortedHalfEdges(mesh));
+  }
 }
 
 }  // namespace marrow::test
