@@ -37,14 +37,17 @@ hash "${PROGRAMS[@]}" 2>/dev/null || install_judges
 scripts/bpy.sh -c 'import bpy'
 scripts/geckodriver.sh --version >/dev/null
 
-# The C++ checks write no file that the rest read, so they run beside it and report last. They can fill every
-# core and the rest cannot, so they give way to it.
+# The C++ and Python checks write no file that the rest read, so they run beside it and report last. They can fill
+# every core and the rest cannot, so they give way to it.
 core_log=$(mktemp)
 (
   renice -n 19 -p "$BASHPID" >/dev/null
 
   step "Native tests, with sanitizers"
   scripts/test-core.sh
+
+  step "Training code: ruff, mypy and pytest"
+  scripts/test-models.sh
 
   step "WASM rebuild"
   build wasm
@@ -61,6 +64,3 @@ npx vitest run
 step "Page"
 [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || install_chromium
 npx playwright test
-
-step "Training code: ruff, mypy and pytest"
-scripts/test-models.sh
