@@ -132,6 +132,25 @@ test('a staff is rigid on a joint under the hand, stays upright in a walk, and s
   expect(Math.min(...heights)).toBeGreaterThan(1.6);
 });
 
+test('the end of a prop can be given to another bone, however small it is', async () => {
+  const file = await sentryFile({ staff: true });
+  const points = rowsOf((await arraysOf(file)).positions);
+  const above = (height: number) =>
+    points.flatMap(([x = 0, y = 0, z = 0], vertex) => (x < -0.2 && z > 0.2 && y > height ? [vertex] : []));
+  const character = await rigger.open(file);
+  await character.rig();
+  const vertices = Uint32Array.from(above(1.6));
+  const end = above(1.7);
+  expect(end.length).toBeGreaterThan(20);
+  for (const [kind, joint, holder] of [
+    ['prop', 'mixamorig:LeftHand', 'prop_L'],
+    ['rigid', 'mixamorig:Head', 'mixamorig:Head'],
+  ] as const) {
+    const rig = await character.revise({ keep: 'joints', parts: [{ kind, joint, vertices }] });
+    expect(end.filter((vertex) => weightOn(rig, vertex, holder) < 1).length, kind).toBe(0);
+  }
+});
+
 test('from a T, a staff is carried clear of the floor and nearer to upright than level', async () => {
   const { glb, rig } = await rigger.rig(await sentryFile({ staff: true }), { rest: 't' });
   const walk = await play((await rigger.animate(glb, { motions: ['walk'] })).glb);

@@ -135,7 +135,9 @@ class Separator {
   [[nodiscard]] float evidenceAt(const Separable& part, uint32_t point) const {
     if (part.kind == Kind::Base)
       return labelled_.isBase[cut_.vertexAt[point]] ? kBaseEvidence : -kBaseEvidence;
-    if (const int rigid = rigidParts_[point]; rigid >= 0)
+    // An earlier part fills its small gaps, and so may have taken what was declared to be of this one.
+    const bool isCertain = part.kind == Kind::Prop && part.chances[standIn(point)] == 1;
+    if (const int rigid = rigidParts_[point]; rigid >= 0 && !isCertain)
       return part.kind == Kind::Limb && hands_[rigid] >= 0 && part.isBelow[hands_[rigid]] ? kSettled
                                                                                           : -kSettled;
     return part.evidence(cut_.shareAt(point, part.isBelow), standIn(point));

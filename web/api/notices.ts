@@ -159,7 +159,7 @@ const WARNINGS = {
   CUT_FREE: ({ kind, part }) =>
     `${pick(kind, {
       limb: `${capitalised(part)} was fused to what it touched`,
-      prop: `Something carried by ${part} was fused to the body`,
+      prop: `A rigid part on ${part} was fused to the body`,
       base: 'The feet were fused to the base',
     })}, so the mesh is cut and closed there.`,
   SCENERY_DROPPED: () => 'Its floor or base is left out.',

@@ -100,6 +100,22 @@ TEST_CASE("a held staff goes wholly to the hand, not to its fingers") {
   CHECK(maxWeight(mesh, weights, 2, [](const Vec3& p) { return std::abs(p.x()) > 0.15f; }) == 0);
 }
 
+TEST_CASE("a body is no prop, though what is fused to its hand is most of its surface") {
+  Mesh mesh = rod(24);
+  for (Vec3& position : mesh.positions) {
+    if (position.y() > 1.55f) position.x() *= 20;
+  }
+  addBox(mesh, {0, 0.5f, 0.2f}, {0.15f, 0.15f, 0.15f});
+  const Skeleton skeleton{{"hips", -1, {0, 0, 0}},  {"spine", 0, {0, 0.3f, 0}},   {"chest", 1, {0, 0.6f, 0}},
+                          {"arm", 2, {0, 0.9f, 0}}, {"forearm", 3, {0, 1.2f, 0}}, {"hand", 4, {0, 1.5f, 0}},
+                          tip(5, {0, 1.7f, 0})};
+  const Weights weights = clean(mesh, skeleton, [](const Vec3& p) {
+    return Influences::only(std::clamp(static_cast<int>(p.y() / 0.3f), 0, 5));
+  });
+  CHECK(maxWeight(mesh, weights, 5, [](const Vec3& p) { return p.y() < 1; }) == 0);
+  CHECK(maxWeight(mesh, weights, 5, [](const Vec3& p) { return p.y() > 1.7f; }) > 0.99f);
+}
+
 TEST_CASE("a sleeve bends where the arm beneath it does") {
   Mesh mesh = rod(24);
   addCapsule(mesh, {{0, 0.4f, 0}, {0, 1.6f, 0}}, 0.115f, 16);

@@ -14,7 +14,8 @@ constexpr float kOpenRim = 1.0f;       // over the root of the area; a sleeve ha
 constexpr float kLooseHold = 0.4f;     // the least weight anywhere on an open shell that is still rigid
 constexpr float kHomeShare = 0.5f;     // of a joint's area
 constexpr float kPropReach = 3;        // in girths of the joint that holds it
-constexpr float kLargestEye = 0.12f;   // radius, of the body's size
+constexpr int kArmBones = 3;  // that a shield may cover: the forearm, the upper arm and the collarbone
+constexpr float kLargestEye = 0.12f;  // radius, of the body's size
 // A robot has many shells, and rigid ones on much of its surface. Its other shells are then made rigid at a
 // lower threshold.
 constexpr size_t kAssemblyShells = 20;
@@ -59,7 +60,7 @@ class RigidityClassifier {
     const Shell& shell = layout_.topology.shells[index];
     const Influences& mean = regions_.onShells[index];
     const auto [holder, hold] = mean.strongest();
-    if (const int hand = holdingHand(shell, mean); hand >= 0) return Influences::only(hand);
+    if (const int hand = holdingHand(shell, mean); hand >= 0 && !isBody(shell)) return Influences::only(hand);
     const auto livesHere = [&](const Influence& other) {
       return other.amount * shell.area > kHomeShare * regions_.areas[other.joint];
     };
@@ -81,6 +82,18 @@ class RigidityClassifier {
     float least = 1;
     for (const uint32_t vertex : shell.vertices) least = std::min(least, weights_[vertex].on(joint));
     return least;
+  }
+
+  // Whether more bones live in it than an arm has. A shield fused to a thin body can be most of its surface.
+  [[nodiscard]] bool isBody(const Shell& shell) const {
+    std::vector<float> areas(layout_.tree.size());
+    for (const uint32_t vertex : shell.vertices) {
+      for (const auto& [joint, amount] : weights_[vertex].all())
+        areas[joint] += amount * layout_.topology.areas[vertex];
+    }
+    return std::ranges::count_if(layout_.bones, [&](const Bone& bone) {
+             return grips_[bone.joint] < 0 && areas[bone.joint] > kHomeShare * regions_.areas[bone.joint];
+           }) > kArmBones;
   }
 
   // The hand that has most of a shell, if that shell reaches far beyond its bones as no glove does; or -1.
