@@ -1,5 +1,7 @@
 import { describeNotice, NOTICE_CODES, type Notice, type Vector } from 'marrow-rig';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import type { Batch } from '../../web/cli/arguments.ts';
+import { type Outcome, printOutcome } from '../../web/cli/outcome.ts';
 import { marrow } from './support/command.js';
 import { FIGURE, figureObj } from './support/figure.js';
 import { heroSkeleton } from './support/hero.js';
@@ -101,4 +103,14 @@ test('every code that the core gives has a sentence, and every code is given and
   expect(NOTICE_CODES.filter((code) => !ofCore.has(code) && !ofLibrary.has(code))).toEqual([]);
   const documented = captures(textOf('docs/notices.md').replace(/^(?!\| `).*/gm, ''), CODE);
   expect(documented.toSorted()).toEqual(NOTICE_CODES.toSorted());
+});
+
+test('the command prints a sentence once, however many notices give it', () => {
+  const errors = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  const output = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  const outcome = { file: 'a.glb', output: 'b.glb', warnings: ['One.', 'Two.', 'One.'] };
+  printOutcome({ options: {} } as Batch, outcome as Outcome);
+  const lines = errors.mock.calls.flat();
+  for (const spy of [errors, output]) spy.mockRestore();
+  expect(lines).toEqual(['marrow: a.glb: warning: One.\n', 'marrow: a.glb: warning: Two.\n']);
 });

@@ -64,7 +64,8 @@ export function printOutcome(batch: Batch, outcome: Outcome): void {
   } else if (!('error' in outcome)) {
     const [first, ...more] = linesOf(batch, outcome);
     for (const line of [`${outcome.file} -> ${outcome.output}: ${first}`, ...more]) printLine('stdout', line);
-    for (const warning of outcome.warnings)
+    // Two joints may go by one word, as the arms of a body with four do.
+    for (const warning of new Set(outcome.warnings))
       printLine('stderr', `marrow: ${outcome.file}: warning: ${warning}`);
   }
 }
